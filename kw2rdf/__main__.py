@@ -1,0 +1,4 @@
+from kw2rdf.cli import main
+
+if __name__ == "__main__":
+    main()

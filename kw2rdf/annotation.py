@@ -1,0 +1,86 @@
+"""The results of annotating: plain, immutable values."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from kw2rdf.document import Document
+
+Detail = Literal["subjects", "scores", "evidence"]
+KeywordSource = Literal["author", "extracted", "inferred"]
+
+
+@dataclass(frozen=True, slots=True)
+class Evidence:
+    """One mention. The offsets count code points in that part of the document."""
+
+    section: str  # "title", "abstract", "text", or the role of one of `Document.sections`
+    start: int
+    end: int
+    quote: str
+    index: int | None = None  # which of `Document.sections`
+
+
+@dataclass(frozen=True, slots=True)
+class Concept:
+    """What the output says about a concept."""
+
+    iri: str
+    label: str
+    language: str = ""  # of the labels; empty where the vocabulary leaves them untagged
+    scheme: str = ""  # the IRI that stands for its vocabulary
+    alt_labels: tuple[str, ...] = ()
+    broader: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Subject:
+    """A concept of a vocabulary, assigned to a paper."""
+
+    concept: Concept
+    score: float
+    evidence: tuple[Evidence, ...] = ()
+    ancestors: tuple[Concept, ...] = ()  # all of them, so that `skos:broader*` works on the output
+
+    @property
+    def iri(self) -> str:
+        return self.concept.iri
+
+    @property
+    def label(self) -> str:
+        return self.concept.label
+
+
+@dataclass(frozen=True, slots=True)
+class Keyword:
+    text: str
+    score: float  # a probability with three decimals; 1 for the author's
+    source: KeywordSource = "extracted"
+    evidence: tuple[Evidence, ...] = ()
+    variants: tuple[str, ...] = ()  # other spellings in the paper, and an acronym that it defines
+    concept: str = ""  # the vocabulary's concept that it names; without one it joins the local scheme
+    narrows: tuple[Concept, ...] = ()  # else the concept that its label narrows, followed by that one's ancestors
+
+
+@dataclass(frozen=True, slots=True)
+class Provenance:
+    """What produced an annotation. The same provenance and document give the same result."""
+
+    fingerprint: str  # a hash of the release, the model, the vocabularies and the settings
+    method: str
+    model: str  # the model's fingerprint
+    schemes: tuple[str, ...]  # the vocabularies in the run, as in `Concept.scheme`
+    settings: str  # as JSON
+    base: str
+    detail: Detail
+
+
+@dataclass(frozen=True, slots=True)
+class Annotation:
+    """A paper's subjects, best first."""
+
+    document: Document
+    iri: str
+    language: str  # of the keywords
+    keywords: tuple[Keyword, ...]
+    concepts: tuple[Subject, ...]
+    provenance: Provenance

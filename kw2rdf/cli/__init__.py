@@ -1,0 +1,56 @@
+"""The `kw2rdf` command. Each subcommand is the `command` of its own module, imported when it is called."""
+
+import os
+import sys
+from importlib import import_module
+from typing import Any
+
+import click
+
+from kw2rdf import __version__
+from kw2rdf.cli.console import complain, show_warnings
+from kw2rdf.errors import Kw2rdfError, UsageError
+
+COMMANDS = (
+    "annotate",
+    "read",
+    "enrich",
+    "query",
+    "search",
+    "export",
+    "remove",
+    "train",
+    "evaluate",
+    "chains",
+    "vocab",
+    "review",
+    "serve",
+)
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        return import_module(f"{__name__}.{cmd_name}").command if cmd_name in COMMANDS else None
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except BrokenPipeError:
+            raise  # Click ends quietly when the reader of a pipe has seen enough
+        except (Kw2rdfError, OSError) as error:
+            complain(str(error))
+            sys.exit(2 if isinstance(error, UsageError) else 1)
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
+@click.version_option(__version__, prog_name="kw2rdf")
+def main() -> None:
+    """Give papers keywords and concepts, as Dublin Core and SKOS."""
+    show_warnings()
+
+
+# Our matrix products are small, so BLAS threads only spin, and would fight the worker processes.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")

@@ -1,0 +1,47 @@
+"""Messages and progress on standard error, and tables on standard output."""
+
+import logging
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import click
+
+from kw2rdf.progress import Progress
+
+
+def say(message: str) -> None:
+    click.echo(message, err=True)
+
+
+def complain(message: str) -> None:
+    say(f"error: {message}")
+
+
+class _WarningHandler(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        say(f"warning: {record.getMessage()}")
+
+
+def show_warnings() -> None:
+    logging.getLogger("kw2rdf").handlers = [_WarningHandler(logging.WARNING)]
+
+
+@contextmanager
+def stages() -> Iterator[Progress]:
+    """Show each stage of a job: as a bar on a terminal, and as one line in a log."""
+    from rich.console import Console
+    from rich.progress import Progress as Bars
+    from rich.progress import TaskID
+
+    tasks: dict[str, TaskID] = {}
+    with Bars(console=Console(stderr=True), transient=True, disable=not sys.stderr.isatty()) as bars:
+
+        def report(stage: str, done: int, total: int | None) -> None:
+            if stage not in tasks:
+                tasks[stage] = bars.add_task(stage)
+                if bars.disable:
+                    say(f"{stage} ...")
+            bars.update(tasks[stage], completed=done, total=total)
+
+        yield report

@@ -1,0 +1,1 @@
+"""Mapping papers onto the concepts of a vocabulary."""

@@ -1,0 +1,36 @@
+"""Where kw2rdf caches, and how it replaces a file safely."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import BinaryIO
+
+
+def cache_folder(purpose: str) -> Path:
+    """A folder in the user's cache, or under `KW2RDF_CACHE`. It may not exist yet."""
+    from platformdirs import user_cache_path
+
+    return Path(os.environ.get("KW2RDF_CACHE") or user_cache_path("kw2rdf")) / purpose
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[BinaryIO]:
+    """Write a file that takes the place of `path` only once it is whole and on disk."""
+    if path.exists() and not path.is_file():  # a pipe or a device cannot be replaced
+        with path.open("wb") as file:
+            yield file
+        return
+    path = path.resolve()
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_name(f".{path.name}.{os.urandom(4).hex()}.part")
+    try:
+        with draft.open("xb") as file:
+            yield file
+            file.flush()
+            os.fsync(file.fileno())
+        if path.exists():
+            draft.chmod(path.stat().st_mode)
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)

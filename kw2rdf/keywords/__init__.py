@@ -1,0 +1,1 @@
+"""Keyword selection: the methods and the model file."""

@@ -1,0 +1,1 @@
+"""Readers: files, folders and URLs in, documents out."""

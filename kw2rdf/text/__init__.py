@@ -1,0 +1,1 @@
+"""Normalising, tokens, stems, acronyms and the structure of a paper."""
