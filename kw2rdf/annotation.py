@@ -72,6 +72,7 @@ class Provenance:
     settings: str  # as JSON
     base: str
     detail: Detail
+    describe_papers: bool = True  # False where the type, title and authors are the library's business
 
 
 @dataclass(frozen=True, slots=True)
