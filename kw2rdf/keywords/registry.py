@@ -1,0 +1,46 @@
+"""Finding a keyword method by its name."""
+
+from importlib import import_module
+
+from kw2rdf.errors import ModelError
+from kw2rdf.keywords.method import Method
+
+ENTRY_POINT_GROUP = "kw2rdf.methods"
+
+# Not entry points themselves, because scanning the installed packages would slow every start.
+_BUILT_IN = {
+    "cascade": ("kw2rdf.keywords.cascade", "Cascade"),
+    "wu": ("kw2rdf.keywords.wu", "Wu"),
+    "chains": ("kw2rdf.keywords.chains.method", "Chains"),
+    "kea": ("kw2rdf.keywords.kea", "Kea"),
+}
+
+
+def method_names() -> list[str]:
+    """The built-in methods, then those of other packages."""
+    from importlib.metadata import entry_points
+
+    return [*_BUILT_IN, *sorted(entry_points(group=ENTRY_POINT_GROUP).names - _BUILT_IN.keys())]
+
+
+def method_class(name: str) -> type[Method]:
+    """Import a method. Raises `ModelError` if there is none of that name."""
+    if name not in _BUILT_IN:
+        return _installed_method(name)
+    module, attribute = _BUILT_IN[name]
+    found: type[Method] = getattr(import_module(module), attribute)
+    return found
+
+
+def _installed_method(name: str) -> type[Method]:
+    from importlib.metadata import entry_points
+
+    installed = entry_points(group=ENTRY_POINT_GROUP)
+    if name not in installed.names:
+        known = ", ".join(method_names())
+        raise ModelError(f"there is no method '{name}'; choose one of {known}, or install the package that adds it")
+    try:
+        found: type[Method] = installed[name].load()
+    except (ImportError, AttributeError) as error:
+        raise ModelError(f"the method '{name}' cannot be loaded ({error}); reinstall its package") from error
+    return found
