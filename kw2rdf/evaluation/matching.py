@@ -1,0 +1,93 @@
+"""Comparing a document's ranked keywords or concepts with its own, as the keyphrase literature does."""
+
+import re
+from collections.abc import Callable, Mapping, Sequence
+from functools import cache, lru_cache
+
+from kw2rdf.annotation import Keyword, Subject
+from kw2rdf.document import Document
+from kw2rdf.evaluation.scores import Answer, Ratio, Result, Scores
+from kw2rdf.text.parts import parts
+
+CUTS = (5, 10)
+
+_WORD = re.compile(r"[^\W_]+")
+
+
+def score_keywords(
+    documents: Sequence[Document], ranked: Sequence[Sequence[Keyword]], threshold: float, language: str = "en"
+) -> Scores:
+    """Score each document's keywords, best first, against its own. Documents that have none are left out."""
+    results = (
+        judge_keywords(document, keywords, threshold, language)
+        for document, keywords in zip(documents, ranked, strict=True)
+    )
+    return Scores(result for result in results if result.gold)
+
+
+def score_concepts(documents: Sequence[Document], ranked: Sequence[Sequence[Subject]], threshold: float) -> Scores:
+    """Score each document's concepts, best first, against its own. Documents that have none are left out."""
+    return Scores(
+        judge_concepts(document, subjects, [subject for subject in subjects if subject.score >= threshold])
+        for document, subjects in zip(documents, ranked, strict=True)
+        if document.concepts
+    )
+
+
+def judge_keywords(document: Document, keywords: Sequence[Keyword], threshold: float, language: str) -> Result:
+    ranked: dict[str, float] = {}
+    for keyword in keywords:
+        ranked.setdefault(match_key(keyword.text, language), keyword.score)
+    chosen = [key for key, score in ranked.items() if score >= threshold]
+    gold = {match_key(phrase, language) for phrase in document.keywords} - {""}
+
+    text = f" {match_key(_text(document), language)} "
+    present = {key for key in gold.union(ranked) if f" {key} " in text}
+    among_present = _ratios(
+        [key for key in ranked if key in present], [key for key in chosen if key in present], gold & present
+    )
+    ratios = _ratios(list(ranked), chosen, gold) | {f"present {name}": ratio for name, ratio in among_present.items()}
+    return Result(ratios, _answers(ranked, gold), len(gold))
+
+
+def judge_concepts(document: Document, ranked: Sequence[Subject], chosen: Sequence[Subject]) -> Result:
+    """`chosen` are the concepts that the threshold lets through."""
+    gold = set(document.concepts)
+    scores = {subject.iri: subject.score for subject in ranked}
+    ratios = _ratios(list(scores), [subject.iri for subject in chosen], gold)
+    return Result(ratios, _answers(scores, gold), len(gold))
+
+
+def match_key(phrase: str, language: str = "en") -> str:
+    """Two phrases match when their keys do."""
+    return " ".join(map(_stemmer(language), _WORD.findall(phrase.lower())))
+
+
+@cache
+def _stemmer(language: str) -> Callable[[str], str]:
+    # Published figures use NLTK's variant of Porter's stemmer, which differs from Snowball's.
+    from nltk.stem import PorterStemmer
+
+    return lru_cache(1 << 18)(PorterStemmer().stem)
+
+
+def _text(document: Document) -> str:
+    return " ".join(part.text for part in parts(document))
+
+
+def _answers(ranked: Mapping[str, float], gold: set[str]) -> tuple[Answer, ...]:
+    return tuple(Answer(score, key in gold) for key, score in ranked.items())
+
+
+def _ratios(ranked: Sequence[str], chosen: Sequence[str], gold: set[str]) -> dict[str, Ratio]:
+    if not gold:
+        return {}
+    # Precision at k divides by k even where fewer are given, so a short list earns nothing.
+    lists = {str(cut): (ranked[:cut], cut) for cut in CUTS} | {"threshold": (chosen, len(chosen))}
+    ratios: dict[str, Ratio] = {}
+    for name, (given, length) in lists.items():
+        right = len(gold.intersection(given))
+        ratios[f"P@{name}"] = (right / max(length, 1), 1)
+        ratios[f"R@{name}"] = (right / len(gold), 1)
+        ratios[f"F1@{name}"] = (2 * right / (length + len(gold)), 1)
+    return ratios

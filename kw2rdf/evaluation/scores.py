@@ -1,0 +1,89 @@
+"""Figures over documents, with bootstrap intervals."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from kw2rdf.learners.kernel import Floats
+
+RESAMPLES = 1000
+
+# A figure is the sum of its parts over the sum of its wholes. With wholes of 1 that is a mean over documents.
+Ratio = tuple[float, float]
+
+
+class Answer(NamedTuple):
+    """One keyword or concept that was given."""
+
+    score: float
+    right: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Result:
+    """How one document fared."""
+
+    ratios: Mapping[str, Ratio]
+    answers: tuple[Answer, ...]
+    gold: int  # how many right answers there are
+
+
+@dataclass(frozen=True, slots=True)
+class Estimate:
+    """A figure and its 95% interval, in percent."""
+
+    mean: float
+    low: float
+    high: float
+
+    def __str__(self) -> str:
+        return f"{self.mean:.1f} ({self.low:.1f} to {self.high:.1f})"
+
+
+class Scores:
+    """The results of some documents."""
+
+    def __init__(self, results: Iterable[Result]) -> None:
+        self.results = tuple(results)
+
+    @property
+    def documents(self) -> int:
+        return len(self.results)
+
+    @cached_property
+    def figures(self) -> dict[str, Estimate]:
+        """Every figure that some document has, by name, such as "F1@5" and "present R@10"."""
+        names = list(dict.fromkeys(name for result in self.results for name in result.ratios))
+        return dict(zip(names, _bootstrap(*self._parts_and_wholes(names)), strict=True)) if names else {}
+
+    def figure(self, name: str) -> Estimate:
+        return self.figures[name]
+
+    def gain_over(self, other: "Scores", name: str) -> Estimate:
+        """The difference from another model on the same documents. Pairing them narrows the interval."""
+        parts, wholes = self._parts_and_wholes([name])
+        return _bootstrap(parts - other._parts_and_wholes([name])[0], wholes)[0]
+
+    def summary(self) -> str:
+        if not self.results:
+            return "no document to score"
+        return ", ".join(f"{name} {self.figure(name)}" for name in ("F1@5", "F1@10"))
+
+    def _parts_and_wholes(self, names: Sequence[str]) -> tuple[Floats, Floats]:
+        table = np.array([[result.ratios.get(name, (0, 0)) for name in names] for result in self.results], dtype=float)
+        return table[:, :, 0].copy(), table[:, :, 1].copy()
+
+
+def _bootstrap(parts: Floats, wholes: Floats) -> list[Estimate]:
+    """Percentile intervals for each column of (n_documents, n_figures), by drawing documents again."""
+    random = np.random.default_rng(0)
+    size = len(parts)
+    draws = (np.bincount(random.integers(size, size=size), minlength=size) for _ in range(RESAMPLES))
+    with np.errstate(invalid="ignore"):  # a draw may miss every document that has some figure
+        resampled = [(times @ parts) / (times @ wholes) for times in draws]
+    lows, highs = np.nanpercentile(resampled, [2.5, 97.5], axis=0)
+    means = parts.sum(axis=0) / wholes.sum(axis=0)
+    return [Estimate(*row) for row in (100 * np.column_stack([means, lows, highs])).tolist()]
