@@ -1,12 +1,21 @@
 """The stretches of a document that keywords and concepts may come from."""
 
 from dataclasses import dataclass
+from itertools import groupby
+from operator import itemgetter
 from typing import Literal
 
 from kw2rdf.annotation import Evidence
-from kw2rdf.document import Document
+from kw2rdf.document import Document, Role
+from kw2rdf.text.headings import HeadingLine, find_headings, nesting
+from kw2rdf.text.keyword_line import BARE_KEYWORD_LABEL, KeywordLine, keyword_lines
+from kw2rdf.text.structure import section_roles
 
 Zone = Literal["title", "abstract", "introduction", "body", "conclusion"]
+
+_ZONE_OF_ROLE: dict[Role, Zone] = {"introduction": "introduction", "body": "body", "conclusion": "conclusion"}
+# An introduction or conclusion beyond this length has swallowed sections whose headings were not found.
+_LONGEST_ZONE = 12_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,9 +32,43 @@ class Part:
 
 def parts(document: Document) -> list[Part]:
     """The document's text in order, without references, acknowledgements and the author's keyword line."""
-    found = [Part("title", document.title, "title"), Part("abstract", document.abstract, "abstract")]
-    found.append(Part("body", document.text, "text"))
+    found = [Part("title", document.title, "title")] if document.title else []
+    if abstract := document.abstract:
+        found += _cut(Part("abstract", abstract, "abstract"), keyword_lines(abstract))
+    if document.text:
+        lines = keyword_lines(document.text)
+        for part in _divide(document.text, lines):
+            found += _cut(part, lines)
     for index, section in enumerate(document.sections):
-        if section.role in ("introduction", "body", "conclusion"):
-            found.append(Part(section.role, section.text, section.role, index))
+        zone = _ZONE_OF_ROLE.get(section.role)
+        if zone and section.text and not BARE_KEYWORD_LABEL.fullmatch(section.heading):
+            found += _cut(Part(zone, section.text, section.role, index), keyword_lines(section.text))
+    return found
+
+
+def _cut(part: Part, lines: list[KeywordLine]) -> list[Part]:
+    """What is left of a part without the keyword lines of its field."""
+    if not lines:
+        return [part]
+    starts = [0, *(max(line.end - part.offset, 0) for line in lines)]
+    ends = [*(max(line.start - part.offset, 0) for line in lines), len(part.text)]
+    return [
+        Part(part.zone, text, part.section, part.index, part.offset + start)
+        for start, end in zip(starts, ends, strict=True)
+        if (text := part.text[start:end]).strip()
+    ]
+
+
+def _divide(text: str, lines: list[KeywordLine]) -> list[Part]:
+    """The introduction, body and conclusion of an undivided text."""
+    headings = [HeadingLine(0, 0, ""), *find_headings(text, lines)]
+    roles = section_roles([heading.text for heading in headings], nesting(headings))
+    starts = [(role, next(run)[1].start) for role, run in groupby(zip(roles, headings, strict=True), itemgetter(0))]
+    ends = [*(start for _, start in starts[1:]), len(text)]
+    found: list[Part] = []
+    for (role, start), end in zip(starts, ends, strict=True):
+        if zone := _ZONE_OF_ROLE.get(role):
+            is_overlong = zone != "body" and end - start > _LONGEST_ZONE
+            cut = (text.find("\n", start + _LONGEST_ZONE // 2, end) + 1 or end) if is_overlong else end
+            found += Part(zone, text[start:cut], "text", None, start), Part("body", text[cut:end], "text", None, cut)
     return [part for part in found if part.text]

@@ -1,0 +1,105 @@
+"""Tidying the values that papers and records have in common."""
+
+import re
+import unicodedata
+from urllib.parse import unquote
+
+from kw2rdf.text.cleanup import mend_characters
+from kw2rdf.text.keyword_line import KEYWORD_LABEL
+
+_SEPARATORS = r"[;·•∙⋅◦▪■●|\n]|\s[-–—/.]\s|—|---"
+# A comma between digits or within brackets is part of a name, as in "1,3-butadiene" and "(k, l)-anonymity".
+_COMMA = r"(?:(?<!\d),|,(?!\d))(?![^()\[\]]{0,40}[)\]])"
+_SEPARATOR = re.compile(_SEPARATORS)
+_SEPARATOR_OR_COMMA = re.compile(f"{_SEPARATORS}|{_COMMA}")
+_DOI = re.compile(r'\b10\.\d{4,9}/[^\s"]+')
+_ARXIV = re.compile(
+    r"arxiv(?:\.org)?(?:/abs/|/pdf/|[:.]\s*)(\d{4}\.\d{4,5}|[a-z-]+(?:\.[a-z]{2})?/\d{7})(?!\d)", re.IGNORECASE
+)
+_YEAR = re.compile(r"(?<!\d)(?:1[5-9]|20)\d\d(?!\d)")
+_LANGUAGE_TAG = re.compile(r"([a-z]{2,3})((?:-[a-z0-9]{2,8})*)")
+_NO_LANGUAGE = frozenset({"und", "mul", "mis", "zxx", "unk", "na", "xx"})
+_LANGUAGE_NAMES = {
+    "ar": "ara arabic",
+    "ca": "cat catalan",
+    "cs": "ces cze czech",
+    "da": "dan danish",
+    "de": "deu ger german deutsch",
+    "el": "ell gre greek",
+    "en": "eng english",
+    "es": "spa spanish español",
+    "fa": "fas per persian",
+    "fi": "fin finnish",
+    "fr": "fra fre french français",
+    "hr": "hrv croatian",
+    "hu": "hun hungarian",
+    "id": "ind indonesian",
+    "it": "ita italian",
+    "ja": "jpn japanese",
+    "ko": "kor korean",
+    "nl": "nld dut dutch",
+    "no": "nor norwegian",
+    "pl": "pol polish",
+    "pt": "por portuguese português",
+    "ro": "ron rum romanian",
+    "ru": "rus russian",
+    "sv": "swe swedish",
+    "tr": "tur turkish",
+    "uk": "ukr ukrainian",
+    "zh": "zho chi chinese",
+}
+_LANGUAGE_OF_NAME = {name: tag for tag, names in _LANGUAGE_NAMES.items() for name in names.split()}
+
+
+def one_line(text: str) -> str:
+    """The text with composed accents, no ligatures or control characters, and single spaces."""
+    if not (text.isascii() and text.isprintable()):
+        text = unicodedata.normalize("NFC", mend_characters(text))
+    return " ".join(text.split())
+
+
+def split_keywords(*lines: str, commas: bool = True) -> tuple[str, ...]:
+    """The distinct keywords in the lines, whatever separates them. Without `commas`, "Neoplasms, Lung" is one."""
+    separator = _SEPARATOR_OR_COMMA if commas else _SEPARATOR
+    keywords: dict[str, str] = {}
+    for line in lines:
+        if label := KEYWORD_LABEL.match(line):
+            line = line[label.end() :]
+        for piece in separator.split(line):
+            keyword = one_line(piece).lstrip(":,–— ").rstrip(".:,–— ")
+            if any(map(str.isalnum, keyword)):
+                keywords.setdefault(keyword.casefold(), keyword)
+    return tuple(keywords.values())
+
+
+def find_doi(text: str) -> str:
+    """The first DOI in a text or URL, bare and in lower case."""
+    match = _DOI.search(unquote(text) if "%" in text and "://" in text else text)
+    if not match:
+        return ""
+    doi = match[0].rstrip(".,;:'")
+    # A DOI may hold brackets, but an unmatched last one closes the sentence around it.
+    while (opening := {")": "(", "]": "[", ">": "<", "}": "{"}.get(doi[-1])) and doi.count(opening) < doi.count(
+        doi[-1]
+    ):
+        doi = doi[:-1].rstrip(".,;:'")
+    return "" if doi.endswith("/") and doi.count("/") == 1 else doi.lower()
+
+
+def find_arxiv(text: str) -> str:
+    """The first arXiv id that the text marks as one, without its version."""
+    match = _ARXIV.search(text)
+    return match[1] if match else ""
+
+
+def find_year(text: str) -> int | None:
+    match = _YEAR.search(text)
+    return int(match[0]) if match else None
+
+
+def language_tag(text: str) -> str:
+    """The BCP 47 tag for a language's code or name, in lower case as RDF stores keep it. Empty if unknown."""
+    text = text.strip().lower().replace("_", "-")
+    if match := _LANGUAGE_TAG.fullmatch(text):
+        return "" if match[1] in _NO_LANGUAGE else _LANGUAGE_OF_NAME.get(match[1], match[1]) + match[2]
+    return _LANGUAGE_OF_NAME.get(text, "")

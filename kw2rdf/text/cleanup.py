@@ -1,0 +1,99 @@
+"""Mending what typesetting does to text: ligatures, stray accents, and words broken at line ends."""
+
+import re
+import unicodedata
+from functools import cached_property
+
+_REPLACEMENTS = {
+    **{chr(code): unicodedata.normalize("NFKC", chr(code)) for code in range(0xFB00, 0xFB07)},
+    **dict.fromkeys("\t\xa0\u2002\u2003\u2007\u2009\u200a\u202f", " "),
+    **dict.fromkeys("\r\v\x85\u2028\u2029", "\n"),
+    **dict.fromkeys("\u2010\u2011", "-"),
+    "\f": "\f",
+}
+# Those of these that have no replacement are invisible, or illegal in XML.
+_ODD_CHARACTER = re.compile(
+    "[\x00-\t\v-\x1f\x7f-\xa0\xad\u2002\u2003\u2007\u2009-\u200b\u2010\u2011\u2028\u2029\u202f\u2060"
+    "\ud800-\udfff\ufb00-\ufb06\ufeff\ufffe\uffff]"
+)
+_COMBINING = dict(zip("´`¨ˆ˜ˇ˘˚˝˙¸", "\u0301\u0300\u0308\u0302\u0303\u030c\u0306\u030a\u030b\u0307\u0327", strict=True))
+_LOOSE_ACCENT = re.compile(f"([{''.join(_COMBINING)}])([A-Za-zı])")
+_WORD_ENDS = bytes.maketrans(b'.,;:!?()[]{}"/', b" " * 14)
+_LAST_WORD = re.compile(r"[\w-]*$")
+_FIRST_WORD = re.compile(r"\w*")
+_LONGEST_WORD = 40
+# Prefixes that are words too, and after which English writes no hyphen.
+_CLOSED_PREFIXES = frozenset(
+    {"con", "dis", "for", "how", "inter", "out", "over", "per", "pro", "there", "under", "with"}
+)
+_OPEN_PREFIXES = frozenset({"cross", "self", "well"})
+_OPEN_SUFFIXES = frozenset({"aware", "based", "driven", "level", "oriented", "specific"})
+
+
+def mend_characters(text: str) -> str:
+    """Open ligatures, make line ends and spaces plain, and drop invisible characters. Page breaks stay."""
+    text = text.replace("\r\n", "\n").replace("\xad\n", "-\n")
+    return _ODD_CHARACTER.sub(lambda match: _REPLACEMENTS.get(match[0], ""), text)
+
+
+def attach_accents(text: str) -> str:
+    """TeX sets an accent as a character of its own before the letter: "J¨org" becomes "Jörg"."""
+
+    def attach(match: re.Match[str]) -> str:
+        letter = unicodedata.normalize("NFC", match[2].replace("ı", "i") + _COMBINING[match[1]])
+        opens_quotation = match[1] == "`" and not text[match.start() - 1 : match.start()].isalpha()
+        return letter if len(letter) == 1 and not opens_quotation else match[0]
+
+    return _LOOSE_ACCENT.sub(attach, text)
+
+
+class LineJoiner:
+    """Joins lines into running text. The paper's own spelling decides whether a hyphen at a line's end stays."""
+
+    def __init__(self, paper: str) -> None:
+        self._paper = paper
+
+    def join(self, text: str) -> str:
+        """The text with single spaces. A blank line, which parts paragraphs, stays."""
+        head, *rests = text.split("-\n")
+        pieces = [head]
+        for rest in rests:
+            pieces += self._hyphen(pieces[-1], rest), rest
+        paragraphs = (" ".join(paragraph.split()) for paragraph in "".join(pieces).split("\n\n"))
+        return unicodedata.normalize("NFC", "\n\n".join(filter(None, paragraphs)))
+
+    def _hyphen(self, before: str, after: str) -> str:
+        """What stands for the hyphen and line break between two stretches of text."""
+        left = _LAST_WORD.findall(before[-_LONGEST_WORD:].rpartition(" ")[2])[0]
+        right = _FIRST_WORD.findall(after[:_LONGEST_WORD])[0]
+        if not left or not right:
+            return "-\n"
+        if right in ("and", "or") and not self._has(left + right):  # "pre- and post-test"
+            return "- "
+        return "" if self._is_one_word(left, right) else "-"
+
+    def _is_one_word(self, left: str, right: str) -> bool:
+        if not (left[-1].isalpha() and right[0].isalpha()):
+            return False
+        last = left.rpartition("-")[2]
+        if self._has(f"{left}-{right}"):
+            return False
+        if self._has(last + right):
+            return True
+        if last[-1].isupper() != right[0].isupper() or len(last) == 1:
+            return False
+        if last.lower() in _OPEN_PREFIXES or right.lower() in _OPEN_SUFFIXES:
+            return False
+        if last != left:  # typesetters break a compound only at its hyphens
+            return not self._has(right)
+        both_are_words = len(last) > 2 and len(right) > 3 and self._has(last) and self._has(right)
+        return not both_are_words or last.lower() in _CLOSED_PREFIXES
+
+    def _has(self, word: str) -> bool:
+        spelling = word.encode().lower()
+        return spelling in self._words or spelling + b"s" in self._words or spelling.removesuffix(b"s") in self._words
+
+    @cached_property
+    def _words(self) -> set[bytes]:
+        # Bytes are lowered and split several times faster than text. The mark keeps halves from passing for words.
+        return set(self._paper.replace("-\n", "\0").encode().lower().translate(_WORD_ENDS).split())

@@ -1,0 +1,104 @@
+"""Finding headings in text that has no markup but its line breaks."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from kw2rdf.text.keyword_line import KeywordLine
+from kw2rdf.text.structure import SECTION_NUMBER, parse_heading
+
+# One scan finds every line that has a heading's shape. A number may stand on a line of its own, as it does in
+# tokenised text, and a heading may run into its paragraph.
+_HEADING_SHAPE = re.compile(
+    r"\n[ \t]*+(?=[#*\dA-ZÀ-Ý])(?:(?P<hashes>#{1,6}) +(?P<marked>[^\n]{1,200})"
+    rf"|\**(?P<plain>(?:{SECTION_NUMBER}(?:[ \t]+|(?<=\.)\r?\n))?[A-ZÀ-Ý][-A-Za-zÀ-ɏ ,&'’/]{{2,70}}+"
+    r"(?:[\d:(][^\n.=]{0,50}+)??)"
+    r"(?:[.:?*]*[ \t\r]*(?=\n)(?P<rule>\n(?:={3,}|-{3,})\r?(?=\n))?|(?P<run_in>[.:]\** )))"
+)
+_BACK_MATTER_IN_LINE = re.compile(
+    r"REFERENCES|ACKNOWLEDGE?MENTS?|(?:References|Bibliography)(?=:? \[ ?1 ?\]|:? 1\. )"
+    r"|(?<=\. )(?:Acknowledge?ments?(?=[.:]? [A-Z])|References(?=[.:] | [A-Z]\w+,))"
+)
+_NOT_A_HEADING = re.compile(
+    r"(?:Fig|Table|Theorem|Lemma|Proof|Corollary|Proposition|Definition|Example|Remark|Algorithm|Step|Case|Section"
+    r"|We|If|Let|For|Then|This|It|There)(?:ure)?\b|.* (?:is|are|of|the|a|to|in|by|that|we)$|.*[-,]$"
+)
+_LOWER_CASE_WORD = re.compile(r" (?!with|from|over|into)[a-z]{4}")
+_MOST_WORDS = 10
+
+
+class HeadingLine(NamedTuple):
+    start: int
+    end: int
+    text: str
+    level: int = 0  # where markup gives one
+
+
+def find_headings(text: str, keyword_lines: Sequence[KeywordLine] = ()) -> list[HeadingLine]:
+    """The headings of a plain or Markdown text, in order. A keyword on a line of its own is none."""
+    listed = {offset for line in keyword_lines for offset in range(line.start, line.end)}
+    padded = f"\n{text}\n"  # so a match starts where its heading does in `text`
+    headings: list[HeadingLine] = []
+    for match in _HEADING_SHAPE.finditer(padded):
+        if match.start() in listed:
+            continue
+        if match["hashes"] and _is_marked_heading(match, padded):
+            words, level = match["marked"].strip(" #*\r"), len(match["hashes"])
+        elif match["rule"]:
+            words, level = match["plain"], 1 if "=" in match["rule"] else 2
+        elif match["plain"] and _is_heading(match, padded):
+            words, level = match["plain"], 0
+        else:
+            continue
+        headings.append(HeadingLine(match.start(), match.end() - 1, " ".join(words.split()), level))
+    if not headings:  # the text has lost its line breaks
+        return [HeadingLine(*match.span(), match[0]) for match in _BACK_MATTER_IN_LINE.finditer(text)]
+    return headings
+
+
+def _is_marked_heading(match: re.Match[str], text: str) -> bool:
+    """Converters also leave `#` for symbols that they do not know."""
+    is_named = parse_heading(match["marked"].strip()).name is not None
+    return is_named or len(match["hashes"]) > 1 or _follows_blank_line(match, text)
+
+
+def _is_heading(match: re.Match[str], text: str) -> bool:
+    heading = parse_heading(match["plain"])
+    if match["run_in"]:
+        return heading.name == "acknowledgements" or bool(
+            heading.name and (heading.number or (heading.name == "abstract" and match.start() < len(text) / 2))
+        )
+    if heading.name in ("introduction", "conclusion", "acknowledgements", "references", "abstract"):
+        is_table_cell = heading.words.lower().strip() == "reference"
+        return not is_table_cell and (bool(heading.number) or not match[0].endswith(".") or _opens_block(match, text))
+    if not heading.name and (
+        match[0].rstrip().endswith((".", ":"))
+        or heading.words.count(" ") >= _MOST_WORDS
+        or _NOT_A_HEADING.match(heading.words)
+    ):
+        return False
+    following = text[match.end() : match.end() + 12].lstrip()[:1]
+    if not (following.isupper() or following.isdigit() or following == "."):
+        return False
+    is_title_case = not _LOWER_CASE_WORD.search(heading.words)
+    if heading.number:
+        return is_title_case or _opens_block(match, text)
+    if _follows_blank_line(match, text):
+        return is_title_case or text.startswith(("\n\n", "\n\r\n"), match.end())
+    return is_title_case and len(heading.words) > 5 and _opens_block(match, text)
+
+
+def _opens_block(match: re.Match[str], text: str) -> bool:
+    """Whether the line before ends a sentence or is blank."""
+    return text[max(0, match.start() - 3) : match.start()].rstrip().endswith(".") or _follows_blank_line(match, text)
+
+
+def _follows_blank_line(match: re.Match[str], text: str) -> bool:
+    return match.start() == 0 or text[match.start() - 1] == "\n" or text.endswith("\n\r", 0, match.start())
+
+
+def nesting(headings: list[HeadingLine]) -> list[bool]:
+    """Which headings their markup puts under another. A lone heading at the top level is the title."""
+    levels = sorted(heading.level for heading in headings if heading.level)
+    top = levels[1] if len(levels) > 1 else 0
+    return [0 < top < heading.level for heading in headings]

@@ -1,0 +1,185 @@
+"""The roles of a paper's sections, from their headings and their order."""
+
+import re
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from typing import Literal, NamedTuple
+
+from kw2rdf.document import Role, Section
+
+# What a heading's words say. A "closing" heading may end a paper, but may also sum up one of its parts;
+# a "statement" (funding, ethics) is no part of the argument, wherever it stands.
+Name = Literal[
+    "abstract",
+    "introduction",
+    "methods",
+    "body",
+    "closing",
+    "conclusion",
+    "statement",
+    "acknowledgements",
+    "references",
+    "appendix",
+]
+
+SECTION_NUMBER = r"(?:\d{1,2}(?:\.\d{1,2}){0,3}(?: ?[.):|])?|[IVX]{1,5}(?: ?\.)?|[A-H](?:(?:\.\d{1,2})+\.?|[.)]))"
+
+_NUMBERED = re.compile(rf"(?:(?i:chapter|section) |§ ?)?({SECTION_NUMBER})\s+(.*)", re.DOTALL)
+_CLOSING = (
+    r"(?:summary|outlook|perspectives?|(?:final|closing) (?:remarks|thoughts|words|considerations)|open (?:problems"
+    r"|questions|issues)|(?:future|further) (?:works?|research|directions?|plans|scope)(?: directions)?|next steps"
+    r"|ausblick)"
+)
+_ASIDE = rf"(?:{_CLOSING}|discussions?|limitations|recommendations|implications|related work|remarks|results)"
+_AND = r"(?:,? and |, | & | ?/ ?| und | et | y )"
+_CONCLUSION = (
+    r"(?:(?:general |final )?conclusions?|concluding (?:remarks?|comments|discussion)|conclusion[ei]s?"
+    r"|conclus(?:ão|ões|ión|ies?)|fazit|schluss(?:folgerung(?:en)?)?)"
+)
+_NAMES: dict[Name, str] = {
+    "abstract": "abstract|résumé|resumen|resumo|kurzfassung",
+    "introduction": rf"(?:\w+{_AND})?(?:introduction|einleitung|einführung|introducción|introdução|introduzione"
+    rf"|inleiding)(?:{_AND}[\w ]{{1,25}})?",
+    "methods": r"(?:(?:materials?|patients|data) (?:and|&) |online )?methods?|methodology|experimental section",
+    "body": r"background|motivation|related works?|preliminaries|experiments|evaluation|results(?: and discussions?)?"
+    r"|discussions?|limitations",
+    "conclusion": rf"(?:{_ASIDE}{_AND})*{_CONCLUSION}(?:{_AND}{_ASIDE})*",
+    "closing": rf"(?:{_ASIDE}{_AND})*{_CLOSING}(?:{_AND}{_ASIDE})*",
+    "acknowledgements": r"(?:funding and )?ac?knowledge?ments?(?: (?:and|&) [\w ]{1,30})?|danksagung|remerciements"
+    r"|agradecimi?entos|ringraziamenti",
+    "statement": r"(?:funding(?: sources?| information)?|financial support|(?:declarations? of )?(?:competing"
+    r"|conflicting|conflicts? of) interests?|(?:credit )?author(?:s?['’]?s?|ship) (?:contributions?|details|information)"
+    r"|(?:data|code|data and code)[ -]availability|availability of data(?: and materials?)?|ethics(?= statement)"
+    r"|ethics approval[\w ]*|consent for publication|disclosure(?: of interests)?|declarations|orcid(?: ids?)?"
+    r"|additional information(?: and declarations)?|publisher['’]s note|abbreviations|about the authors?"
+    r"|(?:author )?biograph(?:y|ies))(?: statement)?",
+    "references": r"(?:list of |notes and |cited )?references?(?: and notes| list| cited)?|bibliograph(?:y|ie)"
+    r"|(?:literature|works) cited|literatur(?:verzeichnis)?|références|refer[eê]ncias|bibliograf[ií]a",
+    "appendix": r"(?:appendix|annex|anhang)(?: [a-z\d]{1,4}\b.*|[:.].*)?|appendices"
+    r"|(?:supplementa(?:ry|l)|supporting) (?:materials?|information|data)",
+}
+_NAME = re.compile("|".join(f"(?P<{name}>{pattern})" for name, pattern in _NAMES.items()))
+_MENTIONS_CONCLUSION = re.compile(r"\bconclu(?:sions?|ding)\b")
+_MOST_LOST_HEADINGS = 5
+_BACK_MATTER: dict[Name | None, Role] = {
+    "statement": "acknowledgements",
+    "acknowledgements": "acknowledgements",
+    "references": "references",
+    "appendix": "appendix",
+}
+
+
+class Heading(NamedTuple):
+    """A heading taken apart."""
+
+    number: str  # "3.1", "IV", "B" or ""
+    words: str
+    name: Name | None  # if the words are a usual heading
+
+    @property
+    def is_subsection(self) -> bool:
+        """Whether the number says so. Letters number the subsections of IEEE papers, and appendices."""
+        return "." in self.number.removesuffix(".0") or "A" <= self.number[:1] <= "H"
+
+
+class Draft(NamedTuple):
+    """A section whose role is not known yet."""
+
+    heading: str
+    text: str
+    nested: bool = False  # known to be a subsection, from markup or type size
+
+
+@lru_cache(maxsize=4096)
+def parse_heading(heading: str) -> Heading:
+    numbered = _NUMBERED.fullmatch(heading)
+    number, words = (numbered[1].rstrip(" .):|"), numbered[2]) if numbered else ("", heading)
+    named = _NAME.fullmatch(" ".join(words.lower().split()).rstrip(" .:")[:100])
+    return Heading(number, words, next(name for name in _NAMES if named[name]) if named else None)
+
+
+def assign_roles(drafts: Iterable[tuple[str, str] | Draft]) -> tuple[Section, ...]:
+    """Sections from pairs of heading and text, in the paper's order."""
+    sections = [Draft(*draft) for draft in drafts]
+    roles = section_roles([section.heading for section in sections], [section.nested for section in sections])
+    return tuple(Section(section.heading, role, section.text) for section, role in zip(sections, roles, strict=True))
+
+
+def section_roles(headings: Sequence[str], nested: Sequence[bool]) -> list[Role]:
+    """Each heading's role. A subsection has that of its section."""
+    parsed = [parse_heading(heading) for heading in headings]
+    starts = _section_starts(parsed, nested)
+    role_at = dict(zip(starts, _top_roles([parsed[start] for start in starts]), strict=True))
+    roles: list[Role] = []
+    current: Role = "body"
+    for index, heading in enumerate(parsed):
+        current = role_at.get(index, current)
+        is_statement = heading.name == "statement" and not heading.number
+        roles.append("acknowledgements" if is_statement else current)
+    return roles
+
+
+def _section_starts(headings: Sequence[Heading], nested: Sequence[bool]) -> list[int]:
+    """The indices of the headings that open a top-level section."""
+    starts: list[int] = []
+    is_numbered, last_number = False, 0
+    for index, (heading, is_nested) in enumerate(zip(headings, nested, strict=True)):
+        digits = heading.number.partition(".")[0]
+        if digits.isdigit():
+            # "3.1" opens section 3 if that one's own heading was lost. An item of a list is out of sequence.
+            in_sequence = 0 < int(digits) - (last_number or heading.is_subsection) <= _MOST_LOST_HEADINGS + 1
+            opens = in_sequence or _name_of(heading) is not None
+            last_number = int(digits) if opens else last_number
+        elif heading.number:
+            opens = not heading.is_subsection
+        elif heading.name in ("acknowledgements", "references", "appendix"):
+            opens = True
+        elif heading.name in ("introduction", "closing", "conclusion"):
+            opens = not is_nested
+        else:
+            opens = bool(heading.words) and not (is_nested or is_numbered or heading.name == "statement")
+        if opens or not starts:
+            starts.append(index)
+            is_numbered = bool(heading.number)
+    return starts
+
+
+def _top_roles(headings: Sequence[Heading]) -> list[Role]:
+    names = [_name_of(heading) for heading in headings]
+    end = _main_text_end(names)
+    roles: list[Role] = [
+        _BACK_MATTER.get(name, "body" if index < end else "appendix") for index, name in enumerate(names)
+    ]
+    main = [index for index in range(end) if roles[index] == "body" and names[index] != "abstract"]
+    titled = [index for index in main if headings[index].words]
+    for index in _conclusion(titled, names):
+        roles[index] = "conclusion"
+    introduction = [index for index in main if names[index] == "introduction"] or (titled[:1] if len(main) > 2 else [])
+    for index in introduction:
+        roles[index] = "introduction"
+    return roles
+
+
+def _name_of(heading: Heading) -> Name | None:
+    if heading.is_subsection:
+        return None
+    return heading.name or ("conclusion" if _MENTIONS_CONCLUSION.search(heading.words.lower()) else None)
+
+
+def _main_text_end(names: Sequence[Name | None]) -> int:
+    """Where the back matter begins. A table of contents or an early note of thanks does not end the paper."""
+    start = max((index for index, name in enumerate(names) if name == "introduction"), default=0)
+    start = next((index for index in range(start, len(names)) if names[index] == "conclusion"), start)
+    ends = (index for index in range(start, len(names)) if names[index] in _BACK_MATTER and names[index] != "statement")
+    return next((index for index in ends if index or names[index] == "references"), len(names))
+
+
+def _conclusion(main: list[int], names: Sequence[Name | None]) -> list[int]:
+    """The sections that say that they conclude, else the last one, whatever its heading (Wu et al., 2007)."""
+    if named := [index for index in main if names[index] == "conclusion"]:
+        return [named[-1], *(index for index in main if index > named[-1] and names[index] == "closing")]
+    if len(main) > 2 and names[main[-1]] == "methods":  # the life sciences print their methods last
+        main = main[:-1]
+    if main and names[main[-1]] == "closing":
+        return [index for index in main[-2:] if names[index] == "closing"]
+    return main[-1:] if len(main) > 1 else []
