@@ -1,0 +1,193 @@
+"""A store's record of finished work, so that a run does only what is new or changed.
+
+A paper has one entry, for the version that the store holds now. The entry is forgotten before the paper is rewritten
+and recorded again afterwards, so an interruption costs at most a repeat.
+"""
+
+import hashlib
+import sqlite3
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import NamedTuple, Protocol
+from urllib.parse import quote_from_bytes, unquote_to_bytes
+
+import orjson
+
+from kw2rdf.errors import StoreError
+
+FORMAT = 1
+
+
+class Entry(NamedTuple):
+    """One version of one paper: enough to know it again, and to tell it from another, without reading it."""
+
+    iri: str
+    digest: str  # of its content, the model, the vocabularies and the settings
+    claims: Sequence[str]  # its own IRI and those of its public identifiers, in order of precedence
+    extent: int  # 0 for a title, 1 for an abstract, 2 for a full text
+    title: str
+    author: str  # the first
+    source: str  # the file or URL
+    file: str = ""  # the key of a one-paper file's bytes
+
+    @property
+    def names(self) -> set[str]:
+        return {self.iri, *self.claims, self.file} - {""}
+
+
+class Ledger(Protocol):
+    def find(self, names: Iterable[str]) -> list[Entry]:
+        """The entries that have one of these among their `names`."""
+
+    def record(self, entries: Sequence[Entry]) -> None:
+        """Note papers that are safely in the store, and have no entry."""
+
+    def forget(self, papers: Iterable[str]) -> None: ...
+
+    def clear(self) -> None: ...
+
+    def close(self) -> None: ...
+
+
+_TABLES = f"""
+    PRAGMA journal_mode = WAL;
+    CREATE TABLE IF NOT EXISTS papers (graph, iri, entry, PRIMARY KEY (graph, iri)) WITHOUT ROWID;
+    CREATE TABLE IF NOT EXISTS names (graph, name, iri, PRIMARY KEY (graph, name, iri)) WITHOUT ROWID;
+    PRAGMA user_version = {FORMAT};
+"""
+
+
+class FileLedger:
+    """The ledger of one graph of an embedded store, in an SQLite file that is created at the first entry."""
+
+    def __init__(self, path: Path, graph: str) -> None:
+        self._path = path
+        self._graph = graph
+        self._connection: sqlite3.Connection | None = None
+
+    def find(self, names: Iterable[str]) -> list[Entry]:
+        if not self._path.exists():
+            return []
+        query = """
+            SELECT entry FROM papers WHERE graph = :graph AND iri IN (
+                SELECT iri FROM names WHERE graph = :graph AND name IN (SELECT value FROM json_each(:names)))
+        """
+        with self._transaction() as database:
+            rows = database.execute(query, {"graph": self._graph, "names": orjson.dumps(list(names)).decode()})
+            return [Entry(*orjson.loads(entry)) for (entry,) in rows]
+
+    def record(self, entries: Sequence[Entry]) -> None:
+        with self._transaction() as database:
+            papers = ((self._graph, entry.iri, orjson.dumps(tuple(entry))) for entry in entries)
+            database.executemany("INSERT OR REPLACE INTO papers VALUES (?, ?, ?)", papers)
+            database.executemany("INSERT OR IGNORE INTO names VALUES (?, ?, ?)", self._names(entries))
+
+    def forget(self, papers: Iterable[str]) -> None:
+        wanted = set(papers)
+        if entries := [entry for entry in self.find(wanted) if entry.iri in wanted]:
+            with self._transaction() as database:
+                keys = ((self._graph, entry.iri) for entry in entries)
+                database.executemany("DELETE FROM papers WHERE graph = ? AND iri = ?", keys)
+                database.executemany("DELETE FROM names WHERE graph = ? AND name = ? AND iri = ?", self._names(entries))
+
+    def clear(self) -> None:
+        if self._path.exists():
+            with self._transaction() as database:
+                database.execute("DELETE FROM papers WHERE graph = ?", [self._graph])
+                database.execute("DELETE FROM names WHERE graph = ?", [self._graph])
+
+    def close(self) -> None:
+        if self._connection:
+            self._connection.close()
+            self._connection = None
+
+    def _names(self, entries: Iterable[Entry]) -> Iterator[tuple[str, str, str]]:
+        return ((self._graph, name, entry.iri) for entry in entries for name in entry.names)
+
+    @contextmanager
+    def _transaction(self) -> Iterator[sqlite3.Connection]:
+        try:
+            self._connection = self._connection or self._connect()
+            with self._connection:
+                yield self._connection
+        except sqlite3.OperationalError as error:
+            raise StoreError(f"{self._path} cannot be written: {error}; check the free space and run again") from error
+        except sqlite3.DatabaseError as error:
+            raise StoreError(f"{self._path} is damaged: {error}; delete it, and the work is done again") from error
+
+    def _connect(self) -> sqlite3.Connection:
+        connection = sqlite3.connect(self._path, check_same_thread=False)
+        (version,) = connection.execute("PRAGMA user_version").fetchone()
+        if version:
+            check_format(version, self._path)
+        else:
+            connection.executescript(_TABLES)
+        return connection
+
+
+_VALUE = "<http://www.w3.org/1999/02/22-rdf-syntax-ns#value>"
+_NAME = "<http://www.w3.org/2000/01/rdf-schema#seeAlso>"
+_PER_REQUEST = 200  # entries; Virtuoso's parser gives up at a few thousand triples
+
+
+class GraphLedger:
+    """The ledger of a remote store, in a named graph there, so that every machine sees the same one.
+
+    It mentions no paper by its IRI, and so stays out of the answers to queries over all graphs.
+    """
+
+    def __init__(
+        self, graph: str, select: Callable[[str], Iterable[Sequence[str]]], update: Callable[[str], None]
+    ) -> None:
+        self._graph = graph
+        self._select = select
+        self._update = update
+
+    def find(self, names: Iterable[str]) -> list[Entry]:
+        values: set[str] = set()
+        for nodes in _requests([self._node("name", name) for name in names]):
+            pattern = f"VALUES ?name {{ {nodes} }} ?entry {_NAME} ?name . ?entry {_VALUE} ?value"
+            query = f"SELECT ?value WHERE {{ GRAPH <{self._graph}> {{ {pattern} }} }}"
+            values.update(value for (value,) in self._select(query))
+        return [self._decode(value) for value in sorted(values)]
+
+    def record(self, entries: Sequence[Entry]) -> None:
+        for triples in _requests([self._encode(entry) for entry in entries]):
+            self._update(f"INSERT DATA {{ GRAPH <{self._graph}> {{ {triples} }} }}")
+
+    def forget(self, papers: Iterable[str]) -> None:
+        for nodes in _requests([self._node("entry", paper) for paper in papers]):
+            self._update(
+                f"DELETE {{ GRAPH <{self._graph}> {{ ?entry ?p ?o }} }} "
+                f"WHERE {{ GRAPH <{self._graph}> {{ VALUES ?entry {{ {nodes} }} ?entry ?p ?o }} }}"
+            )
+
+    def clear(self) -> None:
+        self._update(f"DROP SILENT GRAPH <{self._graph}>")
+
+    def close(self) -> None:
+        """The connection is the store's."""
+
+    def _node(self, kind: str, name: str) -> str:
+        return f"<{self._graph}/{kind}/{hashlib.sha256(name.encode()).hexdigest()[:32]}>"
+
+    def _encode(self, entry: Entry) -> str:
+        # Servers disagree on escapes in literals, and percent-encoding needs none.
+        value = quote_from_bytes(orjson.dumps([FORMAT, *entry]), safe=" /:,[]")
+        names = ", ".join(self._node("name", name) for name in sorted(entry.names))
+        return f'{self._node("entry", entry.iri)} {_VALUE} "{value}" ; {_NAME} {names} .'
+
+    def _decode(self, value: str) -> Entry:
+        version, *fields = orjson.loads(unquote_to_bytes(value))
+        check_format(version, self._graph)
+        return Entry(*fields)
+
+
+def _requests(items: Sequence[str]) -> Iterator[str]:
+    return (" ".join(items[start : start + _PER_REQUEST]) for start in range(0, len(items), _PER_REQUEST))
+
+
+def check_format(version: int, where: object) -> None:
+    if version > FORMAT:
+        raise StoreError(f"{where} has ledger format {version}, and this release reads format {FORMAT}; upgrade kw2rdf")
