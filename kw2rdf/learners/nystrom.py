@@ -39,14 +39,17 @@ class NystromSolver:
         self._moments = np.zeros(size)
 
     def add(self, X: Numbers, y: Numbers, weights: Numbers | None = None) -> None:
-        """Take in X (n_rows, n_features), with targets and weights (n_rows,)."""
-        roots = np.ones(len(X)) if weights is None else np.sqrt(weights, dtype=np.float64)
+        """Take in X (n_rows, n_features), with targets and weights (n_rows,). A negative weight takes a row back."""
+        weights = np.ones(len(X)) if weights is None else weights
         for rows, kernel in self._start.basis.blocks(X, _BLOCK_ROWS):
             residuals = y[rows] - kernel @ self._start.weights - self._start.bias
             design = np.column_stack([kernel, np.ones(len(kernel))])
-            design *= roots[rows, None]
+            self._moments += (residuals * weights[rows]) @ design
+            # A matrix times its own transpose takes half the work of any other product.
+            design *= np.sqrt(np.abs(weights[rows, None]), dtype=np.float64)
             self._gram += design.T @ design
-            self._moments += (residuals * roots[rows]) @ design
+            if len(taken_back := design[weights[rows] < 0]):
+                self._gram -= 2 * (taken_back.T @ taken_back)
 
     def solve(self, gamma: float) -> LSSVM:
         """Minimise |w|² + gamma Σ weightᵢ (yᵢ - f(xᵢ))² over all rows so far."""

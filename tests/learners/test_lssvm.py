@@ -80,6 +80,16 @@ def test_learning_in_steps_equals_learning_at_once():
     assert_allclose(stepwise.predict(UNSEEN), fit_primal(basis, X, y, 5).predict(UNSEEN), atol=1e-7)
 
 
+def test_negative_weights_take_rows_back():
+    X, y, weights = sample(300)
+    basis = choose_landmarks(X, 20)
+    solver = NystromSolver(basis)
+    solver.add(X, y, weights)
+    solver.add(X[100:], y[100:], -weights[100:])
+    without = fit_primal(basis, X[:100], y[:100], 5, weights[:100])
+    assert_allclose(solver.solve(5).predict(UNSEEN), without.predict(UNSEEN), atol=1e-7)
+
+
 def test_adapting_moves_a_machine_as_far_as_the_new_rows_justify():
     X, y, _ = sample(300)
     start = fit_primal(choose_landmarks(X, 30), X, y, 5)
