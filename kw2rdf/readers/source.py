@@ -1,13 +1,21 @@
-"""What a reader is given."""
+"""What a reader is given, and what it gives back."""
 
+import gzip
+import hashlib
 import io
+import json
+import lzma
+import zlib
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import BinaryIO
+from typing import BinaryIO, TextIO, cast
 
 from kw2rdf.document import Document
-from kw2rdf.errors import Failure
+from kw2rdf.errors import Failure, LimitError, ReadError
+
+_DECOMPRESSORS: dict[bytes, Callable[..., object]] = {b"\x1f\x8b": gzip.open, b"\xfd7": lzma.open}
 
 
 @dataclass(frozen=True, slots=True)
@@ -19,12 +27,56 @@ class Limits:
     characters: int = 5_000_000  # --max-characters
     seconds: float = 60  # --max-seconds
 
+    def check_size(self, size: int, name: str) -> None:
+        if size > self.megabytes * 1e6:
+            raise LimitError(f"{name} is past the limit of {self.megabytes:g} MB a document; raise --max-megabytes")
+
+
+@dataclass(frozen=True, slots=True)
+class Selection:
+    """Which records are wanted. What is left empty admits all."""
+
+    years: tuple[range, ...] = ()
+    venues: tuple[str, ...] = ()
+    types: tuple[str, ...] = ()  # dblp's and BibTeX's, such as "article"
+
+    def admits_type(self, record_type: str) -> bool:
+        return not self.types or record_type in self.types
+
+    def admits(self, document: Document) -> bool:
+        if self.years and not any(document.year in years for years in self.years if document.year):
+            return False
+        if not self.venues:
+            return True
+        stream = document.identifiers.get("dblp", "").rpartition("/")[0].casefold()  # such as conf/jcdl
+        names = (document.venue.casefold(), stream, stream.partition("/")[2])
+        return any(venue.casefold() in names for venue in self.venues)
+
 
 @dataclass(frozen=True, slots=True)
 class ReadOptions:
     kind: str | None = None  # overrides the kind that the extension and the content suggest
     grobid: str | None = None  # a GROBID server's URL
     limits: Limits = field(default_factory=Limits)
+    encoding: str | None = None  # of text that is neither UTF-8 nor marked with a BOM
+    selection: Selection = field(default_factory=Selection)
+    abstracts: str | None = None  # "openalex", "semanticscholar" or a file of records
+    pdfs: Path | None = None  # a folder of full texts
+    oai_set: str | None = None
+    oai_from: str | None = None
+    oai_until: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Piece:
+    """A run of whole records in a larger file."""
+
+    start: int
+    stop: int
+    first_line: int
+    reached: int  # how many of the file's stored, perhaps compressed, bytes have been read
+    head: bytes = b""  # what goes before and after the records to make them a file of their own
+    tail: bytes = b""
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,11 +85,111 @@ class Source:
 
     name: str  # for messages, and for its extension
     path: Path | None = None
-    data: bytes = b""
+    data: bytes = field(default=b"", repr=False)
+    kind: str = ""
+    piece: Piece | None = None
+    companion: "Source | None" = None  # more about the same paper: a PDF's TEI, or the subjects of a text
+
+    @property
+    def is_piece(self) -> bool:
+        return self.piece is not None
+
+    @property
+    def first_line(self) -> int:
+        return self.piece.first_line if self.piece else 1
+
+    @property
+    def is_compressed(self) -> bool:
+        with self._open_stored() as file:
+            return file.read(2) in _DECOMPRESSORS
 
     def open(self) -> BinaryIO:
-        return self.path.open("rb") if self.path else io.BytesIO(self.data)
+        """The content, decompressed."""
+        with self._open_stored() as file:
+            decompress = _DECOMPRESSORS.get(file.read(2))
+        if decompress is None:
+            return self._open_stored()
+        return cast(BinaryIO, decompress(self.path or io.BytesIO(self.data)))
 
+    @contextmanager
+    def open_text(self, encoding: str | None = None, errors: str = "strict") -> Iterator[TextIO]:
+        """The content as text, with every kind of line end as a line feed."""
+        marked = json.detect_encoding(self.head(4))  # the standard library's reading of a BOM
+        encoding = (encoding or marked) if marked == "utf-8" else marked
+        try:
+            with io.TextIOWrapper(self.open(), encoding, errors) as file:
+                yield file
+        except UnicodeError as error:
+            raise ReadError(
+                f"{self.name} is not {encoding.upper().removesuffix('-SIG')} text; "
+                "save it as UTF-8, or name its encoding, as in --encoding cp1252"
+            ) from error
+
+    def text(self, encoding: str | None = None) -> str:
+        with self.open_text(encoding) as file:
+            return file.read()
+
+    def head(self, size: int) -> bytes:
+        with self.open() as file:
+            return file.read(size)
+
+    def loaded(self, limits: Limits) -> "Source":
+        """One document's bytes, decompressed and in memory."""
+        if self.path and not self.is_compressed:
+            limits.check_size(self.path.stat().st_size, self.name)
+        content = io.BytesIO()
+        with self.open() as file:
+            while block := file.read(1 << 20):
+                content.write(block)
+                limits.check_size(content.tell(), self.name)
+        return replace(self, path=None, data=content.getvalue())
+
+    def in_memory(self) -> "Source":
+        """The same source, for a process that cannot see its files."""
+        with self._open_stored() as file:
+            return replace(self, path=None, data=file.read(), companion=self.companion and self.companion.in_memory())
+
+    def digest(self) -> str:
+        """The SHA-256 of the stored bytes, and of the companion's."""
+        with self._open_stored() as file:
+            digest = hashlib.file_digest(cast(io.BytesIO, file), "sha256")
+        if self.companion:
+            digest.update(self.companion.digest().encode())
+        return digest.hexdigest()
+
+    def _open_stored(self) -> BinaryIO:
+        if self.path is None:
+            return io.BytesIO(self.data)
+        if self.piece is None:
+            return self.path.open("rb")
+        with self.path.open("rb") as file:
+            file.seek(self.piece.start)
+            return io.BytesIO(self.piece.head + file.read(self.piece.stop - self.piece.start) + self.piece.tail)
+
+
+@dataclass(frozen=True, slots=True)
+class PassedOver:
+    """A record that is left out on purpose. These are counted by reason and reported."""
+
+    reason: str  # a plural, such as "person pages"
+
+
+FILTERED_OUT = PassedOver("records outside --year, --venue or --type")
+
+Outcome = Document | Failure | PassedOver
 
 # Raises `ReadError` if the whole source is unreadable, and yields a `Failure` for one bad record.
-Reader = Callable[[Source, ReadOptions], Iterator[Document | Failure]]
+Reader = Callable[[Source, ReadOptions], Iterator[Outcome]]
+
+
+@contextmanager
+def explaining(name: str) -> Iterator[None]:
+    """Turn what the file system and the decompressors raise into a `ReadError`."""
+    try:
+        yield
+    except (EOFError, gzip.BadGzipFile, zlib.error, lzma.LZMAError) as error:
+        raise ReadError(f"{name} is cut short or damaged ({error}); fetch it again") from error
+    except FileNotFoundError as error:
+        raise ReadError(f"{name} does not exist; check the path") from error
+    except OSError as error:
+        raise ReadError(f"{name} cannot be read ({error.strerror or error}); check the path and its rights") from error

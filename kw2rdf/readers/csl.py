@@ -1,0 +1,41 @@
+"""CSL-JSON, as Zotero, Pandoc and the DOI agencies write it."""
+
+from typing import Any
+
+from kw2rdf.document import Document
+from kw2rdf.readers.fields import split_keywords
+from kw2rdf.readers.records import find_identifiers, record_document
+
+_NAME_PARTS = ("given", "dropping-particle", "non-dropping-particle", "family", "suffix", "literal", "name")
+
+
+def from_csl(item: dict[str, Any], source: str) -> Document:
+    keywords = item.get("keyword") or item.get("categories") or ""
+    return record_document(
+        id=_first(item.get("id")),
+        title=_first(item.get("title")),
+        abstract=_first(item.get("abstract")),
+        keywords=split_keywords(keywords) if isinstance(keywords, str) else split_keywords(*keywords, commas=False),
+        authors=[" ".join(author.get(part) or "" for part in _NAME_PARTS) for author in item.get("author") or ()],
+        date=_date(item.get("issued")),
+        venue=_first(item.get("container-title") or item.get("event-title")),
+        language=_first(item.get("language")),
+        identifiers=find_identifiers(_first(item.get("DOI")), [_first(item.get("URL"))]),
+        reader="csl",
+        source=source,
+    )
+
+
+def _first(value: object) -> str:
+    """Crossref gives a list where CSL has one string."""
+    while isinstance(value, list) and value:
+        value = value[0]
+    if isinstance(value, dict):
+        raise TypeError("an object in place of a string")
+    return "" if value is None or value == [] else str(value)
+
+
+def _date(issued: object) -> str:
+    if isinstance(issued, dict):
+        issued = issued.get("date-parts") or issued.get("raw") or issued.get("literal")
+    return _first(issued)

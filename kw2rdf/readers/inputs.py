@@ -1,0 +1,166 @@
+"""From what the user names (files, folders, URLs and `-`) to sources."""
+
+import atexit
+import logging
+import sys
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from functools import partial
+from itertools import chain
+from pathlib import Path
+from typing import BinaryIO
+
+from kw2rdf.errors import Failure, ReadError
+from kw2rdf.readers.kinds import UnknownKindError, holds_one_paper, identify, kind_name, plain_name
+from kw2rdf.readers.source import ReadOptions, Source, explaining
+
+logger = logging.getLogger(__name__)
+
+_BLOCK_BYTES = 1 << 16
+_MEMORY_BYTES = 1 << 23  # a longer stream of records waits in a temporary file
+_NOT_PAPERS = frozenset({"readme", "license", "licence", "changelog"})
+# The files that belong to a paper of the same name, best first: GROBID's TEI, and Annif's subjects.
+_COMPANIONS = {".pdf": (".grobid.tei.xml", ".tei.xml", ".pdf.tei.xml", ".tei", ".xml"), ".txt": (".tsv", ".key")}
+
+
+def find_sources(inputs: Iterable[str | Path], options: ReadOptions) -> Iterator[Source | Failure]:
+    """The sources behind the inputs, in order and each with its kind. A `Path` is never taken for a URL."""
+    for given in inputs:
+        try:
+            with explaining(str(given)):
+                yield from _sources_of(given, options)
+        except ReadError as error:
+            yield Failure(str(given), str(error))
+
+
+def is_url(name: str) -> bool:
+    return name.lower().startswith(("http://", "https://"))
+
+
+def _sources_of(given: str | Path, options: ReadOptions) -> Iterable[Source | Failure]:
+    if given == "-":
+        return [_from_stream("-", _blocks(sys.stdin.buffer), options)]
+    if isinstance(given, str) and is_url(given):
+        return _from_url(given, options)
+    if not given:
+        raise ReadError("an input's name is empty; give a file, a folder, a URL or -")
+    path = Path(given)
+    if path.is_dir():
+        return _from_folder(path, options)
+    if path.is_file():
+        return [identify(Source(str(given), path.absolute()), options)]
+    with path.open("rb") as pipe:  # can be read only once
+        return [_from_stream(str(given), _blocks(pipe), options)]
+
+
+def _from_url(url: str, options: ReadOptions) -> Iterable[Source]:
+    from kw2rdf import net
+    from kw2rdf.readers.harvest import harvest
+
+    asks_for_harvest = options.oai_set or options.oai_from or options.oai_until or "verb=ListRecords" in url
+    if asks_for_harvest or (options.kind and kind_name(options.kind) == "oai"):
+        return harvest(url, options)
+    with net.session(timeout=options.limits.seconds) as session, net.explaining(url, ReadError):
+        response = session.get(url, stream=True)
+        response.raise_for_status()
+        return [_from_stream(url, response.iter_content(_BLOCK_BYTES), options)]
+
+
+def _blocks(file: BinaryIO) -> Iterator[bytes]:
+    return iter(partial(file.read, _BLOCK_BYTES), b"")
+
+
+def _from_stream(name: str, blocks: Iterator[bytes], options: ReadOptions) -> Source:
+    data = bytearray()
+    if not _gather(data, blocks, min(_MEMORY_BYTES, options.limits.megabytes * 1e6)):
+        return identify(Source(name, data=bytes(data)), options)
+    source = identify(Source(name, data=bytes(data)), options)
+    if holds_one_paper(source):
+        _gather(data, blocks, options.limits.megabytes * 1e6)
+        options.limits.check_size(len(data), name)
+        return replace(source, data=bytes(data))
+    return replace(source, data=b"", path=_spooled(chain([source.data], blocks)))
+
+
+def _gather(data: bytearray, blocks: Iterator[bytes], size: float) -> bool:
+    """Add blocks to `data` until it is longer than `size`, and say whether it came to that."""
+    while len(data) <= size and (block := next(blocks, None)) is not None:
+        data += block
+    return len(data) > size
+
+
+def _spooled(blocks: Iterable[bytes]) -> Path:
+    from tempfile import NamedTemporaryFile
+
+    with NamedTemporaryFile(prefix="kw2rdf-", delete=False) as file:
+        atexit.register(Path(file.name).unlink, missing_ok=True)
+        file.writelines(blocks)
+    return Path(file.name)
+
+
+def _from_folder(folder: Path, options: ReadOptions) -> Iterator[Source | Failure]:
+    unknown: Counter[str] = Counter()
+    found = False
+    for entry in _walk(folder, set()):
+        try:
+            if isinstance(entry, Source):
+                if plain_name(entry.name).stem.lower() in _NOT_PAPERS:
+                    raise UnknownKindError
+                entry = identify(entry, options)
+        except UnknownKindError:
+            unknown[plain_name(entry.name).suffix.lower() or "without an extension"] += 1
+            continue
+        except ReadError as error:
+            entry = Failure(entry.name, str(error))
+        found = True
+        yield entry
+    if unknown:
+        counts = ", ".join(f"{count} {extension}" for extension, count in unknown.most_common())
+        logger.warning("%s: passed over %d file(s) of unknown kinds (%s)", folder, unknown.total(), counts)
+    if not found:
+        raise ReadError(f"{folder} holds no file of a known kind; check the path, or name the kind with --from")
+
+
+def _walk(folder: Path, visited: set[Path]) -> Iterator[Source | Failure]:
+    """The files below a folder in sorted order, without hidden ones. Links are followed, but never in a circle."""
+    if folder.resolve() in visited:
+        return
+    visited.add(folder.resolve())
+    try:
+        with explaining(str(folder)):
+            paths = sorted(path for path in folder.iterdir() if not path.name.startswith("."))
+    except ReadError as error:
+        yield Failure(str(folder), str(error))
+        return
+    companions = _companions(paths)
+    taken = {companion.name for companion in companions.values()}
+    for path in paths:
+        if path.is_dir():
+            yield from _walk(path, visited)
+        elif str(path) not in taken and (path.is_file() or not path.exists()):  # a broken link is reported
+            yield Source(str(path), path.absolute(), companion=companions.get(path))
+
+
+def _companions(paths: list[Path]) -> dict[Path, Source]:
+    by_name = {plain_name(path.name).name: path for path in paths}
+    companions = {}
+    for path in paths:
+        name = plain_name(path.name)
+        for ending in _COMPANIONS.get(name.suffix.lower(), ()):
+            if (other := by_name.get(name.stem + ending)) and (companion := _as_companion(other, ending)):
+                companions[path] = companion
+                break
+    return companions
+
+
+def _as_companion(path: Path, ending: str) -> Source | None:
+    source = Source(str(path), path.absolute())
+    try:
+        with explaining(source.name):
+            if ending == ".key" or (ending == ".tsv" and source.head(8).lstrip(b"\xef\xbb\xbf")[:1] in b"<"):
+                return source
+        source = identify(source, ReadOptions())
+    except ReadError:
+        return None  # it is then an input of its own, and reported as such
+    return source if source.kind in ("tei", "jats") else None
