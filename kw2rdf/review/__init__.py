@@ -1,0 +1,1 @@
+"""Reviewing subjects: decisions, the queue, learning from decisions, and publishing."""
