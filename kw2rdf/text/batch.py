@@ -2,9 +2,19 @@
 
 from collections.abc import Sequence
 from functools import cached_property
+from typing import get_args
 
+import numpy as np
+
+from kw2rdf.annotation import Evidence
 from kw2rdf.document import Document
-from kw2rdf.text.parts import Part, parts
+from kw2rdf.text.acronyms import Definition, definitions
+from kw2rdf.text.keys import Indices
+from kw2rdf.text.parts import Part, Zone, parts
+from kw2rdf.text.tokens import Tokens, tokenize
+
+ZONES: tuple[Zone, ...] = get_args(Zone)
+TITLE, ABSTRACT, INTRODUCTION, BODY, CONCLUSION = range(len(ZONES))
 
 
 class Batch:
@@ -13,7 +23,38 @@ class Batch:
     def __init__(self, documents: Sequence[Document], language: str = "en") -> None:
         self.documents = documents
         self.language = language
+        # A document without text still owns a token, so that every document has a range of them.
+        self.parts: list[list[Part]] = [parts(document) or [Part("title", "", "title")] for document in documents]
+        self._all_parts = [part for own in self.parts for part in own]
 
     @cached_property
-    def parts(self) -> list[list[Part]]:
-        return [parts(document) for document in self.documents]
+    def tokens(self) -> Tokens:
+        """The tokens of all parts of all documents, with a punctuation token around each part."""
+        return tokenize([part.text for part in self._all_parts], self.language)
+
+    @cached_property
+    def token_documents(self) -> Indices:
+        """Which document each token is in."""
+        owners = np.arange(len(self.parts)).repeat(np.fromiter(map(len, self.parts), np.intp))
+        return owners.take(self.tokens.text_ids)
+
+    @cached_property
+    def token_zones(self) -> Indices:
+        """Each token's zone, as a position in `ZONES`."""
+        return np.array([ZONES.index(part.zone) for part in self._all_parts], np.intp).take(self.tokens.text_ids)
+
+    @cached_property
+    def document_starts(self) -> Indices:
+        """Each document's first token, and then the number of tokens."""
+        return self.token_documents.searchsorted(np.arange(len(self.documents) + 1))
+
+    @cached_property
+    def acronyms(self) -> list[Definition]:
+        return definitions(self.tokens)
+
+    def evidence(self, first: int, last: int) -> Evidence:
+        """The mention from one token to another, both included."""
+        tokens = self.tokens
+        part = tokens.text_ids[first]
+        offset = tokens.text_starts[part]
+        return self._all_parts[part].evidence(int(tokens.starts[first] - offset), int(tokens.ends[last] - offset))

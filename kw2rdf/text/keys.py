@@ -1,0 +1,59 @@
+"""Phrases as 64-bit keys, and the array operations that group and find them."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+Keys = NDArray[np.uint64]
+Indices = NDArray[np.intp]
+
+_MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
+_LARGEST = np.uint64(2**64 - 1)
+
+
+def extend(keys: Keys, words: Keys) -> Keys:
+    """The keys of phrases after one more word. A single word's key is its own hash."""
+    return keys * _MULTIPLIER + words
+
+
+def phrase_keys(words: Keys, starts: Indices, lengths: Indices) -> Keys:
+    """The key of each `words[start : start + length]`. An empty phrase has key 0."""
+    keys = np.zeros(len(starts), np.uint64)
+    for position in range(lengths.max(initial=0)):
+        longer = np.flatnonzero(lengths > position)
+        keys[longer] = extend(keys[longer], words[starts[longer] + position])
+    return keys
+
+
+def ranges(starts: Indices, lengths: Indices) -> Indices:
+    """`range(start, start + length)` for each pair, end to end."""
+    ends = lengths.cumsum()
+    return np.arange(ends[-1] if len(ends) else 0) + (starts - ends + lengths).repeat(lengths)
+
+
+def run_starts(values: NDArray[np.integer]) -> Indices:
+    """Where each run of equal values begins."""
+    is_start = np.ones(len(values), np.bool_)
+    np.not_equal(values[1:], values[:-1], out=is_start[1:])
+    return is_start.nonzero()[0]
+
+
+class KeyIndex:
+    """Finds keys among sorted, distinct ones. Hashes spread evenly, so their top bits say where to look."""
+
+    def __init__(self, keys: Keys) -> None:
+        bits = len(keys).bit_length() + 1
+        self._shift = np.uint64(64 - bits)
+        self._keys = np.append(keys, _LARGEST)
+        sizes = np.bincount((keys >> self._shift).view(np.intp), minlength=1 << bits)
+        self._bucket_starts = (sizes.cumsum() - sizes).astype(np.int32)
+
+    def find(self, keys: Keys) -> Indices:
+        """The position of each key, or -1."""
+        positions = self._bucket_starts.take((keys >> self._shift).view(np.intp)).astype(np.intp)
+        found = self._keys.take(positions)
+        behind = (found < keys).nonzero()[0]
+        while len(behind):
+            positions[behind] += 1
+            found[behind] = self._keys.take(positions[behind])
+            behind = behind[found[behind] < keys[behind]]
+        return np.where(found == keys, positions, -1)

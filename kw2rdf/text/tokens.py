@@ -1,0 +1,207 @@
+"""Texts as arrays of tokens.
+
+A text is cut at its spaces. Each distinct chunk is analysed once, into packed records, so that tokenising is one
+dictionary look-up a chunk and one join.
+"""
+
+import re
+import struct
+import unicodedata
+import zlib
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cache
+from hashlib import blake2b
+
+import numpy as np
+from numpy.typing import NDArray
+
+from kw2rdf.text.keys import Indices, Keys, phrase_keys
+from kw2rdf.text.normalize import WORD, fold, primary_language, singular, stemmer, tidy
+from kw2rdf.text.stopwords import AMBIGUOUS, foreign_stop_words, stop_words
+
+PUNCTUATION = 1  # anything that no phrase crosses: also symbols, blank lines and the separator between texts
+STOP = 2
+NUMBER = 4  # no letter in it
+CAPITAL = 8  # begins with a capital
+ACRONYM = 16  # a capital after the first letter: "SVM", "SVMs", "iPhone", "3D"
+PLURAL = 32
+JOINED = 64  # by a hyphen, to the token before
+LETTER = 128  # a single one
+SENTENCE_END = 256
+OPENING = 512  # "("
+FOREIGN = 1024  # another language's function word, or a word in another script
+MAYBE_FOREIGN = 2048  # the same, but also found in names and abbreviations
+_BLANK = 4096
+_HYPHEN = 8192
+
+ENDINGS = 4096
+SEPARATOR = " \0 "
+
+_RECORD = np.dtype([("stem", "<u8"), ("form", "<u8"), ("flags", "<u2"), ("ending", "<u2"), ("length", "<u2"), ("gap", "<u2")])  # fmt: skip
+_pack = struct.Struct("<8s8sHHH").pack
+_NO_GAP, _ONE_SPACE = b"\0\0", b"\1\0"
+
+_PIECES = re.compile(rf"{WORD} | [-‐]\r?\n | -{{2,200}} | \n\s{{0,200}}\n | .", re.VERBOSE | re.DOTALL)
+_HYPHENS = ("-", "‐", "‑", "–")
+_LINE_WRAP = re.compile(r"\n(?<![-‐\u00ad\r\n]\n)(?!\n)")
+_ELISIONS = {"fr": "c d j l m n qu s", "it": "all d dall dell l nell sull un"}
+_SCRIPTS = {
+    "ar": "ARABIC", "el": "GREEK", "hi": "DEVANAGARI", "hy": "ARMENIAN", "ne": "DEVANAGARI", "ru": "CYRILLIC",
+    "sr": "CYRILLIC", "ta": "TAMIL", "yi": "HEBREW",
+}  # fmt: skip
+_CACHE_SIZE = 150_000
+_LONGEST_CACHED = 60
+
+
+@dataclass(frozen=True, slots=True)
+class Tokens:
+    """The tokens of some texts, in order. A punctuation token stands before each text and after the last."""
+
+    text: str  # the texts, joined by `SEPARATOR`
+    stems: Keys  # a hash of each stem, the same in every process
+    forms: Keys  # a hash of the case-folded singular, which keeps "personality" and "personalization" apart
+    flags: NDArray[np.uint16]
+    endings: NDArray[np.uint16]  # a hash of the last three letters, below `ENDINGS`
+    starts: Indices  # in `text`
+    ends: Indices
+    text_starts: Indices  # where each of the texts begins in `text`
+    text_ids: Indices  # which of the texts each token is in
+
+    def __len__(self) -> int:
+        return len(self.stems)
+
+    def has(self, flags: int) -> NDArray[np.bool_]:
+        """Which tokens have any of these flags."""
+        found: NDArray[np.bool_] = (self.flags & flags) != 0
+        return found
+
+    def quote(self, first: int, last: int) -> str:
+        """The text from one token to another, both included, tidied for showing."""
+        return tidy(self.text[self.starts[first] : self.ends[last]])
+
+    def text_keys(self, words: Keys) -> tuple[Keys, Indices]:
+        """Each whole text as a phrase, without its punctuation: its key from `stems` or `forms`, and its length."""
+        is_word = ~self.has(PUNCTUATION)
+        lengths = np.bincount(self.text_ids[is_word], minlength=len(self.text_starts))
+        return phrase_keys(words[is_word], lengths.cumsum() - lengths, lengths), lengths
+
+
+def tokenize(texts: Sequence[str], language: str = "en") -> Tokens:
+    text = SEPARATOR.join(["", *texts, ""])[1:-1] if texts else ""
+    chunks = _LINE_WRAP.sub(" ", text).split(" ")
+    records = np.frombuffer(b"".join(map(_analyser(language).chunks.__getitem__, chunks)), _RECORD)
+    flags = records["flags"].copy()
+    flags[1:] |= (flags[:-1] & _HYPHEN) // (_HYPHEN // JOINED)
+    widths = records["length"] + records["gap"]
+    kept = np.flatnonzero(flags < _BLANK)
+    starts = (widths.cumsum(dtype=np.intp) - widths)[kept]
+    records = records.take(kept)
+
+    sizes = np.fromiter(map(len, texts), np.intp, len(texts)) + len(SEPARATOR)
+    separators = sizes.cumsum() - sizes
+    counts = np.diff(starts.searchsorted(separators), append=len(starts))
+    return Tokens(
+        text=text,
+        stems=records["stem"].copy(),
+        forms=records["form"].copy(),
+        flags=flags[kept],
+        endings=records["ending"].copy(),
+        starts=starts,
+        ends=starts + records["length"],
+        text_starts=separators + len(SEPARATOR) - 1,
+        text_ids=np.arange(len(texts)).repeat(counts),
+    )
+
+
+class _Cache(dict[str, bytes]):
+    """Bounded, and twice as quick to read as `lru_cache`."""
+
+    def __init__(self, compute: Callable[[str], bytes]) -> None:
+        self._compute = compute
+
+    def __missing__(self, key: str) -> bytes:
+        value = self._compute(key)
+        if len(key) <= _LONGEST_CACHED:
+            if len(self) >= _CACHE_SIZE:
+                self.clear()
+            self[key] = value
+        return value
+
+
+class _Analyser:
+    """Makes the records of one language."""
+
+    def __init__(self, language: str) -> None:
+        self._stem = stemmer(language)
+        self._singular = singular if language == "en" else str
+        self._script = _SCRIPTS.get(language, "LATIN")
+        self._word_flags = {
+            **{word: MAYBE_FOREIGN if word in AMBIGUOUS else FOREIGN for word in foreign_stop_words(language)},
+            **dict.fromkeys([*stop_words(language), *_ELISIONS.get(language, "").split()], STOP),
+        }
+        self._pieces = _Cache(self._piece)
+        self.chunks = _Cache(self._chunk)
+
+    def _chunk(self, chunk: str) -> bytes:
+        if chunk.isalnum() and len(chunk) <= _LONGEST_CACHED:
+            return self._pieces[chunk] + _ONE_SPACE
+        pieces = _PIECES.findall(chunk) or [""]
+        records = [self._pieces[piece] for piece in pieces]
+        for at in range(1, len(pieces) - 1):
+            if pieces[at].rstrip() in _HYPHENS and pieces[at - 1][0].isalnum() and pieces[at + 1][0].isalnum():
+                records[at] = _mark("", _HYPHEN, len(pieces[at]))
+        return _NO_GAP.join(records) + _ONE_SPACE
+
+    def _piece(self, piece: str) -> bytes:
+        if piece[:1].isalnum() or piece[1:2].isalpha():
+            return self._word(piece)
+        if not piece.strip() and piece.count("\n") < 2:
+            return _mark("", _BLANK, len(piece))
+        ends_sentence = piece[0] in ".!?:\0\n•"
+        return _mark(piece, PUNCTUATION | SENTENCE_END * ends_sentence | OPENING * (piece == "("), len(piece))
+
+    def _word(self, word: str) -> bytes:
+        folded = fold(word)
+        form = self._singular(folded)
+        flags = self._word_flags.get(folded, 0)
+        if not word.islower():
+            if word[0].isupper():
+                flags |= CAPITAL
+            elif not any(map(str.isalpha, word)):
+                flags |= NUMBER
+            if word[1:] != word[1:].lower():
+                flags = flags & STOP | flags & CAPITAL | ACRONYM
+                if word[-1] == "s" and word[:-1].isupper():
+                    form = folded[:-1]
+        if form != folded:
+            flags |= PLURAL
+        if len(word) == 1 and not flags & NUMBER:
+            flags |= LETTER
+        elif (self._script != "LATIN" or not word.isascii()) and self._is_in_other_script(folded):
+            flags |= FOREIGN
+        stem = self._stem(form)
+        form_hash = _hash(form)
+        ending = zlib.crc32(folded[-3:].encode()) % ENDINGS
+        return _pack(form_hash if stem == form else _hash(stem), form_hash, flags, ending, len(word))
+
+    def _is_in_other_script(self, word: str) -> bool:
+        letters = [letter for letter in word[:3] if letter.isalpha()]
+        return len(letters) > 1 and not any(
+            letter.isascii() or unicodedata.name(letter, "").startswith(self._script) for letter in letters
+        )
+
+
+def _mark(text: str, flags: int, length: int) -> bytes:
+    key = _hash(text)
+    return _pack(key, key, flags, 0, length)
+
+
+def _hash(text: str) -> bytes:
+    return blake2b(text.encode(errors="replace"), digest_size=8).digest()
+
+
+@cache
+def _analyser(language: str) -> _Analyser:
+    primary = primary_language(language)
+    return _Analyser(language) if language == primary else _analyser(primary)
