@@ -1,3 +1,57 @@
-"""Subject metadata for digital libraries."""
+"""Subject metadata for digital libraries: keywords and concepts from papers, as Dublin Core and SKOS."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
 
 __version__ = "0.1.0"
+
+if TYPE_CHECKING:
+    from kw2rdf.annotation import Annotation as Annotation
+    from kw2rdf.annotation import Concept as Concept
+    from kw2rdf.annotation import Evidence as Evidence
+    from kw2rdf.annotation import Keyword as Keyword
+    from kw2rdf.annotation import Subject as Subject
+    from kw2rdf.annotator import Annotator as Annotator
+    from kw2rdf.annotator import Settings as Settings
+    from kw2rdf.document import Document as Document
+    from kw2rdf.document import Section as Section
+    from kw2rdf.errors import Kw2rdfError as Kw2rdfError
+    from kw2rdf.keywords.model import Model as Model
+    from kw2rdf.plugin.functions import register_functions as register_functions
+    from kw2rdf.plugin.graphs import enrich as enrich
+    from kw2rdf.rdf import to_graph as to_graph
+    from kw2rdf.readers import ReadOptions as ReadOptions
+    from kw2rdf.readers import read as read
+    from kw2rdf.retrieval import search as search
+    from kw2rdf.stores import open_store as open_store
+    from kw2rdf.training import train as train
+    from kw2rdf.vocabulary import Vocabulary as Vocabulary
+
+# A name is imported at its first use, so that `import kw2rdf` costs a command or rdflib nothing.
+_EXPORTS = {
+    "annotation": ("Annotation", "Concept", "Evidence", "Keyword", "Subject"),
+    "annotator": ("Annotator", "Settings"),
+    "document": ("Document", "Section"),
+    "errors": ("Kw2rdfError",),
+    "keywords.model": ("Model",),
+    "plugin.functions": ("register_functions",),
+    "plugin.graphs": ("enrich",),
+    "rdf": ("to_graph",),
+    "readers": ("ReadOptions", "read"),
+    "retrieval": ("search",),
+    "stores": ("open_store",),
+    "training": ("train",),
+    "vocabulary": ("Vocabulary",),
+}
+_HOMES = {name: module for module, names in _EXPORTS.items() for name in names}
+
+if not TYPE_CHECKING:
+    __all__ = sorted(_HOMES)
+
+    def __getattr__(name: str) -> object:
+        if name not in _HOMES:
+            raise AttributeError(f"module 'kw2rdf' has no attribute {name!r}")
+        return getattr(import_module(f"kw2rdf.{_HOMES[name]}"), name)
+
+    def __dir__() -> list[str]:
+        return __all__

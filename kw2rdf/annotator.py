@@ -2,29 +2,33 @@
 
 import hashlib
 import logging
-import re
 from collections.abc import Iterable, Iterator, Sequence
+from copy import copy
 from dataclasses import asdict, dataclass
 from typing import Protocol
 
 import orjson
 
 from kw2rdf import __version__
-from kw2rdf.annotation import Annotation, Detail, Keyword, Provenance
-from kw2rdf.concepts import ConceptMapper
+from kw2rdf.annotation import Annotation, Detail, Keyword, Provenance, Subject
+from kw2rdf.concepts.mapper import ConceptMapper
 from kw2rdf.document import Document, paper_iri
 from kw2rdf.errors import UsageError
 from kw2rdf.keywords.author import with_author_keywords
 from kw2rdf.keywords.model import Model
 from kw2rdf.namespaces import DEFAULT_BASE
+from kw2rdf.rdf.terms import is_iri
 from kw2rdf.text.batch import Batch
+from kw2rdf.text.language import in_language
+from kw2rdf.text.normalize import primary_language
 from kw2rdf.vocabulary import Vocabulary
 
 logger = logging.getLogger(__name__)
 
 MOST_KEYWORDS = 10
+MOST_CONCEPTS = 20
+MOST_WARNINGS = 5
 BATCH_CHARACTERS = 400_000
-_ABSOLUTE_IRI = re.compile(r'[A-Za-z][A-Za-z0-9+.-]*:[^\s<>"{}|\\^`]*')
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -43,7 +47,7 @@ class Settings:
             raise UsageError(f"top must be at least 1, not {self.top}")
         if self.threshold is not None and not 0 <= self.threshold <= 1:
             raise UsageError(f"the threshold is a probability from 0 to 1, not {self.threshold}")
-        if not _ABSOLUTE_IRI.fullmatch(self.base):
+        if not is_iri(self.base):
             raise UsageError(f"the base {self.base!r} is not an absolute IRI, such as https://example.org/subjects/")
 
 
@@ -55,10 +59,13 @@ class Corrector(Protocol):
 
     @property
     def candidates(self) -> int:
-        """How many of the model's best keywords it wants to see."""
+        """How many of the best keywords and concepts it wants to see."""
 
-    def correct(self, batch: Batch, keywords: list[list[Keyword]]) -> list[list[Keyword]]:
+    def correct_keywords(self, batch: Batch, keywords: list[list[Keyword]]) -> list[list[Keyword]]:
         """Each document's keywords, scored again and best first."""
+
+    def correct_concepts(self, batch: Batch, subjects: list[list[Subject]]) -> list[list[Subject]]:
+        """Each document's concepts, scored again and best first."""
 
 
 class Annotator:
@@ -76,7 +83,20 @@ class Annotator:
         self.settings = settings or Settings()
         self.corrector = corrector
         self.provenance = self._provenance()
-        self._mapper = ConceptMapper(self.vocabulary, self.model, exclude=self.settings.exclude)
+        self._mapper = ConceptMapper(
+            self.vocabulary, self.model, exclude=self.settings.exclude, exclude_branches=self.settings.exclude_branches
+        )
+        self._foreign_documents = 0
+
+    def using(self, *, settings: Settings | None = None, corrector: Corrector | None = None) -> "Annotator":
+        """This annotator with other settings or another corrector. It is quick to make."""
+        settings, corrector = settings or self.settings, corrector or self.corrector
+        if (settings.exclude, settings.exclude_branches) != (self.settings.exclude, self.settings.exclude_branches):
+            return Annotator(self.model, self.vocabulary, settings, corrector)
+        other = copy(self)
+        other.settings, other.corrector = settings, corrector
+        other.provenance = other._provenance()
+        return other
 
     def annotate(self, document: Document) -> Annotation:
         return self.annotate_batch([document])[0]
@@ -94,7 +114,74 @@ class Annotator:
         yield from self.annotate_batch(batch)
 
     def annotate_batch(self, documents: Sequence[Document]) -> list[Annotation]:
-        raise NotImplementedError
+        """Annotate documents together, which is much faster than one by one and gives the same results."""
+        if not documents:
+            return []
+        language = self.model.language
+        batch = Batch(documents, language)
+        readable = in_language(batch)
+        if not all(readable):
+            batch = Batch(
+                [d if ok else self._without_text(d) for d, ok in zip(documents, readable, strict=True)], language
+            )
+        mapped = self._concepts(batch, self._keywords(batch))
+        return [
+            Annotation(
+                document,
+                paper_iri(document, self.settings.base),
+                language if is_readable else _other_language(document, language),
+                self._chosen(keywords),
+                tuple(concepts),
+                self.provenance,
+            )
+            for document, is_readable, (keywords, concepts) in zip(documents, readable, mapped, strict=True)
+        ]
+
+    def _keywords(self, batch: Batch) -> list[list[Keyword]]:
+        """The keywords in the running. Weak ones are among them, as they still speak for a concept."""
+        evidence = self.settings.detail == "evidence"
+        limit = max(MOST_KEYWORDS, self.settings.top or 0, self.corrector.candidates if self.corrector else 0)
+        keywords = self.model.method.select(batch, limit=limit, threshold=0, evidence=evidence)
+        if self.corrector:
+            keywords = self.corrector.correct_keywords(batch, keywords)
+        return with_author_keywords(batch, keywords, evidence) if self.settings.author_keywords else keywords
+
+    def _concepts(self, batch: Batch, keywords: list[list[Keyword]]) -> list[tuple[list[Keyword], list[Subject]]]:
+        top, threshold, evidence = self.settings.top, self.settings.threshold, self.settings.detail == "evidence"
+        if not self.corrector:
+            return self._mapper.map(batch, keywords, top=top, threshold=threshold, evidence=evidence)
+        candidates = max(top or MOST_CONCEPTS, self.corrector.candidates)
+        mapped = self._mapper.map(batch, keywords, top=candidates, threshold=0, evidence=evidence)
+        corrected = self.corrector.correct_concepts(batch, [subjects for _, subjects in mapped])
+        if threshold is None:
+            threshold = 0 if top else self._mapper.threshold
+        return [
+            (linked, [subject for subject in subjects[: top or MOST_CONCEPTS] if subject.score >= threshold])
+            for (linked, _), subjects in zip(mapped, corrected, strict=True)
+        ]
+
+    def _chosen(self, keywords: list[Keyword]) -> tuple[Keyword, ...]:
+        top, threshold = self.settings.top, self.settings.threshold
+        if top is None:
+            # Only `top` cuts the author's own list.
+            top = max(MOST_KEYWORDS, sum(keyword.source == "author" for keyword in keywords))
+            if threshold is None and keywords:
+                # A paper's best keyword serves a catalogue better than none.
+                threshold = min(self.model.method.threshold, keywords[0].score)
+        return tuple([keyword for keyword in keywords[:top] if keyword.score >= (threshold or 0)])
+
+    def _without_text(self, document: Document) -> Document:
+        """What the model may see of a document in another language, where it would find only nonsense."""
+        self._foreign_documents += 1
+        if self._foreign_documents <= MOST_WARNINGS:
+            logger.warning(
+                "%s is not in the model's language (%s), so it gets only its author's keywords; "
+                "`train --language` makes a model for it%s",
+                document.source or document.id or repr(document.title[:60]),
+                self.model.language,
+                " (further such documents are not named)" if self._foreign_documents == MOST_WARNINGS else "",
+            )
+        return Document(keywords=document.keywords)
 
     def _provenance(self) -> Provenance:
         settings = orjson.dumps(asdict(self.settings)).decode()
@@ -110,6 +197,11 @@ class Annotator:
             detail=self.settings.detail,
             describe_papers=self.settings.describe_papers,
         )
+
+
+def _other_language(document: Document, model_language: str) -> str:
+    """The language of a document that is not in the model's: the stated one, unless that is the model's after all."""
+    return "" if primary_language(document.language) == primary_language(model_language) else document.language
 
 
 def _characters(document: Document) -> int:

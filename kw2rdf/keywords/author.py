@@ -1,0 +1,59 @@
+"""Putting the author's own keywords before the selected ones."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from kw2rdf.annotation import Evidence, Keyword
+from kw2rdf.text.batch import Batch
+from kw2rdf.text.normalize import singular_form
+from kw2rdf.text.tokens import PUNCTUATION, tokenize
+
+MOST_MENTIONS = 10
+
+
+def with_author_keywords(batch: Batch, selected: Sequence[list[Keyword]], evidence: bool) -> list[list[Keyword]]:
+    """Each document's own keywords, then those selected for it that say something else."""
+    merged = []
+    for position, (document, keywords) in enumerate(zip(batch.documents, selected, strict=True)):
+        if document.keywords:
+            own = [
+                Keyword(text, 1.0, "author", _mentions(batch, position, text) if evidence else ())
+                for text in document.keywords
+            ]
+            keywords = _merge(own, keywords, batch.language)
+        merged.append(keywords)
+    return merged
+
+
+def _merge(own: list[Keyword], selected: list[Keyword], language: str) -> list[Keyword]:
+    kept: dict[str, Keyword] = {}
+    for keyword in own:
+        kept.setdefault(_idea(keyword.text, language), keyword)
+    others = []
+    for keyword in selected:
+        spellings = (keyword.text, *keyword.variants)
+        twin = next((idea for text in spellings if (idea := _idea(text, language)) in kept), None)
+        if twin is None:
+            others.append(keyword)
+        elif keyword.variants:
+            kept[twin] = replace(kept[twin], variants=tuple(text for text in spellings if text != kept[twin].text))
+    return [*kept.values(), *others]
+
+
+def _idea(text: str, language: str) -> str:
+    """The same for "data sets" and "dataset", and for "digital libraries (DL)" and "digital library"."""
+    phrase, bracket, acronym = text.removesuffix(")").rpartition(" (")
+    abbreviated = bracket and acronym.removesuffix("s").isupper()
+    return singular_form(phrase if abbreviated else text, language).replace(" ", "")
+
+
+def _mentions(batch: Batch, position: int, phrase: str) -> tuple[Evidence, ...]:
+    tokens = tokenize([phrase], batch.language)
+    wanted = tokens.forms[~tokens.has(PUNCTUATION)]
+    start, end = batch.document_starts[position : position + 2]
+    firsts = np.arange(start, end - len(wanted) + 1) if len(wanted) else np.arange(0)
+    for offset, form in enumerate(wanted):
+        firsts = firsts[batch.tokens.forms[firsts + offset] == form]
+    return tuple(batch.evidence(first, first + len(wanted) - 1) for first in firsts[:MOST_MENTIONS].tolist())
