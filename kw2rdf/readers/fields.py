@@ -13,6 +13,9 @@ _COMMA = r"(?:(?<!\d),|,(?!\d))(?![^()\[\]]{0,40}[)\]])"
 _SEPARATOR = re.compile(_SEPARATORS)
 _SEPARATOR_OR_COMMA = re.compile(f"{_SEPARATORS}|{_COMMA}")
 _DOI = re.compile(r'\b10\.\d{4,9}/[^\s"]+')
+_TEMPLATE_DOI = re.compile(
+    r"xxx|nnnn|\.doi$|/(?:0+|\d{7}\.0{7}|1122445\.1122456|1234567(?:890?|\.1234567)?|1235|123_4|access\.\d{4}\.(?:0\d+)?)$"
+)
 _ARXIV = re.compile(
     r"arxiv(?:\.org)?(?:/abs/|/pdf/|[:.]\s*)(\d{4}\.\d{4,5}|[a-z-]+(?:\.[a-z]{2})?/\d{7})(?!\d)", re.IGNORECASE
 )
@@ -84,6 +87,12 @@ def find_doi(text: str) -> str:
     ):
         doi = doi[:-1].rstrip(".,;:'")
     return "" if doi.endswith("/") and doi.count("/") == 1 else doi.lower()
+
+
+def own_doi(text: str) -> str:
+    """The DOI that a paper prints as its own. Manuscripts keep their template's, which would merge them all."""
+    doi = find_doi(text)
+    return "" if _TEMPLATE_DOI.search(doi) else doi
 
 
 def find_arxiv(text: str) -> str:

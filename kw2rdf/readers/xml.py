@@ -17,6 +17,7 @@ Element: TypeAlias = etree._Element
 
 _CHUNK_BYTES = 1 << 16
 _PROLOG = re.compile(rb"(?:\xef\xbb\xbf)?(?:\s|<\?.*?\?>|<!--.*?-->)*+(?=<[A-Za-z_])", re.DOTALL)
+_NAMED_ENTITY = re.compile(rb"&(?!amp;|[lg]t;|quot;|apos;)\w+;")
 _SETTINGS: dict[str, Any] = {
     "load_dtd": True,
     "resolve_entities": True,
@@ -32,7 +33,7 @@ def parse(data: bytes, name: str) -> Element:
     parser = etree.XMLParser(**_SETTINGS)
     parser.resolvers.add(_EntitiesOnly(name))
     with _reporting(name):
-        return etree.fromstring(data, parser)
+        return etree.fromstring(_with_doctype(data) if _NAMED_ENTITY.search(data) else data, parser)
 
 
 def iterparse(file: BinaryIO, name: str, tags: Sequence[str]) -> Iterator[Element]:

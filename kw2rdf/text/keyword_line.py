@@ -10,7 +10,8 @@ _OTHER_LABELS = (
 )
 _NAME = "|".join(
     [
-        r"(?:additional |authors?(?:['’]s?)? )?key[ -]?(?:words?|phrases?|terms)(?: (?:and|&) (?:key ?)?phrases|\(s\))?",
+        r"(?:additional |authors?(?:['’]s?)? )?key[ -]?(?:words?|phrases?|terms)"
+        r"(?: (?:and|&) (?:key ?)?phrases|\(s\))?",
         "index terms",
         *_OTHER_LABELS,
     ]

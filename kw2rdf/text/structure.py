@@ -22,7 +22,7 @@ Name = Literal[
     "appendix",
 ]
 
-SECTION_NUMBER = r"(?:\d{1,2}(?:\.\d{1,2}){0,3}(?: ?[.):|])?|[IVX]{1,5}(?: ?\.)?|[A-H](?:(?:\.\d{1,2})+\.?|[.)]))"
+SECTION_NUMBER = r"(?:\d{1,2}(?:\.\d{1,2}){0,3}(?: ?[.:|])?|[IVX]{1,5}(?: ?\.)?|[A-H](?:(?:\.\d{1,2})+\.?|[.)]))"
 
 _NUMBERED = re.compile(rf"(?:(?i:chapter|section) |§ ?)?({SECTION_NUMBER})\s+(.*)", re.DOTALL)
 _CLOSING = (
@@ -48,10 +48,12 @@ _NAMES: dict[Name, str] = {
     "acknowledgements": r"(?:funding and )?ac?knowledge?ments?(?: (?:and|&) [\w ]{1,30})?|danksagung|remerciements"
     r"|agradecimi?entos|ringraziamenti",
     "statement": r"(?:funding(?: sources?| information)?|financial support|(?:declarations? of )?(?:competing"
-    r"|conflicting|conflicts? of) interests?|(?:credit )?author(?:s?['’]?s?|ship) (?:contributions?|details|information)"
+    r"|conflicting|conflicts? of) interests?"
+    r"|(?:credit )?author(?:s?['’]?s?|ship) (?:contributions?|details|information)"
     r"|(?:data|code|data and code)[ -]availability|availability of data(?: and materials?)?|ethics(?= statement)"
     r"|ethics approval[\w ]*|consent for publication|disclosure(?: of interests)?|declarations|orcid(?: ids?)?"
-    r"|additional information(?: and declarations)?|publisher['’]s note|abbreviations|about the authors?"
+    r"|additional information(?: and declarations)?|publisher['’]s note|abbreviations|(?:end|foot)?notes"
+    r"|about the authors?"
     r"|(?:author )?biograph(?:y|ies))(?: statement)?",
     "references": r"(?:list of |notes and |cited )?references?(?: and notes| list| cited)?|bibliograph(?:y|ie)"
     r"|(?:literature|works) cited|literatur(?:verzeichnis)?|références|refer[eê]ncias|bibliograf[ií]a",

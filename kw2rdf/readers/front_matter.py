@@ -1,0 +1,63 @@
+"""Authors, identifiers and the year, from the lines around a paper's title."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable
+
+from kw2rdf.readers.fields import find_arxiv, one_line, own_doi
+
+_NAME_SEPARATOR = re.compile(r"[,;·•&|\t\d*∗†‡§¶⋆⋄♦♠♣♡♢✉()\[\]{}]+|\b(?:and|AND|by|By)\b|  ")
+_WORD_OF_NAME = r"[^\W\d_a-zß-ÿ](?:[^\W\d_]|[-'’.])*"
+_PARTICLE = r"(?:van|von|de[nrl]?|della|d[aiou]s?|l[ae]|te[nr]|bin|[ae]l)"
+_NAME = re.compile(rf"{_WORD_OF_NAME}(?: (?:{_PARTICLE} )*{_WORD_OF_NAME}){{1,3}}")
+_AFFILIATION = re.compile(
+    r"@|\b(?:univ|institu|departm|dept\b|depart[ae]m|school|college|facult|laborator|labs?\b|cent(?:er|re)\b|research"
+    r"|academy|hospital|inc\b|ltd\b|gmbh|corporation|division|group\b|sciences?\b|engineering|technolog|track\b"
+    r"|journal|received|abstract|anonymous|street|avenue|united |usa\b|article|paper)",
+    re.IGNORECASE,
+)
+_HONOURS = re.compile(r"\b(?:(?:Senior|Student|Graduate|Life) )*(?:Member|Fellow),? IEEE\b")
+_ARXIV_STAMP = re.compile(r"^(?:arXiv:\s*\S+)(?: +\[[\w.-]+\])?(?: +\d{1,2} \w{3} (\d{4}))?$", re.MULTILINE)
+_WRAPPED_DOI = re.compile(r"(\b10\.(?:\d{4,9}(?:/(?:\S*[-/]|[\w-]*\.)?)?)?)\n(?=[\d/a-z]\S*\d)")
+_FOOTNOTE = re.compile(r"[\d*∗†‡]{1,2} ?(?:[A-Z][a-z]|http)")
+# Repositories of data and software, whose DOIs a first page cites and does not bear.
+_DATA_REPOSITORIES = ("10.5281/", "10.6084/", "10.5061/", "10.17605/", "10.7910/", "10.17632/")
+_YEAR = re.compile(r"(?:©|Copyright|Published)[^\d\n]{0,25}(?:\d{1,2},? [^\d\n]{0,10})?((?:19|20)\d\d)\b")
+
+
+def find_authors(lines: Iterable[str]) -> tuple[str, ...]:
+    """The names on those lines that hold little else."""
+    authors: list[str] = []
+    for line in lines:
+        pieces = [one_line(piece) for piece in _NAME_SEPARATOR.split(_HONOURS.sub("", line))]
+        pieces = [piece for piece in pieces if len(piece) > 2]
+        names = [piece for piece in pieces if _NAME.fullmatch(piece)]
+        if len(names) > len(pieces) / 2 and not _AFFILIATION.search(line):
+            authors += names
+    return tuple(dict.fromkeys(authors))
+
+
+def find_identifiers(notes: Iterable[str]) -> dict[str, str]:
+    """The paper's own DOI and arXiv id, from what its first page prints outside the text."""
+    text = "\n".join(note for note in notes if not _FOOTNOTE.match(note))
+    dois = [own_doi(line) for line in _WRAPPED_DOI.sub(r"\1", text).split("\n")]
+    dois = [doi for doi in dois if doi and not doi.startswith(_DATA_REPOSITORIES)]
+    stamp = _ARXIV_STAMP.search(text)
+    identifiers = {
+        "doi": _likeliest(dois),
+        "arxiv": find_arxiv(stamp[0]) if stamp else "",
+    }
+    return {scheme: value for scheme, value in identifiers.items() if value}
+
+
+def _likeliest(dois: list[str]) -> str:
+    """The most frequent DOI. One that another begins with was cut by a line break."""
+    counts = Counter(dois[:20])
+    whole = [doi for doi in counts if not any(other.startswith(doi) and other != doi for other in counts)]
+    return max(whole, key=counts.__getitem__, default="")
+
+
+def find_publication_year(notes: Iterable[str]) -> int | None:
+    text = "\n".join(notes)
+    match = _YEAR.search(text) or _ARXIV_STAMP.search(text)
+    return int(match[1]) if match and match[1] else None

@@ -1,0 +1,84 @@
+"""The built-in PDF reader, from bytes to a document."""
+
+from contextlib import closing
+
+import pypdfium2
+
+from kw2rdf.document import Document
+from kw2rdf.errors import LimitError, ReadError
+from kw2rdf.readers.paper import check_length, compose
+from kw2rdf.readers.pdf.headings import blocks, find_title, title_text
+from kw2rdf.readers.pdf.layout import body_type, paragraphs
+from kw2rdf.readers.pdf.lines import Line, PageText
+from kw2rdf.readers.source import Limits
+from kw2rdf.text.pages import Page, furniture, is_reversed
+
+_EDGE_LINES = 3
+
+
+def parse_pdf(data: bytes, name: str, limits: Limits) -> Document:
+    pages, sideways = _pages(data, name, limits)
+    _check_text_layer(pages, name)
+    body = body_type(pages)
+    texts = [_page_texts(lines) for lines in pages]
+    if is_reversed(texts):
+        pages, sideways, texts = pages[::-1], sideways[::-1], texts[::-1]
+    dropped = furniture(texts)
+    # Running heads may repeat the title, which is larger than they are.
+    dropped[0] = {index for index in dropped[0] if pages[0][index].style.size < 1.15 * body.style.size}
+    laid_out = [
+        paragraphs([line for index, line in enumerate(lines) if index not in indices], body, number)
+        for number, (lines, indices) in enumerate(zip(pages, dropped, strict=True))
+    ]
+    title = find_title(laid_out[0], body.style)
+    laid_out[0] = [paragraph for paragraph in laid_out[0] if paragraph not in title]
+    margins = [*sideways[0], "\n".join(pages[0][index].text for index in sorted(dropped[0]))]
+    rest = blocks([paragraph for page in laid_out for paragraph in page], body.style)
+    return compose(title_text(title), list(rest), margins, "pdf")
+
+
+def _open(data: bytes, name: str, limits: Limits) -> pypdfium2.PdfDocument:
+    try:
+        pdf = pypdfium2.PdfDocument(data)
+    except pypdfium2.PdfiumError as error:
+        if error.err_code in (pypdfium2.raw.FPDF_ERR_PASSWORD, pypdfium2.raw.FPDF_ERR_SECURITY):
+            raise ReadError(f"{name} is encrypted; save a copy without the password") from error
+        raise ReadError(f"{name} is a damaged or truncated PDF; fetch it again") from error
+    if len(pdf) > limits.pages:
+        raise LimitError(f"{name} has {len(pdf):,} pages, past the limit of {limits.pages:,}; raise --max-pages")
+    return pdf
+
+
+def _pages(data: bytes, name: str, limits: Limits) -> tuple[list[list[Line]], list[list[str]]]:
+    """The lines and the sideways text of each page that has any lines."""
+    pages, sideways, length = [], [], 0
+    with closing(_open(data, name, limits)) as pdf:
+        for number in range(len(pdf)):
+            try:
+                with closing(pdf[number]) as page, closing(page.get_textpage()) as handle:
+                    text = PageText(handle.raw)
+                    lines, aside = text.lines(with_gaps=not pages)
+            except pypdfium2.PdfiumError as error:
+                raise ReadError(f"{name} is a damaged PDF, at page {number + 1}; fetch it again") from error
+            length += sum(len(line.text) for line in lines)
+            check_length(length, name, limits)
+            if lines:
+                pages.append(lines)
+                sideways.append(aside)
+    return pages, sideways
+
+
+def _check_text_layer(pages: list[list[Line]], name: str) -> None:
+    """A scan may still bear a stamp on each page, and a font without a character map gives symbols."""
+    sample = " ".join({line.text for page in pages[:3] + pages[-1:] for line in page})[:5000]
+    letters = sum(map(str.isalpha, sample))
+    if letters < 10:
+        raise ReadError(f"{name} has no text layer; run OCR on it first")
+    if letters < 0.25 * len(sample):
+        raise ReadError(f"{name} has fonts whose text cannot be extracted; run OCR on it first")
+
+
+def _page_texts(lines: list[Line]) -> Page:
+    heights = [line.y for line in lines]
+    order = sorted(range(len(lines)), key=heights.__getitem__)
+    return Page([line.text for line in lines], sorted({*order[:_EDGE_LINES], *order[-_EDGE_LINES:]}))
