@@ -7,6 +7,7 @@ Keys = NDArray[np.uint64]
 Indices = NDArray[np.intp]
 
 _MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
+_DOCUMENT_SHIFT = np.uint64(44)
 _LARGEST = np.uint64(2**64 - 1)
 
 
@@ -35,6 +36,39 @@ def run_starts(values: NDArray[np.integer]) -> Indices:
     is_start = np.ones(len(values), np.bool_)
     np.not_equal(values[1:], values[:-1], out=is_start[1:])
     return is_start.nonzero()[0]
+
+
+def group(keys: Keys) -> tuple[Keys, Indices]:
+    """The distinct keys in order, and the position of each given key among them."""
+    order = keys.argsort()
+    ordered = keys.take(order)
+    is_start = np.ones(len(keys), np.bool_)
+    np.not_equal(ordered[1:], ordered[:-1], out=is_start[1:])
+    groups = np.empty(len(keys), np.intp)
+    groups[order] = is_start.cumsum() - 1
+    return ordered[is_start], groups
+
+
+def in_document(keys: Keys, documents: Indices) -> Keys:
+    """Keys that differ between documents and sort by document."""
+    return documents.astype(np.uint64) << _DOCUMENT_SHIFT | keys >> np.uint64(64) - _DOCUMENT_SHIFT
+
+
+def positions_in(distinct: Keys, keys: Keys) -> Indices:
+    """The position of each key among sorted, distinct ones, or -1. `KeyIndex` is quicker for a lasting table."""
+    positions = distinct.searchsorted(keys)
+    return np.where(distinct.take(positions, mode="clip") == keys, positions, -1) if len(distinct) else positions - 1
+
+
+def ranks(groups: Indices, scores: NDArray[np.floating]) -> Indices:
+    """Each score's place within its group, 0 for the highest. Equal scores keep their order."""
+    bits = scores.astype(np.float32).view(np.int32).astype(np.intp)
+    falling = np.where(bits < 0, bits & 0x7FFFFFFF, -bits)  # the bits of a float sort as its magnitude does
+    order = ((groups << 33) + falling).argsort(kind="stable")
+    sizes = np.bincount(groups)
+    places = np.empty(len(order), np.intp)
+    places[order] = np.arange(len(order)) - (sizes.cumsum() - sizes).repeat(sizes)
+    return places
 
 
 class KeyIndex:
