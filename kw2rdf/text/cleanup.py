@@ -19,8 +19,9 @@ _ODD_CHARACTER = re.compile(
 _COMBINING = dict(zip("´`¨ˆ˜ˇ˘˚˝˙¸", "\u0301\u0300\u0308\u0302\u0303\u030c\u0306\u030a\u030b\u0307\u0327", strict=True))
 _LOOSE_ACCENT = re.compile(f"([{''.join(_COMBINING)}])([A-Za-zı])")
 _WORD_ENDS = bytes.maketrans(b'.,;:!?()[]{}"/', b" " * 14)
-_LAST_WORD = re.compile(r"[\w-]*$")
-_FIRST_WORD = re.compile(r"\w*")
+_SPACES = re.compile("  +")
+_WORD_OR_COMPOUND = re.compile(r"[\w-]*")
+_WORD = re.compile(r"\w*")
 _LONGEST_WORD = 40
 # Prefixes that are words too, and after which English writes no hyphen.
 _CLOSED_PREFIXES = frozenset(
@@ -47,6 +48,11 @@ def attach_accents(text: str) -> str:
     return _LOOSE_ACCENT.sub(attach, text)
 
 
+def _leading(pattern: re.Pattern[str], text: str) -> str:
+    match = pattern.match(text)
+    return match[0] if match else ""
+
+
 class LineJoiner:
     """Joins lines into running text. The paper's own spelling decides whether a hyphen at a line's end stays."""
 
@@ -59,13 +65,14 @@ class LineJoiner:
         pieces = [head]
         for rest in rests:
             pieces += self._hyphen(pieces[-1], rest), rest
-        paragraphs = (" ".join(paragraph.split()) for paragraph in "".join(pieces).split("\n\n"))
-        return unicodedata.normalize("NFC", "\n\n".join(filter(None, paragraphs)))
+        text = "\n\n".join(paragraph.replace("\n", " ") for paragraph in "".join(pieces).split("\n\n"))
+        text = text.replace("\t", " ").strip()
+        return unicodedata.normalize("NFC", _SPACES.sub(" ", text))
 
     def _hyphen(self, before: str, after: str) -> str:
         """What stands for the hyphen and line break between two stretches of text."""
-        left = _LAST_WORD.findall(before[-_LONGEST_WORD:].rpartition(" ")[2])[0]
-        right = _FIRST_WORD.findall(after[:_LONGEST_WORD])[0]
+        left = _leading(_WORD_OR_COMPOUND, before[:-_LONGEST_WORD:-1])[::-1]
+        right = _leading(_WORD, after)
         if not left or not right:
             return "-\n"
         if right in ("and", "or") and not self._has(left + right):  # "pre- and post-test"

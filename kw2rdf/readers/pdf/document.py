@@ -9,7 +9,8 @@ from kw2rdf.errors import LimitError, ReadError
 from kw2rdf.readers.paper import check_length, compose
 from kw2rdf.readers.pdf.headings import blocks, find_title, title_text
 from kw2rdf.readers.pdf.layout import body_type, paragraphs
-from kw2rdf.readers.pdf.lines import Line, PageText
+from kw2rdf.readers.pdf.lines import Line, read_lines
+from kw2rdf.readers.pdf.page_text import PageText
 from kw2rdf.readers.source import Limits
 from kw2rdf.text.pages import Page, furniture, is_reversed
 
@@ -56,8 +57,7 @@ def _pages(data: bytes, name: str, limits: Limits) -> tuple[list[list[Line]], li
         for number in range(len(pdf)):
             try:
                 with closing(pdf[number]) as page, closing(page.get_textpage()) as handle:
-                    text = PageText(handle.raw)
-                    lines, aside = text.lines(with_gaps=not pages)
+                    lines, aside = read_lines(PageText(handle.raw), is_first=not pages)
             except pypdfium2.PdfiumError as error:
                 raise ReadError(f"{name} is a damaged PDF, at page {number + 1}; fetch it again") from error
             length += sum(len(line.text) for line in lines)

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from kw2rdf.readers.paper import Block
 from kw2rdf.readers.pdf.layout import Paragraph
-from kw2rdf.readers.pdf.lines import Style
+from kw2rdf.readers.pdf.page_text import Style
 from kw2rdf.text.structure import parse_heading
 
 _MASTHEAD = re.compile(

@@ -8,7 +8,8 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from kw2rdf.readers.paper import ABSTRACT_LABEL
-from kw2rdf.readers.pdf.lines import Line, Style
+from kw2rdf.readers.pdf.lines import Line
+from kw2rdf.readers.pdf.page_text import Style
 from kw2rdf.text.structure import parse_heading
 
 _LEFT, _ACROSS, _RIGHT = -1, 0, 1

@@ -1,36 +1,22 @@
 """The lines of a PDF page, with their place and type.
 
-A call into PDFium costs as much as extracting several characters, so a line is probed at only a few of them.
+Asking about a character costs more than extracting it, so a line is probed at only a few of them.
 """
 
-import ctypes
-import math
 import re
+from bisect import bisect
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Any, NamedTuple
 
-import pypdfium2.raw as pdfium
-
+from kw2rdf.readers.pdf.page_text import PageText, Style
 from kw2rdf.text.cleanup import attach_accents, mend_characters
 
-# PDFium puts U+FFFE or U+0002 for a hyphen at a line's end, and goes on without a line break.
-_LINE = re.compile(r"[^\s\ufffe\x02](?:[^\r\n\ufffe\x02]*[^\s\ufffe\x02])?[\ufffe\x02]?")
 _WORD = re.compile(r"[^\W\d_]{3,}")
 _LAST_WORD = re.compile(r".*\b([^\W\d_]{3})")
+_SPACE_BEFORE_CAPITAL = re.compile(" (?=[A-Z])")
 _UNKNOWN_SYMBOL = re.compile(r" [\x01-\x08] ")
-_BOLD = re.compile(
-    r"bold|black|heavy|demi|medi(?!um)|cmb|sfbx|cmssbx|(?:lib|biolinum)\w*[to]b|[-.]bd?i?$", re.IGNORECASE
-)
-_SAMPLED_LINES = 7
 _SHORTEST_COLUMN = 18  # characters
-
-
-class Style(NamedTuple):
-    size: float
-    font: str
-    is_bold: bool
-    direction: tuple[int, int] = (1, 0)  # of the baseline
 
 
 @dataclass(slots=True)
@@ -42,138 +28,126 @@ class Line:
     right: float
     y: float
     style: Style
+    start: int  # in the page's text
 
 
-class PageText:
-    def __init__(self, handle: Any) -> None:
-        self._handle = handle
-        count = max(pdfium.FPDFText_CountChars(handle), 0)
-        buffer = (ctypes.c_ushort * (2 * count + 1))()
-        written = pdfium.FPDFText_GetText(handle, 0, count, buffer)
-        self.text = bytes(buffer)[: 2 * max(written - 1, 0)].decode("utf-16-le", "surrogatepass")
-        if len(self.text) < written - 1:  # keep PDFium's indices, which count a surrogate pair as two
-            self.text = "".join(map(chr, buffer[: written - 1]))
-        self._is_aligned = len(self.text) == count
-        self._x, self._y = ctypes.c_double(), ctypes.c_double()
-        self._matrix = pdfium.FS_MATRIX()
-        self._font = ctypes.create_string_buffer(128)
-        self._styles: dict[tuple[object, ...], Style] = {}
-
-    def lines(self, *, with_gaps: bool) -> tuple[list[Line], list[str]]:
-        """The lines in the order that the file draws them, and apart from them the text that runs sideways.
-
-        `with_gaps` puts a tab for a wide gap between capitalised words, as between authors' names.
-        """
-        spans = [match.span() for match in _LINE.finditer(self.text)]
-        lines = self._measure(spans)
+def read_lines(page: PageText, *, is_first: bool) -> tuple[list[Line], list[str]]:
+    """The lines in the order that the file draws them, and apart from them the text that runs sideways."""
+    lines = _measure(page, _stretches(page.text))
+    sideways: list[str] = []
+    if len({line.style.direction for line in lines}) > 1:
         direction = _main_direction(lines)
         sideways = [_mend(line.text) for line in lines if line.style.direction != direction]
-        upright = [pair for pair in zip(spans, lines, strict=True) if pair[1].style.direction == direction]
-        lines = self._split_at_gutter(upright)
-        if with_gaps:
-            for span, line in upright:
-                self._mark_gaps(span[0], line)
-        lines = _join_fragments(lines)
+        lines = [line for line in lines if line.style.direction == direction]
+    lines = _split_at_gutter(page, lines)
+    if is_first:
         for line in lines:
-            if not (line.text.isascii() and line.text.isprintable()):
-                line.text = "\t".join(map(_mend, line.text.split("\t")))
-        return [line for line in lines if line.text.strip()], sideways
+            _mark_gaps(page, line)
+    lines = _join_fragments(lines)
+    for line in lines:
+        if not (line.text.isascii() and line.text.isprintable()):
+            line.text = "\t".join(map(_mend, line.text.split("\t")))
+    return [line for line in lines if line.text], sideways
 
-    def _measure(self, spans: list[tuple[int, int]], style: Style | None = None) -> list[Line]:
-        lines = []
-        for start, end in spans:
-            text = self.text[start:end]
-            style = self._line_style(text, start, style)
-            left, y = self._place(start, style)
-            last, last_y = self._place(end - 1, style)
-            # A footnote mark at either end is raised, and a line's baseline is the lower one.
-            lines.append(Line(text, left, last + style.size / 2, max(y, last_y), style))
-        return lines
 
-    def _line_style(self, text: str, start: int, previous: Style | None) -> Style:
-        """The style of a line's words. A run-in heading, a symbol or a drop capital does not count."""
-        first = _WORD.search(text)
-        if not first:
-            return previous or self._style(start)
-        if text.isupper():  # small capitals are smaller capitals
-            return max(self._style(start + word.start()) for word in _WORD.finditer(text, 0, first.end() + 40))
-        style = self._style(start + first.start())
-        if style is previous and not style.is_bold:
-            return style
-        last = _LAST_WORD.match(text)
-        other = self._style(start + last.start(1)) if last else style
-        is_minor = other.size < 0.85 * style.size < 2 * other.size or (other.is_bold and not style.is_bold)
-        return style if is_minor else other
+def _stretches(text: str) -> list[tuple[int, str]]:
+    """Each line's start and text. PDFium puts U+FFFE or U+0002, and no line break, for a hyphen that ends a line."""
+    stretches = []
+    start = 0
+    for line in text.replace("\ufffe", "-\n").replace("\x02", "-\n").split("\n"):
+        if stripped := line.strip():
+            stretches.append((start + line.find(stripped[0]), stripped))
+        start += len(line)
+        start += text[start - 1 : start] not in ("\ufffe", "\x02") or not line
+    return stretches
 
-    def _style(self, index: int) -> Style:
-        index, matrix = self._character(index), self._matrix
-        pdfium.FPDFText_GetMatrix(self._handle, index, matrix)
-        pdfium.FPDFText_GetFontInfo(self._handle, index, self._font, len(self._font), None)
-        key = (pdfium.FPDFText_GetFontSize(self._handle, index), self._font.value, matrix.a, matrix.b, matrix.d)
-        if key not in self._styles:
-            font = self._font.value.decode("latin-1").rpartition("+")[2]
-            size = round(abs(key[0]) * math.hypot(matrix.c, matrix.d), 1)
-            is_level = abs(matrix.a) >= abs(matrix.b)
-            sign = int(math.copysign(1, key[0] * (matrix.a if is_level else matrix.b)))
-            style = Style(size or 1, font, bool(_BOLD.search(font)), (sign, 0) if is_level else (0, sign))
-            self._styles[key] = style
-        return self._styles[key]
 
-    def _place(self, index: int, style: Style) -> tuple[float, float]:
-        pdfium.FPDFText_GetCharOrigin(self._handle, self._character(index), self._x, self._y)
-        x, y, (cos, sin) = self._x.value, self._y.value, style.direction
-        return x * cos + y * sin, x * sin - y * cos
+def _measure(page: PageText, stretches: Iterable[tuple[int, str]]) -> list[Line]:
+    lines: list[Line] = []
+    style, last_y, step = Style(1, "", False), 0.0, 0.0
+    for start, text in stretches:
+        left, y = page.place(start, style)
+        # Most lines go on with a sentence at an even step, and need no other probe of their type.
+        if not (step and abs(y - last_y - step) < 0.1 and text[0].islower()):
+            previous, style = style, _line_style(page, text, start, style if lines else None)
+            if style.direction != previous.direction:
+                left, y = page.place(start, style)
+            step = y - last_y if style == previous else 0
+        right, end_y = page.place(start + len(text) - 1, style)
+        last_y = y
+        # A footnote mark at either end is raised, and the baseline is the lower one.
+        lines.append(Line(text, left, right + style.size / 2, y if y > end_y else end_y, style, start))
+    return lines
 
-    def _character(self, index: int) -> int:
-        """PDFium leaves some characters out of a page's text."""
-        return index if self._is_aligned else pdfium.FPDFText_GetCharIndexFromTextIndex(self._handle, index)
 
-    def _split_at_gutter(self, lines: list[tuple[tuple[int, int], Line]]) -> list[Line]:
-        """Some programs draw two columns row by row, and PDFium then reads straight across them."""
-        long = [(span, line) for span, line in lines if len(line.text) > 3 * _SHORTEST_COLUMN]
-        if len(long) >= 4:
-            middle = (min(line.left for _, line in long) + max(line.right for _, line in long)) / 2
-            crossing = [(span, line) for span, line in long if line.left < middle < line.right]
-            sample = crossing[:: len(crossing) // _SAMPLED_LINES + 1]
-            gaps = [(self._gap_at(middle, span, line), span) for span, line in sample]
-            if sum(start + _SHORTEST_COLUMN < gap < end for gap, (start, end) in gaps) > max(2, len(sample) / 2):
-                halves = [half for span, line in lines for half in self._halves(middle, span, line)]
-                return sorted(halves, key=lambda line: line.left > middle)
-        return [line for _, line in lines]
-
-    def _halves(self, middle: float, span: tuple[int, int], line: Line) -> list[Line]:
-        gap = self._gap_at(middle, span, line) if line.left < middle < line.right else 0
-        return self._measure([(span[0], gap - 1), (gap, span[1])]) if gap else [line]
-
-    def _gap_at(self, x: float, span: tuple[int, int], line: Line) -> int:
-        """The index of the character that follows a wide gap around `x`, or 0."""
-        low, high = span[0], span[1] - 1
-        while low < high:
-            middle = (low + high) // 2
-            low, high = (middle + 1, high) if self._place(middle, line.style)[0] < x else (low, middle)
-        low += self.text[low] == " "
-        return low if low - 2 >= span[0] and self._follows_gap(low, line.style) else 0
-
-    def _follows_gap(self, index: int, style: Style) -> bool:
-        if self.text[index - 1] != " ":
-            return False
-        return self._place(index, style)[0] - self._place(index - 2, style)[0] > 1.35 * style.size
-
-    def _mark_gaps(self, start: int, line: Line) -> None:
-        words = line.text.split()
-        if sum(word[0].isupper() for word in words) > 0.7 * len(words) and self.text.startswith(line.text, start):
-            line.text = re.sub(
-                " (?=[A-Z])",
-                lambda space: "\t" if self._follows_gap(start + space.end(), line.style) else " ",
-                line.text,
-            )
+def _line_style(page: PageText, text: str, start: int, previous: Style | None) -> Style:
+    """The style of a line's words. A run-in heading, a symbol or a drop capital does not count."""
+    first = _WORD.search(text)
+    if not first:
+        return previous or page.style(start)
+    if text.isupper():  # small capitals are smaller capitals
+        return max(page.style(start + word.start()) for word in _WORD.finditer(text, 0, first.end() + 40))
+    style = page.style(start + first.start())
+    if style == previous and not style.is_bold:
+        return style
+    last = _LAST_WORD.match(text)
+    other = page.style(start + last.start(1)) if last else style
+    is_minor = other.size < 0.85 * style.size < 2 * other.size or (other.is_bold and not style.is_bold)
+    return style if is_minor else other
 
 
 def _main_direction(lines: list[Line]) -> tuple[int, int]:
-    lengths: Counter[tuple[int, int]] = Counter({(1, 0): 0})
+    lengths: Counter[tuple[int, int]] = Counter()
     for line in lines:
         lengths[line.style.direction] += len(line.text)
     return max(lengths, key=lengths.__getitem__)
+
+
+def _split_at_gutter(page: PageText, lines: list[Line]) -> list[Line]:
+    """Some programs draw two columns row by row, and PDFium then reads straight across them."""
+    long = [line for line in lines if len(line.text) > 3 * _SHORTEST_COLUMN]
+    if len(long) < 4:
+        return lines
+    middle = (min([line.left for line in long]) + max([line.right for line in long])) / 2
+    crossing = [line for line in long if line.left < middle < line.right]
+
+    def joins_columns(line: Line) -> bool:
+        gap = _gap_at(page, line, middle)
+        return _SHORTEST_COLUMN < gap < len(line.text) - _SHORTEST_COLUMN and sum(map(str.islower, line.text)) > gap
+
+    sample = crossing[len(crossing) // 2 :: len(crossing) // 3 + 1]
+    if not any(map(joins_columns, sample)) or sum(map(joins_columns, crossing)) < max(4, len(crossing) / 3):
+        return lines
+    halves = [half for line in lines for half in _halves(page, line, middle)]
+    return sorted(halves, key=lambda line: line.left > middle)
+
+
+def _halves(page: PageText, line: Line, x: float) -> list[Line]:
+    gap = _gap_at(page, line, x) if line.left < x < line.right else 0
+    if not gap:
+        return [line]
+    return _measure(page, [(line.start, line.text[:gap].rstrip()), (line.start + gap, line.text[gap:])])
+
+
+def _gap_at(page: PageText, line: Line, x: float) -> int:
+    """The index in the line of the character that follows a wide gap around `x`, or 0."""
+    index = bisect(range(len(line.text) - 1), x, key=lambda index: page.place(line.start + index, line.style)[0])
+    index += line.text[index] == " "
+    return index if _follows_gap(page, line, index) else 0
+
+
+def _follows_gap(page: PageText, line: Line, index: int) -> bool:
+    if index < 2 or line.text[index - 1] != " ":
+        return False
+    before, after = (page.place(line.start + offset, line.style)[0] for offset in (index - 2, index))
+    return after - before > 1.35 * line.style.size
+
+
+def _mark_gaps(page: PageText, line: Line) -> None:
+    """Put a tab for each wide gap between capitalised words, which is all that may part the authors' names."""
+    words = line.text.split()
+    if sum(word[0].isupper() for word in words) > 0.7 * len(words):
+        line.text = _SPACE_BEFORE_CAPITAL.sub(lambda at: "\t" if _follows_gap(page, line, at.end()) else " ", line.text)
 
 
 def _join_fragments(lines: list[Line]) -> list[Line]:
@@ -182,22 +156,21 @@ def _join_fragments(lines: list[Line]) -> list[Line]:
     for line in lines[1:]:
         last = joined[-1]
         size, gap = line.style.size, line.left - last.right
-        if len(last.text) == 1 and last.text.isupper() and 0 < last.y - line.y < 4 * size and 0 < gap < 4 * size:
-            joined[-1] = Line(last.text + line.text, last.left, line.right, line.y, line.style)
-        elif abs(line.y - last.y) < 0.6 * size and -size < gap < (3 if len(last.text) < 6 else 1) * size:
+        if gap < -size:
+            joined.append(line)
+        elif len(last.text) == 1 and last.text.isupper() and 0 < last.y - line.y < 4 * size and gap < 4 * size:
+            joined[-1] = Line(last.text + line.text, last.left, line.right, line.y, line.style, last.start)
+        elif abs(line.y - last.y) < 0.6 * size and gap < (3 if len(last.text) < 6 else 1) * size:
             main = line if len(line.text) > len(last.text) else last
-            joined[-1] = Line(f"{last.text} {line.text}", last.left, line.right, main.y, main.style)
+            joined[-1] = Line(f"{last.text} {line.text}", last.left, line.right, main.y, main.style, last.start)
         else:
             joined.append(line)
     return joined
 
 
 def _mend(text: str) -> str:
-    if text.endswith(("\ufffe", "\x02", "\xad")):
-        text = text[:-1] + "-"
-        if text.isascii() and text.isprintable():
-            return text
-    text = text.encode("utf-16", "surrogatepass").decode("utf-16", "ignore")
-    return (
-        attach_accents(mend_characters(_UNKNOWN_SYMBOL.sub(" · ", text))).replace("\n", " ").replace("\f", "").strip()
-    )
+    if not text.isprintable():
+        text = text.encode("utf-16", "surrogatepass").decode("utf-16", "ignore")
+        text = _UNKNOWN_SYMBOL.sub(" · ", text[:-1] + "-" if text.endswith("\xad") else text)
+        text = " ".join(mend_characters(text).split())
+    return attach_accents(mend_characters(text))

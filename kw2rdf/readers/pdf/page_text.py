@@ -1,0 +1,78 @@
+"""What PDFium knows of the characters on a page."""
+
+import ctypes
+import math
+import re
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+import pypdfium2.raw as pdfium
+
+_BOLD = re.compile(
+    r"bold|black|heavy|demi|medi(?!um)|cmb|sfbx|cmssbx|(?:lib|biolinum)\w*[to]b|[-.]bd?i?$", re.IGNORECASE
+)
+
+
+class Style(NamedTuple):
+    size: float
+    font: str
+    is_bold: bool
+    direction: tuple[int, int] = (1, 0)  # of the baseline
+
+
+def _unchecked(function: Any) -> Any:
+    """The same C function without ctypes' conversion of arguments, which takes longer than the call."""
+    plain = ctypes.cast(function, ctypes.PYFUNCTYPE(function.restype))
+    plain.argtypes = None
+    return plain
+
+
+_get_origin = _unchecked(pdfium.FPDFText_GetCharOrigin)
+_get_matrix = _unchecked(pdfium.FPDFText_GetMatrix)
+_get_font = _unchecked(pdfium.FPDFText_GetFontInfo)
+_get_size = _unchecked(pdfium.FPDFText_GetFontSize)
+_get_character = _unchecked(pdfium.FPDFText_GetCharIndexFromTextIndex)
+_FONT_BYTES = ctypes.c_ulong(128)
+
+
+class PageText:
+    """A page's text, which tells where each character stands and in what type."""
+
+    def __init__(self, handle: Any) -> None:
+        count = max(pdfium.FPDFText_CountChars(handle), 0)
+        buffer = (ctypes.c_ushort * (2 * count + 1))()
+        length = max(pdfium.FPDFText_GetText(handle, 0, count, buffer) - 1, 0)
+        self.text = ctypes.string_at(buffer, 2 * length).decode("utf-16-le", "surrogatepass")
+        if len(self.text) < length:  # keep PDFium's indices, which count a surrogate pair as two
+            self.text = "".join(map(chr, buffer[:length]))
+        self._has_hidden_characters = length != count
+        self._handle = ctypes.byref(handle.contents)
+        self._x, self._y, self._matrix = ctypes.c_double(), ctypes.c_double(), pdfium.FS_MATRIX()
+        self._to_x, self._to_y, self._to_matrix = map(ctypes.byref, (self._x, self._y, self._matrix))
+        self._font = ctypes.create_string_buffer(_FONT_BYTES.value)
+
+    def place(self, index: int, style: Style) -> tuple[float, float]:
+        """Where a character begins, along and down from the style's direction of writing."""
+        if self._has_hidden_characters:
+            index = _get_character(self._handle, index)
+        _get_origin(self._handle, index, self._to_x, self._to_y)
+        x, y, (cos, sin) = self._x.value, self._y.value, style.direction
+        return x * cos + y * sin, x * sin - y * cos
+
+    def style(self, index: int) -> Style:
+        if self._has_hidden_characters:
+            index = _get_character(self._handle, index)
+        matrix = self._matrix
+        _get_matrix(self._handle, index, self._to_matrix)
+        _get_font(self._handle, index, self._font, _FONT_BYTES, None)
+        return _style(_get_size(self._handle, index), self._font.value, matrix.a, matrix.b, matrix.c, matrix.d)
+
+
+@lru_cache(maxsize=1024)
+def _style(nominal_size: float, font_name: bytes, a: float, b: float, c: float, d: float) -> Style:
+    """The text matrix (a, b, c, d) scales and turns the font."""
+    font = font_name.decode("latin-1").rpartition("+")[2]
+    size = round(abs(nominal_size) * math.hypot(c, d), 1)
+    is_level = abs(a) >= abs(b)
+    sign = int(math.copysign(1, nominal_size * (a if is_level else b)))
+    return Style(size or 1, font, bool(_BOLD.search(font)), (sign, 0) if is_level else (0, sign))
