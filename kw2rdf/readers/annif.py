@@ -16,8 +16,8 @@ _SUBJECT = re.compile(r"<([^\s<>]+)>")
 
 def read_annif(source: Source, options: ReadOptions) -> Iterator[Outcome]:
     """Each line is a text, a tab and the IRIs of its subjects."""
-    with source.open_text(options.encoding) as file:
-        for number, line in enumerate(file, 1):
+    with source.open_lines(options) as lines:
+        for number, line in enumerate(lines, 1):
             text, tab, subjects = line.partition("\t")
             place = f"{source.name}, line {number}"
             if tab and line.strip():

@@ -3,8 +3,7 @@
 from typing import Any
 
 from kw2rdf.document import Document
-from kw2rdf.readers.fields import split_keywords
-from kw2rdf.readers.records import find_identifiers, record_document
+from kw2rdf.readers.records import find_identifiers, keywords_of, record_document
 
 _NAME_PARTS = ("given", "dropping-particle", "non-dropping-particle", "family", "suffix", "literal", "name")
 
@@ -15,7 +14,7 @@ def from_csl(item: dict[str, Any], source: str) -> Document:
         id=_first(item.get("id")),
         title=_first(item.get("title")),
         abstract=_first(item.get("abstract")),
-        keywords=split_keywords(keywords) if isinstance(keywords, str) else split_keywords(*keywords, commas=False),
+        keywords=keywords_of(keywords) if isinstance(keywords, str) else keywords_of(*keywords),
         authors=[" ".join(author.get(part) or "" for part in _NAME_PARTS) for author in item.get("author") or ()],
         date=_date(item.get("issued")),
         venue=_first(item.get("container-title") or item.get("event-title")),

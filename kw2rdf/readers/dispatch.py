@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from kw2rdf.document import Document, paper_iri
+from kw2rdf.document import PUBLIC_IRI_PREFIXES, Document, paper_iri
 from kw2rdf.errors import Failure, ReadError, UsageError
 from kw2rdf.readers.inputs import find_sources, is_url
 from kw2rdf.readers.kinds import holds_one_paper, identify, kind_of, plain_name
@@ -188,4 +188,12 @@ def _finished(document: Document, source: Source, options: ReadOptions) -> Docum
         return Failure(source.name, f"{place} is past the limit of {limit} a document; raise --max-characters")
     if document.id and document.reader and document.source:
         return document
-    return replace(document, id=document.id or paper_iri(document), reader=document.reader or source.kind, source=place)
+    return replace(
+        document, id=document.id or _default_id(document), reader=document.reader or source.kind, source=place
+    )
+
+
+def _default_id(document: Document) -> str:
+    """What the paper's IRI is made from, which depends on no position, file name or base."""
+    public = (document.identifiers.get(scheme) for scheme in PUBLIC_IRI_PREFIXES)
+    return next(filter(None, public), "") or document.iri or paper_iri(document).rpartition("/")[2]

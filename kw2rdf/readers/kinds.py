@@ -41,7 +41,7 @@ KINDS = {
     "csl": Kind("kw2rdf.readers.json_records:read_csl"),
     "openalex": Kind("kw2rdf.readers.json_records:read_openalex"),
     "bibtex": Kind("kw2rdf.readers.bibtex:read_bibtex", (".bib", ".bibtex"), has_types=True),
-    "ris": Kind("kw2rdf.readers.ris:read_ris", (".ris",)),
+    "ris": Kind("kw2rdf.readers.ris:read_ris", (".ris", ".nbib", ".ciw")),
     "csv": Kind("kw2rdf.readers.sheets:read_sheet", (".csv", ".tsv", ".tab")),
     "annif": Kind("kw2rdf.readers.annif:read_annif"),
     "oai": Kind("kw2rdf.readers.oai:read_oai"),
@@ -63,7 +63,7 @@ _SPREADSHEET_EXTENSIONS = (".xlsx", ".xls", ".ods")
 
 # How each kind begins. Exports often come as .txt, and standard input has no name at all.
 _RECORD_OPENINGS = {
-    "ris": r"(?:.*\n){0,8}?TY  ?- ",
+    "ris": r"(?:.*\n){0,8}?TY  ?- |FN .*\nVR |\s*PMID- ",
     "bibtex": r"(?:%.*\n|Scopus\s*\n|EXPORT DATE.*\n|\s)*+@[A-Za-z]+\s*\{",
     "annif": r"[^\t\n]*\t<\w+:[^\s>]+>",
     "csv": r'PT\t[A-Z]{2}\t|(?=.*[,;\t])(?:.*[,;\t])?"?(?i:(?:document |item |article )?title)"?(?:[,;\t]|\r?\n)',

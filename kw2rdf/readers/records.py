@@ -7,7 +7,7 @@ from urllib.parse import quote, unquote
 
 from kw2rdf.document import Document
 from kw2rdf.errors import ReadError
-from kw2rdf.readers.fields import find_arxiv, find_doi, find_year, language_tag, one_line
+from kw2rdf.readers.fields import find_arxiv, find_doi, find_year, language_tag, one_line, split_keywords
 
 # Only known tags, as "a<b and c>d" is mathematics.
 _ATTRIBUTES = r"""(?:\s+[\w:-]+=(?:"[^"<]*"|'[^'<]*'))*\s*/?>"""
@@ -15,7 +15,7 @@ _INLINE_TAG = re.compile(
     rf"</?(?:(?:jats:)?(?:i|b|u|a|em|tt|sc|scp|sub|sup|inf|span|font|strong|italic|bold)|mml:\w+){_ATTRIBUTES}", re.I
 )
 _BLOCK_TAG = re.compile(rf"</?(?:p|br|div|li|ul|ol|h[1-6]|jats:[\w-]+){_ATTRIBUTES}", re.I)
-_ENTITY = re.compile(r"&(?:amp;)?(#?\w+;)")
+_ENTITY = re.compile(r"&(?:amp;)*(#?\w+;)")
 _NO_ABSTRACT = re.compile(r"\[?(?:no abstract(?: available)?|abstract not available|n/a)\.?\]?", re.I)
 _NO_AUTHOR = frozenset({"", "others", "[No author name available]", "[Anonymous]"})
 _DBLP_RECORD = re.compile(r"dblp\.[\w.-]+/rec/(?:bib(?:tex)?/)?(\S+?)(?:\.bib|\.html|\.xml)?(?:\?\S*)?$")
@@ -61,6 +61,12 @@ def without_markup(text: str) -> str:
     if "<" in text:
         text = _BLOCK_TAG.sub(" ", _INLINE_TAG.sub("", text))
     return one_line(text)
+
+
+def keywords_of(*fields: str) -> tuple[str, ...]:
+    """The keywords in a record's fields. Commas part them only where nothing else does: "Neoplasms, Lung" is one."""
+    lines = [line for field in fields if (line := without_markup(field))]
+    return split_keywords(*lines, commas=len(lines) == 1 and ";" not in lines[0]) if lines else ()
 
 
 def find_identifiers(doi: str, links: Iterable[str]) -> dict[str, str]:

@@ -125,6 +125,20 @@ class Source:
                 "save it as UTF-8, or name its encoding, as in --encoding cp1252"
             ) from error
 
+    @contextmanager
+    def open_lines(self, options: ReadOptions) -> Iterator[Iterator[str]]:
+        """The lines of a file of records, none of which may be longer than a document."""
+
+        def lines(file: TextIO) -> Iterator[str]:
+            longest = int(options.limits.megabytes * 1e6)
+            while line := file.readline(longest + 1):
+                if len(line) > longest:
+                    options.limits.check_size(len(line), f"a line of {self.name}")
+                yield line
+
+        with self.open_text(options.encoding) as file:
+            yield lines(file)
+
     def text(self, encoding: str | None = None) -> str:
         with self.open_text(encoding) as file:
             return file.read()

@@ -1,0 +1,143 @@
+"""BibTeX and BibLaTeX, from publishers' exports, dblp and hand-kept files."""
+
+import logging
+import re
+from collections.abc import Iterable, Iterator, Mapping
+
+from bibtexparser.model import Block, Entry, ParsingFailedBlock, String
+from bibtexparser.splitter import Splitter
+
+from kw2rdf.document import Document
+from kw2rdf.errors import Failure, ReadError
+from kw2rdf.readers.latex import from_latex
+from kw2rdf.readers.records import find_identifiers, keywords_of, record_document
+from kw2rdf.readers.source import FILTERED_OUT, Outcome, ReadOptions, Source
+
+# It logs each faulty entry, which we report ourselves.
+logging.getLogger("bibtexparser").addHandler(logging.NullHandler())
+
+_RUN_CHARACTERS = 1 << 18
+_ENTRY_START = re.compile(r"\s*@[A-Za-z]+\s*[{(]")
+_COMMENT_LINE = re.compile(r"^[ \t]*%[ \t%]*(?:@\w+\s*\{|[\w-]+\s*=|\}\s*$).*", re.MULTILINE)
+_JOINT = re.compile(r'\\.|[{}"#]')
+_BRACE_OR_AND = re.compile(r"[{}]|\s+and\s+", re.IGNORECASE)
+_FIELDS = frozenset(
+    {"title", "subtitle", "abstract", "author", "year", "date", "journal", "journaltitle", "booktitle", "school"}
+    | {"keywords", "keyword", "author_keywords", "source", "language", "langid"}
+    | {"doi", "url", "ee", "biburl", "eprint", "archiveprefix", "eprinttype"}
+)
+
+
+def read_bibtex(source: Source, options: ReadOptions) -> Iterator[Outcome]:
+    strings: dict[str, str] = {}
+    found = False
+    for line, block in _blocks(source, options):
+        place = f"{source.name}, line {line}"
+        if isinstance(block, String):
+            strings[block.key.lower()] = _value(block.value, strings)
+        elif isinstance(block, Entry):
+            found = True
+            wanted = options.selection.admits_type(block.entry_type)
+            yield _document(block.key, _fields(block, strings), place) if wanted else FILTERED_OUT
+        elif isinstance(block, ParsingFailedBlock):
+            found = True
+            opening = (block.raw or "").partition("\n")[0].strip()[:60]
+            yield Failure(source.name, f"{place} ({opening}) is not valid BibTeX; check its braces, quotes and commas")
+    if not (found or strings):
+        raise ReadError(f"{source.name} holds no BibTeX entry; export it again, or name its kind with --from")
+
+
+def _blocks(source: Source, options: ReadOptions) -> Iterator[tuple[int, Block]]:
+    with source.open_lines(options) as lines:
+        for first_line, text in _runs(lines):
+            for block in Splitter(_COMMENT_LINE.sub("", text) if "%" in text else text).split().blocks:
+                line = first_line + (block.start_line or 0)
+                # An entry that only repeats a key or a field counts as failed, but is whole.
+                while isinstance(block, ParsingFailedBlock) and block.ignore_error_block:
+                    block = block.ignore_error_block
+                yield line, block
+
+
+def _runs(lines: Iterable[str]) -> Iterator[tuple[int, str]]:
+    """Runs of whole entries with the numbers of their first lines, so that a large file is never held whole."""
+    run: list[str] = []
+    first_line, size = 1, 0
+    for line in lines:
+        if size > _RUN_CHARACTERS and _ENTRY_START.match(line):
+            yield first_line, "".join(run)
+            run, first_line, size = [], first_line + len(run), 0
+        run.append(line)
+        size += len(line)
+    yield first_line, "".join(run)
+
+
+def _fields(entry: Entry, strings: Mapping[str, str]) -> dict[str, str]:
+    fields: dict[str, str] = {}
+    for field in entry.fields:
+        name = field.key.rpartition("\n")[2].strip().lower()  # a comment line may stand before it
+        if name in _FIELDS and (value := _value(field.value, strings)):
+            if name not in fields:
+                fields[name] = value
+            elif name.startswith("keyword"):
+                fields[name] += f"; {value}"
+    return fields
+
+
+def _value(raw: str, strings: Mapping[str, str]) -> str:
+    """A field's value without its delimiters, with its @string names replaced and its `#` parts joined."""
+    parts = _joined_parts(raw) if "#" in raw else [raw]
+    return "".join(part[1:-1] if part[:1] in '{"' else strings.get(part.lower(), part) for part in parts)
+
+
+def _joined_parts(raw: str) -> Iterator[str]:
+    start, depth, quoted = 0, 0, False
+    for mark in _JOINT.finditer(raw):
+        depth += (mark[0] == "{") - (mark[0] == "}")
+        quoted ^= mark[0] == '"' and not depth
+        if mark[0] == "#" and not (depth or quoted):
+            yield raw[start : mark.start()].strip()
+            start = mark.end()
+    yield raw[start:].strip()
+
+
+def _names(field: str) -> Iterator[str]:
+    """The names in a list. An "and" within braces is part of a name."""
+    start, depth = 0, 0
+    for mark in _BRACE_OR_AND.finditer(field):
+        depth += (mark[0] == "{") - (mark[0] == "}")
+        if not depth and mark[0] != "}":
+            yield field[start : mark.start()]
+            start = mark.end()
+    yield field[start:]
+
+
+def _document(key: str, fields: Mapping[str, str], source: str) -> Document:
+    def text(*names: str) -> str:
+        return next((from_latex(fields[name]) for name in names if name in fields), "")
+
+    # Scopus puts its own index terms under "keywords".
+    keywords = (
+        text("author_keywords") if fields.get("source") == "Scopus" else text("author_keywords", "keywords", "keyword")
+    )
+    return record_document(
+        id=key,
+        title=": ".join(filter(None, (text("title"), text("subtitle")))),
+        abstract=text("abstract"),
+        keywords=keywords_of(keywords),
+        authors=map(from_latex, _names(fields.get("author", ""))),
+        date=text("year", "date"),
+        venue=text("journal", "journaltitle", "booktitle", "school"),
+        language=text("language", "langid"),
+        identifiers=_identifiers(key, fields),
+        reader="bibtex",
+        source=source,
+    )
+
+
+def _identifiers(key: str, fields: Mapping[str, str]) -> dict[str, str]:
+    doi, *links = (re.sub(r"[\\{}]", "", fields.get(name, "")) for name in ("doi", "biburl", "url", "ee"))
+    if key.startswith("DBLP:"):
+        links.insert(0, f"https://dblp.org/rec/{key.removeprefix('DBLP:')}")
+    if "eprint" in fields and fields.get("archiveprefix", fields.get("eprinttype", "")).lower() == "arxiv":
+        links.append(f"arXiv:{fields['eprint']}")
+    return find_identifiers(doi, links)

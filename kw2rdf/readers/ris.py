@@ -1,0 +1,137 @@
+"""RIS, and its relatives: Web of Science's plain text and PubMed's MEDLINE format."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from itertools import chain
+
+from kw2rdf.document import Document
+from kw2rdf.errors import Failure, ReadError
+from kw2rdf.readers.records import find_identifiers, keywords_of, record_document
+from kw2rdf.readers.source import Outcome, ReadOptions, Source
+
+_Record = dict[str, list[str]]
+
+
+@dataclass(frozen=True, slots=True)
+class _Dialect:
+    """How a line is tagged, and which tags hold each field, best first."""
+
+    line: re.Pattern[str]
+    first: str
+    last: str  # empty if only the next record ends one
+    one_a_line: tuple[str, ...]  # tags whose further lines are further values
+    id: tuple[str, ...]
+    title: tuple[str, ...]
+    abstract: tuple[str, ...]
+    keywords: tuple[str, ...]
+    authors: tuple[str, ...]
+    date: tuple[str, ...]
+    venue: tuple[str, ...]
+    links: tuple[str, ...]
+
+
+_DIALECTS = (
+    _Dialect(
+        re.compile(r"\ufeff?([A-Z][A-Z0-9]) {1,2}-(?:\s|$)"),
+        first="TY",
+        last="ER",
+        one_a_line=("KW", "AU", "A1", "UR"),
+        id=("ID",),
+        title=("TI", "T1", "CT", "BT"),
+        abstract=("AB", "N2"),
+        keywords=("KW",),
+        authors=("AU", "A1"),
+        date=("PY", "Y1", "DA"),
+        venue=("T2", "JF", "JO", "JA", "J2"),
+        links=("DO", "UR", "L2", "L3", "M3"),
+    ),
+    _Dialect(
+        re.compile(r"\ufeff?([A-Z][A-Z0-9])(?: |$)"),
+        first="PT",
+        last="ER",
+        one_a_line=("AF", "AU"),
+        id=("UT",),
+        title=("TI",),
+        abstract=("AB",),
+        keywords=("DE",),
+        authors=("AF", "AU"),
+        date=("PY", "EA"),
+        venue=("SO",),
+        links=("DI",),
+    ),
+    _Dialect(
+        re.compile(r"\ufeff?([A-Z]{2,4}) *- "),
+        first="PMID",
+        last="",
+        one_a_line=(),
+        id=("PMID",),
+        title=("TI", "BTI"),
+        abstract=("AB",),
+        keywords=("OT",),
+        authors=("FAU", "AU"),
+        date=("DP",),
+        venue=("JT", "TA"),
+        links=("LID", "AID"),
+    ),
+)
+
+
+def read_ris(source: Source, options: ReadOptions) -> Iterator[Outcome]:
+    with source.open_lines(options) as lines:
+        numbered = enumerate(lines, 1)
+        dialect, first = _first_record(numbered, source.name)
+        for number, record in _records(chain([first], numbered), dialect):
+            place = f"{source.name}, line {number}"
+            if record:
+                yield _document(record, dialect, place)
+            else:
+                yield Failure(source.name, f"{place} begins a record that has no end (ER); fetch the file again")
+
+
+def _first_record(lines: Iterator[tuple[int, str]], name: str) -> tuple[_Dialect, tuple[int, str]]:
+    for number, line in lines:
+        for dialect in _DIALECTS:
+            if (tagged := dialect.line.match(line)) and tagged[1] == dialect.first:
+                return dialect, (number, line)
+    raise ReadError(f"{name} holds no RIS record (TY  - …); export it again, or name its kind with --from")
+
+
+def _records(lines: Iterable[tuple[int, str]], dialect: _Dialect) -> Iterator[tuple[int, _Record | None]]:
+    """Each record with the number of its first line; None for one that the end of the file cuts off."""
+    record: _Record = {}
+    start, tag, match = 0, "", dialect.line.match
+    for number, line in lines:
+        if tagged := match(line):
+            tag = tagged[1]
+            if record and tag in (dialect.first, dialect.last):
+                yield start, record
+                record = {}
+            if record or tag == dialect.first or tag in dialect.title or tag in dialect.authors:
+                start = start if record else number
+                record.setdefault(tag, []).append(line[tagged.end() :])
+        elif record and tag in dialect.one_a_line:
+            record[tag].append(line)
+        elif record:
+            record[tag][-1] += line
+    if record:
+        yield start, None if dialect.last else record
+
+
+def _document(record: _Record, dialect: _Dialect, source: str) -> Document:
+    def values(tags: tuple[str, ...]) -> list[str]:
+        return next((record[tag] for tag in tags if any(map(str.strip, record.get(tag, ())))), [""])
+
+    return record_document(
+        id=values(dialect.id)[0],
+        title=values(dialect.title)[0],
+        abstract=" ".join(values(dialect.abstract)),
+        keywords=keywords_of(*values(dialect.keywords)),
+        authors=values(dialect.authors),
+        date=values(dialect.date)[0],
+        venue=values(dialect.venue)[0],
+        language=values(("LA",))[0],
+        identifiers=find_identifiers("", [link for tag in dialect.links for link in record.get(tag, ())]),
+        reader="ris",
+        source=source,
+    )

@@ -1,0 +1,179 @@
+"""CSV and TSV: the exports of Scopus, Web of Science, IEEE, Springer and Zotero, or any sheet with a title column."""
+
+import csv
+import re
+from collections import deque
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import chain, islice
+from unicodedata import normalize
+
+from kw2rdf.document import Document
+from kw2rdf.errors import Failure, ReadError
+from kw2rdf.readers.annif import subject_iris
+from kw2rdf.readers.records import absolute_iri, find_identifiers, keywords_of, record_document
+from kw2rdf.readers.source import Outcome, ReadOptions, Source
+
+# The headings of each field, best first, as `_heading` gives them. The short ones are Web of Science's.
+_HEADINGS = {
+    "title": ("title", "documenttitle", "articletitle", "itemtitle", "papertitle", "ti", "dctitle", "titles"),
+    "abstract": ("abstract", "abstractnote", "ab", "dcdescriptionabstract", "summary", "description"),
+    "text": ("text", "fulltext"),
+    "keywords": ("authorkeywords", "de", "manualtags", "keywords", "keyword", "dcsubject"),
+    "concepts": ("concepts", "subjecturis"),
+    "authors": ("af", "authorfullnames", "authors", "author", "au", "dccontributorauthor", "dccreator", "creator"),
+    "date": ("year", "publicationyear", "py", "dcdateissued", "publicationdate", "date"),
+    "venue": ("sourcetitle", "publicationtitle", "so", "venue", "journal", "journalbook", "booktitle"),
+    "language": ("language", "languageoforiginaldocument", "la", "dclanguageiso"),
+    "doi": ("doi", "itemdoi", "di", "dcidentifierdoi", "doilink"),
+    "url": ("url", "link", "dcidentifieruri"),
+    "iri": ("iri",),
+    "id": ("ut", "utuniquewosid", "eid", "id", "key", "documentid"),
+}
+_TEXT_FIELDS = frozenset({"title", "abstract", "text"})
+_DELIMITERS = ",\t;|"
+_MOST_LINES_ABOVE_HEADER = 30
+_NOT_IN_HEADING = re.compile(r"\[[\w-]*\]|\(s\)$|[\W_]")
+_BETWEEN_NAMES = re.compile(r"\|\||\n|,? and | & |(?<=\.), (?=\w\w)(?!Jr)")
+_BETWEEN_NAMES_OR_COMMA = re.compile(r"\|\||\n|,? and | & |,")
+_SCOPUS_AUTHOR_ID = re.compile(r" \(\d+\)")
+_LETTER_PAIR = re.compile(r"(?<=[^\W\d_]{2})(?<!\bMc|\bDe|\bDi|\bLa|\bLe)(?<!\bMac)[^\W\d_]")
+
+csv.field_size_limit(max(csv.field_size_limit(), 1 << 26))  # a cell may hold a full text
+
+
+@dataclass(frozen=True, slots=True)
+class _Header:
+    line: int
+    delimiter: str
+    cells: list[str]
+    columns: dict[str, list[int]]  # of each field, best first
+
+
+def read_sheet(source: Source, options: ReadOptions) -> Iterator[Outcome]:
+    with source.open_lines(options) as lines:
+        top = list(islice(lines, _MOST_LINES_ABOVE_HEADER))
+        header = _find_header(top, source.name)
+        for number, row in _rows(chain(top[header.line :], lines), header):
+            place = f"{source.name}, line {number}"
+            if row is None:
+                yield Failure(source.name, f'{place} has a stray or unclosed quote; write a quote in a cell as ""')
+            elif "".join(row[len(header.cells) :]).strip():
+                yield Failure(
+                    source.name, f"{place} has more cells than the header; quote those with {header.delimiter!r}"
+                )
+            elif any(map(str.strip, row)) and row[1:] != (header.cells[1:] or None):  # joined files repeat the header
+                try:
+                    yield _document(row, header, place)
+                except ReadError as error:
+                    yield Failure(source.name, f"{place}: {error}")
+
+
+def _heading(cell: str) -> str:
+    return _NOT_IN_HEADING.sub("", cell.strip().lower())
+
+
+def _find_header(lines: Sequence[str], name: str) -> _Header:
+    """The line and delimiter that give the most known columns, as a title or a note may stand above the header."""
+    headers = [
+        _Header(number, delimiter, cells, _columns(cells))
+        for number, line in enumerate(lines, 1)
+        for delimiter in _DELIMITERS
+        if (cells := next(csv.reader([line[:20_000]], delimiter=delimiter, skipinitialspace=True), None))
+    ]
+    headers = [header for header in headers if not _TEXT_FIELDS.isdisjoint(header.columns)]
+    if not headers:
+        raise ReadError(f"{name} has no title column; head one 'title' (others may be 'abstract', 'keywords', 'doi')")
+    best = max(headers, key=lambda header: (len(header.columns), len(header.cells) > 1, -header.line))
+    # A single column has no delimiter, and a comma in it is text.
+    return best if len(best.cells) > 1 else replace(best, delimiter="\t")
+
+
+def _columns(cells: Sequence[str]) -> dict[str, list[int]]:
+    positions: dict[str, list[int]] = {}
+    for position, cell in enumerate(cells):
+        positions.setdefault(_heading(cell), []).append(position)
+    if "ti" in positions:  # Web of Science's ID holds index terms
+        positions.pop("id", None)
+    columns = {field: [at for name in names for at in positions.get(name, ())] for field, names in _HEADINGS.items()}
+    return {field: found for field, found in columns.items() if found}
+
+
+def _rows(lines: Iterator[str], header: _Header) -> Iterator[tuple[int, list[str] | None]]:
+    """Each row with its line's number. A stray quote costs at most its own line, and never swallows the next rows."""
+    taken: list[str] = []
+    returned: deque[str] = deque()
+
+    def take() -> Iterator[str]:
+        while line := returned.popleft() if returned else next(lines, ""):
+            taken.append(line)
+            yield line
+
+    number = header.line + 1
+    while True:
+        try:
+            for row in csv.reader(take(), delimiter=header.delimiter, skipinitialspace=True, strict=True):
+                yield number, row
+                number += len(taken)
+                taken.clear()
+            return
+        except csv.Error:
+            yield number, _loose_row(taken[0], header)
+            number += 1
+            returned.extendleft(reversed(taken[1:]))
+            taken.clear()
+
+
+def _loose_row(line: str, header: _Header) -> list[str] | None:
+    """A row from an exporter that does not escape quotes, if its cells still come out right."""
+    line = line.rstrip("\n")
+    if header.delimiter == "\t":
+        return line.split("\t")
+    row = next(csv.reader([line], delimiter=header.delimiter))
+    return row if len(row) == len(header.cells) and line.count('"') % 2 == 0 else None
+
+
+def _document(row: Sequence[str], header: _Header, source: str) -> Document:
+    cells = {
+        field: cell
+        for field, columns in header.columns.items()
+        for column in reversed(columns)
+        if column < len(row) and (cell := row[column].strip())
+    }
+    document = record_document(
+        id=cells.get("id", ""),
+        title=cells.get("title", ""),
+        abstract=cells.get("abstract", ""),
+        keywords=keywords_of(*cells.get("keywords", "").splitlines()),
+        authors=_authors(cells.get("authors", ""), run_together="Item DOI" in header.cells),
+        date=cells.get("date", ""),
+        venue=cells.get("venue", ""),
+        language=cells.get("language", ""),
+        identifiers=find_identifiers(cells.get("doi", ""), [cells.get("url", "")]),
+        reader="csv",
+        source=source,
+    )
+    if cells.keys().isdisjoint(("text", "concepts", "iri")):
+        return document
+    iri = absolute_iri(cells["iri"], "the iri column") if "iri" in cells else ""
+    return replace(
+        document,
+        iri=iri,
+        text=normalize("NFC", cells.get("text", "")),
+        concepts=subject_iris(cells.get("concepts", "")),
+    )
+
+
+def _authors(cell: str, run_together: bool) -> list[str]:
+    if run_together:  # Springer writes "Ann LeeBo Ray"
+        cell = _LETTER_PAIR.sub(_parted, normalize("NFC", cell))
+    cell = _SCOPUS_AUTHOR_ID.sub("", cell)
+    if ";" in cell:
+        return cell.split(";")
+    # Commas stand between whole names in "Ann Lee, Bo Ray", but not in "Lee, Ann".
+    names = _BETWEEN_NAMES_OR_COMMA.split(cell)
+    return names if all(" " in name.strip() for name in names) else _BETWEEN_NAMES.split(cell)
+
+
+def _parted(letter: re.Match[str]) -> str:
+    return f";{letter[0]}" if letter[0].isupper() and letter.string[letter.start() - 1].islower() else letter[0]
