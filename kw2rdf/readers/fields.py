@@ -12,9 +12,9 @@ _SEPARATORS = r"[;·•∙⋅◦▪■●|\n]|\s[-–—/.]\s|—|---"
 _COMMA = r"(?:(?<!\d),|,(?!\d))(?![^()\[\]]{0,40}[)\]])"
 _SEPARATOR = re.compile(_SEPARATORS)
 _SEPARATOR_OR_COMMA = re.compile(f"{_SEPARATORS}|{_COMMA}")
-_DOI = re.compile(r'\b10\.\d{4,9}/[^\s"]+')
+_DOI = re.compile(r'\b10\.\d{4,9}/[^\s"]{1,300}')
 _TEMPLATE_DOI = re.compile(
-    r"xxx|nnnn|\.doi$|/(?:0+|\d{7}\.0{7}|1122445\.1122456|1234567(?:890?|\.1234567)?|1235|123_4|access\.\d{4}\.(?:0\d+)?)$"
+    r"xxx|nnnn|^[^/]*/\D*$|\.doi$|/(?:0+|\d{7}\.0{7}|1122445\.1122456|1234567(?:890?|\.1234567)?|1235|123_4|access\.\d{4}\.(?:0\d+)?)$"
 )
 _ARXIV = re.compile(
     r"arxiv(?:\.org)?(?:/abs/|/pdf/|[:.]\s*)(\d{4}\.\d{4,5}|[a-z-]+(?:\.[a-z]{2})?/\d{7})(?!\d)", re.IGNORECASE

@@ -6,6 +6,17 @@ from collections.abc import Iterable
 
 from kw2rdf.readers.fields import find_arxiv, one_line, own_doi
 
+MASTHEAD = re.compile(
+    r"(?:the )?(?:international |european )?(?:journal|proceedings|transactions) o[fn] |(?:ieee|acm) trans|arxiv:"
+    r"|(?:(?:original|research|review|regular|short|full|technical|open) +)*(?:article|paper|report|access|research)$"
+    r"|contents lists|sciencedirect|www\.|https?:|doi\b|published (?:as|in) ",
+    re.IGNORECASE,
+)
+UNFINISHED_TITLE = re.compile(
+    r"(?:[-:,]|\b(?:an?|and|between|by|for|from|in|into|of|on|over|the|through|to|towards?|under|using|via|with))$",
+    re.IGNORECASE,
+)
+
 _NAME_SEPARATOR = re.compile(r"[,;·•&|\t\d*∗†‡§¶⋆⋄♦♠♣♡♢✉()\[\]{}]+|\b(?:and|AND|by|By)\b|  ")
 _WORD_OF_NAME = r"[^\W\d_a-zß-ÿ](?:[^\W\d_]|[-'’.])*"
 _PARTICLE = r"(?:van|von|de[nrl]?|della|d[aiou]s?|l[ae]|te[nr]|bin|[ae]l)"
@@ -13,7 +24,7 @@ _NAME = re.compile(rf"{_WORD_OF_NAME}(?: (?:{_PARTICLE} )*{_WORD_OF_NAME}){{1,3}
 _AFFILIATION = re.compile(
     r"@|\b(?:univ|institu|departm|dept\b|depart[ae]m|school|college|facult|laborator|labs?\b|cent(?:er|re)\b|research"
     r"|academy|hospital|inc\b|ltd\b|gmbh|corporation|division|group\b|sciences?\b|engineering|technolog|track\b"
-    r"|journal|received|abstract|anonymous|street|avenue|united |usa\b|article|paper)",
+    r"|journal|received|abstract|anonymous|street|avenue|united |usa\b|article|paper|note\b|society|collaboration)",
     re.IGNORECASE,
 )
 _HONOURS = re.compile(r"\b(?:(?:Senior|Student|Graduate|Life) )*(?:Member|Fellow),? IEEE\b")
@@ -43,10 +54,7 @@ def find_identifiers(notes: Iterable[str]) -> dict[str, str]:
     dois = [own_doi(line) for line in _WRAPPED_DOI.sub(r"\1", text).split("\n")]
     dois = [doi for doi in dois if doi and not doi.startswith(_DATA_REPOSITORIES)]
     stamp = _ARXIV_STAMP.search(text)
-    identifiers = {
-        "doi": _likeliest(dois),
-        "arxiv": find_arxiv(stamp[0]) if stamp else "",
-    }
+    identifiers = {"doi": _likeliest(dois), "arxiv": find_arxiv(stamp[0]) if stamp else ""}
     return {scheme: value for scheme, value in identifiers.items() if value}
 
 

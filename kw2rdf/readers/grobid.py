@@ -60,12 +60,9 @@ def _ask(source: Source, url: str, limits: Limits) -> Document:
 
 def _document(tei: bytes) -> Document:
     try:
-        document = parse_tei(tei, "its answer")
+        return replace(parse_tei(tei, "the answer"), reader="grobid")
     except ReadError as error:
-        raise GrobidError("its answer is not TEI") from error
-    if not (document.abstract or any(section.role != "references" for section in document.sections) or document.title):
-        raise GrobidError("it extracted nothing")
-    return replace(document, reader="grobid")
+        raise GrobidError("its answer is empty or not TEI") from error
 
 
 def prefetched(sources: Iterable[Source | Failure], options: ReadOptions) -> Iterator[Source | Failure]:

@@ -12,18 +12,19 @@ from kw2rdf.readers.fields import split_keywords
 from kw2rdf.readers.front_matter import find_authors, find_identifiers, find_publication_year
 from kw2rdf.readers.source import Limits
 from kw2rdf.text.cleanup import LineJoiner
-from kw2rdf.text.keyword_line import BARE_KEYWORD_LABEL, keyword_lines
-from kw2rdf.text.structure import Draft, assign_roles, parse_heading
+from kw2rdf.text.keyword_line import KeywordLine, keyword_lines
+from kw2rdf.text.structure import Draft, assign_roles, closed_up, parse_heading
 
 ABSTRACT_LABEL = re.compile(
     r"^[#* ]*(?i:a ?r ?t ?i ?c ?l ?e +i ?n ?f ?o\s+)?(?:(?:A ?(?i:b ?s ?t ?r ?a ?c ?t)|a b s t r a c t|abstract$)"
-    r"(?:\**\s*(?:[.:—–]+|-+(?![a-z])|$)[*\s]*|\**\s+(?=[A-Z]))"
+    r"(?:\**\s*(?:[.:—–]+|-+(?![a-z])|$)[*\s]*|(?P<unmarked>\**\s+)(?=[A-Z]))"
     r"|(?:Summary|SUMMARY|Résumé|Resumen|Resumo|Zusammenfassung|Kurzfassung)(?: ?[.:—–]\s*|$))",
     re.MULTILINE,
 )
 _OTHER_LABEL = re.compile(
     r"ccs concepts|categories and subject|general terms|acm (?:reference|classification)|subjects? (?-i:[A-Z])"
-    r"|a ?r ?t ?i ?c ?l ?e +(?:i ?n ?f ?o|history)|highlights$|(?:\d{4} )?(?:mathematics subject|(?:ams|msc|jel|pacs)\b)"
+    r"|a ?r ?t ?i ?c ?l ?e +(?:i ?n ?f ?o|history)|(?:highlights|contents)$"
+    r"|(?:\d{4} )?(?:mathematics subject|(?:ams|msc|jel|pacs)\b)"
     r"|citation:|(?:how )?to cite|received\b|corresponding author|(?:p?vldb )?reference format",
     re.IGNORECASE,
 )
@@ -81,7 +82,7 @@ def compose(title: str, blocks: list[Block], margins: Sequence[str], reader: str
     notes = [*margins, *(b.text for b in front), *(b.text for b in small_print if not b.page and b.size < 0.95)]
     keywords = next((block.text for block in blocks if block.kind == "keywords"), "")
     return Document(
-        title=" ".join(joiner.join(title).split()),
+        title=" ".join(closed_up(joiner.join(title)).split()),
         abstract=" ".join(joiner.join(_abstract_text([blocks[index] for index in abstract])).split()),
         sections=assign_roles(_drafts(blocks[body_start:], joiner)),
         keywords=_keywords(keywords, joiner),
@@ -101,28 +102,34 @@ def _front_length(blocks: list[Block]) -> int:
 def _mark_keywords(blocks: list[Block]) -> list[Block]:
     """Make each keyword line of the front matter a block of its own, without its label."""
     marked: list[Block] = []
-    count = _front_length(blocks)
+    unsearched = len(blocks) - _front_length(blocks)
     waiting = blocks[::-1]
-    while waiting and len(blocks) - len(waiting) < count:
+    while len(waiting) > unsearched:
         block = waiting.pop()
-        lines = keyword_lines(f"{block.text}\n")
-        while lines and waiting and _runs_on(lines[0].keywords) and lines[0].end >= len(block.text.rstrip()):
-            block = block._replace(text=f"{block.text}\n{waiting.pop().text}", kind="text")
-            lines = keyword_lines(f"{block.text}\n") if lines[0].end < len(block.text) else []
-        if not lines:
+        text, line = block.text, _first_keyword_line(block.text)
+        while line and waiting and _runs_on(line, text):
+            longer = _first_keyword_line(f"{text}\n{waiting[-1].text}")
+            if not longer or longer.keywords == line.keywords:
+                break
+            text, line = f"{text}\n{waiting.pop().text}", longer
+        if line:
+            pieces = (
+                block._replace(text=text[: line.start].strip(), kind="text"),
+                block._replace(text=line.keywords, kind="keywords"),
+                block._replace(text=text[line.end :].strip(), kind="text"),
+            )
+            marked += (piece for piece in pieces if piece.text)
+        else:
             marked.append(block)
-            continue
-        pieces = (
-            block._replace(text=block.text[: lines[0].start].strip(), kind="text"),
-            block._replace(text=lines[0].keywords, kind="keywords"),
-            block._replace(text=block.text[lines[0].end :].strip(), kind="text"),
-        )
-        marked += (piece for piece in pieces if piece.text)
     return marked + waiting[::-1]
 
 
-def _runs_on(keywords: str) -> bool:
-    return not keywords or keywords.endswith((",", ";", "·", "-"))
+def _first_keyword_line(text: str) -> KeywordLine | None:
+    return next(iter(keyword_lines(f"{text}\n")), None)
+
+
+def _runs_on(line: KeywordLine, text: str) -> bool:
+    return not line.keywords or (line.end >= len(text) and line.keywords.endswith((",", ";", "·", "-")))
 
 
 def _keywords(text: str, joiner: LineJoiner) -> tuple[str, ...]:
@@ -140,7 +147,8 @@ def _split_at_abstract_label(blocks: list[Block]) -> tuple[list[Block], int | No
         heading = parse_heading(block.text) if block.is_heading else None
         if heading and (heading.name == "introduction" or (heading.name and heading.number)):
             break
-        if label := ABSTRACT_LABEL.search(block.text):
+        label = ABSTRACT_LABEL.search(block.text)
+        if label and not (label["unmarked"] and not block.is_prose):  # as in "Abstract Data Types"
             before, after = (
                 [block._replace(text=text.strip(), kind="text")] if text.strip() else []
                 for text in (block.text[: label.start()], block.text[label.end() :])
@@ -203,9 +211,10 @@ def _opens_references(block: Block) -> bool:
 def _body_start(blocks: list[Block], start: int) -> int:
     """The first heading after the abstract, or prose that begins without one."""
     follows_label = False
+    has_sure_start = any(map(_opens_section, blocks[start : start + 12]))
     for index, block in enumerate(blocks[start:], start):
-        label = _OTHER_LABEL.match(block.text) or BARE_KEYWORD_LABEL.fullmatch(block.text)
-        if _opens_section(block) or (block.is_heading and start and not label):
+        label = _OTHER_LABEL.match(block.text)
+        if _opens_section(block) or (block.is_heading and start and not (label or has_sure_start)):
             return index
         if block.kind == "text" and block.is_prose and block.has_size(1) and not (label or follows_label):
             return index
@@ -231,7 +240,8 @@ def _drafts(blocks: list[Block], joiner: LineJoiner) -> Iterator[Draft]:
         first = blocks[start]
         heading = joiner.join(first.text) if first.is_heading else ""
         text = joiner.join(_running_text([block for block in blocks[start:end] if block.kind == "text"]))
-        yield Draft(heading, text, nested=first.kind == "subheading")
+        if heading.lower() not in ("contents", "table of contents", "index"):
+            yield Draft(heading, text, nested=first.kind == "subheading")
 
 
 def _running_text(blocks: list[Block]) -> str:

@@ -8,6 +8,8 @@ from kw2rdf.errors import ReadError
 from kw2rdf.readers.fields import find_arxiv, find_year, language_tag, own_doi, split_keywords
 from kw2rdf.readers.source import ReadOptions, Source
 from kw2rdf.readers.xml import Element, parse, text_of
+from kw2rdf.text.keyword_line import keyword_lines
+from kw2rdf.text.parts import parts
 from kw2rdf.text.structure import Draft, assign_roles
 
 _ROLE_OF_BACK_MATTER: dict[str, Role] = {"references": "references", "annex": "appendix"}
@@ -32,11 +34,13 @@ def parse_tei(data: bytes, name: str) -> Document:
     ids = {idno.get("type", "").lower(): text_of(idno) for idno in header.iterfind(description + "/{*}idno")}
     identifiers = {"doi": own_doi(ids.get("doi", "")), "arxiv": find_arxiv(f"arXiv:{ids.get('arxiv', '')}")}
     date = header.find("{*}fileDesc//{*}date[@when]")
-    return Document(
+    abstract = _paragraphs(header.find("{*}profileDesc/{*}abstract"))
+    terms = list(_terms(header)) or [line.keywords for text in abstract for line in keyword_lines(text)]
+    document = Document(
         title=text_of(header.find("{*}fileDesc/{*}titleStmt/{*}title")),
-        abstract=" ".join(_paragraphs(header.find("{*}profileDesc/{*}abstract"))),
+        abstract=" ".join(abstract),
         sections=(*assign_roles(_body(root)), *_back_matter(root)),
-        keywords=split_keywords(*(_CLASS_CODE.sub(";", term) for term in _terms(header))),
+        keywords=split_keywords(*(_CLASS_CODE.sub(";", term) for term in terms)),
         authors=tuple(filter(None, map(_name, header.iterfind(description + "/{*}author/{*}persName")))),
         year=None if date is None else find_year(date.get("when", "")),
         venue=text_of(header.find(description + "/{*}monogr/{*}title")),
@@ -44,6 +48,9 @@ def parse_tei(data: bytes, name: str) -> Document:
         identifiers={scheme: value for scheme, value in identifiers.items() if value},
         reader="tei",
     )
+    if not (document.title or parts(document)):
+        raise ReadError(f"{name} has no title, abstract or text, as GROBID extracted nothing; read the PDF instead")
+    return document
 
 
 def _prepare(root: Element) -> None:
@@ -80,7 +87,8 @@ def _body(root: Element) -> Iterator[Draft]:
 
 
 def _heading(head: Element | None) -> str:
-    return "" if head is None else f"{head.get('n', '')} {text_of(head)}".strip()
+    number = "" if head is None else head.get("n", "")
+    return f"{number}{'.' if number.isalpha() else ''} {text_of(head)}".strip()
 
 
 def _back_matter(root: Element) -> Iterator[Section]:

@@ -2,30 +2,33 @@
 
 import re
 from collections.abc import Iterator
+from itertools import takewhile
 
 from kw2rdf.document import Document
+from kw2rdf.readers.front_matter import MASTHEAD, UNFINISHED_TITLE
 from kw2rdf.readers.paper import ABSTRACT_LABEL, Block, check_length, compose
 from kw2rdf.readers.source import ReadOptions, Source
 from kw2rdf.text.cleanup import mend_characters
 from kw2rdf.text.headings import find_headings, nesting
 from kw2rdf.text.keyword_line import KEYWORD_LABEL, keyword_lines
 from kw2rdf.text.pages import Page, furniture, is_reversed, unpaged_furniture
-from kw2rdf.text.structure import parse_heading
+from kw2rdf.text.structure import closed_up, parse_heading
 
 _TITLE_MARKUP = re.compile(r"^#+ +|^Title: +|\n[=-]{3,}$| +#+$|^\*\*|\*\*$")
 _METADATA_BLOCK = re.compile(r"---\n(?=\w+:)((?:.*\n){1,60}?)---\n")
 _METADATA_TITLE = re.compile(r"""^title: *(["']?)(.+)\1$""", re.MULTILINE)
-_UNFINISHED = re.compile(r"(?:[-:,]|\b(?:an?|and|by|for|from|in|of|on|the|to|using|via|with))$", re.IGNORECASE)
 _LONGEST_TITLE = 300
 _EDGE_LINES = 2
+_MASTHEAD_LINES = 12
 
 
 def read_text(source: Source, options: ReadOptions) -> Iterator[Document]:
     text = source.text(options.encoding)
     check_length(len(text), source.name, options.limits)
     text, margins = _without_furniture(mend_characters(text))
+    masthead, text = _split_masthead(text)
     title, text = _split_title(text)
-    yield compose(title, list(_blocks(text)), margins, "text")
+    yield compose(title, list(_blocks(text)), [*margins, *masthead], "text")
 
 
 def _without_furniture(text: str) -> tuple[str, list[str]]:
@@ -54,6 +57,13 @@ def _page(text: str) -> Page:
     return Page(lines, [*filled[:_EDGE_LINES], *filled[-_EDGE_LINES:]])
 
 
+def _split_masthead(text: str) -> tuple[list[str], str]:
+    """The lines about the journal that stand above the title, and the rest."""
+    *lines, rest = text.split("\n", _MASTHEAD_LINES)
+    masthead = list(takewhile(lambda line: not line or (MASTHEAD.match(line) and len(line) < 150), lines))
+    return masthead, "\n".join([*lines[len(masthead) :], rest])
+
+
 def _split_title(text: str) -> tuple[str, str]:
     """The title, if the text begins with one, and the rest."""
     if (metadata := _METADATA_BLOCK.match(text)) and (stated := _METADATA_TITLE.search(metadata[1])):
@@ -65,7 +75,7 @@ def _split_title(text: str) -> tuple[str, str]:
     written = "\n".join(lines[:count])
     title, rest = _TITLE_MARKUP.sub("", written), text[len(written) :]
     label = ABSTRACT_LABEL.match(title)
-    is_label = (label and label[0].strip() not in ("Abstract", "ABSTRACT")) or KEYWORD_LABEL.match(title)
+    is_label = (label and not label["unmarked"]) or KEYWORD_LABEL.match(title)
     is_sentences = re.search(r"[a-z]{3}\. [A-Z]", title) and title.endswith(".")
     if not title or len(title) > _LONGEST_TITLE or (rest and parse_heading(title).name) or is_label or is_sentences:
         return "", text
@@ -75,7 +85,7 @@ def _split_title(text: str) -> tuple[str, str]:
 def _continues_title(previous: str, line: str) -> bool:
     if not line or parse_heading(line).name or KEYWORD_LABEL.match(line):
         return False
-    return line[0].islower() or line.startswith(("===", "---")) or bool(_UNFINISHED.search(previous))
+    return line[0].islower() or line.startswith(("===", "---")) or bool(UNFINISHED_TITLE.search(previous))
 
 
 def _blocks(text: str) -> Iterator[Block]:
@@ -83,10 +93,11 @@ def _blocks(text: str) -> Iterator[Block]:
     position = 0
     for heading, is_nested in zip(headings, nesting(headings), strict=True):
         yield from _paragraphs(text[position : heading.start])
-        yield Block(heading.text, "subheading" if is_nested else "heading")
+        yield Block(closed_up(heading.text), "subheading" if is_nested else "heading")
         position = heading.end
     yield from _paragraphs(text[position:])
 
 
 def _paragraphs(text: str) -> Iterator[Block]:
-    return (Block(paragraph.strip()) for paragraph in text.split("\n\n") if paragraph.strip())
+    """Without those that hold no letter, such as a section's number that has come loose."""
+    return (Block(paragraph.strip()) for paragraph in text.split("\n\n") if any(map(str.isalpha, paragraph)))

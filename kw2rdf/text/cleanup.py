@@ -11,13 +11,13 @@ _REPLACEMENTS = {
     **dict.fromkeys("\u2010\u2011", "-"),
     "\f": "\f",
 }
-# Those of these that have no replacement are invisible, or illegal in XML.
+# Those of these that have no replacement are invisible, private to a font, or illegal in XML.
 _ODD_CHARACTER = re.compile(
     "[\x00-\t\v-\x1f\x7f-\xa0\xad\u2002\u2003\u2007\u2009-\u200b\u2010\u2011\u2028\u2029\u202f\u2060"
-    "\ud800-\udfff\ufb00-\ufb06\ufeff\ufffe\uffff]"
+    "\ud800-\uf8ff\ufb00-\ufb06\ufeff\ufffe\uffff]"
 )
 _COMBINING = dict(zip("´`¨ˆ˜ˇ˘˚˝˙¸", "\u0301\u0300\u0308\u0302\u0303\u030c\u0306\u030a\u030b\u0307\u0327", strict=True))
-_LOOSE_ACCENT = re.compile(f"([{''.join(_COMBINING)}])([A-Za-zı])")
+_LOOSE_ACCENT = re.compile(f"([{''.join(_COMBINING)}])([A-Za-zı]?)")
 _WORD_ENDS = bytes.maketrans(b'.,;:!?()[]{}"/', b" " * 14)
 _SPACES = re.compile("  +")
 _WORD_OR_COMPOUND = re.compile(r"[\w-]*")
@@ -38,12 +38,17 @@ def mend_characters(text: str) -> str:
 
 
 def attach_accents(text: str) -> str:
-    """TeX sets an accent as a character of its own before the letter: "J¨org" becomes "Jörg"."""
+    """TeX sets an accent as a character of its own: "J¨org" becomes "Jörg". One that lost its letter is dropped."""
 
     def attach(match: re.Match[str]) -> str:
-        letter = unicodedata.normalize("NFC", match[2].replace("ı", "i") + _COMBINING[match[1]])
-        opens_quotation = match[1] == "`" and not text[match.start() - 1 : match.start()].isalpha()
-        return letter if len(letter) == 1 and not opens_quotation else match[0]
+        accent, letter = _COMBINING[match[1]], match[2].replace("ı", "i")
+        follows_letter = text[match.start() - 1 : match.start()].isalpha()
+        if match[1] == "`" and not (follows_letter and letter):  # a quotation mark
+            return match[0]
+        if not letter:
+            return accent if follows_letter else ""
+        composed = unicodedata.normalize("NFC", letter + accent)
+        return composed if len(composed) == 1 else match[0]
 
     return _LOOSE_ACCENT.sub(attach, text)
 

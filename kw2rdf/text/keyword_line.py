@@ -78,7 +78,8 @@ def _keyword_line_at(text: str, start: int) -> KeywordLine | None:
     if mark in (":", "—"):
         is_label = lead_in or opens_sentence or text[start].isupper()
     elif lead_in and (mark or rest.startswith(("\n", "\r"))):
-        is_label = not _PROSE.search(keywords) or bool(_SEPARATOR.search(keywords))
+        is_label = all(len(item.split()) <= 12 for item in re.split(r"[,;·•|\n]", keywords))
+        is_label = is_label and (not _PROSE.search(keywords) or bool(_SEPARATOR.search(keywords)))
     else:
         is_label = (lead_in or opens_sentence) and _is_list(keywords)
     if not is_label:

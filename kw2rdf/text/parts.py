@@ -16,6 +16,7 @@ Zone = Literal["title", "abstract", "introduction", "body", "conclusion"]
 _ZONE_OF_ROLE: dict[Role, Zone] = {"introduction": "introduction", "body": "body", "conclusion": "conclusion"}
 # An introduction or conclusion beyond this length has swallowed sections whose headings were not found.
 _LONGEST_ZONE = 12_000
+_LONGEST_NOTICE = 200
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,7 +34,7 @@ class Part:
 def parts(document: Document) -> list[Part]:
     """The document's text in order, without references, acknowledgements and the author's keyword line."""
     found = [Part("title", document.title, "title")] if document.title else []
-    if abstract := document.abstract:
+    if abstract := _without_copyright(document.abstract):
         found += _cut(Part("abstract", abstract, "abstract"), keyword_lines(abstract))
     if document.text:
         lines = keyword_lines(document.text)
@@ -44,6 +45,14 @@ def parts(document: Document) -> list[Part]:
         if zone and section.text and not BARE_KEYWORD_LABEL.fullmatch(section.heading):
             found += _cut(Part(zone, section.text, section.role, index), keyword_lines(section.text))
     return found
+
+
+def _without_copyright(abstract: str) -> str:
+    """Exports end an abstract with its publisher's notice."""
+    start = max(abstract.rfind("©", -_LONGEST_NOTICE), abstract.rfind("(C) 20", -_LONGEST_NOTICE))
+    if start > 0 and (text := abstract[:start].removesuffix("Copyright ").rstrip()).endswith("."):
+        return text
+    return abstract
 
 
 def _cut(part: Part, lines: list[KeywordLine]) -> list[Part]:

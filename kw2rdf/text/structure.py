@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
+from itertools import takewhile
 from typing import Literal, NamedTuple
 
 from kw2rdf.document import Role, Section
@@ -13,6 +14,7 @@ Name = Literal[
     "abstract",
     "introduction",
     "methods",
+    "discussion",
     "body",
     "closing",
     "conclusion",
@@ -41,8 +43,8 @@ _NAMES: dict[Name, str] = {
     "introduction": rf"(?:\w+{_AND})?(?:introduction|einleitung|einführung|introducción|introdução|introduzione"
     rf"|inleiding)(?:{_AND}[\w ]{{1,25}})?",
     "methods": r"(?:(?:materials?|patients|data) (?:and|&) |online )?methods?|methodology|experimental section",
-    "body": r"background|motivation|related works?|preliminaries|experiments|evaluation|results(?: and discussions?)?"
-    r"|discussions?|limitations",
+    "discussion": r"(?:results and )?discussions?",
+    "body": r"background|motivation|related works?|preliminaries|experiments|evaluation|results|limitations",
     "conclusion": rf"(?:{_ASIDE}{_AND})*{_CONCLUSION}(?:{_AND}{_ASIDE})*",
     "closing": rf"(?:{_ASIDE}{_AND})*{_CLOSING}(?:{_AND}{_ASIDE})*",
     "acknowledgements": r"(?:funding and )?ac?knowledge?ments?(?: (?:and|&) [\w ]{1,30})?|danksagung|remerciements"
@@ -58,9 +60,10 @@ _NAMES: dict[Name, str] = {
     "references": r"(?:list of |notes and |cited )?references?(?: and notes| list| cited)?|bibliograph(?:y|ie)"
     r"|(?:literature|works) cited|literatur(?:verzeichnis)?|références|refer[eê]ncias|bibliograf[ií]a",
     "appendix": r"(?:appendix|annex|anhang)(?: [a-z\d]{1,4}\b.*|[:.].*)?|appendices"
-    r"|(?:supplementa(?:ry|l)|supporting) (?:materials?|information|data)",
+    r"|(?:supplementa(?:ry|l)|supporting) (?:materials?|information|data|figures|tables)(?: \w+)?",
 }
 _NAME = re.compile("|".join(f"(?P<{name}>{pattern})" for name, pattern in _NAMES.items()))
+_SPACED_CAPITAL = re.compile(r"\b([A-Z]) (?=[A-Z])")
 _MENTIONS_CONCLUSION = re.compile(r"\bconclu(?:sions?|ding)\b")
 _MOST_LOST_HEADINGS = 5
 _BACK_MATTER: dict[Name | None, Role] = {
@@ -79,9 +82,13 @@ class Heading(NamedTuple):
     name: Name | None  # if the words are a usual heading
 
     @property
+    def is_lettered(self) -> bool:
+        """Letters count the subsections of IEEE papers, and appendices."""
+        return "A" <= self.number[:1] <= "H"
+
+    @property
     def is_subsection(self) -> bool:
-        """Whether the number says so. Letters number the subsections of IEEE papers, and appendices."""
-        return "." in self.number.removesuffix(".0") or "A" <= self.number[:1] <= "H"
+        return "." in self.number.removesuffix(".0") or self.is_lettered
 
 
 class Draft(NamedTuple):
@@ -92,8 +99,20 @@ class Draft(NamedTuple):
     nested: bool = False  # known to be a subsection, from markup or type size
 
 
+def closed_up(text: str) -> str:
+    """Mend small or spaced capitals, as in "R ELATED W ORK", but leave "VITAMIN D DEFICIENCY" alone."""
+    if not text.isupper():
+        return text
+    closed, count = _SPACED_CAPITAL.subn(r"\1", text)
+    words = closed.lower().split()
+    is_named = count and any(_NAME.fullmatch(" ".join(words[start:])[:100]) for start in (0, 1))
+    is_lettered = is_named and _NAME.fullmatch(text.lower())  # "APPENDIX B PROOFS"
+    return closed if (is_named and not is_lettered) or count >= max(2, len(words) / 2) else text
+
+
 @lru_cache(maxsize=4096)
 def parse_heading(heading: str) -> Heading:
+    heading = closed_up(heading)
     numbered = _NUMBERED.fullmatch(heading)
     number, words = (numbered[1].rstrip(" .):|"), numbered[2]) if numbered else ("", heading)
     named = _NAME.fullmatch(" ".join(words.lower().split()).rstrip(" .:")[:100])
@@ -110,44 +129,52 @@ def assign_roles(drafts: Iterable[tuple[str, str] | Draft]) -> tuple[Section, ..
 def section_roles(headings: Sequence[str], nested: Sequence[bool]) -> list[Role]:
     """Each heading's role. A subsection has that of its section."""
     parsed = [parse_heading(heading) for heading in headings]
+    if any(heading.number == "A" and heading.name == "introduction" for heading in parsed[:2]):
+        parsed = [heading._replace(number="") if len(heading.number) == 1 else heading for heading in parsed]
     starts = _section_starts(parsed, nested)
     role_at = dict(zip(starts, _top_roles([parsed[start] for start in starts]), strict=True))
     roles: list[Role] = []
     current: Role = "body"
     for index, heading in enumerate(parsed):
         current = role_at.get(index, current)
-        is_statement = heading.name == "statement" and not heading.number
-        roles.append("acknowledgements" if is_statement else current)
+        if heading.name == "statement" and not heading.number:
+            roles.append("acknowledgements")
+        else:
+            roles.append(current if heading.words or heading.number or not roles else roles[-1])
     return roles
 
 
 def _section_starts(headings: Sequence[Heading], nested: Sequence[bool]) -> list[int]:
     """The indices of the headings that open a top-level section."""
     starts: list[int] = []
-    is_numbered, last_number = False, 0
+    last_number = 0
     for index, (heading, is_nested) in enumerate(zip(headings, nested, strict=True)):
         digits = heading.number.partition(".")[0]
         if digits.isdigit():
             # "3.1" opens section 3 if that one's own heading was lost. An item of a list is out of sequence.
             in_sequence = 0 < int(digits) - (last_number or heading.is_subsection) <= _MOST_LOST_HEADINGS + 1
-            opens = in_sequence or _name_of(heading) is not None
-            last_number = int(digits) if opens else last_number
-        elif heading.number:
-            opens = not heading.is_subsection
-        elif heading.name in ("acknowledgements", "references", "appendix"):
-            opens = True
-        elif heading.name in ("introduction", "closing", "conclusion"):
-            opens = not is_nested
-        else:
-            opens = bool(heading.words) and not (is_nested or is_numbered or heading.name == "statement")
-        if opens or not starts:
+            if in_sequence or _name_of(heading) or not starts:
+                starts.append(index)
+                last_number = int(digits)
+        elif not starts or _opens_after(headings[starts[-1]], heading, is_nested):
             starts.append(index)
-            is_numbered = bool(heading.number)
     return starts
+
+
+def _opens_after(section: Heading, heading: Heading, is_nested: bool) -> bool:
+    """Whether a heading without a numeral ends the section, or is part of it."""
+    if heading.is_subsection:  # letters that follow the last section count appendices
+        return section.name == "references" or (section.name == "conclusion" and section.number.isdigit())
+    if heading.number or heading.name in ("acknowledgements", "references", "appendix"):
+        return True
+    if heading.name in ("introduction", "closing", "conclusion"):
+        return not is_nested
+    return bool(heading.words) and not (is_nested or section.number or heading.name == "statement")
 
 
 def _top_roles(headings: Sequence[Heading]) -> list[Role]:
     names = [_name_of(heading) for heading in headings]
+    names[1:] = ["appendix" if h.is_lettered else name for h, name in zip(headings[1:], names[1:], strict=True)]
     end = _main_text_end(names)
     roles: list[Role] = [
         _BACK_MATTER.get(name, "body" if index < end else "appendix") for index, name in enumerate(names)
@@ -180,8 +207,9 @@ def _conclusion(main: list[int], names: Sequence[Name | None]) -> list[int]:
     """The sections that say that they conclude, else the last one, whatever its heading (Wu et al., 2007)."""
     if named := [index for index in main if names[index] == "conclusion"]:
         return [named[-1], *(index for index in main if index > named[-1] and names[index] == "closing")]
-    if len(main) > 2 and names[main[-1]] == "methods":  # the life sciences print their methods last
-        main = main[:-1]
+    discussion = next((index for index in main if names[index] == "discussion"), len(names))
+    # The life sciences print their methods after the paper's end.
+    main = list(takewhile(lambda index: index < discussion or names[index] != "methods", main))
     if main and names[main[-1]] == "closing":
         return [index for index in main[-2:] if names[index] == "closing"]
     return main[-1:] if len(main) > 1 else []

@@ -25,8 +25,7 @@ def parse_pdf(data: bytes, name: str, limits: Limits) -> Document:
     if is_reversed(texts):
         pages, sideways, texts = pages[::-1], sideways[::-1], texts[::-1]
     dropped = furniture(texts)
-    # Running heads may repeat the title, which is larger than they are.
-    dropped[0] = {index for index in dropped[0] if pages[0][index].style.size < 1.15 * body.style.size}
+    dropped[0] -= _title_block(pages, body.style.size)
     laid_out = [
         paragraphs([line for index, line in enumerate(lines) if index not in indices], body, number)
         for number, (lines, indices) in enumerate(zip(pages, dropped, strict=True))
@@ -76,6 +75,14 @@ def _check_text_layer(pages: list[list[Line]], name: str) -> None:
         raise ReadError(f"{name} has no text layer; run OCR on it first")
     if letters < 0.25 * len(sample):
         raise ReadError(f"{name} has fonts whose text cannot be extracted; run OCR on it first")
+
+
+def _title_block(pages: list[list[Line]], body_size: float) -> set[int]:
+    """The first page's lines that running heads may repeat: the large ones, and the first below the top margin."""
+    margin = min((line.y for page in pages[1:3] for line in page), default=0) + 2 * body_size
+    top = sorted(range(len(pages[0])), key=lambda index: pages[0][index].y)[:_EDGE_LINES]
+    large = {index for index, line in enumerate(pages[0]) if line.style.size > 1.15 * body_size}
+    return large | {index for index in top if pages[0][index].y > margin}
 
 
 def _page_texts(lines: list[Line]) -> Page:

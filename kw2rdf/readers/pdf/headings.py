@@ -3,17 +3,12 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from kw2rdf.readers.front_matter import MASTHEAD, UNFINISHED_TITLE
 from kw2rdf.readers.paper import Block
 from kw2rdf.readers.pdf.layout import Paragraph
 from kw2rdf.readers.pdf.page_text import Style
-from kw2rdf.text.structure import parse_heading
+from kw2rdf.text.structure import closed_up, parse_heading
 
-_MASTHEAD = re.compile(
-    r"(?:the )?(?:international |european )?(?:journal|proceedings|transactions) o[fn] |(?:ieee|acm) trans|arxiv:"
-    r"|(?:(?:original|research|review|regular|short|full|technical|open) +)+(?:article|paper|report|access|research)$"
-    r"|contents lists|sciencedirect|www\.|https?:|abstract$",
-    re.IGNORECASE,
-)
 _UNDER_MASTHEAD = re.compile(r"journal homepage|www\.elsevier", re.IGNORECASE)
 _CAPTION = re.compile(
     r"(?:Fig(?:ure|\.)?|FIG(?:URE|\.)?|Table|TABLE|Algorithm|Listing) ?[A-Z]?[\dIVX]+(?:\.\d+)?"
@@ -21,9 +16,8 @@ _CAPTION = re.compile(
 )
 _STATEMENT = re.compile(r"(?:Theorem|Lemma|Proof|Corollary|Proposition|Definition|Example|Remark|Step|Case)\b ?[\d.]")
 _RUN_IN = re.compile(r"((?:[\dIVX]{1,4}\.? )?[A-Z][A-Za-z ]{5,40}?)(?:[.:]\s+|(?<=ments) |(?<=ment) )(?=[A-Z])")
-_SPACED_OUT = re.compile(r"\b([A-Z]) (?=[A-Z]{2,}|[A-Z]\b)")
 _WORD = re.compile(r"[^\W\d_]{3}")
-_TITLE_MARK = re.compile(r"\s*[*∗†‡⋆✩☆?]*[∗†‡⋆✩☆]$|(?<=[a-z]{2}) ?\*+$")
+_TITLE_MARK = re.compile(r"\s*[∗†‡⋆✩☆]+$|(?<=[a-z]{2}) ?\*+$")
 _MAIN_NAMES = ("introduction", "conclusion", "references", "acknowledgements")
 
 
@@ -35,7 +29,7 @@ def find_title(paragraphs: Sequence[Paragraph], body: Style) -> list[Paragraph]:
         for paragraph, below in zip(ordered, [*ordered[1:], None], strict=False)
         if _WORD.search(paragraph.text)
         and len(paragraph.text) < 350
-        and not _MASTHEAD.match(paragraph.text)
+        and not MASTHEAD.match(paragraph.text)
         and not (below and _UNDER_MASTHEAD.match(below.text))
         and not parse_heading(paragraph.text).name
     ]
@@ -46,7 +40,7 @@ def find_title(paragraphs: Sequence[Paragraph], body: Style) -> list[Paragraph]:
         if _continues_title(title[-1], paragraph):
             title.append(paragraph)
     for paragraph in reversed(candidates):
-        if _continues_title(paragraph, title[0]):
+        if _continues_title(paragraph, title[0]) and paragraph.style.size == title[0].style.size:
             title.insert(0, paragraph)
     return title
 
@@ -59,13 +53,17 @@ def _title_weight(paragraph: Paragraph, body: Style) -> float:
     """A logo is large too, but short. Where all type has one size, bold or capitals mark the title."""
     words = len(paragraph.text.split())
     size = paragraph.style.size * (1.12 if paragraph.style.is_bold or paragraph.text.isupper() else 1)
-    return min(size, 1.2 * body.size) if words < 3 and size > 1.2 * body.size else size
+    if words > 2:
+        return size
+    return min(size, max(1.2 * body.size, 0.75 * size if words == 2 else 0))
 
 
 def _continues_title(above: Paragraph, below: Paragraph) -> bool:
     same_type = above.style[:2] == below.style[:2] and above.text.isupper() == below.text.isupper()
-    is_names = below.text.count(",") > 1
-    return same_type and 0 < below.top - above.bottom < 1.9 * above.style.size and not is_names
+    step = (below.top - above.bottom) / above.style.size
+    if UNFINISHED_TITLE.search(above.text) and below.style.size > 0.7 * above.style.size:
+        return 0 < step < 2.6
+    return same_type and 0 < step < 1.9 and below.text.count(",") < 2
 
 
 def blocks(paragraphs: Sequence[Paragraph], body: Style) -> Iterator[Block]:
@@ -91,9 +89,8 @@ def _is_text(paragraph: Paragraph) -> bool:
         return False
     if len(text) > 300 or not paragraph.page:
         return True
-    return bool(_WORD.search(text) or (_heading_words(text)[:1].isupper() and len(text) > 15)) and (
-        sum(map(str.isalpha, text)) > 0.45 * len(text)
-    )
+    has_words = _WORD.search(text) or parse_heading(text).name
+    return bool(has_words) and sum(map(str.isalpha, text)) > 0.45 * len(text)
 
 
 def _may_run_in(words: str, page: int) -> bool:
@@ -102,15 +99,8 @@ def _may_run_in(words: str, page: int) -> bool:
 
 
 def _heading_words(text: str) -> str:
-    """A heading on one line. Spaced or small capitals, as in "I NTRODUCTION", are closed up if that gives a name."""
-    text = " ".join(text.replace("-\n", "-\0").split()).replace("\0", "\n")
-    heading = parse_heading(text)
-    if text.isupper() and not heading.name:
-        closed = f"{heading.number} " + _SPACED_OUT.sub(r"\1", heading.words)
-        for attempt in (_SPACED_OUT.sub(r"\1", text), closed):
-            if parse_heading(attempt).name:
-                return attempt
-    return text
+    """The text on one line, but for a break after a hyphen, which is mended with the paper's other words."""
+    return closed_up("-\n".join(piece.replace("\n", " ") for piece in text.split("-\n")))
 
 
 def _headings(paragraphs: Sequence[Paragraph], body: Style) -> dict[int, str]:
@@ -167,7 +157,7 @@ def _is_heading(text: str, style: Style, body: Style, is_prominent: bool, leads_
 def _top_heading(paragraphs: Sequence[Paragraph], texts: Sequence[str]) -> Paragraph | None:
     """A heading that shows how the top level is set."""
     names = [parse_heading(text).name for text in texts]
-    for wanted in (("introduction",), ("body", "methods", "conclusion"), ("references",)):
+    for wanted in (("introduction",), ("body", "methods", "discussion", "conclusion"), ("references",)):
         if named := [paragraph for paragraph, name in zip(paragraphs, names, strict=True) if name in wanted]:
             return max(named, key=lambda paragraph: paragraph.style.size)
     return None

@@ -63,7 +63,7 @@ def body_type(pages: Sequence[list[Line]]) -> BodyType:
 def paragraphs(lines: list[Line], body: BodyType, page: int) -> list[Paragraph]:
     """A page's paragraphs in reading order."""
     groups: list[list[Line]] = []
-    widest_step = max(1.45, 1.22 * body.leading)
+    widest_step = max(1.55, 1.22 * body.leading)
     for line in lines:
         if groups and _continues(groups[-1], line, widest_step):
             groups[-1].append(line)
@@ -81,6 +81,8 @@ def _paragraph(lines: list[Line], page: int) -> Paragraph:
 def _continues(group: list[Line], line: Line, widest_step: float) -> bool:
     last = group[-1]
     size = last.style.size
+    if line.text[0].islower() and abs(line.left - last.left) < size:  # an abstract may be spaced wider than the text
+        widest_step = max(widest_step, 2.1)
     if not 0 < line.y - last.y < widest_step * size or line.left > last.right or line.right < last.left:
         return False
     if line.style is not last.style:
@@ -88,6 +90,8 @@ def _continues(group: list[Line], line: Line, widest_step: float) -> bool:
             return False
         if line.style.font != last.style.font and not (len(group) > 2 and line.text[0].islower()):
             return False
+    if line.style.is_bold and line.text[0].isalnum() and parse_heading(line.text).is_subsection:
+        return False
     if line.right - last.right > 4 * size and abs(line.left - last.left) < 3 * size:  # the last line was short
         is_heading = len(group) == 1 and (parse_heading(last.text).name or parse_heading(last.text).number)
         return not (is_heading or last.text.endswith("."))

@@ -8,13 +8,15 @@ from bisect import bisect
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import pairwise
 
 from kw2rdf.readers.pdf.page_text import PageText, Style
 from kw2rdf.text.cleanup import attach_accents, mend_characters
 
 _WORD = re.compile(r"[^\W\d_]{3,}")
 _LAST_WORD = re.compile(r".*\b([^\W\d_]{3})")
-_SPACE_BEFORE_CAPITAL = re.compile(" (?=[A-Z])")
+_WORD_AND_SPACE = re.compile(r"(\S+)( ?)")
+_LINE_NUMBER = re.compile(r"(\d{1,4})(?:\s+|$)")
 _UNKNOWN_SYMBOL = re.compile(r" [\x01-\x08] ")
 _SHORTEST_COLUMN = 18  # characters
 
@@ -33,7 +35,7 @@ class Line:
 
 def read_lines(page: PageText, *, is_first: bool) -> tuple[list[Line], list[str]]:
     """The lines in the order that the file draws them, and apart from them the text that runs sideways."""
-    lines = _measure(page, _stretches(page.text))
+    lines = _measure(page, _without_line_numbers(_stretches(page.text)))
     sideways: list[str] = []
     if len({line.style.direction for line in lines}) > 1:
         direction = _main_direction(lines)
@@ -41,8 +43,10 @@ def read_lines(page: PageText, *, is_first: bool) -> tuple[list[Line], list[str]
         lines = [line for line in lines if line.style.direction == direction]
     lines = _split_at_gutter(page, lines)
     if is_first:
+        largest = max((line.style.size for line in lines if len(line.text) > 10), default=0)
         for line in lines:
-            _mark_gaps(page, line)
+            if line.style.size == largest or _is_capitalised(line.text):
+                line.text = _without_marks(page, line)
     lines = _join_fragments(lines)
     for line in lines:
         if not (line.text.isascii() and line.text.isprintable()):
@@ -60,6 +64,21 @@ def _stretches(text: str) -> list[tuple[int, str]]:
         start += len(line)
         start += text[start - 1 : start] not in ("\ufffe", "\x02") or not line
     return stretches
+
+
+def _without_line_numbers(stretches: list[tuple[int, str]]) -> list[tuple[int, str]]:
+    """A manuscript for review counts its lines in the margin."""
+    if sum([text[0].isdigit() for _, text in stretches]) < max(8, len(stretches) / 4):
+        return stretches
+    matches = [_LINE_NUMBER.match(text) for _, text in stretches]
+    numbers = [int(match[1]) for match in matches if match]
+    if sum(after == before + 1 for before, after in pairwise(numbers)) < max(8, len(stretches) / 4):
+        return stretches
+    if sum(text.isdigit() for _, text in stretches) > len(numbers) / 2:  # they are drawn apart from the lines
+        return [(start, text) for start, text in stretches if not text.isdigit()]
+    known = set(numbers)
+    lengths = (match.end() if match and known & {int(match[1]) - 1, int(match[1]) + 1} else 0 for match in matches)
+    return [(start + cut, text[cut:]) for (start, text), cut in zip(stretches, lengths, strict=True) if text[cut:]]
 
 
 def _measure(page: PageText, stretches: Iterable[tuple[int, str]]) -> list[Line]:
@@ -143,11 +162,23 @@ def _follows_gap(page: PageText, line: Line, index: int) -> bool:
     return after - before > 1.35 * line.style.size
 
 
-def _mark_gaps(page: PageText, line: Line) -> None:
-    """Put a tab for each wide gap between capitalised words, which is all that may part the authors' names."""
-    words = line.text.split()
-    if sum(word[0].isupper() for word in words) > 0.7 * len(words):
-        line.text = _SPACE_BEFORE_CAPITAL.sub(lambda at: "\t" if _follows_gap(page, line, at.end()) else " ", line.text)
+def _is_capitalised(text: str) -> bool:
+    words = text.split()
+    return len([word for word in words if word[0].islower()]) < 0.35 * len(words)
+
+
+def _without_marks(page: PageText, line: Line) -> str:
+    """A title or names without raised marks, and with a tab for each wide gap, which may be all that parts names."""
+
+    def mend(match: re.Match[str]) -> str:
+        start, end = match.span(1)
+        while end > start and page.place(line.start + end - 1, line.style)[1] < line.y - line.style.size / 4:
+            end -= 1
+        word = line.text[start:end] if end - start > 2 or end == start else match[1]  # "R2" has an exponent
+        is_parted = match[2] and (word != match[1] or _follows_gap(page, line, match.end()))
+        return word + ("\t" if is_parted else match[2])
+
+    return _WORD_AND_SPACE.sub(mend, line.text).strip() or line.text
 
 
 def _join_fragments(lines: list[Line]) -> list[Line]:
@@ -173,4 +204,4 @@ def _mend(text: str) -> str:
         text = text.encode("utf-16", "surrogatepass").decode("utf-16", "ignore")
         text = _UNKNOWN_SYMBOL.sub(" · ", text[:-1] + "-" if text.endswith("\xad") else text)
         text = " ".join(mend_characters(text).split())
-    return attach_accents(mend_characters(text))
+    return attach_accents(mend_characters(text)).strip()

@@ -11,6 +11,8 @@ import pypdfium2.raw as pdfium
 _BOLD = re.compile(
     r"bold|black|heavy|demi|medi(?!um)|cmb|sfbx|cmssbx|(?:lib|biolinum)\w*[to]b|[-.]bd?i?$", re.IGNORECASE
 )
+_DIRECTIONS = ((1, 0), (0, 1), (-1, 0), (0, -1))
+_DIAGONAL = (1, 1)  # as watermarks are
 
 
 class Style(NamedTuple):
@@ -73,6 +75,7 @@ def _style(nominal_size: float, font_name: bytes, a: float, b: float, c: float, 
     """The text matrix (a, b, c, d) scales and turns the font."""
     font = font_name.decode("latin-1").rpartition("+")[2]
     size = round(abs(nominal_size) * math.hypot(c, d), 1)
-    is_level = abs(a) >= abs(b)
-    sign = int(math.copysign(1, nominal_size * (a if is_level else b)))
-    return Style(size or 1, font, bool(_BOLD.search(font)), (sign, 0) if is_level else (0, sign))
+    angle = math.degrees(math.atan2(nominal_size * b, nominal_size * a))
+    quarter_turns = round(angle / 90)
+    direction = _DIRECTIONS[quarter_turns % 4] if abs(angle - 90 * quarter_turns) < 10 else _DIAGONAL
+    return Style(size or 1, font, bool(_BOLD.search(font)), direction)
