@@ -1,0 +1,161 @@
+"""From a batch and its keywords to concepts."""
+
+from collections.abc import Iterable, Sequence
+from itertools import islice
+
+import numpy as np
+
+from kw2rdf.annotation import Concept, Keyword, Subject
+from kw2rdf.concepts.candidates import Candidates
+from kw2rdf.concepts.evidence import evidence_for
+from kw2rdf.concepts.naming import named_concepts
+from kw2rdf.concepts.pairs import Flags, Pairs, ranks
+from kw2rdf.concepts.ranker import PART, Expertise, shipped
+from kw2rdf.concepts.selection import Scores, Selector
+from kw2rdf.concepts.wording import Wording
+from kw2rdf.document import Document
+from kw2rdf.errors import UsageError
+from kw2rdf.keywords.model import Model
+from kw2rdf.text.batch import Batch
+from kw2rdf.text.keys import Indices
+from kw2rdf.vocabulary import Vocabulary
+from kw2rdf.vocabulary.thesaurus import Thesaurus
+
+MOST_CONCEPTS = 20
+
+
+class ConceptMapper:
+    """Selects concepts from each thesaurus on its own, so that one does not change what another gives.
+
+    `exclude` and `exclude_branches` take IRIs or labels. `built_in` replaces the shipped rankers, for measurements.
+    """
+
+    def __init__(
+        self,
+        vocabulary: Vocabulary,
+        model: Model,
+        *,
+        exclude: Sequence[str] = (),
+        exclude_branches: Sequence[str] = (),
+        built_in: dict[str, Expertise] | None = None,
+    ) -> None:
+        for name in (*exclude, *exclude_branches):
+            if not vocabulary.find(name):
+                raise UsageError(
+                    f"cannot exclude {name!r}: the vocabulary has no such IRI or label{_hint(name, vocabulary)}"
+                )
+        self._language = vocabulary.language
+        self._keyword_threshold = model.method.threshold
+        self._selectors: list[Selector] = []
+        self._excluded = [_excluded(thesaurus, exclude, exclude_branches) for thesaurus in vocabulary.thesauri]
+        if vocabulary:
+            experts = dict(built_in or shipped())
+            general = experts.pop("general")
+            trained = [Expertise.from_state(model.parts[PART])] if PART in model.parts else []
+            if self._language == "en":
+                trained += experts.values()
+            self._selectors = [Selector(thesaurus, general, trained) for thesaurus in vocabulary.thesauri]
+
+    @property
+    def threshold(self) -> float:
+        """The calibrated threshold for an abstract."""
+        return min((selector.threshold for selector in self._selectors), default=0.0)
+
+    def map(
+        self,
+        batch: Batch,
+        keywords: Sequence[Sequence[Keyword]],
+        *,
+        top: int | None,
+        threshold: float | None,
+        evidence: bool,
+    ) -> list[tuple[list[Keyword], list[Subject]]]:
+        """Each document's keywords, with the concepts that they name or narrow, and its subjects, best first.
+
+        With neither `top` nor `threshold`, the calibrated threshold chooses, and a keyword brings the concept it names.
+        """
+        if not self._selectors or not keywords:
+            return [(list(own), []) for own in keywords]
+        wording = Wording(batch, keywords)
+        flat = [keyword for own in keywords for keyword in own]
+        limit = top or MOST_CONCEPTS
+        subjects: list[list[Subject]] = [[] for _ in keywords]
+        for selector, excluded in zip(self._selectors, self._excluded, strict=True):
+            candidates = selector.candidates(wording)
+            scores = selector.score(candidates, keywords)
+            named, narrowed = named_concepts(candidates)
+            _link(flat, named, np.where(excluded.take(narrowed), -1, narrowed), selector.thesaurus)
+
+            probabilities = scores.probabilities.round(3)
+            if top is None and threshold is None:
+                is_brought = self._brought(scores, wording, named)
+                is_wanted = is_brought | (probabilities >= selector.thresholds(wording.lengths).take(scores.documents))
+                merits = probabilities + is_brought
+            else:
+                is_wanted, merits = (probabilities >= (threshold or 0)) & (scores.probabilities > 0), probabilities
+            rows = np.flatnonzero(is_wanted & ~excluded.take(scores.concepts))
+            rows = rows[ranks(scores.documents.take(rows), merits.take(rows)) < limit]
+            rows = rows.take(np.argsort(-probabilities.take(rows), kind="stable"))
+            chosen = Scores(scores.documents.take(rows), scores.concepts.take(rows), probabilities.take(rows))
+            _add_subjects(subjects, chosen, candidates, evidence=evidence)
+        if len(self._selectors) > 1:
+            subjects = [_merged(own, limit) for own in subjects]
+        linked = iter(flat)
+        return [(list(islice(linked, len(own))), found) for own, found in zip(keywords, subjects, strict=True)]
+
+    def link(self, text: str) -> tuple[Subject | None, tuple[Concept, ...]]:
+        """The concept that a phrase names; or else None, and what `Keyword.narrows` would be."""
+        keywords = [Keyword(text, 1.0, "author")]
+        [([keyword], subjects)] = self.map(
+            Batch([Document()], self._language), [keywords], top=None, threshold=None, evidence=False
+        )
+        named = (Subject(found.concept, 1.0, (), found.ancestors) for found in subjects if found.iri == keyword.concept)
+        return next(named, None), keyword.narrows
+
+    def _brought(self, scores: Scores, wording: Wording, named: Indices) -> Flags:
+        """Which concepts are named by a keyword that is itself good enough to be given."""
+        naming = (named >= 0) & (wording.keyword_scores >= self._keyword_threshold)
+        return Pairs(wording.keyword_documents[naming], named[naming]).find(scores.documents, scores.concepts) >= 0
+
+
+def _link(keywords: list[Keyword], named: Indices, narrowed: Indices, thesaurus: Thesaurus) -> None:
+    """Fill in `concept` and `narrows`, where an earlier thesaurus has not."""
+    positions = np.flatnonzero((named >= 0) | (narrowed >= 0))
+    for at, concept, parent in zip(
+        positions.tolist(), named[positions].tolist(), narrowed[positions].tolist(), strict=True
+    ):
+        old = keywords[at]
+        if concept >= 0 and not old.concept:
+            keywords[at] = Keyword(old.text, old.score, old.source, old.evidence, old.variants, thesaurus.iris[concept])
+        elif not (old.concept or old.narrows):
+            lineage = (thesaurus.concept(parent), *thesaurus.ancestors(parent))
+            keywords[at] = Keyword(old.text, old.score, old.source, old.evidence, old.variants, "", lineage)
+
+
+def _add_subjects(subjects: list[list[Subject]], chosen: Scores, candidates: Candidates, *, evidence: bool) -> None:
+    thesaurus = candidates.thesaurus
+    for document, concept, score in zip(*(column.tolist() for column in chosen), strict=True):
+        reasons = evidence_for(candidates, document, concept) if evidence else ()
+        subjects[document].append(Subject(thesaurus.concept(concept), score, reasons, thesaurus.ancestors(concept)))
+
+
+def _merged(subjects: Iterable[Subject], limit: int) -> list[Subject]:
+    """The best subjects of several thesauri, which may share concepts."""
+    best: dict[str, Subject] = {}
+    for subject in sorted(subjects, key=lambda subject: (-subject.score, subject.iri)):
+        best.setdefault(subject.iri, subject)
+    return list(best.values())[:limit]
+
+
+def _excluded(thesaurus: Thesaurus, concepts: Sequence[str], branches: Sequence[str]) -> Flags:
+    roots = [number for name in branches for number in thesaurus.find(name)]
+    is_excluded = np.zeros(len(thesaurus), np.bool_)
+    is_excluded[[number for name in concepts for number in thesaurus.find(name)]] = True
+    if roots:
+        is_excluded[roots + thesaurus.narrower.reachable(roots)] = True
+    return is_excluded
+
+
+def _hint(name: str, vocabulary: Vocabulary) -> str:
+    similar = vocabulary.search(name, 1)
+    return f"; did you mean {similar[0][0].label!r}?" if similar else "; check its spelling"

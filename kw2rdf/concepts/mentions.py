@@ -1,0 +1,178 @@
+"""Which label matches really mention a concept: the rules for capitals, acronyms, nesting and homonyms."""
+
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from kw2rdf.concepts.pairs import Flags, Pairs, maxima, totals
+from kw2rdf.concepts.wording import Wording
+from kw2rdf.text.keys import Indices, KeyIndex, ranges
+from kw2rdf.text.tokens import ACRONYM, CAPITAL, LETTER, STOP
+from kw2rdf.vocabulary.links import Links
+from kw2rdf.vocabulary.thesaurus import Thesaurus
+
+# What a sense starts with, by `LabelKind`, in the units of `LabelIndex.word_weights`.
+_HEAD_START = np.array([0.2, 0.1, 0.05, 0.0])
+_EXACT_WORDS = 1000.0
+_GENERATIONS = 3
+
+
+class Mentions(NamedTuple):
+    """Columns with a row for each mention, in the order of their first tokens."""
+
+    firsts: Indices
+    lasts: Indices
+    documents: Indices
+    concepts: Indices
+    patterns: Indices
+    is_exact: Flags
+    is_nested: Flags  # in a longer mention
+    is_doubtful: Flags  # it counts only beside a mention of a neighbouring concept
+
+    def only(self, chosen: Flags | Indices) -> Self:
+        rows = chosen.nonzero()[0] if chosen.dtype == np.bool_ else chosen
+        return type(self)(*(column.take(rows) for column in self))  # type: ignore[arg-type]
+
+
+def find_mentions(wording: Wording, thesaurus: Thesaurus, words: Pairs) -> tuple[Mentions, Mentions]:
+    """The mentions, and the senses that were rejected. `words` pairs each document with its words of the index."""
+    mentions = _matches(wording, thesaurus)
+    mentions = _follow_definitions(mentions, wording, thesaurus)
+    mentions = _unnest(mentions, thesaurus)
+    fits = _fitting_senses(mentions, thesaurus, words)
+    return _confirmed(mentions.only(fits), wording, thesaurus), mentions.only(~fits)
+
+
+def _matches(wording: Wording, thesaurus: Thesaurus) -> Mentions:
+    index = thesaurus.index
+    firsts, lasts, patterns, is_exact = index.match(wording.stems, wording.forms)
+    is_word = firsts == lasts
+    mentions = Mentions(
+        firsts,
+        lasts,
+        wording.documents.take(firsts),
+        index.concepts.take(patterns),
+        patterns,
+        is_exact,
+        is_nested=np.zeros(len(firsts), np.bool_),
+        # One word with the stem of a label is often another word: "organization" and "organs".
+        is_doubtful=is_word & ~is_exact,
+    )
+    is_valid = ~(is_word & wording.has(firsts, STOP))
+    strict = index.needs_capitals.take(patterns).nonzero()[0]
+    is_valid[strict] = is_exact.take(strict) & _is_in_capitals(wording, firsts.take(strict))
+    valid = is_valid.nonzero()[0]
+    return mentions.only(valid.take(firsts.take(valid).argsort(kind="stable")))
+
+
+def _is_in_capitals(wording: Wording, positions: Indices) -> Flags:
+    is_stop = wording.has(positions, STOP)
+    is_shouted = is_stop & (wording.has(positions - 1, ACRONYM) | wording.has(positions + 1, ACRONYM))
+    is_letter = wording.has(positions, LETTER) & wording.has(positions, CAPITAL)
+    is_listed = wording.is_whole_keyword(positions, positions) & ~wording.is_echo.take(positions)
+    return (wording.has(positions, ACRONYM) & ~is_shouted) | ((is_letter | is_listed) & ~is_stop)
+
+
+def _follow_definitions(mentions: Mentions, wording: Wording, thesaurus: Thesaurus) -> Mentions:
+    """Give every use of an acronym that a document defines to the concept that its long form names."""
+    if not wording.batch.acronyms:
+        return mentions
+    acronyms, firsts, lasts = np.array(wording.batch.acronyms).T
+    uses, meanings = _uses(wording, acronyms)
+
+    starts = mentions.firsts.searchsorted(firsts)
+    counts = mentions.firsts.searchsorted(firsts, side="right") - starts
+    rows, definitions = ranges(starts, counts), np.arange(len(acronyms)).repeat(counts)
+    is_long_form = mentions.lasts.take(rows) == lasts.take(definitions)
+    senses = Links.from_pairs(definitions[is_long_form], rows[is_long_form], len(acronyms))
+    at, rows = senses.follow(meanings)
+    added = mentions.only(rows)._replace(firsts=uses.take(at), lasts=uses.take(at))
+
+    # An acronym that is a concept's only kind of label cannot be checked against the long form.
+    meaning_at = np.full(len(wording.stems), -1)
+    meaning_at[uses] = meanings
+    meaning = np.where(mentions.firsts == mentions.lasts, meaning_at.take(mentions.firsts), -1)
+    is_unchecked = (senses.counts.take(meaning) == 0) & ~thesaurus.index.has_phrase.take(mentions.concepts)
+    has_neighbours = thesaurus.broader.degrees(mentions.concepts) > 0
+    kept = mentions._replace(is_doubtful=mentions.is_doubtful | ((meaning >= 0) & has_neighbours))
+    joined = Mentions(*map(np.concatenate, zip(kept.only((meaning < 0) | is_unchecked), added, strict=True)))
+    return joined.only(joined.firsts.argsort(kind="stable"))
+
+
+def _uses(wording: Wording, acronyms: Indices) -> tuple[Indices, Indices]:
+    """Every position of a defined acronym in the document that defines it, with the first such definition."""
+    salts = np.uint64(0x9E3779B97F4A7C15) * np.arange(wording.size, dtype=np.uint64)
+    positions = np.flatnonzero((wording.flags & ACRONYM != 0) | (wording.opens_keyword & wording.closes_keyword))
+    defined, earliest = np.unique(wording.forms[acronyms] + salts[wording.documents[acronyms]], return_index=True)
+    found = KeyIndex(defined).find(wording.forms[positions] + salts[wording.documents[positions]])
+    return positions[found >= 0], earliest[found[found >= 0]]
+
+
+def _unnest(mentions: Mentions, thesaurus: Thesaurus) -> Mentions:
+    """Drop the mentions inside a longer one, unless the vocabulary relates the two."""
+    firsts, lasts = mentions.firsts, mentions.lasts
+    phrases = (lasts > firsts).nonzero()[0]
+    starts = firsts.searchsorted(firsts.take(phrases))
+    counts = firsts.searchsorted(lasts.take(phrases), side="right") - starts
+    outer, inner = phrases.repeat(counts), ranges(starts, counts)
+    is_inside = (lasts[inner] <= lasts[outer]) & (lasts[inner] - firsts[inner] < lasts[outer] - firsts[outer])
+    outer, inner = outer[is_inside], inner[is_inside]
+
+    is_nested = np.zeros(len(firsts), np.bool_)
+    is_nested[inner] = True
+    is_kept = ~is_nested
+    is_kept[inner[_are_related(thesaurus, mentions.concepts.take(outer), mentions.concepts.take(inner))]] = True
+    return mentions._replace(is_nested=is_nested).only(is_kept)
+
+
+def _are_related(thesaurus: Thesaurus, concepts: Indices, others: Indices) -> Flags:
+    """Which of the others are related to their concept, or among its nearer ancestors."""
+    are_related = np.zeros(len(concepts), np.bool_)
+    rows, related = thesaurus.related.follow(concepts)
+    are_related[rows[related == others.take(rows)]] = True
+    rows, ancestors = np.arange(len(concepts)), concepts
+    for _ in range(_GENERATIONS):
+        at, ancestors = thesaurus.broader.follow(ancestors)
+        rows = rows.take(at)
+        are_related[rows[ancestors == others.take(rows)]] = True
+    return are_related & (concepts != others)
+
+
+def _fitting_senses(mentions: Mentions, thesaurus: Thesaurus, words: Pairs) -> Flags:
+    """Of the concepts that one stretch of text could mean, the one that the document fits best. None, on a tie."""
+    index = thesaurus.index
+    spans = Pairs(mentions.firsts, mentions.lasts - mentions.firsts)
+    needs_context = index.needs_context.take(mentions.patterns)
+    fits = (spans.sums().take(spans.rows) == 1) & ~needs_context
+    open_rows = (~fits).nonzero()[0]
+    rivals, span_rows, needs_context = mentions.only(open_rows), spans.rows.take(open_rows), needs_context[open_rows]
+
+    senses = Pairs(rivals.documents, rivals.concepts)
+    at, clues = index.clues.follow(senses.numbers)
+    is_present = words.find(senses.documents.take(at), clues) >= 0
+    context = totals(at, is_present * index.word_weights.take(clues), len(senses)).take(senses.rows)
+    head_start = np.where(needs_context, 0, _HEAD_START.take(index.kinds.take(rivals.patterns)))
+    merit = np.round(1 + context + head_start + _EXACT_WORDS * rivals.is_exact, 4)
+    is_best = merit == maxima(span_rows, merit, len(spans)).take(span_rows)
+
+    # Several patterns of one concept may share the lead. The first of them stands for it.
+    leaders = Pairs(span_rows[is_best], rivals.concepts[is_best])
+    is_alone = totals(leaders.documents, None, len(spans)).take(span_rows) == 1
+    winners = (is_best & is_alone & ((context > 0) | ~needs_context)).nonzero()[0]
+    fits[open_rows.take(winners.take(np.unique(span_rows.take(winners), return_index=True)[1]))] = True
+    return fits
+
+
+def _confirmed(mentions: Mentions, wording: Wording, thesaurus: Thesaurus) -> Mentions:
+    """Drop the doubtful mentions that nothing backs, and the extracted keywords that the text does not."""
+    pairs = Pairs(mentions.documents, mentions.concepts)
+    is_own = ~wording.is_echo.take(mentions.firsts)
+    is_sure = pairs.sums(is_own & ~mentions.is_doubtful) > 0
+    is_backed = is_sure.copy()
+    for links in (thesaurus.broader, thesaurus.related):
+        sources, targets = links.follow(pairs.numbers)
+        found = pairs.find(pairs.documents.take(sources), targets)
+        sources, found = sources[found >= 0], found[found >= 0]
+        is_backed[sources[is_sure.take(found)]] = True
+        is_backed[found[is_sure.take(sources)]] = True
+    return mentions.only((is_backed & (pairs.sums(is_own) > 0)).take(pairs.rows))

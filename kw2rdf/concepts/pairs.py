@@ -1,0 +1,68 @@
+"""Sets of (document, number) pairs: the rows that all whole-batch steps of concept mapping work on."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from kw2rdf.learners.kernel import Floats
+from kw2rdf.text.keys import Indices, run_starts
+
+Flags = NDArray[np.bool_]
+
+_END = np.iinfo(np.intp).max
+
+
+class Pairs:
+    """The distinct pairs among those given, ordered by document and number. `rows` says where each given one went."""
+
+    def __init__(self, documents: Indices, numbers: Indices) -> None:
+        keys = documents << 32 | numbers
+        order = keys.argsort()
+        keys = keys.take(order)
+        starts = run_starts(keys)
+        self._keys = np.append(keys.take(starts), _END)
+        self.documents: Indices = self._keys[:-1] >> 32
+        self.numbers: Indices = self._keys[:-1] & 0xFFFFFFFF
+        self.rows: Indices = np.empty_like(order)
+        self.rows[order] = np.arange(len(starts)).repeat(np.diff(starts, append=len(keys)))
+
+    def __len__(self) -> int:
+        return len(self.documents)
+
+    def find(self, documents: Indices, numbers: Indices) -> Indices:
+        """The row of each pair, or -1."""
+        keys = documents << 32 | numbers
+        rows = self._keys.searchsorted(keys)
+        return np.where(self._keys.take(rows) == keys, rows, -1)
+
+    def sums(self, values: NDArray[Any] | None = None) -> Floats:
+        """For each row, the sum of the values of the pairs that were given. Without values, their number."""
+        return totals(self.rows, values, len(self))
+
+
+def totals(groups: Indices, values: NDArray[Any] | None, size: int) -> Floats:
+    return np.bincount(groups, values, size).astype(np.float64, copy=False)
+
+
+def maxima(groups: Indices, values: NDArray[Any], size: int) -> Floats:
+    """Each group's greatest value, and at least 0."""
+    greatest = np.zeros(size)
+    np.maximum.at(greatest, groups, values.astype(np.float64, copy=False))
+    return greatest
+
+
+def at_rows(values: NDArray[Any], rows: Indices) -> Floats:
+    """`values[rows]`, with 0 for the row -1."""
+    found: Floats = np.append(values, 0.0).take(rows)
+    return found
+
+
+def ranks(documents: Indices, scores: Floats) -> Indices:
+    """Each row's place among its document's, from 0 for the best. Ties keep their order. Scores are not negative."""
+    # The bits of positive floats sort as the floats do, which lets one sort of integers order both columns.
+    order = (documents << 32 | (0x7FFFFFFF - scores.astype(np.float32).view(np.int32))).argsort(kind="stable")
+    starts = run_starts(documents.take(order))
+    places = np.empty_like(order)
+    places[order] = np.arange(len(order)) - starts.repeat(np.diff(starts, append=len(order)))
+    return places

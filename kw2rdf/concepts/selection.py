@@ -1,0 +1,84 @@
+"""Scoring the concepts of one thesaurus."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from kw2rdf.annotation import Keyword
+from kw2rdf.concepts.candidates import Candidates
+from kw2rdf.concepts.features import features
+from kw2rdf.concepts.memory import Recollection
+from kw2rdf.concepts.pairs import Pairs
+from kw2rdf.concepts.ranker import EXTENT_BOUNDS, EXTENTS, Expertise, Ranker
+from kw2rdf.concepts.views import summary
+from kw2rdf.concepts.wording import Wording
+from kw2rdf.learners.kernel import Floats
+from kw2rdf.text.batch import Batch
+from kw2rdf.text.keys import Indices
+from kw2rdf.vocabulary.thesaurus import Thesaurus
+
+_ABSTRACT, _FULL_TEXT = EXTENTS.index("abstract"), EXTENTS.index("fulltext")
+
+
+class Scores(NamedTuple):
+    """Ordered by document and concept."""
+
+    documents: Indices
+    concepts: Indices
+    probabilities: Floats
+
+
+class Selector:
+    """A thesaurus with its rankers: those of the first `trained` expertise that knows it, and else the general ones."""
+
+    def __init__(self, thesaurus: Thesaurus, general: Expertise, trained: Sequence[Expertise]) -> None:
+        self.thesaurus = thesaurus
+        self.recollection: Recollection | None = None
+        own: dict[str, Ranker] = {}
+        for expertise in trained:
+            if expertise.memory and (recollection := Recollection(expertise.memory, thesaurus)).knows_any:
+                self.recollection, own = recollection, dict(expertise.rankers)
+                break
+        self._rankers = [own.get(extent) or general.rankers[extent] for extent in EXTENTS]
+        self._thresholds = np.array([ranker.threshold for ranker in self._rankers])
+        # What was learnt from abstracts alone still has a say on a full text, through its abstract.
+        self._reads_summaries = "abstract" in own and "fulltext" not in own
+        if self._reads_summaries:
+            self._thresholds[_FULL_TEXT] = self._thresholds[_ABSTRACT:].mean()
+
+    @property
+    def threshold(self) -> float:
+        """The calibrated threshold for an abstract."""
+        return float(self._thresholds[_ABSTRACT])
+
+    def thresholds(self, lengths: Indices) -> Floats:
+        """The calibrated threshold for documents with these numbers of tokens."""
+        return self._thresholds.take(np.searchsorted(EXTENT_BOUNDS, lengths))
+
+    def candidates(self, wording: Wording) -> Candidates:
+        return Candidates(wording, self.thesaurus, self.recollection)
+
+    def score(self, candidates: Candidates, keywords: Sequence[Sequence[Keyword]]) -> Scores:
+        batch = candidates.wording.batch
+        extents = np.searchsorted(EXTENT_BOUNDS, candidates.wording.lengths)
+        scores = self._ranked(candidates, extents)
+        long = np.flatnonzero(extents == _FULL_TEXT)
+        if not (self._reads_summaries and len(long)):
+            return scores
+        summaries = Batch([summary(batch.parts[position]) for position in long], batch.language)
+        wording = Wording(summaries, [keywords[position] for position in long])
+        second = self._ranked(self.candidates(wording), np.full(len(long), _ABSTRACT))
+        pairs = Pairs(np.append(scores.documents, long[second.documents]), np.append(scores.concepts, second.concepts))
+        sums = pairs.sums(np.append(scores.probabilities, second.probabilities))
+        sums[candidates.is_rejected(pairs)] = 0
+        return Scores(pairs.documents, pairs.numbers, np.where(extents[pairs.documents] == _FULL_TEXT, sums / 2, sums))
+
+    def _ranked(self, candidates: Candidates, extents: Indices) -> Scores:
+        columns = features(candidates)
+        probabilities = np.zeros(len(candidates))
+        row_extents = extents.take(candidates.documents)
+        for extent, ranker in enumerate(self._rankers):
+            if len(rows := np.flatnonzero(row_extents == extent)):
+                probabilities[rows] = ranker.probabilities(columns, rows)
+        return Scores(candidates.documents, candidates.concepts, probabilities)

@@ -1,0 +1,185 @@
+"""Learning to assign concepts from documents that an indexer has given some."""
+
+import logging
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import pairwise
+
+import numpy as np
+
+from kw2rdf.concepts.candidates import Candidates
+from kw2rdf.concepts.features import features
+from kw2rdf.concepts.memory import Lesson, Memory, Recollection
+from kw2rdf.concepts.pairs import Pairs
+from kw2rdf.concepts.ranker import EXTENT_BOUNDS, EXTENTS, PART, Examples, Expertise, Ranker
+from kw2rdf.concepts.views import heading, summary
+from kw2rdf.concepts.wording import Wording
+from kw2rdf.document import Document, paper_iri
+from kw2rdf.errors import ModelError
+from kw2rdf.keywords.author import with_author_keywords
+from kw2rdf.keywords.model import Model
+from kw2rdf.progress import Progress, silent
+from kw2rdf.text.batch import Batch
+from kw2rdf.text.keys import Indices
+from kw2rdf.text.parts import parts
+from kw2rdf.vocabulary import Vocabulary
+from kw2rdf.vocabulary.thesaurus import Thesaurus
+
+logger = logging.getLogger(__name__)
+
+FEWEST_DOCUMENTS = 5
+_MOST_EXAMPLES = 1500  # papers for the rankers, which have few weights; the memory learns from all
+_BATCH_CHARACTERS = 2_000_000
+_KEYWORDS = 10
+
+
+def train_concepts(
+    documents: Sequence[Document], vocabulary: Vocabulary, model: Model, progress: Progress = silent
+) -> Model:
+    """The model, with what the documents that have concepts teach about this vocabulary."""
+    return model.with_part(PART, learn(_indexed(documents, vocabulary), vocabulary, model, progress).state())
+
+
+def learn(
+    documents: Sequence[Document], vocabulary: Vocabulary, model: Model, progress: Progress = silent
+) -> Expertise:
+    """The documents' concepts must be current ones of the vocabulary."""
+    numbers: dict[str, int] = {}
+    lessons: list[Lesson] = []
+    for group in _groups(documents):
+        progress("Reading indexed documents", len(lessons), len(documents))
+        lessons += _lessons(group, vocabulary, numbers)
+    iris = list(numbers)
+
+    # A paper's features come from a memory that has not seen it, as they will for a new paper.
+    folds = np.linspace(0, min(len(documents), _MOST_EXAMPLES), 11 if len(documents) < 500 else 5).astype(int).tolist()
+    found: list[dict[str, Examples]] = []
+    for start, end in pairwise(folds):
+        progress("Learning concepts", start, folds[-1])
+        if start < end:
+            memory = Memory.learn(iris, [*lessons[:start], *lessons[end:]])
+            found += gather_examples(documents[start:end], vocabulary, model, memory, first_paper=start)
+    rankers = fit_rankers(found)
+    if not rankers:
+        raise ModelError("no concept of these documents can be told from their text; train on more documents")
+    return Expertise(rankers, Memory.learn(iris, lessons))
+
+
+def gather_examples(
+    documents: Sequence[Document], vocabulary: Vocabulary, model: Model, memory: Memory | None, first_paper: int = 0
+) -> list[dict[str, Examples]]:
+    """The candidates of every view of the documents, by extent."""
+    recollections = [memory and Recollection(memory, thesaurus) for thesaurus in vocabulary.thesauri]
+    found = []
+    for group in _groups(documents):
+        papers, views = zip(*((paper, view) for paper, own in enumerate(group) for view in _views(own)), strict=True)
+        batch = Batch(views, vocabulary.language)
+        selected = model.method.select(batch, limit=_KEYWORDS, threshold=0, evidence=False)
+        wording = Wording(batch, with_author_keywords(batch, selected, evidence=False))
+        for thesaurus, recollection in zip(vocabulary.thesauri, recollections, strict=True):
+            found.append(_examples(Candidates(wording, thesaurus, recollection), np.add(papers, first_paper)))
+        first_paper += len(group)
+    return found
+
+
+def fit_rankers(found: Sequence[dict[str, Examples]]) -> dict[str, Ranker]:
+    """A ranker for each extent that has enough papers with a right candidate."""
+    joined = {extent: Examples.joined([examples[extent] for examples in found]) for extent in EXTENTS}
+    return {
+        extent: Ranker.fit(examples)
+        for extent, examples in joined.items()
+        if len(np.unique(examples.papers[examples.documents[examples.is_right]])) >= FEWEST_DOCUMENTS - 1
+    }
+
+
+def _indexed(documents: Sequence[Document], vocabulary: Vocabulary) -> list[Document]:
+    """The documents that have concepts of the vocabulary, under their current IRIs, in an order of their own."""
+    given = {iri for document in documents for iri in document.concepts}
+    current = {iri: concept.iri for iri in given if (concept := vocabulary.get(iri))}
+    unknown = sorted(given - current.keys())
+    if unknown and not current:
+        raise ModelError(f"the vocabulary has none of the documents' concepts, such as {unknown[0]}; check --vocab")
+    if unknown:
+        logger.warning("the vocabulary lacks %d of the documents' concepts, such as %s", len(unknown), unknown[0])
+    indexed = [
+        replace(document, concepts=concepts)
+        for document in documents
+        if (concepts := tuple(sorted({current[iri] for iri in document.concepts if iri in current})))
+    ]
+    if len(indexed) < FEWEST_DOCUMENTS:
+        raise ModelError(
+            f"only {len(indexed)} documents have concepts of the vocabulary; learning needs {FEWEST_DOCUMENTS} or more"
+        )
+    # The IRI of a record without identifiers is a hash of its text, so this also shuffles them.
+    return sorted(
+        indexed, key=lambda own: (paper_iri(replace(own, iri="", identifiers={})), own.concepts, own.keywords)
+    )
+
+
+def _groups(documents: Sequence[Document]) -> Iterator[Sequence[Document]]:
+    sizes = [
+        len(own.abstract) + len(own.text) + sum(len(part.text) for part in own.sections) + 100 for own in documents
+    ]
+    ends = np.flatnonzero(np.diff(np.cumsum(sizes) // _BATCH_CHARACTERS, append=-1)) + 1
+    return (documents[start:end] for start, end in pairwise([0, *ends.tolist()]))
+
+
+def _views(document: Document) -> list[Document]:
+    """The paper, its summary and its title, with and without the author's keywords."""
+    own = parts(document)
+    texts = [replace(document, keywords=())]
+    words = sum(part.text.count(" ") for part in own)
+    texts += [view(own) for view, bound in zip((heading, summary), EXTENT_BOUNDS, strict=True) if words >= bound]
+    views = [replace(text, concepts=document.concepts) for text in texts]
+    return views + [replace(view, keywords=document.keywords) for view in views if document.keywords]
+
+
+def _lessons(documents: Sequence[Document], vocabulary: Vocabulary, numbers: dict[str, int]) -> list[Lesson]:
+    """Adds the IRIs that it meets to `numbers`."""
+
+    def numbered(iris: Sequence[str]) -> Indices:
+        return np.array([numbers.setdefault(iri, len(numbers)) for iri in dict.fromkeys(iris)], np.intp)
+
+    batch = Batch(documents, vocabulary.language)
+    wording = Wording(batch, with_author_keywords(batch, [[] for _ in documents], evidence=False))
+    mentioned: list[list[str]] = [[] for _ in documents]
+    for thesaurus in vocabulary.thesauri:
+        pairs = Candidates(wording, thesaurus).mentioned
+        for position, concept in zip(pairs.documents.tolist(), pairs.numbers.tolist(), strict=True):
+            mentioned[position].append(thesaurus.iris[concept])
+    stems, words = np.unique(wording.stems[wording.content], return_inverse=True)
+    pairs = Pairs(wording.documents[wording.content], words)
+    counts, bounds = pairs.sums(), pairs.documents.searchsorted(np.arange(len(documents) + 1))
+    return [
+        Lesson(stems[pairs.numbers[start:end]], counts[start:end], numbered(own), numbered(document.concepts))
+        for document, own, (start, end) in zip(documents, mentioned, pairwise(bounds), strict=True)
+    ]
+
+
+def _examples(candidates: Candidates, papers: Indices) -> dict[str, Examples]:
+    assigned = _assigned(candidates.wording.batch.documents, candidates.thesaurus)
+    wanted = np.bincount(assigned.documents, minlength=len(papers))
+    is_right = assigned.find(candidates.documents, candidates.concepts) >= 0
+    columns = features(candidates)
+    matrix = np.array(list(columns.values()), np.float64).T
+    extents = np.searchsorted(EXTENT_BOUNDS, candidates.wording.lengths)
+    found = {}
+    for position, extent in enumerate(EXTENTS):
+        # A document that was not indexed with this thesaurus says nothing about it.
+        chosen = (extents == position) & (wanted > 0)
+        rows = chosen[candidates.documents]
+        documents = (chosen.cumsum() - 1)[candidates.documents[rows]]
+        found[extent] = Examples(
+            tuple(columns), matrix[rows], is_right[rows], documents, papers[chosen], wanted[chosen]
+        )
+    return found
+
+
+def _assigned(documents: Sequence[Document], thesaurus: Thesaurus) -> Pairs:
+    pairs = [
+        (position, number)
+        for position, document in enumerate(documents)
+        for iri in document.concepts
+        if (number := thesaurus.number(iri)) is not None
+    ]
+    return Pairs(*np.array(pairs, np.intp).reshape(-1, 2).T)

@@ -1,0 +1,77 @@
+"""All the words that concepts may come from: a batch's text, followed by its keywords."""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+import numpy as np
+
+from kw2rdf.annotation import Keyword
+from kw2rdf.concepts.pairs import Flags, Pairs
+from kw2rdf.text.batch import ABSTRACT, Batch
+from kw2rdf.text.keys import Indices, KeyIndex
+from kw2rdf.text.tokens import NUMBER, OPENING, PUNCTUATION, STOP, tokenize
+
+_OPENING_TOKENS = 250  # what stands in for the abstract of a text that has none
+
+
+class Wording:
+    """One run of tokens, in which positions from `text_end` on belong to keywords."""
+
+    def __init__(self, batch: Batch, keywords: Sequence[Sequence[Keyword]]) -> None:
+        flat = [keyword for own in keywords for keyword in own]
+        text, listed = batch.tokens, tokenize([keyword.text for keyword in flat], batch.language)
+        self.batch = batch
+        self.size = len(batch.documents)
+        self.text_end = len(text)
+        # The separator after the batch's last text is not that document's own.
+        self.lengths: Indices = np.bincount(batch.token_documents[:-1], minlength=self.size)
+
+        self.keyword_documents: Indices = np.arange(self.size).repeat([len(own) for own in keywords])
+        self.keyword_scores = np.array([keyword.score for keyword in flat], np.float64)
+        self.by_author: Flags = np.array([keyword.source == "author" for keyword in flat], np.bool_)
+        is_extracted = np.array([keyword.source == "extracted" for keyword in flat], np.bool_)
+
+        self.stems = np.concatenate([text.stems, listed.stems])
+        self.forms = np.concatenate([text.forms, listed.forms])
+        self.flags = np.concatenate([text.flags, listed.flags])
+        self.documents: Indices = np.concatenate([batch.token_documents, self.keyword_documents.take(listed.text_ids)])
+        self.keyword_ids: Indices = listed.text_ids
+        # An extracted keyword repeats the text, so it only confirms what the text has.
+        self.is_echo: Flags = np.concatenate([np.zeros(len(text), np.bool_), is_extracted.take(listed.text_ids)])
+
+        # A keyword's own words end where a remark in brackets begins.
+        is_word = ~listed.has(PUNCTUATION)
+        words = np.flatnonzero(is_word)
+        owners = listed.text_ids.take(words)
+        self.opens_keyword: Flags = np.zeros(len(self.stems), np.bool_)
+        self.closes_keyword: Flags = np.zeros(len(self.stems), np.bool_)
+        self.opens_keyword[words + len(text)] = np.diff(owners, prepend=-1) != 0
+        is_last = np.diff(owners, append=-1) != 0
+        self.closes_keyword[words + len(text)] = is_last | (listed.flags.take(words + 1) & OPENING != 0)
+
+    def has(self, positions: Indices, flags: int) -> Flags:
+        found: Flags = self.flags.take(positions, mode="clip") & flags != 0
+        return found
+
+    def is_whole_keyword(self, firsts: Indices, lasts: Indices) -> Flags:
+        return self.opens_keyword.take(firsts) & self.closes_keyword.take(lasts)
+
+    def offsets(self, positions: Indices) -> Indices:
+        """How many tokens of its document come before each of these tokens of the text."""
+        return positions - self.batch.document_starts.take(self.documents.take(positions))
+
+    def is_summary(self, positions: Indices) -> Flags:
+        """Which of these tokens are in a title, an abstract, the opening of a text, or a keyword."""
+        zones = self.batch.token_zones.take(positions, mode="clip")
+        return (zones <= ABSTRACT) | (self.offsets(positions) < _OPENING_TOKENS) | (positions >= self.text_end)
+
+    def occurrences(self, stems: KeyIndex) -> tuple[Indices, Pairs]:
+        """The positions of the words that have any of these stems, and their (document, stem) pairs."""
+        found = stems.find(self.stems.take(self.content))
+        positions = self.content[found >= 0]
+        return positions, Pairs(self.documents.take(positions), found[found >= 0])
+
+    @cached_property
+    def content(self) -> Indices:
+        """The positions of the words that carry meaning."""
+        return np.flatnonzero((self.flags & (PUNCTUATION | STOP | NUMBER) == 0) & ~self.is_echo)

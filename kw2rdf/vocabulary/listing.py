@@ -1,0 +1,68 @@
+"""What a vocabulary file says, whatever its format."""
+
+import re
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from enum import IntEnum
+from typing import NamedTuple
+from urllib.parse import quote
+
+# Readers resolve relative IRIs against this when the user gave no base, so that they can be told from absolute ones.
+NO_BASE = "http://relative.invalid/"
+
+_NOT_IN_AN_IRI = re.compile(r'[\x00-\x20\x7f<>"{}|\\^`]|%(?![0-9A-Fa-f]{2})')
+
+
+class FormatError(ValueError):
+    """A file breaks the rules of its format. The message says where, and the caller adds the file's name."""
+
+
+class LabelKind(IntEnum):
+    """How surely a label means its concept, the surest first."""
+
+    PREFERRED = 0
+    ALTERNATIVE = 1
+    HIDDEN = 2  # matched but never shown: misspellings, and the labels of concepts that this one replaced
+    LOOSE = 3  # OBO's broad and related synonyms
+
+
+class Label(NamedTuple):
+    kind: LabelKind
+    text: str
+    language: str = ""
+
+
+@dataclass(slots=True)
+class Entry:
+    labels: list[Label] = field(default_factory=list)
+    broader: list[str] = field(default_factory=list)
+    related: list[str] = field(default_factory=list)
+    successors: list[str] = field(default_factory=list)  # the concepts to use in its place
+    deprecated: bool = False
+    grouping: bool = False  # a facet or category: part of the hierarchy, but no subject
+
+
+@dataclass(slots=True)
+class Listing:
+    entries: dict[str, Entry] = field(default_factory=lambda: defaultdict(Entry))  # by IRI
+    scheme: str = ""  # where the file names one
+    title: str = ""
+
+
+def escaped(iri: str) -> str:
+    """The IRI with the characters that strict parsers refuse percent-encoded."""
+    return _NOT_IN_AN_IRI.sub(lambda match: quote(match[0]), iri)
+
+
+def main_namespace(iris: Iterable[str]) -> str:
+    """The longest namespace that holds most of the IRIs. Unlike a file's name or hash, it outlasts edits and moves."""
+    ordered = sorted(iris)
+    median = ordered[len(ordered) // 2]  # a prefix that most IRIs share is also the median's
+    # OBO ontologies share one folder, and differ in the prefix before an underscore.
+    ends = [match.end() for match in re.finditer(r"/obo/[A-Za-z]+_|[/#:](?=.)", median)]
+    for prefix in (median[:end] for end in reversed(ends)):
+        if 2 * (bisect_left(ordered, prefix + "\U0010ffff") - bisect_left(ordered, prefix)) > len(ordered):
+            return prefix
+    return median
