@@ -1,0 +1,208 @@
+"""Where tasks run on this machine: in the calling thread, in other threads, or in other processes."""
+
+import os
+import pickle
+import subprocess
+import sys
+import threading
+import time
+from collections.abc import Callable, Sequence
+from concurrent.futures import Future
+from contextlib import suppress
+from queue import SimpleQueue
+from typing import IO, Protocol, cast
+
+from kw2rdf.batch.pieces import Piece
+from kw2rdf.batch.task import Job, Outcome, Task, fatal
+from kw2rdf.errors import ServiceError
+
+_PAYING_SECONDS = 1.0  # of work to come; a worker takes about half as long to start
+
+
+class Pending(Protocol):
+    def done(self) -> bool: ...
+
+    def result(self) -> Outcome: ...
+
+
+class Executor(Protocol):
+    @property
+    def lookahead(self) -> int:
+        """How many tasks must be under way to keep it busy."""
+
+    def submit(self, task: Task) -> Pending: ...
+
+    def close(self) -> None:
+        """Stop at once, without waiting for tasks."""
+
+
+class Ready:
+    def __init__(self, outcome: Outcome) -> None:
+        self._outcome = outcome
+
+    def done(self) -> bool:
+        return True
+
+    def result(self) -> Outcome:
+        return self._outcome
+
+
+class InProcess:
+    lookahead = 0
+
+    def __init__(self, job: Job) -> None:
+        self._job = job
+
+    def submit(self, task: Task) -> Pending:
+        return Ready(self._job(task))
+
+    def close(self) -> None:
+        """Nothing is running."""
+
+
+class Threads:
+    """A thread for each runner. Unlike the standard pool's, they do not hold up the exit after Ctrl-C."""
+
+    def __init__(self, runners: Sequence[Callable[[Task], Outcome]]) -> None:
+        self.lookahead = 2 * len(runners)
+        self._queue: SimpleQueue[tuple[Task, Future[Outcome]] | None] = SimpleQueue()
+        self._closed = False
+        for runner in runners:
+            threading.Thread(target=self._serve, args=[runner], daemon=True).start()
+
+    def submit(self, task: Task) -> Pending:
+        future: Future[Outcome] = Future()
+        self._queue.put((task, future))
+        return future
+
+    def close(self) -> None:
+        self._closed = True
+        self._queue.put(None)
+
+    def _serve(self, runner: Callable[[Task], Outcome]) -> None:
+        while (item := self._queue.get()) and not self._closed:
+            task, future = item
+            try:
+                future.set_result(runner(task))
+            except Exception as error:
+                future.set_exception(error)
+        self._queue.put(None)  # for the next thread
+
+
+class Processes(Threads):
+    """Fresh interpreters, each on pipes of its own.
+
+    The standard pools share one pipe, and hang if a worker is killed while it writes there. They also either fork,
+    which copies locks and the readers' connections, or run the caller's script again.
+    """
+
+    def __init__(self, job: Job, count: int) -> None:
+        pickled = pickle.dumps(job, pickle.HIGHEST_PROTOCOL)
+        self._workers = [_Worker(pickled) for _ in range(count)]
+        super().__init__(self._workers)
+
+    def close(self) -> None:
+        super().close()
+        for worker in self._workers:
+            worker.dismiss()
+
+
+class Growing:
+    """Works in this process, and starts worker processes once the rest of the input will pay for them."""
+
+    def __init__(self, job: Job, workers: int | None, total: int | None) -> None:
+        self._job = job
+        self._workers = workers
+        self._total = total  # what `Piece.reached` comes to
+        self._executor: Executor = InProcess(job)
+        self._first: Piece | None = None
+        self._seconds = 0.0
+
+    @property
+    def lookahead(self) -> int:
+        return self._executor.lookahead
+
+    def submit(self, task: Task) -> Pending:
+        count = self._workers or _usable_cores()
+        if not self.lookahead and count > 1 and self._workers_pay(task.piece):
+            self._executor = Processes(self._job, count)
+        start = time.monotonic()
+        pending = self._executor.submit(task)
+        self._seconds += time.monotonic() - start
+        return pending
+
+    def close(self) -> None:
+        self._executor.close()
+
+    def _workers_pay(self, piece: Piece) -> bool:
+        self._first = self._first or piece
+        share = piece.reached / self._total if self._total else 0
+        if self._workers:  # asked for, so two pieces are enough
+            return piece is not self._first or 0 < share < 0.5
+        to_come = self._seconds * (1 - share) / share if share else 0
+        return to_come > _PAYING_SECONDS or (self._seconds > _PAYING_SECONDS and share < 0.9)
+
+
+class _Worker:
+    """One process, started at the first task and replaced when it dies."""
+
+    def __init__(self, job: bytes) -> None:
+        self._job = job
+        self._process: subprocess.Popen[bytes] | None = None
+        self._lock = threading.Lock()
+        self._dismissed = False
+
+    def __call__(self, task: Task) -> Outcome:
+        started = False
+        for _ in range(2):  # one death may be chance, and two are the task's doing
+            try:
+                started = False
+                process = self._process or self._start()
+                started = True
+                answer = _exchange(process, pickle.dumps(task, pickle.HIGHEST_PROTOCOL))
+            except (OSError, EOFError, pickle.UnpicklingError):
+                self._stop()
+                continue
+            if isinstance(answer, Exception):
+                raise answer
+            return cast(Outcome, answer)
+        if started:
+            return fatal(task)
+        raise ServiceError("a worker process cannot start; check the free memory, or run with --workers 1")
+
+    def dismiss(self) -> None:
+        self._dismissed = True
+        self._stop()
+
+    def _start(self) -> subprocess.Popen[bytes]:
+        threads = dict.fromkeys(("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS"), "1")
+        with self._lock:
+            if self._dismissed:
+                raise EOFError
+            process = self._process = subprocess.Popen(
+                [sys.executable, "-P", "-m", "kw2rdf.batch.worker"],
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                env={**os.environ, **threads, "PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path))},
+                process_group=0 if os.name == "posix" else None,  # Ctrl-C is for the driver, which then ends them
+            )
+        _exchange(process, self._job)
+        return process
+
+    def _stop(self) -> None:
+        with self._lock:
+            process, self._process = self._process, None
+        if process:
+            with suppress(OSError), process:  # closes the pipes, and waits
+                process.kill()
+
+
+def _exchange(process: subprocess.Popen[bytes], message: bytes) -> object:
+    requests, answers = cast(IO[bytes], process.stdin), cast(IO[bytes], process.stdout)
+    requests.write(message)
+    requests.flush()
+    return pickle.load(answers)
+
+
+def _usable_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

@@ -1,0 +1,47 @@
+"""Whether two documents that claim one identifier are one paper."""
+
+import re
+import unicodedata
+
+from kw2rdf.document import PUBLIC_IRI_PREFIXES, Document
+from kw2rdf.stores.ledger import Entry
+
+_UNTITLED = "\N{HORIZONTAL ELLIPSIS}"
+_OFTEN_MISCOPIED = (PUBLIC_IRI_PREFIXES["doi"], PUBLIC_IRI_PREFIXES["arxiv"])
+_NUMBER = re.compile(r"\d+|[ivx]+")
+
+
+def heading(document: Document) -> str:
+    """The title, or else the opening words."""
+    if document.title:
+        return document.title[:300]
+    return _UNTITLED + (document.abstract or document.text or "".join(part.text for part in document.sections))[:100]
+
+
+def same_paper(one: Entry, other: Entry) -> bool:
+    """Allows for case, accents, a subtitle and a slip or two, but not for another part number or other authors."""
+    from difflib import SequenceMatcher
+
+    if one.title.startswith(_UNTITLED) != other.title.startswith(_UNTITLED):
+        return True  # there is nothing to compare
+    authors, other_authors = set(_words(one.author)), set(_words(other.author))
+    shorter, longer = sorted((_words(one.title), _words(other.title)), key=len)
+    if authors and other_authors and authors.isdisjoint(other_authors):
+        return shorter == longer and len(shorter) > 3  # "Preface" is many papers, and a long title is one
+    if longer[: len(shorter)] == shorter:
+        return True
+    if [*filter(_NUMBER.fullmatch, shorter)] != [*filter(_NUMBER.fullmatch, longer)]:
+        return False
+    return SequenceMatcher(None, "".join(shorter), "".join(longer), autojunk=False).ratio() >= 0.9
+
+
+def corrects(entry: Entry, earlier: Entry) -> bool:
+    """Whether `entry` is a new version of what an earlier run stored, even if its title has changed altogether."""
+    if entry.iri == earlier.iri and (entry.source == earlier.source or not entry.iri.startswith(_OFTEN_MISCOPIED)):
+        return True
+    return same_paper(entry, earlier)
+
+
+def _words(text: str) -> list[str]:
+    letters = "".join(letter for letter in unicodedata.normalize("NFKD", text) if not unicodedata.combining(letter))
+    return re.findall(r"\w+", letters.casefold())

@@ -1,0 +1,115 @@
+"""Running a batch."""
+
+import logging
+import time
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing, contextmanager, suppress
+from dataclasses import replace
+
+from kw2rdf.annotation import Annotation
+from kw2rdf.annotator import Annotator
+from kw2rdf.batch.destination import Destination, Result
+from kw2rdf.batch.executors import Executor, Growing, InProcess, Threads
+from kw2rdf.batch.pieces import Input, Piece, find_pieces, stored_size
+from kw2rdf.batch.pipeline import Pipeline
+from kw2rdf.batch.summary import Observer, Summary
+from kw2rdf.batch.task import Complete, Job
+from kw2rdf.errors import Failure, Kw2rdfError, UsageError
+from kw2rdf.readers import ReadOptions, report_passed_over
+from kw2rdf.readers.pieces import PIECE_BYTES
+
+logger = logging.getLogger(__name__)
+
+_GROBID_REQUESTS = 8  # at once; a server has 10 workers by default
+_INCOMPLETE_PIECE_BYTES = 4_000  # a few records, each of which may grow into a full text
+
+
+def run_batch(
+    inputs: Iterable[Input],
+    annotator: Annotator,
+    destination: Destination,
+    *,
+    reading: ReadOptions | None = None,
+    workers: int | None = None,
+    scheduler: str | None = None,
+    force: bool = False,
+    complete: Complete | None = None,
+    observer: Observer | None = None,
+) -> Summary:
+    """Annotate files, folders, URLs or documents into a destination, leaving out what it has already.
+
+    Bad input is counted and told to the `observer`. An error of the destination or of a service is raised, after the
+    finished work has been saved. `complete` may add to a document, such as its full text, once it is found pending.
+    """
+    if isinstance(inputs, str):
+        raise UsageError(f"give the inputs as a list, such as [{inputs!r}]")
+    observer, summary, start = observer or Observer(), Summary(), time.monotonic()
+    job = _job(annotator, reading or ReadOptions(), destination, complete)
+    total = stored_size(inputs) if isinstance(inputs, Sequence) else None
+    with closing(destination):
+        destination.open(force=force)
+        with closing(_executor(job, workers, scheduler, total)) as executor, _flushing(destination, summary):
+            pipeline = Pipeline(job, destination, executor, force=force)
+            for result in pipeline.results(_pieces(inputs, job, pipeline)):
+                _report(result, summary, observer)
+                destination.write(result, summary)
+                summary.seconds = time.monotonic() - start
+                observer.advanced(summary, min(result.reached / total, 1) if total and result.reached else None)
+        destination.finish(summary)
+    report_passed_over(pipeline.passed_over)
+    summary.seconds = time.monotonic() - start
+    return summary
+
+
+def preview(
+    inputs: Iterable[Input], annotator: Annotator, destination: Destination, force: bool, complete: Complete | None
+) -> Iterator[Annotation | Failure]:
+    """The annotations that a run would write. The destination is only asked what it has."""
+    job = replace(_job(annotator, ReadOptions(), destination, complete), render=lambda annotations, _: annotations)
+    pipeline = Pipeline(job, destination, InProcess(job), force=force)
+    for result in pipeline.results(_pieces(inputs, job, pipeline)):
+        yield from result.failures
+        yield from (annotations[place] for annotations, place in result.picks if annotations)
+
+
+def _job(annotator: Annotator, reading: ReadOptions, destination: Destination, complete: Complete | None) -> Job:
+    causes = f"{annotator.provenance.fingerprint} {destination.variant} {complete is not None}"
+    return Job(annotator, reading, destination.render, causes if destination.variant else "", complete)
+
+
+def _pieces(inputs: Iterable[Input], job: Job, pipeline: Pipeline) -> Iterator[Piece]:
+    size = _INCOMPLETE_PIECE_BYTES if job.complete else PIECE_BYTES
+    return find_pieces(inputs, job.reading, pipeline.passed_over, size)
+
+
+def _executor(job: Job, workers: int | None, scheduler: str | None, total: int | None) -> Executor:
+    if scheduler and workers:
+        raise UsageError("give --workers or --scheduler, not both: a cluster brings its own workers")
+    if scheduler:
+        from kw2rdf.batch.cluster import Cluster
+
+        return Cluster(job, scheduler)
+    if job.reading.grobid and not workers:
+        return Threads([job] * _GROBID_REQUESTS)
+    return Growing(job, workers, total)
+
+
+@contextmanager
+def _flushing(destination: Destination, summary: Summary) -> Iterator[None]:
+    try:
+        yield
+    except (Kw2rdfError, KeyboardInterrupt):
+        with suppress(Kw2rdfError):  # the first error is the one to tell
+            destination.flush(summary)
+        raise
+    destination.flush(summary)
+
+
+def _report(result: Result, summary: Summary, observer: Observer) -> None:
+    for failure in result.failures:
+        observer.failed(failure)
+    for clash in result.ruling.clashes:
+        logger.warning("%s", clash)
+    summary.failed += len(result.failures)
+    summary.clashes += len(result.ruling.clashes)
+    summary.repeats += len(result.scan.entries) - len(result.ruling.entries)

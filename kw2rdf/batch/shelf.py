@@ -1,0 +1,122 @@
+"""Finished pieces, saved as compressed parts. They are the ledger of a file or a folder of parts.
+
+A part is named by the digests of its papers and never changes, so nothing has to be kept in step. Its index is written
+last, and marks it as whole. A scan says what a piece held, which spares the reading when its bytes come again.
+"""
+
+import gzip
+import hashlib
+import re
+import zlib
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from itertools import accumulate, pairwise
+from typing import Any
+
+import orjson
+
+from kw2rdf.batch.folders import Folder
+from kw2rdf.batch.task import Scan
+from kw2rdf.errors import StoreError
+from kw2rdf.rdf.writer import Chunk
+from kw2rdf.stores.ledger import FORMAT, Entry, check_format
+
+# Also matches the drafts that a killed writer leaves.
+_OURS = re.compile(r"\.?(?:part|index|scan)-([0-9a-f]{32})\..+")
+
+
+@dataclass(frozen=True, slots=True)
+class Part:
+    name: str
+    data: bytes
+    index: bytes
+
+
+def part_name(digests: Iterable[str]) -> str:
+    return hashlib.sha256(" ".join(digests).encode()).hexdigest()[:32]
+
+
+def pack(chunk: Chunk, papers: Sequence[tuple[str, str]]) -> Part:
+    """Compress a chunk, given the IRI and the digest of each of its papers."""
+    texts = [*chunk.papers, *chunk.shared.values()]
+    index = {"papers": papers, "needs": chunk.needs, "shared": [*chunk.shared], "sizes": [*map(len, texts)]}
+    return Part(part_name(digest for _, digest in papers), _compress(b"".join(texts)), _dump(index))
+
+
+@dataclass(frozen=True, slots=True)
+class Shelf:
+    parts: Folder
+    notes: Folder
+    suffix: str  # of a part
+
+    def contents(self) -> tuple[set[str], set[str]]:
+        """The names of the whole parts, and the keys of the scans."""
+        notes, parts = self.notes.names(), self.parts.names()
+        names = {match[1] for note in notes if (match := _OURS.fullmatch(note))}
+        whole = {name for name in names if _index(name) in notes and self._part(name) in parts}
+        return whole, {key for key in names if _scan(key) in notes}
+
+    def save(self, part: Part) -> str:
+        self.parts.write(self._part(part.name), part.data)
+        self.notes.write(_index(part.name), part.index)
+        return part.name
+
+    def papers(self, name: str) -> list[tuple[str, str]]:
+        """The IRI and the digest of each paper of a part."""
+        return [(iri, digest) for iri, digest in self._load(_index(name))["papers"]]
+
+    def chunk(self, name: str) -> Chunk:
+        index = self._load(_index(name))
+        with self._reading():
+            data = gzip.decompress(self.parts.read(self._part(name)))
+        texts = [data[start:stop] for start, stop in pairwise(accumulate(index["sizes"], initial=0))]
+        count = len(index["papers"])
+        return Chunk(texts[:count], index["needs"], dict(zip(index["shared"], texts[count:], strict=True)))
+
+    def save_scan(self, key: str, scan: Scan) -> None:
+        self.notes.write(_scan(key), _dump({"entries": [*map(tuple, scan.entries)], "passed_over": scan.passed_over}))
+
+    def scan(self, key: str) -> Scan:
+        saved = self._load(_scan(key))
+        return Scan([*map(Entry._make, saved["entries"])], passed_over=Counter(saved["passed_over"]))
+
+    def keep_only(self, wanted: set[str]) -> None:
+        """Delete all other parts and scans, and nothing that is not ours."""
+        for folder in (self.notes, self.parts):
+            for name in folder.names():
+                if (match := _OURS.fullmatch(name)) and (match[1] not in wanted or name.startswith(".")):
+                    folder.delete(name)
+
+    def _part(self, name: str) -> str:
+        return f"part-{name}{self.suffix}"
+
+    def _load(self, name: str) -> dict[str, Any]:
+        with self._reading():
+            content: dict[str, Any] = orjson.loads(gzip.decompress(self.notes.read(name)))
+        check_format(content["format"], self.notes)
+        return content
+
+    @contextmanager
+    def _reading(self) -> Iterator[None]:
+        try:
+            yield
+        except (OSError, EOFError, zlib.error, orjson.JSONDecodeError) as error:
+            raise StoreError(f"{self.parts} is damaged ({error}); run again with --force") from error
+
+
+def _index(name: str) -> str:
+    return f"index-{name}.json.gz"
+
+
+def _scan(key: str) -> str:
+    return f"scan-{key}.json.gz"
+
+
+def _dump(content: dict[str, Any]) -> bytes:
+    return _compress(orjson.dumps({"format": FORMAT, **content}))
+
+
+def _compress(data: bytes) -> bytes:
+    return gzip.compress(data, compresslevel=1, mtime=0)

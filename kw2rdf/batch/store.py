@@ -1,0 +1,95 @@
+"""A triple store as a destination."""
+
+import time
+from collections.abc import Iterable
+from pathlib import Path
+
+from kw2rdf.annotation import Annotation
+from kw2rdf.batch.claims import Ruling
+from kw2rdf.batch.destination import Destination, Pick, Result
+from kw2rdf.batch.pieces import Piece, source_name
+from kw2rdf.batch.summary import Summary
+from kw2rdf.batch.task import Scan
+from kw2rdf.readers import Source
+from kw2rdf.stores import BATCH_TRIPLES, Prepared, Store, prepare
+from kw2rdf.stores.ledger import Entry
+
+_IN_THE_STORE: Pick = (None, 0)
+_HOLD_SECONDS = 5
+
+
+class StoreDestination(Destination):
+    """An open store, which stays the caller's to close."""
+
+    variant = "store"
+
+    def __init__(self, store: Store) -> None:
+        self.render = _prepare
+        self.repeats = "replace"
+        self._store = store
+        self._force = False
+        self._held: dict[str, tuple[Entry, Prepared]] = {}
+        self._held_triples = 0
+        self._flushed = time.monotonic()
+
+    @property
+    def folder(self) -> Path | None:
+        return self._store.folder
+
+    def open(self, *, force: bool) -> None:
+        self._force = force
+
+    def wants_key(self, piece: Piece) -> bool:
+        return piece.is_slow_to_read  # records are read faster than a store can be asked about them
+
+    def recall(self, piece: Piece, key: str) -> Scan | None:
+        (source,) = piece.items
+        for entry in self._store.ledger.find([key]):
+            if isinstance(source, Source):
+                return Scan([entry._replace(source=source_name(source), file="")])
+        return None
+
+    def stored(self, names: Iterable[str]) -> list[Entry]:
+        return self._store.ledger.find(names)
+
+    def locate(self, ruling: Ruling) -> dict[int, Pick]:
+        digests = {entry.digest for entry in self._store.ledger.find(entry.iri for entry in ruling.entries.values())}
+        # Whatever the ledger says now, this run is about to put an older version in their place.
+        overwritten = {(earlier.iri, earlier.extent) for _, earlier in ruling.overruled}
+        return {
+            place: _IN_THE_STORE
+            for place, entry in ruling.entries.items()
+            if entry.digest in digests and (entry.iri, entry.extent) not in overwritten
+        }
+
+    def write(self, result: Result, summary: Summary) -> None:
+        file = result.key if result.entries == result.scan.entries and len(result.entries) == 1 else ""
+        for entry, (prepared, place) in zip(result.entries, result.picks, strict=True):
+            if prepared is not None:
+                summary.repeats += entry.iri in self._held
+                self._held[entry.iri] = (entry._replace(file=file) if file else entry, prepared[place])
+                self._held_triples += prepared[place].size
+            elif file and not result.recalled:
+                self._note_file(entry._replace(file=file))
+        summary.unchanged += len(result.entries) - result.fresh
+        # A store is fastest with much at once, but a PDF costs more to do again than to save now.
+        if file or self._held_triples >= BATCH_TRIPLES or time.monotonic() - self._flushed > _HOLD_SECONDS:
+            self.flush(summary)
+
+    def flush(self, summary: Summary) -> None:
+        held, self._held, self._held_triples = self._held, {}, 0
+        if held:
+            poorer = set(self._store.replace([prepared for _, prepared in held.values()], force=self._force).poorer)
+            self._store.ledger.record([entry for entry, _ in held.values() if entry.iri not in poorer])
+            summary.annotated += len(held) - len(poorer)
+            summary.kept += len(poorer)
+        self._flushed = time.monotonic()
+
+    def _note_file(self, entry: Entry) -> None:
+        """Other reading options gave the same document, so only the file's key is new."""
+        self._store.ledger.forget([entry.iri])
+        self._store.ledger.record([entry])
+
+
+def _prepare(annotations: list[Annotation], entries: list[Entry]) -> list[Prepared]:
+    return prepare(annotations)

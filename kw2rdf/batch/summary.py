@@ -1,0 +1,35 @@
+"""What a run tells whoever is waiting for it."""
+
+import logging
+from dataclasses import dataclass
+
+from kw2rdf.errors import Failure
+
+logger = logging.getLogger(__name__)
+
+
+@dataclass(slots=True)
+class Summary:
+    """Counts of papers. A paper is counted only once it is safely in the destination."""
+
+    annotated: int = 0
+    unchanged: int = 0  # done by an earlier run
+    kept: int = 0  # the store has results from a richer text, which stay
+    repeats: int = 0  # left out for another version of the same paper in this run
+    failed: int = 0
+    clashes: int = 0  # identifiers that a second, different paper claimed
+    seconds: float = 0.0
+
+    @property
+    def done(self) -> int:
+        return self.annotated + self.unchanged + self.kept + self.repeats
+
+
+class Observer:
+    """Hears of a run as it goes. This one logs the failures."""
+
+    def failed(self, failure: Failure) -> None:
+        logger.warning("%s", failure.message)
+
+    def advanced(self, summary: Summary, share: float | None) -> None:
+        """Called after each piece, with the share of the input that is behind it, if that is known."""

@@ -1,0 +1,162 @@
+"""The one function that every executor runs: read a piece, and annotate and render the papers that are wanted."""
+
+import hashlib
+import threading
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+import orjson
+
+from kw2rdf.annotation import Annotation
+from kw2rdf.annotator import Annotator
+from kw2rdf.batch.identity import heading
+from kw2rdf.batch.pieces import Piece, source_name
+from kw2rdf.document import PUBLIC_IRI_PREFIXES, Document, paper_iri, public_iri
+from kw2rdf.errors import Failure
+from kw2rdf.readers import ReadOptions, Source, read_source
+from kw2rdf.stores.ledger import Entry
+
+Render = Callable[[list[Annotation], list[Entry]], Any]
+Complete = Callable[[Document], Document | Failure]
+
+_EXTENTS = {"title": 0, "abstract": 1, "fulltext": 2}
+# Threads help only while they wait for a server, and an annotator's caches are not made for them.
+_one_at_a_time = threading.Lock()
+
+
+@dataclass(frozen=True, slots=True)
+class Task:
+    piece: Piece
+    wanted: Mapping[int, Entry] | None = None  # papers by their place in the piece; None for all, as they are
+
+
+@dataclass(slots=True)
+class Scan:
+    """What a piece holds."""
+
+    entries: list[Entry] = field(default_factory=list)
+    failures: list[Failure] = field(default_factory=list)
+    passed_over: Counter[str] = field(default_factory=Counter)
+    lasting: bool = True  # whether reading the same bytes again would have nothing more to tell
+
+
+@dataclass(slots=True)
+class Outcome:
+    scan: Scan
+    done: list[int] = field(default_factory=list)  # the places of the papers in `rendered`
+    rendered: Any = None
+    undone: list[Failure] = field(default_factory=list)  # papers that were read and wanted, and then failed
+    warnings: list[str] = field(default_factory=list)  # logged in another process
+
+
+@dataclass(frozen=True, slots=True)
+class Job:
+    """What stays the same from task to task, and goes to each worker once."""
+
+    annotator: Annotator
+    reading: ReadOptions
+    render: Render
+    salt: str  # of the papers' digests; empty where nothing is remembered, and so none are needed
+    complete: Complete | None = None
+
+    def __call__(self, task: Task) -> Outcome:
+        outcome = Outcome(Scan())
+        documents, entries = [], []
+        for place, document in enumerate(self._read(task.piece, outcome.scan)):
+            entry = outcome.scan.entries[place]
+            if (wanted := entry if task.wanted is None else task.wanted.get(place)) is None:
+                continue
+            if len(wanted.claims) < len(entry.claims):
+                document = _with_only(wanted.claims, wanted.iri, document)
+            prepared = self.complete(document) if self.complete else document
+            if isinstance(prepared, Failure):
+                outcome.undone.append(prepared)
+            else:
+                documents.append(prepared)
+                entries.append(wanted)
+                outcome.done.append(place)
+        if documents:
+            with _one_at_a_time:
+                outcome.rendered = self.render(list(self.annotator.annotate_all(documents)), entries)
+        return outcome
+
+    def _read(self, piece: Piece, scan: Scan) -> Iterator[Document]:
+        records: Iterator[Document | Failure] | list[Document | Failure]
+        for item in piece.items:
+            if isinstance(item, Source):
+                name, records = source_name(item), read_source(item, self.reading, scan.passed_over)
+            else:
+                name, records = ("", [item]) if isinstance(item, Failure) else (item[0], [item[1]])
+            for record in records:
+                if isinstance(record, Failure):
+                    scan.failures.append(record)
+                    scan.lasting = False
+                    continue
+                if self.reading.grobid and _grobid_failed(record):
+                    scan.lasting = False
+                scan.entries.append(self._entry(record, name))
+                yield record
+
+    def _entry(self, document: Document, source: str) -> Entry:
+        settings = self.annotator.settings
+        claims = _claims(document, settings.base)
+        iri = claims[0] if claims else paper_iri(document, settings.base) if self.salt else ""
+        return Entry(
+            iri,
+            _digest(document, self.salt) if self.salt else "",
+            claims if settings.describe_papers else (),  # a library's own resources are not ours to rename
+            _EXTENTS[document.extent],
+            heading(document),
+            document.authors[0] if document.authors else "",
+            source,
+        )
+
+
+def fatal(task: Task) -> Outcome:
+    """The outcome of a task that ends the workers that try it."""
+    places = {}
+    for item in task.piece.items:
+        if isinstance(item, Source):
+            places[item.name] = f"{item.name} from line {item.first_line:,}" if item.is_piece else item.name
+        elif not isinstance(item, Failure):
+            places[item[0]] = item[0]
+    failures = [item for item in task.piece.items if isinstance(item, Failure)] + [
+        Failure(name, f"{place} was not done, as its worker died again and again; check the free memory, and run again")
+        for name, place in places.items()
+    ]
+    return Outcome(Scan(failures=failures, lasting=False))
+
+
+def _claims(document: Document, base: str) -> list[str]:
+    claims = [paper_iri(document, base)] if document.iri else []
+    if identifiers := document.identifiers:
+        for scheme in PUBLIC_IRI_PREFIXES:
+            if identifiers.get(scheme) and (iri := public_iri(scheme, identifiers[scheme])) not in claims:
+                claims.append(iri)
+    return claims
+
+
+def _with_only(claims: Sequence[str], iri: str, document: Document) -> Document:
+    """The document without the identifiers that another paper holds."""
+    identifiers = {
+        scheme: value
+        for scheme, value in document.identifiers.items()
+        if scheme not in PUBLIC_IRI_PREFIXES or public_iri(scheme, value) in claims
+    }
+    return replace(document, iri=iri, identifiers=identifiers)
+
+
+def _digest(document: Document, salt: str) -> str:
+    """A hash of all but `Document.source`, which moves when records are inserted above it."""
+    texts = (document.title, document.abstract, document.text, document.sections, document.keywords, document.concepts)
+    facts = (document.id, document.iri, document.authors, document.year, document.venue, document.language)
+    content = orjson.dumps((salt, texts, facts, document.reader, sorted(document.identifiers.items())))
+    return hashlib.blake2b(content, digest_size=12).hexdigest()
+
+
+def _grobid_failed(document: Document) -> bool:
+    from kw2rdf.readers.pdf import FALLBACK
+
+    return document.reader == FALLBACK
