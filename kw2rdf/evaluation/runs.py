@@ -1,0 +1,158 @@
+"""Running a model on documents whose own keywords and concepts are hidden from it."""
+
+import logging
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from kw2rdf.annotation import Annotation
+from kw2rdf.annotator import Annotator, Settings
+from kw2rdf.document import Document
+from kw2rdf.errors import ModelError, UsageError
+from kw2rdf.evaluation.matching import CUTS, judge_concepts, judge_keywords, match_key
+from kw2rdf.evaluation.scores import Result, Scores
+from kw2rdf.keywords.model import Model
+from kw2rdf.keywords.wu import Wu
+from kw2rdf.progress import Progress, silent
+from kw2rdf.vocabulary import Vocabulary
+
+logger = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True, slots=True)
+class Evaluation:
+    keywords: Scores
+    concepts: Scores
+
+    @property
+    def targets(self) -> dict[str, Scores]:
+        """The scores that rest on some documents."""
+        return {
+            name: scores
+            for name, scores in (("keywords", self.keywords), ("concepts", self.concepts))
+            if scores.documents
+        }
+
+
+def evaluate(
+    documents: Sequence[Document],
+    model: Model,
+    vocabulary: Vocabulary | None = None,
+    *,
+    threshold: float | None = None,
+    progress: Progress = silent,
+) -> Evaluation:
+    """Score keywords on the documents that have some and, given a vocabulary, concepts likewise.
+
+    Raises `ModelError` if no document has anything to compare with.
+    """
+    _check_gold(documents, vocabulary)
+    return _evaluate(documents, model, vocabulary, threshold, progress)
+
+
+def cross_validate(
+    documents: Sequence[Document],
+    train: Callable[[Sequence[Document]], Model],
+    folds: int,
+    vocabulary: Vocabulary | None = None,
+    *,
+    threshold: float | None = None,
+    progress: Progress = silent,
+) -> Evaluation:
+    """Score each document with a model that `train` made from the other folds. The folds are the same in every run."""
+    _check_gold(documents, vocabulary)
+    labelled = [document for document in documents if document.keywords or (vocabulary and document.concepts)]
+    fold_of = assign_folds(labelled, folds)
+    evaluations = []
+    for fold in range(folds):
+        progress("Cross-validating", fold, folds)
+        model = train([document for document, own in zip(labelled, fold_of, strict=True) if own != fold])
+        tested = [document for document, own in zip(labelled, fold_of, strict=True) if own == fold]
+        evaluations.append(_evaluate(tested, model, vocabulary, threshold, progress))
+    return Evaluation(
+        Scores(result for evaluation in evaluations for result in evaluation.keywords.results),
+        Scores(result for evaluation in evaluations for result in evaluation.concepts.results),
+    )
+
+
+def assign_folds(documents: Sequence[Document], folds: int) -> list[int]:
+    """Each document's fold. Copies of a paper, known by their title, share one, or they would give the answer away."""
+    names = [match_key(document.title or document.abstract) or str(index) for index, document in enumerate(documents)]
+    papers, paper_of = np.unique(names, return_inverse=True)
+    if not 2 <= folds <= len(papers):
+        raise UsageError(
+            f"{len(papers)} labelled documents cannot make {folds} folds; give more of them or fewer folds"
+        )
+    found: list[int] = (np.random.default_rng(0).permutation(len(papers))[paper_of] % folds).tolist()
+    return found
+
+
+def _check_gold(documents: Sequence[Document], vocabulary: Vocabulary | None) -> None:
+    has_keywords = any(match_key(keyword) for document in documents for keyword in document.keywords)
+    gold = {iri for document in documents for iri in document.concepts}
+    unknown = sorted(iri for iri in gold if not (vocabulary and iri in vocabulary))
+    if not has_keywords and not gold:
+        raise ModelError("no document has keywords or concepts to compare with; give documents that have their own")
+    if not has_keywords and len(unknown) == len(gold):
+        raise ModelError(
+            f"the documents' concepts, such as {unknown[0]}, are not in the vocabulary; name theirs with --vocab"
+        )
+    if vocabulary and unknown:
+        message = "%d of the documents' %d concepts, such as %s, are not in the vocabulary and count as missed"
+        logger.warning(message, len(unknown), len(gold), unknown[0])
+
+
+def _evaluate(
+    documents: Sequence[Document],
+    model: Model,
+    vocabulary: Vocabulary | None,
+    threshold: float | None,
+    progress: Progress,
+) -> Evaluation:
+    with_keywords = [document for document in documents if document.keywords]
+    with_concepts = [document for document in documents if document.concepts]
+    keywords = _judge_keywords(with_keywords, model, threshold, progress) if with_keywords else []
+    concepts = (
+        _judge_concepts(with_concepts, model, vocabulary, threshold, progress) if vocabulary and with_concepts else []
+    )
+    return Evaluation(Scores(result for result in keywords if result.gold), Scores(concepts))
+
+
+def _judge_keywords(
+    documents: Sequence[Document], model: Model, threshold: float | None, progress: Progress
+) -> list[Result]:
+    annotator = Annotator(model, Vocabulary.load(), Settings(top=max(CUTS), author_keywords=False))
+    threshold = model.method.threshold if threshold is None else threshold
+    results = [
+        judge_keywords(document, annotation.keywords, threshold, model.language)
+        for document, annotation in zip(
+            documents, _blindly(annotator, documents, "Selecting keywords", progress), strict=True
+        )
+    ]
+    if isinstance(model.method, Wu):
+        rates = model.method.classifier.correct_rates(documents, model.language, progress)
+        return [replace(result, ratios={**result.ratios, **own}) for result, own in zip(results, rates, strict=True)]
+    return results
+
+
+def _judge_concepts(
+    documents: Sequence[Document], model: Model, vocabulary: Vocabulary, threshold: float | None, progress: Progress
+) -> list[Result]:
+    ranking = Annotator(model, vocabulary, Settings(top=max(CUTS), author_keywords=False))
+    choosing = Annotator(model, vocabulary, Settings(threshold=threshold, author_keywords=False))
+    ranked = _blindly(ranking, documents, "Ranking concepts", progress)
+    chosen = _blindly(choosing, documents, "Choosing concepts", progress)
+    return [
+        judge_concepts(document, best.concepts, over_threshold.concepts)
+        for document, best, over_threshold in zip(documents, ranked, chosen, strict=True)
+    ]
+
+
+def _blindly(
+    annotator: Annotator, documents: Sequence[Document], stage: str, progress: Progress
+) -> Iterable[Annotation]:
+    hidden = (replace(document, keywords=(), concepts=()) for document in documents)
+    for done, annotation in enumerate(annotator.annotate_all(hidden), 1):
+        progress(stage, done, len(documents))
+        yield annotation

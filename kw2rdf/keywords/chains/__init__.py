@@ -1,0 +1,1 @@
+"""Keywords from lexical chains (Ercan, *KeyPhrase Extraction with Lexical Chains*)."""

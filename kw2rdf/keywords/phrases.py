@@ -1,0 +1,122 @@
+"""The candidate phrases of the published methods: mentions of n-grams, grouped by document and stems."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from kw2rdf.annotation import Keyword
+from kw2rdf.document import Document
+from kw2rdf.progress import Progress
+from kw2rdf.text.batch import TITLE, Batch
+from kw2rdf.text.keys import Indices, Keys, extend
+from kw2rdf.text.tokens import ACRONYM, CAPITAL, LETTER, NUMBER, PUNCTUATION, SENTENCE_END, STOP, Tokens, tokenize
+
+Mask = NDArray[np.bool_]
+# Given the first tokens, last tokens and keys of some n-grams, which of them are candidates.
+Filter = Callable[[Indices, Indices, Keys], Mask]
+
+_BATCH_DOCUMENTS = 50
+_SPELLINGS_COMPARED = 20
+_MOST_EVIDENCE = 5
+
+
+def batches(documents: Sequence[Document], language: str, stage: str, progress: Progress) -> Iterator[Batch]:
+    for start in range(0, len(documents), _BATCH_DOCUMENTS):
+        yield Batch(documents[start : start + _BATCH_DOCUMENTS], language)
+        progress(stage, min(start + _BATCH_DOCUMENTS, len(documents)), len(documents))
+
+
+def keyword_keys(documents: Sequence[Document], language: str) -> tuple[Indices, Keys, Indices]:
+    """The documents' own keywords: whose each is, its key and its number of words."""
+    tokens = tokenize([keyword for document in documents for keyword in document.keywords], language)
+    owners = np.arange(len(documents)).repeat([len(document.keywords) for document in documents])
+    return owners, *tokens.text_keys(tokens.stems)
+
+
+def content_words(tokens: Tokens) -> Mask:
+    return ~tokens.has(PUNCTUATION | STOP | NUMBER | LETTER)
+
+
+def word_positions(batch: Batch) -> tuple[Indices, Indices]:
+    """How many words of its document precede each token, and how many words each document has."""
+    before = np.r_[0, np.cumsum(~batch.tokens.has(PUNCTUATION))]
+    at_starts = before[batch.document_starts]
+    return before[:-1] - at_starts[batch.token_documents], np.diff(at_starts)
+
+
+class Phrases:
+    """The distinct candidates of each document of a batch, in the order of documents and keys."""
+
+    def __init__(self, batch: Batch, longest: int, accept: Filter) -> None:
+        firsts, lasts, keys = _ngrams(batch.tokens, longest, accept)
+        owners = batch.token_documents[firsts]
+        order = np.lexsort((keys, owners))  # stable, so each phrase's mentions stay in the order of the text
+        keys, owners = keys[order], owners[order]
+        is_new = np.ones(len(order), np.bool_)
+        is_new[1:] = (keys[1:] != keys[:-1]) | (owners[1:] != owners[:-1])
+        self.batch = batch
+        self.mention_firsts, self.mention_lasts = firsts[order], lasts[order]  # tokens
+        self.mention_phrases = is_new.cumsum() - 1
+        self._bounds = np.r_[np.flatnonzero(is_new), len(order)]
+        self.keys, self.documents = keys[is_new], owners[is_new]
+        self.firsts, self.lasts = self.mention_firsts[is_new], self.mention_lasts[is_new]  # of the first mention
+        self.counts = np.diff(self._bounds)
+
+    def __len__(self) -> int:
+        return len(self.keys)
+
+    def count(self, mentions: Mask) -> Indices:
+        """How many of these mentions each phrase has."""
+        return np.bincount(self.mention_phrases[mentions], minlength=len(self))
+
+    @cached_property
+    def given(self) -> Mask:
+        """Which phrases are among their document's own keywords."""
+        owners, keys, _ = keyword_keys(self.batch.documents, self.batch.language)
+        return np.isin(extend(self.keys, self.documents.astype(np.uint64)), extend(keys, owners.astype(np.uint64)))
+
+    @cached_property
+    def proper_names(self) -> Mask:
+        """Which phrases always have capitals, also where no title or new sentence explains them."""
+        tokens, firsts = self.batch.tokens, self.mention_firsts
+        capital = tokens.has(CAPITAL) & ~tokens.has(ACRONYM)
+        capitalised = capital[firsts] & capital[self.mention_lasts]
+        explained = (self.batch.token_zones[firsts] == TITLE) | tokens.has(SENTENCE_END)[firsts - 1]
+        found: Mask = (self.count(~capitalised) == 0) & (self.count(~explained) > 0)
+        return found
+
+    def by_document(self, phrases: Indices) -> list[Indices]:
+        """Divide phrases that are in the order of their documents."""
+        bounds = self.documents[phrases].searchsorted(np.arange(len(self.batch.documents) + 1))
+        return np.split(phrases, bounds)[1:-1]
+
+    def keyword(self, phrase: int, score: float, evidence: bool) -> Keyword:
+        """The phrase in its commonest spelling; of equally common ones, that with the fewest capitals."""
+        mentions = slice(
+            self._bounds[phrase], min(self._bounds[phrase + 1], self._bounds[phrase] + _SPELLINGS_COMPARED)
+        )
+        spans = list(zip(self.mention_firsts[mentions].tolist(), self.mention_lasts[mentions].tolist(), strict=True))
+        spellings = Counter(self.batch.tokens.quote(*span) for span in spans)
+        text = max(spellings, key=lambda spelling: (spellings[spelling], -sum(map(str.isupper, spelling))))
+        quotes = tuple(self.batch.evidence(*span) for span in spans[:_MOST_EVIDENCE]) if evidence else ()
+        return Keyword(text, score, evidence=quotes)
+
+
+def _ngrams(tokens: Tokens, longest: int, accept: Filter) -> tuple[Indices, Indices, Keys]:
+    """The first tokens, last tokens and keys of the accepted n-grams that cross no punctuation."""
+    is_word = ~tokens.has(PUNCTUATION)
+    firsts = np.flatnonzero(is_word)
+    keys = tokens.stems[firsts]
+    found = []
+    for extra in range(longest):
+        if extra:
+            goes_on = is_word[firsts + extra]
+            firsts = firsts[goes_on]
+            keys = extend(keys[goes_on], tokens.stems[firsts + extra])
+        accepted = accept(firsts, firsts + extra, keys)
+        found.append((firsts[accepted], firsts[accepted] + extra, keys[accepted]))
+    all_firsts, all_lasts, all_keys = map(np.concatenate, zip(*found, strict=True))
+    return all_firsts, all_lasts, all_keys

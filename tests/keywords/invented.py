@@ -1,0 +1,36 @@
+"""An invented corpus in which a paper's keywords are the phrases that it mentions early and often."""
+
+import random
+
+from kw2rdf.document import Document, Section
+
+TOPICS = [
+    f"{first} {second}"
+    for first, second in zip(
+        ["graph", "query", "sensor", "speech", "image", "cache", "robot", "protein", "music", "traffic", "forest", "harbour"],
+        ["partition", "optimizer", "network", "synthesis", "retrieval", "coherence", "navigation", "geometry", "notation", "congestion", "ecology", "logistics"],
+        strict=True,
+    )
+]
+FILLERS = ["result", "table", "figure", "example", "theorem", "lemma", "proof", "author", "section", "claim", "student", "remark"]
+
+
+def paper(number):
+    chance = random.Random(number)
+    first, second, *asides = chance.sample(TOPICS, 6)
+    body = [first] * chance.randint(4, 7) + [second] * chance.randint(3, 6) + asides + chance.sample(FILLERS, 8)
+    chance.shuffle(body)
+    return Document(
+        id=f"p{number}",
+        title=f"On {first}, {number}",
+        abstract=f"This is about {first} and about {second}.",
+        sections=(
+            Section("1 Method", "body", " ".join(f"There is the {phrase}." for phrase in body)),
+            Section("2 Outlook", "conclusion", f"So much for {second}."),
+        ),
+        keywords=(first, second),
+    )
+
+
+def papers(count, start=0):
+    return [paper(number) for number in range(start, start + count)]
