@@ -53,6 +53,7 @@ def _prepare(article: Element) -> None:
     for element in [*article.iter(*_NOT_RUNNING_TEXT), *article.iterfind("front//xref")]:
         element.clear(keep_tail=True)
     for element in article.iter("p", "title", "label", "term", "break"):
+        element.text = f" {element.text or ''}"
         element.tail = f" {element.tail or ''}"
 
 

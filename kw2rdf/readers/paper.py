@@ -133,6 +133,7 @@ def _runs_on(line: KeywordLine, text: str) -> bool:
 
 
 def _keywords(text: str, joiner: LineJoiner) -> tuple[str, ...]:
+    text = text.removeprefix("[").removesuffix("]") if text.startswith("[") else text  # Markdown's metadata
     text = text.replace(" Á ", " · ")  # how the middle dot of Springer's fonts is often encoded
     if text.startswith(("- ", "* ")):
         return split_keywords(*(line.lstrip("-* ") for line in text.split("\n")))
@@ -211,7 +212,8 @@ def _opens_references(block: Block) -> bool:
 def _body_start(blocks: list[Block], start: int) -> int:
     """The first heading after the abstract, or prose that begins without one."""
     follows_label = False
-    has_sure_start = any(map(_opens_section, blocks[start : start + 12]))
+    near = (parse_heading(block.text) for block in blocks[start : start + 12] if block.is_heading)
+    has_sure_start = any(heading.name == "introduction" for heading in near)
     for index, block in enumerate(blocks[start:], start):
         label = _OTHER_LABEL.match(block.text)
         if _opens_section(block) or (block.is_heading and start and not (label or has_sure_start)):

@@ -30,7 +30,7 @@ _SETTINGS: dict[str, Any] = {
 
 def parse(data: bytes, name: str) -> Element:
     """The root of a whole XML document."""
-    parser = etree.XMLParser(**_SETTINGS)
+    parser: etree.XMLParser[Element] = etree.XMLParser(**_SETTINGS)
     parser.resolvers.add(_EntitiesOnly(name))
     with _reporting(name):
         return etree.fromstring(_with_doctype(data) if _NAMED_ENTITY.search(data) else data, parser)
@@ -69,8 +69,8 @@ def _finished(parser: etree.XMLPullParser) -> Iterator[Element]:
     for _, element in parser.read_events():
         yield element
         element.clear()
-        while element.getprevious() is not None:
-            del element.getparent()[0]
+        while (parent := element.getparent()) is not None and element.getprevious() is not None:
+            del parent[0]
 
 
 def _with_doctype(head: bytes) -> bytes:

@@ -16,12 +16,12 @@ _NAME = "|".join(
         *_OTHER_LABELS,
     ]
 )
-_MARK = r"[ *_]*(?::|[—–]|-+(?!\w)|-{2,}|(?<=s)-|\.(?!\w))[ *_]*"
+_MARK = r"[ *_]*(?::|[—–]|-+(?!\w)|-{2,}|(?<=s)-(?!based)|\.(?!\w))[ *_]*"
 
 # The label with its punctuation, where no doubt remains that it is one.
 KEYWORD_LABEL = re.compile(rf"[\s#*_]*(?:{_NAME}){_MARK}", re.IGNORECASE)
 # A label that may also be the first word of a sentence.
-BARE_KEYWORD_LABEL = re.compile(rf"[\s#*_]*(?:{_NAME})(?![^\W_])(?P<mark>{_MARK})?[ *_]*", re.IGNORECASE)
+BARE_KEYWORD_LABEL = re.compile(rf"[\s#*_]*(?:{_NAME})(?![^\W_]|-based)(?P<mark>{_MARK})?[ *_]*", re.IGNORECASE)
 
 # Each starts with a plain character, which `re` scans for many times faster than for a choice.
 _CUES = (

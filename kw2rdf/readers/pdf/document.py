@@ -1,6 +1,7 @@
 """The built-in PDF reader, from bytes to a document."""
 
 from contextlib import closing
+from itertools import pairwise
 
 import pypdfium2
 
@@ -8,7 +9,7 @@ from kw2rdf.document import Document
 from kw2rdf.errors import LimitError, ReadError
 from kw2rdf.readers.paper import check_length, compose
 from kw2rdf.readers.pdf.headings import blocks, find_title, title_text
-from kw2rdf.readers.pdf.layout import body_type, paragraphs
+from kw2rdf.readers.pdf.layout import BodyType, body_type, paragraphs
 from kw2rdf.readers.pdf.lines import Line, read_lines
 from kw2rdf.readers.pdf.page_text import PageText
 from kw2rdf.readers.source import Limits
@@ -21,7 +22,7 @@ def parse_pdf(data: bytes, name: str, limits: Limits) -> Document:
     pages, sideways = _pages(data, name, limits)
     _check_text_layer(pages, name)
     body = body_type(pages)
-    texts = [_page_texts(lines) for lines in pages]
+    texts = [_page_texts(lines, body) for lines in pages]
     if is_reversed(texts):
         pages, sideways, texts = pages[::-1], sideways[::-1], texts[::-1]
     dropped = furniture(texts)
@@ -51,7 +52,9 @@ def _open(data: bytes, name: str, limits: Limits) -> pypdfium2.PdfDocument:
 
 def _pages(data: bytes, name: str, limits: Limits) -> tuple[list[list[Line]], list[list[str]]]:
     """The lines and the sideways text of each page that has any lines."""
-    pages, sideways, length = [], [], 0
+    pages: list[list[Line]] = []
+    sideways: list[list[str]] = []
+    length = 0
     with closing(_open(data, name, limits)) as pdf:
         for number in range(len(pdf)):
             try:
@@ -85,7 +88,21 @@ def _title_block(pages: list[list[Line]], body_size: float) -> set[int]:
     return large | {index for index in top if pages[0][index].y > margin}
 
 
-def _page_texts(lines: list[Line]) -> Page:
+def _page_texts(lines: list[Line], body: BodyType) -> Page:
     heights = [line.y for line in lines]
     order = sorted(range(len(lines)), key=heights.__getitem__)
-    return Page([line.text for line in lines], sorted({*order[:_EDGE_LINES], *order[-_EDGE_LINES:]}))
+    edges = {*_edge(lines, order, body), *_edge(lines, order[::-1], body)}
+    return Page([line.text for line in lines], sorted(edges))
+
+
+def _edge(lines: list[Line], inwards: list[int], body: BodyType) -> list[int]:
+    """The outermost lines, as far as a gap or their type sets them off from the running text."""
+    outermost = inwards[:_EDGE_LINES]
+    limit = 1.3 * body.leading * body.style.size
+    steps = (abs(lines[outer].y - lines[inner].y) for outer, inner in pairwise(inwards[: _EDGE_LINES + 1]))
+    before_gap = max((count for count, step in enumerate(steps, 1) if step > limit), default=0)
+    return [
+        index
+        for rank, index in enumerate(outermost)
+        if rank < before_gap or lines[index].style != body.style or len(lines[index].text) < 10
+    ]

@@ -74,8 +74,8 @@ def blocks(paragraphs: Sequence[Paragraph], body: Style) -> Iterator[Block]:
     for index, paragraph in enumerate(paragraphs):
         size = round(paragraph.style.size / body.size, 2)
         if index in headings:
-            kind = "subheading" if top and _ranks_below(paragraph, top) else "heading"
-            yield Block(headings[index], kind, size, paragraph.page)
+            is_nested = top is not None and _ranks_below(paragraph, top)
+            yield Block(headings[index], "subheading" if is_nested else "heading", size, paragraph.page)
         elif (run_in := _RUN_IN.match(paragraph.text)) and _may_run_in(run_in[1], paragraph.page):
             yield Block(run_in[1], "heading", size, paragraph.page)
             yield Block(paragraph.text[run_in.end() :], "text", size, paragraph.page)

@@ -63,7 +63,7 @@ def body_type(pages: Sequence[list[Line]]) -> BodyType:
 def paragraphs(lines: list[Line], body: BodyType, page: int) -> list[Paragraph]:
     """A page's paragraphs in reading order."""
     groups: list[list[Line]] = []
-    widest_step = max(1.55, 1.22 * body.leading)
+    widest_step = max(1.45, 1.22 * body.leading)
     for line in lines:
         if groups and _continues(groups[-1], line, widest_step):
             groups[-1].append(line)
@@ -81,21 +81,47 @@ def _paragraph(lines: list[Line], page: int) -> Paragraph:
 def _continues(group: list[Line], line: Line, widest_step: float) -> bool:
     last = group[-1]
     size = last.style.size
-    if line.text[0].islower() and abs(line.left - last.left) < size:  # an abstract may be spaced wider than the text
-        widest_step = max(widest_step, 2.1)
-    if not 0 < line.y - last.y < widest_step * size or line.left > last.right or line.right < last.left:
+    step = (line.y - last.y) / size
+    if step <= 0 or line.left > last.right or line.right < last.left:
         return False
-    if line.style is not last.style:
-        if abs(line.style.size - size) > 0.06 * size:
-            return False
-        if line.style.font != last.style.font and not (len(group) > 2 and line.text[0].islower()):
-            return False
-    if line.style.is_bold and line.text[0].isalnum() and parse_heading(line.text).is_subsection:
+    if step > widest_step and not (step < 2.1 and _is_mid_sentence(last, line)):  # an abstract may be spaced wider
         return False
+    if line.style is not last.style and not _has_same_type(group, line):
+        return False
+    if not line.text[0].islower() and _opens_heading(last, line):
+        return False
+    if len(group) == 1 and _is_heading_in_capitals(last):
+        return line.text.isupper()
     if line.right - last.right > 4 * size and abs(line.left - last.left) < 3 * size:  # the last line was short
-        is_heading = len(group) == 1 and (parse_heading(last.text).name or parse_heading(last.text).number)
-        return not (is_heading or last.text.endswith("."))
+        return not (last.text.endswith(".") or (len(group) == 1 and _reads_as_heading(last)))
     return True
+
+
+def _is_mid_sentence(last: Line, line: Line) -> bool:
+    is_aligned = abs(line.left - last.left) < 2 * last.style.size
+    return is_aligned and len(last.text) > 50 and (line.text[0].islower() or last.text[-1].islower())
+
+
+def _has_same_type(group: list[Line], line: Line) -> bool:
+    """A line of italics in the midst of a paragraph belongs to it."""
+    style = group[-1].style
+    is_in_midst = len(group) > 2 and line.text[0].islower()
+    return abs(line.style.size - style.size) <= 0.06 * style.size and (line.style.font == style.font or is_in_midst)
+
+
+def _opens_heading(last: Line, line: Line) -> bool:
+    if line.style.is_bold and parse_heading(line.text).is_subsection:
+        return True
+    return _is_heading_in_capitals(line) and not last.text.isupper()
+
+
+def _is_heading_in_capitals(line: Line) -> bool:
+    return line.text.isupper() and _reads_as_heading(line)
+
+
+def _reads_as_heading(line: Line) -> bool:
+    heading = parse_heading(line.text)
+    return bool(heading.name or heading.number)
 
 
 def _in_reading_order(found: list[Paragraph], lines: list[Line]) -> list[Paragraph]:

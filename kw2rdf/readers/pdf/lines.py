@@ -68,13 +68,15 @@ def _stretches(text: str) -> list[tuple[int, str]]:
 
 def _without_line_numbers(stretches: list[tuple[int, str]]) -> list[tuple[int, str]]:
     """A manuscript for review counts its lines in the margin."""
-    if sum([text[0].isdigit() for _, text in stretches]) < max(8, len(stretches) / 4):
+    if sum([text[0].isdigit() for _, text in stretches]) < len(stretches) / 4:
         return stretches
     matches = [_LINE_NUMBER.match(text) for _, text in stretches]
     numbers = [int(match[1]) for match in matches if match]
-    if sum(after == before + 1 for before, after in pairwise(numbers)) < max(8, len(stretches) / 4):
+    are_drawn_apart = sum(text.isdigit() for _, text in stretches) > len(numbers) / 2
+    counted = sum(after == before + 1 for before, after in pairwise(numbers))
+    if counted < max(3 if are_drawn_apart else 8, len(stretches) / 4):
         return stretches
-    if sum(text.isdigit() for _, text in stretches) > len(numbers) / 2:  # they are drawn apart from the lines
+    if are_drawn_apart:
         return [(start, text) for start, text in stretches if not text.isdigit()]
     known = set(numbers)
     lengths = (match.end() if match and known & {int(match[1]) - 1, int(match[1]) + 1} else 0 for match in matches)
@@ -87,7 +89,7 @@ def _measure(page: PageText, stretches: Iterable[tuple[int, str]]) -> list[Line]
     for start, text in stretches:
         left, y = page.place(start, style)
         # Most lines go on with a sentence at an even step, and need no other probe of their type.
-        if not (step and abs(y - last_y - step) < 0.1 and text[0].islower()):
+        if not (step and abs(y - last_y - step) < 0.1 and text[0].islower() and lines[-1].text[-1] != "."):
             previous, style = style, _line_style(page, text, start, style if lines else None)
             if style.direction != previous.direction:
                 left, y = page.place(start, style)

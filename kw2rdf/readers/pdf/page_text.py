@@ -24,7 +24,7 @@ class Style(NamedTuple):
 
 def _unchecked(function: Any) -> Any:
     """The same C function without ctypes' conversion of arguments, which takes longer than the call."""
-    plain = ctypes.cast(function, ctypes.PYFUNCTYPE(function.restype))
+    plain: Any = ctypes.cast(function, ctypes.PYFUNCTYPE(function.restype))
     plain.argtypes = None
     return plain
 

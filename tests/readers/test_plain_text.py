@@ -1,0 +1,128 @@
+import unicodedata
+from dataclasses import replace
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from kw2rdf.errors import ReadError
+from kw2rdf.readers import read
+from kw2rdf.readers.source import Limits, ReadOptions
+from kw2rdf.text.parts import parts
+from tests.support import EXAMPLES
+
+EXAMPLE = (EXAMPLES / "papers" / "query-optimisation.txt").read_text(encoding="utf-8").replace("Uma", "Zoë")
+
+
+def read_one(text, name="paper.txt", encoding="utf-8"):
+    return replace(next(read(data=text.encode(encoding), name=name)), identifiers={})
+
+
+def outline(document):
+    return [(section.heading, section.role) for section in document.sections]
+
+
+def test_the_example():
+    (document,) = read(path=EXAMPLES / "papers" / "query-optimisation.txt")
+    assert document.title == "Cardinality Estimation from Query Feedback for Join Ordering in Relational Databases"
+    assert document.authors == ("Quentin Placeholder", "Uma Madeup")
+    assert document.identifiers["doi"] == "10.5555/kw2rdf.example.3"
+    assert "with query feedback, the row counts" in document.abstract
+    assert document.keywords == (
+        "query optimization",
+        "cardinality estimation",
+        "join ordering",
+        "relational databases",
+    )
+    assert [section.role for section in document.sections] == [
+        *("introduction", "body", "body", "body", "body", "conclusion", "acknowledgements", "references")
+    ]
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        (EXAMPLE.replace("\n", "\r\n"), "utf-8-sig"),
+        (EXAMPLE, "utf-16"),
+        (unicodedata.normalize("NFD", EXAMPLE), "utf-8"),
+        ("\n\n" + EXAMPLE.replace("\n", "  \n"), "utf-8"),
+        (EXAMPLE.replace("fi", "ﬁ").replace("feed-\n", "feed\xad\n").replace("a rel", "a\xa0rel"), "utf-8"),
+    ],
+    ids=["Windows", "UTF-16", "decomposed", "padded", "typeset"],
+)
+def test_a_file_saved_another_way_gives_the_same_document(text, encoding):
+    assert read_one(text, encoding=encoding) == read_one(EXAMPLE)
+
+
+@pytest.mark.parametrize("step", [1, -1], ids=["in order", "last page first"])
+def test_running_heads_and_page_numbers_are_removed(step):
+    lines = EXAMPLE.splitlines()
+    pages = ["\n".join(lines[start : start + 27]) for start in range(0, len(lines), 27)]
+    printed = [f"Invented Results, vol. 7\n\n{page}\n\n- {number} -\n" for number, page in enumerate(pages, 11)]
+    document = read_one("\f".join(printed[::step]))
+    words = [[part.text.split() for part in parts(version)] for version in (document, read_one(EXAMPLE))]
+    assert words[0] == words[1]
+
+
+def test_running_heads_are_removed_without_page_breaks():
+    lines = EXAMPLE.splitlines()
+    for number, index in enumerate([66, 47, 30]):
+        lines.insert(index, f"Placeholder and Madeup: Query Feedback {9 - number}")
+    assert read_one("\n".join(lines)).sections == read_one(EXAMPLE).sections
+
+
+def test_markdown():
+    text = (
+        "# Map Retrieval\n\n## Abstract\n\nWe rank maps by use.\n\n## Keywords\n\n- maps\n- usage logs\n\n"
+        "## Why maps\n\nMaps matter.\n\n## Method\n\nWe count.\n\n## What is left\n\nMuch.\n\n### Atlases\n\nThese.\n\n"
+        "References\n----------\n\nNobody, 2019.\n"
+    )
+    document = read_one(text, "paper.md")
+    assert (document.title, document.abstract) == ("Map Retrieval", "We rank maps by use.")
+    assert document.keywords == ("maps", "usage logs")
+    assert outline(document) == [
+        ("Why maps", "introduction"),
+        ("Method", "body"),
+        ("What is left", "conclusion"),
+        ("Atlases", "conclusion"),
+        ("References", "references"),
+    ]
+
+
+def test_markdown_with_metadata():
+    document = read_one('---\ntitle: "Map Retrieval"\nkeywords: [maps, logs]\n---\n\n# Introduction\n\nMaps matter.\n')
+    assert (document.title, document.keywords) == ("Map Retrieval", ("maps", "logs"))
+    assert outline(document) == [("Introduction", "introduction")]
+
+
+@pytest.mark.parametrize(
+    ("text", "kept"),
+    [
+        ("Support vector machines", "Support vector machines"),
+        ("We index the graph. Search is fast.", "We index the graph. Search is fast."),
+        (
+            "We use 3-\nway classifi-\ncation. Classification helps.",
+            "We use 3-way classification. Classification helps.",
+        ),
+        ("Maps\n\nold maps\n\nRecent Atlases\n\nThey are new", "Maps old maps They are new"),
+        ("Abstract Data Types\n\nStacks and queues.", "Abstract Data Types Stacks and queues."),
+    ],
+)
+def test_a_short_text_loses_nothing(text, kept):
+    assert " ".join(part.text for part in parts(read_one(text))) == kept
+
+
+def test_an_overlong_text_is_refused():
+    with pytest.raises(ReadError, match="--max-characters"):
+        next(read(text=EXAMPLE, name="paper.txt", options=ReadOptions(limits=Limits(characters=100))))
+
+
+@given(st.lists(st.one_of(st.sampled_from([*EXAMPLE.splitlines(), "\f", "Keywords:", "# ", "©"]), st.text(max_size=9))))
+def test_any_lines_are_read_or_have_no_text(lines):
+    try:
+        document = next(read(text="Maps\n\n" + "\n".join(lines), name="paper.txt", kind="text"))
+    except ReadError as error:
+        assert "no title, abstract or text" in str(error)
+    else:
+        assert all(keyword == keyword.strip() != "" for keyword in document.keywords)
+        assert "\n" not in document.title + document.abstract
