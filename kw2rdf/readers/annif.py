@@ -11,6 +11,7 @@ from kw2rdf.errors import Failure
 from kw2rdf.readers.jsonl import from_json
 from kw2rdf.readers.source import Outcome, ReadOptions, Source
 
+_QUOTED = re.compile(r'"(?:[^"]|"")*+"')
 _SUBJECT = re.compile(r"<([^\s<>]+)>")
 
 
@@ -18,13 +19,22 @@ def read_annif(source: Source, options: ReadOptions) -> Iterator[Outcome]:
     """Each line is a text, a tab and the IRIs of its subjects."""
     with source.open_lines(options) as lines:
         for number, line in enumerate(lines, 1):
-            text, tab, subjects = line.partition("\t")
+            if not line.strip():
+                continue
+            text, *others = map(_unquoted, line.split("\t"))
             place = f"{source.name}, line {number}"
-            if tab and line.strip():
-                text = normalize("NFC", text.strip())
-                yield Document(text=text, concepts=subject_iris(subjects), reader="annif", source=place)
-            elif line.strip():
+            if others:
+                yield Document(
+                    text=normalize("NFC", text), concepts=subject_iris(others[0]), reader="annif", source=place
+                )
+            else:
                 yield Failure(source.name, f"{place} has no tab; give a text, a tab and the subjects' IRIs")
+
+
+def _unquoted(cell: str) -> str:
+    """The format has no quoting, but a spreadsheet adds it."""
+    cell = cell.strip()
+    return cell[1:-1].replace('""', '"') if _QUOTED.fullmatch(cell) else cell
 
 
 def subject_iris(cell: str) -> tuple[str, ...]:

@@ -8,10 +8,10 @@ from bibtexparser.model import Block, Entry, ParsingFailedBlock, String
 from bibtexparser.splitter import Splitter
 
 from kw2rdf.document import Document
-from kw2rdf.errors import Failure, ReadError
+from kw2rdf.errors import Failure
 from kw2rdf.readers.latex import from_latex
 from kw2rdf.readers.records import find_identifiers, keywords_of, record_document
-from kw2rdf.readers.source import FILTERED_OUT, Outcome, ReadOptions, Source
+from kw2rdf.readers.source import FILTERED_OUT, Limits, Outcome, ReadOptions, Source
 
 # It logs each faulty entry, which we report ourselves.
 logging.getLogger("bibtexparser").addHandler(logging.NullHandler())
@@ -20,7 +20,7 @@ _RUN_CHARACTERS = 1 << 18
 _ENTRY_START = re.compile(r"\s*@[A-Za-z]+\s*[{(]")
 _COMMENT_LINE = re.compile(r"^[ \t]*%[ \t%]*(?:@\w+\s*\{|[\w-]+\s*=|\}\s*$).*", re.MULTILINE)
 _JOINT = re.compile(r'\\.|[{}"#]')
-_BRACE_OR_AND = re.compile(r"[{}]|\s+and\s+", re.IGNORECASE)
+_BRACE_OR_AND = re.compile(r"[{}]|\sand\s", re.IGNORECASE)
 _FIELDS = frozenset(
     {"title", "subtitle", "abstract", "author", "year", "date", "journal", "journaltitle", "booktitle", "school"}
     | {"keywords", "keyword", "author_keywords", "source", "language", "langid"}
@@ -30,26 +30,21 @@ _FIELDS = frozenset(
 
 def read_bibtex(source: Source, options: ReadOptions) -> Iterator[Outcome]:
     strings: dict[str, str] = {}
-    found = False
     for line, block in _blocks(source, options):
         place = f"{source.name}, line {line}"
         if isinstance(block, String):
             strings[block.key.lower()] = _value(block.value, strings)
         elif isinstance(block, Entry):
-            found = True
             wanted = options.selection.admits_type(block.entry_type)
             yield _document(block.key, _fields(block, strings), place) if wanted else FILTERED_OUT
         elif isinstance(block, ParsingFailedBlock):
-            found = True
             opening = (block.raw or "").partition("\n")[0].strip()[:60]
             yield Failure(source.name, f"{place} ({opening}) is not valid BibTeX; check its braces, quotes and commas")
-    if not (found or strings):
-        raise ReadError(f"{source.name} holds no BibTeX entry; export it again, or name its kind with --from")
 
 
 def _blocks(source: Source, options: ReadOptions) -> Iterator[tuple[int, Block]]:
     with source.open_lines(options) as lines:
-        for first_line, text in _runs(lines):
+        for first_line, text in _runs(lines, source.name, options.limits):
             for block in Splitter(_COMMENT_LINE.sub("", text) if "%" in text else text).split().blocks:
                 line = first_line + (block.start_line or 0)
                 # An entry that only repeats a key or a field counts as failed, but is whole.
@@ -58,14 +53,16 @@ def _blocks(source: Source, options: ReadOptions) -> Iterator[tuple[int, Block]]
                 yield line, block
 
 
-def _runs(lines: Iterable[str]) -> Iterator[tuple[int, str]]:
+def _runs(lines: Iterable[str], name: str, limits: Limits) -> Iterator[tuple[int, str]]:
     """Runs of whole entries with the numbers of their first lines, so that a large file is never held whole."""
     run: list[str] = []
     first_line, size = 1, 0
     for line in lines:
-        if size > _RUN_CHARACTERS and _ENTRY_START.match(line):
-            yield first_line, "".join(run)
-            run, first_line, size = [], first_line + len(run), 0
+        if size > _RUN_CHARACTERS:
+            limits.check_size(size - _RUN_CHARACTERS, f"an entry of {name}")
+            if _ENTRY_START.match(line):
+                yield first_line, "".join(run)
+                run, first_line, size = [], first_line + len(run), 0
         run.append(line)
         size += len(line)
     yield first_line, "".join(run)
@@ -119,9 +116,10 @@ def _document(key: str, fields: Mapping[str, str], source: str) -> Document:
     keywords = (
         text("author_keywords") if fields.get("source") == "Scopus" else text("author_keywords", "keywords", "keyword")
     )
+    title = ": ".join(filter(None, (text("title"), text("subtitle"))))
     return record_document(
         id=key,
-        title=": ".join(filter(None, (text("title"), text("subtitle")))),
+        title=from_latex(title) if "\\" in title or "$" in title else title,  # dblp and ACM escape a title's formulas
         abstract=text("abstract"),
         keywords=keywords_of(keywords),
         authors=map(from_latex, _names(fields.get("author", ""))),

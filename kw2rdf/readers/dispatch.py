@@ -2,19 +2,24 @@
 
 import hashlib
 import logging
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 
 from kw2rdf.document import PUBLIC_IRI_PREFIXES, Document, paper_iri
 from kw2rdf.errors import Failure, ReadError, UsageError
-from kw2rdf.readers.inputs import find_sources, is_url
-from kw2rdf.readers.kinds import holds_one_paper, identify, kind_of, plain_name
+from kw2rdf.readers.fields import one_line
+from kw2rdf.readers.inputs import find_sources
+from kw2rdf.readers.kinds import holds_one_paper, identify, is_url, kind_of, plain_name
 from kw2rdf.readers.pieces import PIECE_BYTES, cut
 from kw2rdf.readers.source import FILTERED_OUT, Outcome, PassedOver, ReadOptions, Source, explaining
 
 logger = logging.getLogger(__name__)
+
+_EXTENSIONS = re.compile(r"(?:\.grobid)?(?:\.tei)?\.[A-Za-z]+$")
 
 
 def read(
@@ -128,9 +133,13 @@ def _outcomes(source: Source, options: ReadOptions) -> Iterator[Outcome]:
         raise ReadError(f"{source.name} is not dblp or BibTeX, so --type cannot choose among its records; leave it out")
     if kind.one_paper:
         yield from _read_with_companion(source, options)
-    else:
-        for piece in cut(source, options.limits):
-            yield from kind.load()(piece, options)
+        return
+    outcomes = chain.from_iterable(kind.load()(piece, options) for piece in cut(source, options.limits))
+    if first := next(outcomes, None):
+        yield first
+        yield from outcomes
+    elif not source.is_piece and source.kind != "oai":  # a harvest may rightly be empty
+        raise ReadError(f"{source.name} holds no {source.kind} records; check the export, or name its kind with --from")
 
 
 def _read_with_companion(source: Source, options: ReadOptions) -> Iterator[Outcome]:
@@ -149,12 +158,18 @@ def _read_marked_up(pdf: Source, markup: Source, options: ReadOptions) -> Iterat
     """The text of the TEI or JATS, under the IRI that the PDF has when it is read alone."""
     original = _read_if_sound(pdf, replace(options, grobid=None))
     better = _read_if_sound(markup, options)
-    if isinstance(original, Document) and isinstance(better, Document):
-        identifiers = {**better.identifiers, **original.identifiers}
-        better = replace(better, id=original.id, identifiers=identifiers, title=better.title or original.title)
-        yield better if paper_iri(better) == paper_iri(original) else replace(better, iri=paper_iri(original))
-    else:
+    if not isinstance(better, Document):
         yield from (original, better)
+        return
+    if not isinstance(original, Document):  # a scan, perhaps, whose text only the markup has
+        original = replace(better, identifiers={**better.identifiers, "sha256": _digest(pdf.loaded(options.limits))})
+    identifiers = {**better.identifiers, **original.identifiers}
+    better = replace(better, id=original.id, identifiers=identifiers, title=better.title or original.title)
+    yield better if paper_iri(better) == paper_iri(original) else replace(better, iri=paper_iri(original))
+
+
+def _digest(loaded: Source) -> str:
+    return hashlib.sha256(loaded.data).hexdigest()
 
 
 def _read_if_sound(source: Source, options: ReadOptions) -> Outcome:
@@ -167,8 +182,8 @@ def _read_if_sound(source: Source, options: ReadOptions) -> Outcome:
 
 def _read_paper(source: Source, options: ReadOptions) -> Iterator[Outcome]:
     source = source.loaded(options.limits)
-    name = plain_name(source.name).stem.removesuffix(".tei").removesuffix(".grobid")
-    digest = hashlib.sha256(source.data).hexdigest()
+    name = one_line(_EXTENSIONS.sub("", plain_name(source.name).name).encode(errors="replace").decode())
+    digest = _digest(source)
     for outcome in kind_of(source).load()(source, options):
         if isinstance(outcome, Document):
             outcome = replace(outcome, id=outcome.id or name, identifiers={"sha256": digest, **outcome.identifiers})

@@ -1,5 +1,6 @@
 """Harvesting a repository by OAI-PMH, page by page."""
 
+import re
 from collections.abc import Iterator
 from urllib.parse import parse_qsl, urlencode, urlsplit
 
@@ -7,9 +8,10 @@ import requests
 
 from kw2rdf import net
 from kw2rdf.errors import ReadError
-from kw2rdf.readers.oai import OAI
 from kw2rdf.readers.source import Limits, ReadOptions, Source
-from kw2rdf.readers.xml import parse, root_name, text_of
+from kw2rdf.readers.xml import parse, root_name
+
+_TOKEN = re.compile(rb"<(?:\w+:)?resumptionToken\b[^>]*(?<!/)>(.*?)</", re.DOTALL)
 
 
 def harvest(url: str, options: ReadOptions) -> Iterator[Source]:
@@ -25,13 +27,19 @@ def harvest(url: str, options: ReadOptions) -> Iterator[Source]:
         while True:
             page = _fetch(session, address._replace(query=urlencode(query)).geturl(), options.limits)
             yield page
-            token = text_of(parse(page.data, page.name).find(f"{OAI}ListRecords/{OAI}resumptionToken"))
+            token = _resumption_token(page)
             if not token:
                 return
             if token in tokens:
                 raise ReadError(f"{url} repeats a resumption token, so the harvest would not end; tell its keepers")
             tokens.add(token)
             query = {"verb": "ListRecords", "resumptionToken": token}
+
+
+def _resumption_token(page: Source) -> str:
+    """Found without parsing the page, so that one faulty record does not end the harvest."""
+    match = _TOKEN.search(page.data)
+    return (parse(b"<token>%b</token>" % match[1], page.name).text or "").strip() if match else ""
 
 
 def _fetch(session: requests.Session, url: str, limits: Limits) -> Source:

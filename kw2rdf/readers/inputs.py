@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from kw2rdf.errors import Failure, ReadError
-from kw2rdf.readers.kinds import UnknownKindError, holds_one_paper, identify, kind_name, plain_name
+from kw2rdf.readers.kinds import UnknownKindError, holds_one_paper, identify, is_url, kind_name, plain_name
 from kw2rdf.readers.source import ReadOptions, Source, explaining
 
 logger = logging.getLogger(__name__)
@@ -32,10 +32,6 @@ def find_sources(inputs: Iterable[str | Path], options: ReadOptions) -> Iterator
                 yield from _sources_of(given, options)
         except ReadError as error:
             yield Failure(str(given), str(error))
-
-
-def is_url(name: str) -> bool:
-    return name.lower().startswith(("http://", "https://"))
 
 
 def _sources_of(given: str | Path, options: ReadOptions) -> Iterable[Source | Failure]:

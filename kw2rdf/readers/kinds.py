@@ -65,11 +65,11 @@ _SPREADSHEET_EXTENSIONS = (".xlsx", ".xls", ".ods")
 _RECORD_OPENINGS = {
     "ris": r"(?:.*\n){0,8}?TY  ?- |FN .*\nVR |\s*PMID- ",
     "bibtex": r"(?:%.*\n|Scopus\s*\n|EXPORT DATE.*\n|\s)*+@[A-Za-z]+\s*\{",
-    "annif": r"[^\t\n]*\t<\w+:[^\s>]+>",
-    "csv": r'PT\t[A-Z]{2}\t|(?=.*[,;\t])(?:.*[,;\t])?"?(?i:(?:document |item |article )?title)"?(?:[,;\t]|\r?\n)',
+    "annif": r'[\r\n]*+[^\t\n]*\t"?<\w+:[^\s>]+>',
+    "csv": r'PT\t[A-Z]{2}\t|(?=.*[,;\t])(?:.*[,;\t])?"?(?i:(?:document |item |article )?title)"?(?:[,;\t](?! )|\r?\n)',
 }
 _OPENINGS = {"pdf": "%PDF-", "postscript": "%!PS", "jsonl": r'\s*\{\s*"|\s*\[\s*[{\]]', **_RECORD_OPENINGS}
-_SPREAD_JSON = r"\s*(?:\[\s*[{\]]|.*[{\[,][ \t\r]*\n(?!\{))"
+_SPREAD_JSON = r"\s*+(?:\[\s*[{\]]|.*[{\[,][ \t\r]*\n(?!\{))"
 _JSON_LINES = r"\s*\{.*\}\s*\n\{"
 _RDF_OPENING = r"(?:\s|#.*\n)*+(?:@prefix|@base|PREFIX |<\w+:[^\s>]+>\s+<\w+:)"
 
@@ -90,9 +90,13 @@ def holds_one_paper(source: Source) -> bool:
     return kind_of(source).one_paper
 
 
+def is_url(name: str) -> bool:
+    return name.lower().startswith(("http://", "https://"))
+
+
 def plain_name(name: str) -> PurePath:
-    """A file's name without its folder and without `.gz` or `.xz`."""
-    path = PurePath(PurePath(name).name)
+    """A file's or URL's name without its folder and without `.gz` or `.xz`."""
+    path = PurePath(PurePath(name.partition("?")[0] if is_url(name) else name).name)
     return PurePath(path.stem) if path.suffix.lower() in (".gz", ".xz") else path
 
 
@@ -107,17 +111,16 @@ def identify(source: Source, options: ReadOptions) -> Source:
 
 
 def _detect(source: Source) -> str:
-    is_url = "://" in source.name
-    extension = plain_name(source.name.partition("?")[0] if is_url else source.name).suffix.lower()
+    extension = plain_name(source.name).suffix.lower()
     kind = _KIND_OF_EXTENSION.get(extension)
     if kind is None and extension[1:] in _installed_kinds():
         return extension[1:]
-    if kind is None and extension not in ("", ".xml", *_RDF_EXTENSIONS) and not is_url:
+    if kind is None and extension not in ("", ".xml", *_RDF_EXTENSIONS) and not is_url(source.name):
         remedy = "save it as CSV" if extension in _SPREADSHEET_EXTENSIONS else "name its kind with --from"
         raise UnknownKindError(f"{source.name} is of an unknown kind ({extension}); {remedy}")
     head = source.head(_HEAD_BYTES)
     start = head.decode(json.detect_encoding(head), "replace")
-    if not start.strip() and len(head) < _HEAD_BYTES and (kind or extension == ".xml" or source.path is None):
+    if not start.strip() and len(head) < _HEAD_BYTES and (extension or source.path is None):
         raise ReadError(f"{source.name} is empty; fetch or export it again")
     if re.match(r"\s*<(?:!doctype\s+)?html", start, re.IGNORECASE):
         error = ReadError if extension else UnknownKindError

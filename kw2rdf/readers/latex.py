@@ -18,7 +18,7 @@ _TOKEN = re.compile(
     re.DOTALL,
 )
 # As Pandoc tells a formula from two prices.
-_FORMULA = re.compile(r"(?<!\\)\$+(?![\s$])([^$]*)(?<![\s\\])\$+(?!\d)|\\\((.*?)\\\)")
+_FORMULA = re.compile(r"(?<!\\)\$+(?![\s$])([^$]*)(?<![\s\\])\$+(?!\d)|\\\((.{0,500}?)\\\)")
 _SCRIPT_MARK = re.compile(r"(?<!\\)[_^]")
 _MARKS = {"{": "", "}": "", "--": "–", "---": "—", "``": "“", "''": "”", "~": " "}
 _SYMBOLS = dict.fromkeys("\\,;:", " ") | dict.fromkeys("-/!@", "")

@@ -37,6 +37,9 @@ _SCHEMA = """
 """
 _SHORTEST_TELLING_TITLE = 20  # many papers are called "Editorial"
 
+# A run may have thousands of inputs, and should look through a folder only once.
+_updated_for: dict[Path, ReadOptions] = {}
+
 
 @dataclass(frozen=True, slots=True)
 class LocalTexts:
@@ -63,21 +66,11 @@ class LocalTexts:
 
 @contextmanager
 def local_texts(path: Path, options: ReadOptions) -> Iterator[LocalTexts]:
-    """The documents in a file or folder as it is now. Only new and changed files are read."""
-    options = ReadOptions(grobid=options.grobid, limits=options.limits, encoding=options.encoding)
+    """The documents in a file or folder, as it was when the run with these options first asked."""
     with open_cache(str(path.resolve()), _SCHEMA) as cache:
-        gone = {stamp for (stamp,) in cache.execute("SELECT stamp FROM files")}
-        for source in find_sources([path], options):
-            if isinstance(source, Failure):
-                logger.warning("%s", source.message)
-            elif (stamp := _stamp(source, options)) in gone:
-                gone.remove(stamp)
-            else:
-                _add(cache, stamp, source, options)
-        with cache:
-            cache.executemany("DELETE FROM files WHERE stamp = ?", [(stamp,) for stamp in gone])
-        if not cache.execute("SELECT 1 FROM keys").fetchone():
-            raise UsageError(f"{path} has no text to add to records; give full texts, or abstracts with their DOIs")
+        if _updated_for.get(path) is not options:
+            _update(cache, path, ReadOptions(grobid=options.grobid, limits=options.limits, encoding=options.encoding))
+            _updated_for[path] = options
         yield LocalTexts(cache)
 
 
@@ -92,6 +85,22 @@ def open_cache(origin: str, schema: str) -> Iterator[sqlite3.Connection]:
             yield cache
     except sqlite3.Error as error:
         raise ServiceError(f"the cache {path} failed ({error}); delete it, or set KW2RDF_CACHE elsewhere") from error
+
+
+def _update(cache: sqlite3.Connection, path: Path, options: ReadOptions) -> None:
+    """Read the new and changed files, and forget those that are gone."""
+    gone = {stamp for (stamp,) in cache.execute("SELECT stamp FROM files")}
+    for source in find_sources([path], options):
+        if isinstance(source, Failure):
+            logger.warning("%s", source.message)
+        elif (stamp := _stamp(source, options)) in gone:
+            gone.remove(stamp)
+        else:
+            _add(cache, stamp, source, options)
+    with cache:
+        cache.executemany("DELETE FROM files WHERE stamp = ?", [(stamp,) for stamp in gone])
+    if not cache.execute("SELECT 1 FROM keys").fetchone():
+        raise UsageError(f"{path} has no text to add to records; give full texts, or abstracts with their DOIs")
 
 
 def _stamp(source: Source, options: ReadOptions) -> str:

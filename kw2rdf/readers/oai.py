@@ -14,9 +14,9 @@ from kw2rdf.readers.xml import Element, iterparse, text_of
 
 logger = logging.getLogger(__name__)
 
-OAI = "{http://www.openarchives.org/OAI/2.0/}"
+_OAI = "{http://www.openarchives.org/OAI/2.0/}"
 _DC = "{http://purl.org/dc/elements/1.1/}"
-_OTHER_VERBS = [OAI + verb for verb in ("Identify", "ListSets", "ListIdentifiers", "ListMetadataFormats")]
+_OTHER_VERBS = [_OAI + verb for verb in ("Identify", "ListSets", "ListIdentifiers", "ListMetadataFormats")]
 _HANDLE = re.compile(r"https?://(?:hdl\.handle\.net|\S+/handle)/\S+$")
 _CLASS_CODE = re.compile(r"info:|ddc:|https?://")
 
@@ -24,29 +24,28 @@ _CLASS_CODE = re.compile(r"info:|ddc:|https?://")
 def read_oai(source: Source, options: ReadOptions) -> Iterator[Outcome]:
     deleted = []
     with source.open() as file:
-        for element in iterparse(file, source.name, [OAI + "record", OAI + "error", *_OTHER_VERBS]):
-            if element.tag == OAI + "error":
-                _report_error(element, source.name)
+        for element in iterparse(file, source.name, [_OAI + "record", _OAI + "error", *_OTHER_VERBS]):
+            if element.tag == _OAI + "error":
+                _check_error(element, source.name)
             elif element.tag in _OTHER_VERBS:
                 raise ReadError(f"{source.name} is an OAI-PMH answer without records; ask with verb=ListRecords")
-            elif (header := element.find(OAI + "header")) is not None and header.get("status") == "deleted":
-                deleted.append(text_of(header.find(OAI + "identifier")))
+            elif (header := element.find(_OAI + "header")) is not None and header.get("status") == "deleted":
+                deleted.append(text_of(header.find(_OAI + "identifier")))
             else:
                 yield _record(element, source)
     if deleted:
         logger.warning("%s: passed over %d deleted record(s): %s", source.name, len(deleted), " ".join(deleted))
 
 
-def _report_error(error: Element, name: str) -> None:
+def _check_error(error: Element, name: str) -> None:
     code = error.get("code")
     if code != "noRecordsMatch":
         remedy = "harvest again" if code == "badResumptionToken" else "check the address, the set and the dates"
         raise ReadError(f"{name} is the OAI-PMH error {code} ({text_of(error).rstrip('.')}); {remedy}")
-    logger.warning("%s: no records match", name)
 
 
 def _record(record: Element, source: Source) -> Document | Failure:
-    key = text_of(record.find(f"{OAI}header/{OAI}identifier"))
+    key = text_of(record.find(f"{_OAI}header/{_OAI}identifier"))
     place = f"{source.name}, record {key}"
     fields: dict[str, list[str]] = {}
     for element in record.iter(_DC + "*"):
@@ -54,7 +53,7 @@ def _record(record: Element, source: Source) -> Document | Failure:
             fields.setdefault(str(element.tag).removeprefix(_DC), []).append(text)
     if not fields:
         return Failure(source.name, f"{place} has no Dublin Core; harvest with metadataPrefix=oai_dc")
-    links = fields.get("identifier", [])
+    links = sorted(fields.get("identifier", ()), key=lambda link: not _HANDLE.match(link))
     # arXiv's subjects are its categories, and its comments are descriptions.
     subjects = [] if key.startswith("oai:arXiv.org:") else fields.get("subject", [])
     descriptions = [text for text in fields.get("description", ()) if not text.startswith("Comment:")]

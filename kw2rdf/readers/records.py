@@ -3,24 +3,24 @@
 import html
 import re
 from collections.abc import Iterable, Mapping
-from urllib.parse import quote, unquote
+from urllib.parse import unquote
 
 from kw2rdf.document import Document
 from kw2rdf.errors import ReadError
+from kw2rdf.rdf.terms import iri, is_iri
 from kw2rdf.readers.fields import find_arxiv, find_doi, find_year, language_tag, one_line, split_keywords
 
 # Only known tags, as "a<b and c>d" is mathematics.
 _ATTRIBUTES = r"""(?:\s+[\w:-]+=(?:"[^"<]*"|'[^'<]*'))*\s*/?>"""
 _INLINE_TAG = re.compile(
-    rf"</?(?:(?:jats:)?(?:i|b|u|a|em|tt|sc|scp|sub|sup|inf|span|font|strong|italic|bold)|mml:\w+){_ATTRIBUTES}", re.I
+    rf"</?(?:(?:jats:)?(?:i|b|u|a|em|tt|sc|scp|sub|sup|inf|span|font|strong|italic|bold|code|uri)|tex-math|inline-formula|mml:\w+){_ATTRIBUTES}",
+    re.I,
 )
-_BLOCK_TAG = re.compile(rf"</?(?:p|br|div|li|ul|ol|h[1-6]|jats:[\w-]+){_ATTRIBUTES}", re.I)
+_BLOCK_TAG = re.compile(rf"</?(?:p|br|div|pre|blockquote|li|ul|ol|h[1-6]|jats:[\w-]+){_ATTRIBUTES}", re.I)
 _ENTITY = re.compile(r"&(?:amp;)*(#?\w+;)")
 _NO_ABSTRACT = re.compile(r"\[?(?:no abstract(?: available)?|abstract not available|n/a)\.?\]?", re.I)
 _NO_AUTHOR = frozenset({"", "others", "[No author name available]", "[Anonymous]"})
 _DBLP_RECORD = re.compile(r"dblp\.[\w.-]+/rec/(?:bib(?:tex)?/)?(\S+?)(?:\.bib|\.html|\.xml)?(?:\?\S*)?$")
-_SCHEME = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*:")
-_NOT_IN_IRIS = re.compile(r'[\x00-\x20\x7f<>"{}|\\^`]|%(?![0-9A-Fa-f]{2})')
 
 
 def record_document(
@@ -40,7 +40,7 @@ def record_document(
     """A document from an export's fields, without the markup and the placeholders that publishers leave in them."""
     abstract = without_markup(abstract)
     return Document(
-        id=id.strip(),
+        id=one_line(id),
         title=without_markup(title),
         abstract="" if _NO_ABSTRACT.fullmatch(abstract) else abstract,
         keywords=keywords,
@@ -88,7 +88,6 @@ def find_identifiers(doi: str, links: Iterable[str]) -> dict[str, str]:
 def absolute_iri(text: str, field: str) -> str:
     """The text as an IRI that a strict parser accepts."""
     text = text.strip()
-    if not _SCHEME.match(text):
+    if not is_iri(text):
         raise ReadError(f"{field} holds {text[:80]!r}; make it an absolute IRI, such as https://example.org/paper/1")
-    stem, mark, fragment = _NOT_IN_IRIS.sub(lambda match: quote(match[0]), text).partition("#")
-    return stem + mark + fragment.replace("#", "%23")
+    return iri(text)[1:-1]

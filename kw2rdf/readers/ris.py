@@ -10,7 +10,7 @@ from kw2rdf.errors import Failure, ReadError
 from kw2rdf.readers.records import find_identifiers, keywords_of, record_document
 from kw2rdf.readers.source import Outcome, ReadOptions, Source
 
-_Record = dict[str, list[str]]
+_Record = dict[str, list[list[str]]]  # each tag's values, as their lines
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,7 +33,7 @@ class _Dialect:
 
 _DIALECTS = (
     _Dialect(
-        re.compile(r"\ufeff?([A-Z][A-Z0-9]) {1,2}-(?:\s|$)"),
+        re.compile(r"\ufeff?([A-Z][A-Z0-9])\s{1,2}[-–](?:\s|$)"),
         first="TY",
         last="ER",
         one_a_line=("KW", "AU", "A1", "UR"),
@@ -109,18 +109,21 @@ def _records(lines: Iterable[tuple[int, str]], dialect: _Dialect) -> Iterator[tu
                 record = {}
             if record or tag == dialect.first or tag in dialect.title or tag in dialect.authors:
                 start = start if record else number
-                record.setdefault(tag, []).append(line[tagged.end() :])
+                record.setdefault(tag, []).append([line[tagged.end() :]])
         elif record and tag in dialect.one_a_line:
-            record[tag].append(line)
+            record[tag].append([line])
         elif record:
-            record[tag][-1] += line
+            record[tag][-1].append(line)
     if record:
         yield start, None if dialect.last else record
 
 
 def _document(record: _Record, dialect: _Dialect, source: str) -> Document:
+    def of_tag(tag: str) -> list[str]:
+        return [value for lines in record.get(tag, ()) if (value := "".join(lines).strip())]
+
     def values(tags: tuple[str, ...]) -> list[str]:
-        return next((record[tag] for tag in tags if any(map(str.strip, record.get(tag, ())))), [""])
+        return next(filter(None, map(of_tag, tags)), [""])
 
     return record_document(
         id=values(dialect.id)[0],
@@ -131,7 +134,7 @@ def _document(record: _Record, dialect: _Dialect, source: str) -> Document:
         date=values(dialect.date)[0],
         venue=values(dialect.venue)[0],
         language=values(("LA",))[0],
-        identifiers=find_identifiers("", [link for tag in dialect.links for link in record.get(tag, ())]),
+        identifiers=find_identifiers("", [link for tag in dialect.links for link in of_tag(tag)]),
         reader="ris",
         source=source,
     )

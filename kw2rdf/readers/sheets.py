@@ -33,6 +33,7 @@ _HEADINGS = {
 _TEXT_FIELDS = frozenset({"title", "abstract", "text"})
 _DELIMITERS = ",\t;|"
 _MOST_LINES_ABOVE_HEADER = 30
+_LONGEST_HEADER = 20_000
 _NOT_IN_HEADING = re.compile(r"\[[\w-]*\]|\(s\)$|[\W_]")
 _BETWEEN_NAMES = re.compile(r"\|\||\n|,? and | & |(?<=\.), (?=\w\w)(?!Jr)")
 _BETWEEN_NAMES_OR_COMMA = re.compile(r"\|\||\n|,? and | & |,")
@@ -48,6 +49,7 @@ class _Header:
     delimiter: str
     cells: list[str]
     columns: dict[str, list[int]]  # of each field, best first
+    growing: int | None  # Scopus puts further funding texts here, in cells without a heading
 
 
 def read_sheet(source: Source, options: ReadOptions) -> Iterator[Outcome]:
@@ -55,18 +57,35 @@ def read_sheet(source: Source, options: ReadOptions) -> Iterator[Outcome]:
         top = list(islice(lines, _MOST_LINES_ABOVE_HEADER))
         header = _find_header(top, source.name)
         for number, row in _rows(chain(top[header.line :], lines), header):
+            if row is not None and not (any(map(str.strip, row)) and _differs(row, header)):
+                continue
             place = f"{source.name}, line {number}"
-            if row is None:
-                yield Failure(source.name, f'{place} has a stray or unclosed quote; write a quote in a cell as ""')
-            elif "".join(row[len(header.cells) :]).strip():
-                yield Failure(
-                    source.name, f"{place} has more cells than the header; quote those with {header.delimiter!r}"
-                )
-            elif any(map(str.strip, row)) and row[1:] != (header.cells[1:] or None):  # joined files repeat the header
-                try:
-                    yield _document(row, header, place)
-                except ReadError as error:
-                    yield Failure(source.name, f"{place}: {error}")
+            try:
+                yield _document(_aligned(row, header), header, place)
+            except ReadError as error:
+                yield Failure(source.name, f"{place}: {error}")
+
+
+def _differs(row: list[str], header: _Header) -> bool:
+    """Files that were joined repeat their header, perhaps after a BOM."""
+    return len(row) == 1 or row[1:] != header.cells[1:]
+
+
+def _aligned(row: list[str] | None, header: _Header) -> list[str]:
+    if row is None:
+        raise ReadError('a quote is stray or unclosed; write a quote within a cell as ""')
+    if header.growing and (surplus := _width(row) - _width(header.cells)) > 0:
+        del row[header.growing : header.growing + surplus]
+    if _width(row) > len(header.cells):
+        raise ReadError(f"there are more cells than headings; put quotes around a cell that holds {header.delimiter!r}")
+    return row
+
+
+def _width(cells: Sequence[str]) -> int:
+    width = len(cells)
+    while width and not cells[width - 1].strip():
+        width -= 1
+    return width
 
 
 def _heading(cell: str) -> str:
@@ -75,13 +94,11 @@ def _heading(cell: str) -> str:
 
 def _find_header(lines: Sequence[str], name: str) -> _Header:
     """The line and delimiter that give the most known columns, as a title or a note may stand above the header."""
-    headers = [
-        _Header(number, delimiter, cells, _columns(cells))
-        for number, line in enumerate(lines, 1)
-        for delimiter in _DELIMITERS
-        if (cells := next(csv.reader([line[:20_000]], delimiter=delimiter, skipinitialspace=True), None))
-    ]
-    headers = [header for header in headers if not _TEXT_FIELDS.isdisjoint(header.columns)]
+    headers: list[_Header] = []
+    for number, line in enumerate(lines, 1):
+        headers += filter(None, (_as_header(number, line, delimiter) for delimiter in _DELIMITERS))
+        if any(len(header.columns) > 2 for header in headers):
+            break
     if not headers:
         raise ReadError(f"{name} has no title column; head one 'title' (others may be 'abstract', 'keywords', 'doi')")
     best = max(headers, key=lambda header: (len(header.columns), len(header.cells) > 1, -header.line))
@@ -89,10 +106,18 @@ def _find_header(lines: Sequence[str], name: str) -> _Header:
     return best if len(best.cells) > 1 else replace(best, delimiter="\t")
 
 
-def _columns(cells: Sequence[str]) -> dict[str, list[int]]:
+def _as_header(number: int, line: str, delimiter: str) -> _Header | None:
+    cells = next(csv.reader([line[:_LONGEST_HEADER]], delimiter=delimiter, skipinitialspace=True), [])
+    headings = [_heading(cell) for cell in cells]
+    columns = _columns(headings)
+    growing = next((at for at, heading in enumerate(headings) if heading.startswith("fundingtext")), None)
+    return None if _TEXT_FIELDS.isdisjoint(columns) else _Header(number, delimiter, cells, columns, growing)
+
+
+def _columns(headings: Sequence[str]) -> dict[str, list[int]]:
     positions: dict[str, list[int]] = {}
-    for position, cell in enumerate(cells):
-        positions.setdefault(_heading(cell), []).append(position)
+    for position, heading in enumerate(headings):
+        positions.setdefault(heading, []).append(position)
     if "ti" in positions:  # Web of Science's ID holds index terms
         positions.pop("id", None)
     columns = {field: [at for name in names for at in positions.get(name, ())] for field, names in _HEADINGS.items()}
