@@ -56,7 +56,7 @@ class Block(NamedTuple):
     def is_prose(self) -> bool:
         """Whether it is made of sentences, unlike names and addresses."""
         words = self.text[:1000].split()
-        return len(words) >= 15 and sum(word.islower() for word in words) > 0.55 * len(words) and "." in self.text
+        return len(words) >= 15 and sum(word.islower() for word in words) > 0.5 * len(words) and "." in self.text
 
     def has_size(self, size: float) -> bool:
         return abs(self.size - size) < _SIZE_TOLERANCE
@@ -210,18 +210,18 @@ def _opens_references(block: Block) -> bool:
 
 
 def _body_start(blocks: list[Block], start: int) -> int:
-    """The first heading after the abstract, or prose that begins without one."""
+    """The first heading after the abstract, or prose that begins without one. Failing both, nothing is left out."""
     follows_label = False
     near = (parse_heading(block.text) for block in blocks[start : start + 12] if block.is_heading)
     has_sure_start = any(heading.name == "introduction" for heading in near)
-    for index, block in enumerate(blocks[start:], start):
+    for index, block in enumerate(blocks[start : _front_length(blocks)], start):
         label = _OTHER_LABEL.match(block.text)
         if _opens_section(block) or (block.is_heading and start and not (label or has_sure_start)):
             return index
         if block.kind == "text" and block.is_prose and block.has_size(1) and not (label or follows_label):
             return index
         follows_label = bool(label) and len(block.text) < 40
-    return start if all(block.size == 1 for block in blocks) else len(blocks)
+    return start
 
 
 def _authors(blocks: list[Block]) -> tuple[str, ...]:
@@ -242,7 +242,7 @@ def _drafts(blocks: list[Block], joiner: LineJoiner) -> Iterator[Draft]:
         first = blocks[start]
         heading = joiner.join(first.text) if first.is_heading else ""
         text = joiner.join(_running_text([block for block in blocks[start:end] if block.kind == "text"]))
-        if heading.lower() not in ("contents", "table of contents", "index"):
+        if (heading or text) and heading.lower() not in ("contents", "table of contents", "index"):
             yield Draft(heading, text, nested=first.kind == "subheading")
 
 

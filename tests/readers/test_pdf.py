@@ -92,6 +92,23 @@ def test_the_example():
     assert (document.year, document.reader) == (2025, "pdf")
 
 
+def test_bitmap_fonts_with_texs_codes_and_no_true_size():
+    lines = [(0.2, 700, "Classi\\014cation of Di\\013erent Maps"), (0.1, 660, "Keywords: \\015at maps, e\\016ciency")]
+    stream = " ".join(f"BT /F {size} Tf 60 {y} Td ({text}) Tj ET" for size, y, text in lines)
+    glyph = "50 0 0 -20 45 80 d1 0 -20 45 100 re f"
+    objects = [
+        "<</Type/Catalog/Pages 2 0 R>>",
+        "<</Type/Pages/Kids[3 0 R]/Count 1>>",
+        "<</Type/Page/Parent 2 0 R/MediaBox[0 0 600 800]/Resources<</Font<</F 4 0 R>>>>/Contents 5 0 R>>",
+        "<</Type/Font/Subtype/Type3/FontMatrix[1 0 0 1 0 0]/FontBBox[0 -20 45 80]/CharProcs<</g 6 0 R>>"
+        f"/Encoding<</Differences[0{'/g' * 128}]>>/FirstChar 0/LastChar 127/Widths[{'50 ' * 128}]>>",
+        *(f"<</Length {len(content)}>>stream\n{content}\nendstream" for content in (stream, glyph)),
+    ]
+    body = "".join(f"{number} 0 obj\n{content}\nendobj\n" for number, content in enumerate(objects, 1))
+    document = read_one(f"%PDF-1.4\n{body}trailer<</Root 1 0 R>>\n%%EOF".encode())
+    assert (document.title, document.keywords) == ("Classification of Different Maps", ("flat maps", "efficiency"))
+
+
 def test_a_journals_name_is_not_the_title():
     masthead = (18, "Imaginary Information Systems"), (8, "journal homepage: www.example.org/iis")
     document = read_one(drawn(*masthead, (14, layouts.TITLE), (10, "Abstract. " + layouts.ABSTRACT[:65])))
@@ -121,8 +138,9 @@ def test_only_the_papers_own_identifiers_are_taken(note, identifiers):
         (b"<!DOCTYPE html><title>Sign in</title>", "a web page"),
         (drawn((10, "A locked paper"), encrypt="secret"), "encrypted; save a copy without the password"),
         (drawn(), "no text layer; run OCR"),
+        (drawn((8, "Downloaded from example.org on 1 May")), "no text layer; run OCR"),
     ],
-    ids=["truncated", "web page", "encrypted", "scan"],
+    ids=["truncated", "web page", "encrypted", "scan", "stamped scan"],
 )
 def test_a_bad_pdf_is_named_with_cause_and_remedy(data, message):
     with pytest.raises(ReadError, match=f"^paper.pdf .*{message}"):
@@ -150,7 +168,7 @@ def test_any_arrangement_of_lines_is_read_or_has_no_text(lines):
     try:
         assert read_one(drawn(*lines)).reader == "pdf"
     except ReadError as error:
-        assert "no text layer" in str(error) or "no title, abstract or text" in str(error)
+        assert "run OCR" in str(error) or "no title, abstract or text" in str(error)
 
 
 @needs_ghostscript

@@ -9,7 +9,7 @@ from kw2rdf.document import Document
 from kw2rdf.errors import LimitError, ReadError
 from kw2rdf.readers.paper import check_length, compose
 from kw2rdf.readers.pdf.headings import blocks, find_title, title_text
-from kw2rdf.readers.pdf.layout import BodyType, body_type, paragraphs
+from kw2rdf.readers.pdf.layout import BodyType, Paragraph, body_type, paragraphs
 from kw2rdf.readers.pdf.lines import Line, read_lines
 from kw2rdf.readers.pdf.page_text import PageText
 from kw2rdf.readers.source import Limits
@@ -20,7 +20,8 @@ _EDGE_LINES = 3
 
 def parse_pdf(data: bytes, name: str, limits: Limits) -> Document:
     pages, sideways = _pages(data, name, limits)
-    _check_text_layer(pages, name)
+    if not pages:
+        raise _needs_ocr(name, "no text layer")
     body = body_type(pages)
     texts = [_page_texts(lines, body) for lines in pages]
     if is_reversed(texts):
@@ -31,6 +32,7 @@ def parse_pdf(data: bytes, name: str, limits: Limits) -> Document:
         paragraphs([line for index, line in enumerate(lines) if index not in indices], body, number)
         for number, (lines, indices) in enumerate(zip(pages, dropped, strict=True))
     ]
+    _check_text_layer(laid_out, name)
     title = find_title(laid_out[0], body.style)
     laid_out[0] = [paragraph for paragraph in laid_out[0] if paragraph not in title]
     margins = [*sideways[0], "\n".join(pages[0][index].text for index in sorted(dropped[0]))]
@@ -70,14 +72,17 @@ def _pages(data: bytes, name: str, limits: Limits) -> tuple[list[list[Line]], li
     return pages, sideways
 
 
-def _check_text_layer(pages: list[list[Line]], name: str) -> None:
+def _check_text_layer(pages: list[list[Paragraph]], name: str) -> None:
     """A scan may still bear a stamp on each page, and a font without a character map gives symbols."""
-    sample = " ".join({line.text for page in pages[:3] + pages[-1:] for line in page})[:5000]
-    letters = sum(map(str.isalpha, sample))
-    if letters < 10:
-        raise ReadError(f"{name} has no text layer; run OCR on it first")
-    if letters < 0.25 * len(sample):
-        raise ReadError(f"{name} has fonts whose text cannot be extracted; run OCR on it first")
+    sample = " ".join(paragraph.text for page in list(filter(None, pages))[:3] for paragraph in page)[:3000]
+    if not sample:
+        raise _needs_ocr(name, "no text layer")
+    if sum(map(str.isalpha, sample)) < 0.25 * len(sample):
+        raise _needs_ocr(name, "fonts whose text cannot be extracted")
+
+
+def _needs_ocr(name: str, cause: str) -> ReadError:
+    return ReadError(f"{name} has {cause}; run OCR on it first")
 
 
 def _title_block(pages: list[list[Line]], body_size: float) -> set[int]:

@@ -18,6 +18,13 @@ _LAST_WORD = re.compile(r".*\b([^\W\d_]{3})")
 _WORD_AND_SPACE = re.compile(r"(\S+)( ?)")
 _LINE_NUMBER = re.compile(r"(\d{1,4})(?:\s+|$)")
 _UNKNOWN_SYMBOL = re.compile(r" [\x01-\x08] ")
+# Bitmap fonts have no character map, so TeX's own codes (OT1, then T1) come through.
+_TEX_CHARACTERS = dict(
+    zip(
+        "\x0b\x0c\r\x0e\x0f\x1b\x1c\x1d\x1e\x1f\x13\x7f", [*["ff", "fi", "fl", "ffi", "ffl"] * 2, "´", "¨"], strict=True
+    )
+)
+_TEX_CODE = re.compile("[{}](?:(?=[a-z]{{2}})|(?<=[a-z]{{2}}.))".format("".join(_TEX_CHARACTERS)))
 _SHORTEST_COLUMN = 18  # characters
 
 
@@ -59,7 +66,7 @@ def _stretches(text: str) -> list[tuple[int, str]]:
     stretches = []
     start = 0
     for line in text.replace("\ufffe", "-\n").replace("\x02", "-\n").split("\n"):
-        if stripped := line.strip():
+        if stripped := line.rstrip().lstrip(" \t\xa0"):
             stretches.append((start + line.find(stripped[0]), stripped))
         start += len(line)
         start += text[start - 1 : start] not in ("\ufffe", "\x02") or not line
@@ -74,7 +81,8 @@ def _without_line_numbers(stretches: list[tuple[int, str]]) -> list[tuple[int, s
     numbers = [int(match[1]) for match in matches if match]
     are_drawn_apart = sum(text.isdigit() for _, text in stretches) > len(numbers) / 2
     counted = sum(after == before + 1 for before, after in pairwise(numbers))
-    if counted < max(3 if are_drawn_apart else 8, len(stretches) / 4):
+    may_be_a_list = not are_drawn_apart and min(numbers, default=0) < 20
+    if counted < max(8 if may_be_a_list else 3, len(stretches) / 4):
         return stretches
     if are_drawn_apart:
         return [(start, text) for start, text in stretches if not text.isdigit()]
@@ -204,6 +212,7 @@ def _join_fragments(lines: list[Line]) -> list[Line]:
 def _mend(text: str) -> str:
     if not text.isprintable():
         text = text.encode("utf-16", "surrogatepass").decode("utf-16", "ignore")
+        text = _TEX_CODE.sub(lambda code: _TEX_CHARACTERS[code[0]], text)
         text = _UNKNOWN_SYMBOL.sub(" · ", text[:-1] + "-" if text.endswith("\xad") else text)
         text = " ".join(mend_characters(text).split())
     return attach_accents(mend_characters(text)).strip()

@@ -11,6 +11,7 @@ import pypdfium2.raw as pdfium
 _BOLD = re.compile(
     r"bold|black|heavy|demi|medi(?!um)|cmb|sfbx|cmssbx|(?:lib|biolinum)\w*[to]b|[-.]bd?i?$", re.IGNORECASE
 )
+_SMALLEST_TYPE = 1  # points
 _DIRECTIONS = ((1, 0), (0, 1), (-1, 0), (0, -1))
 _DIAGONAL = (1, 1)  # as watermarks are
 
@@ -34,6 +35,7 @@ _get_matrix = _unchecked(pdfium.FPDFText_GetMatrix)
 _get_font = _unchecked(pdfium.FPDFText_GetFontInfo)
 _get_size = _unchecked(pdfium.FPDFText_GetFontSize)
 _get_character = _unchecked(pdfium.FPDFText_GetCharIndexFromTextIndex)
+_get_box = _unchecked(pdfium.FPDFText_GetLooseCharBox)
 _FONT_BYTES = ctypes.c_ulong(128)
 
 
@@ -67,7 +69,14 @@ class PageText:
         matrix = self._matrix
         _get_matrix(self._handle, index, self._to_matrix)
         _get_font(self._handle, index, self._font, _FONT_BYTES, None)
-        return _style(_get_size(self._handle, index), self._font.value, matrix.a, matrix.b, matrix.c, matrix.d)
+        style = _style(_get_size(self._handle, index), self._font.value, matrix.a, matrix.b, matrix.c, matrix.d)
+        return style if style.size > _SMALLEST_TYPE else style._replace(size=self._height(index))
+
+    def _height(self, index: int) -> float:
+        """A bitmap font may state its size in pixels, so it is measured."""
+        box = pdfium.FS_RECTF()
+        _get_box(self._handle, index, ctypes.byref(box))
+        return max(round(float(box.top - box.bottom), 1), _SMALLEST_TYPE)
 
 
 @lru_cache(maxsize=1024)
@@ -78,4 +87,4 @@ def _style(nominal_size: float, font_name: bytes, a: float, b: float, c: float, 
     angle = math.degrees(math.atan2(nominal_size * b, nominal_size * a))
     quarter_turns = round(angle / 90)
     direction = _DIRECTIONS[quarter_turns % 4] if abs(angle - 90 * quarter_turns) < 10 else _DIAGONAL
-    return Style(size or 1, font, bool(_BOLD.search(font)), direction)
+    return Style(size, font, bool(_BOLD.search(font)), direction)
