@@ -1,0 +1,119 @@
+"""What papers share: the descriptions of concepts, of the local scheme and of annotators, each as N-Triples."""
+
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+
+from kw2rdf.annotation import Annotation, Concept, Provenance
+from kw2rdf.namespaces import KW, PROV, RDF, RDFS, SKOS
+from kw2rdf.rdf.local import local_concept, local_scheme
+from kw2rdf.rdf.terms import iri, literal, to_lines
+from kw2rdf.rdf.triples import annotator_iri
+
+
+def descriptions(annotations: Iterable[Annotation]) -> Iterator[tuple[str, ...]]:
+    """For each annotation, the descriptions that its triples rely on. One that links to another comes before it."""
+    fingerprint = None
+    lineages: dict[str, tuple[str, ...]] = {}
+
+    def lineage(concept: Concept, ancestors: Iterable[Concept]) -> tuple[str, ...]:
+        if concept.iri not in lineages:
+            lineages[concept.iri] = (describe_concept(concept), *map(describe_concept, ancestors))
+        return lineages[concept.iri]
+
+    for annotation in annotations:
+        provenance = annotation.provenance
+        if provenance.fingerprint != fingerprint:  # other vocabularies may describe the same IRI otherwise
+            fingerprint = provenance.fingerprint
+            lineages.clear()
+        needed: list[str] = []
+        for keyword in annotation.keywords:
+            if keyword.concept:
+                continue
+            # Without annotation nodes, a store could not tell when the last paper with a variant has gone.
+            variants = () if provenance.detail == "subjects" else keyword.variants
+            broad_match = keyword.narrows[0].iri if keyword.narrows else ""
+            needed += describe_keyword(keyword.text, annotation.language, provenance.base, variants, broad_match)
+            if keyword.narrows:
+                needed += lineage(keyword.narrows[0], keyword.narrows[1:])
+        if needed:
+            needed.append(describe_local_scheme(provenance.base))
+        for subject in annotation.concepts:
+            needed += lineage(subject.concept, subject.ancestors)
+        if provenance.detail != "subjects" and (annotation.keywords or annotation.concepts):
+            needed.append(_describe_annotator(provenance))
+        yield tuple(dict.fromkeys(needed))
+
+
+@lru_cache(maxsize=32768)
+def describe_concept(concept: Concept) -> str:
+    return _skos(concept)
+
+
+def _skos(concept: Concept) -> str:
+    node = iri(concept.iri)
+    triples = [(node, RDF.type, SKOS.Concept), (node, SKOS.prefLabel, literal(concept.label, concept.language))]
+    for label in concept.alt_labels:
+        if label != concept.label:
+            triples.append((node, SKOS.altLabel, literal(label, concept.language)))
+    for parent in concept.broader:
+        triples.append((node, SKOS.broader, iri(parent)))
+    if concept.scheme:
+        triples.append((node, SKOS.inScheme, iri(concept.scheme)))
+    return to_lines(triples)
+
+
+@lru_cache(maxsize=8192)
+def describe_keyword(
+    text: str, language: str, base: str, variants: tuple[str, ...] = (), broad_match: str = ""
+) -> tuple[str, ...]:
+    """A local concept, and apart from it each thing that one paper adds, so that the rest is not said again."""
+    concept = local_concept(text, language, base)
+    node = f"<{concept.iri}>"
+    additions = [(node, SKOS.broadMatch, iri(broad_match))] if broad_match else []
+    for spelling in (text, *variants):
+        if spelling != concept.label:
+            additions.append((node, SKOS.altLabel, literal(spelling, language)))
+    return (_skos(concept), *[to_lines([addition]) for addition in additions])
+
+
+@lru_cache(maxsize=16)
+def describe_local_scheme(base: str) -> str:
+    node = iri(local_scheme(base))
+    return to_lines([(node, RDF.type, SKOS.ConceptScheme), (node, RDFS.label, literal("Local keywords", "en"))])
+
+
+@lru_cache(maxsize=16)
+def _describe_annotator(provenance: Provenance) -> str:
+    node = annotator_iri(provenance)
+    return to_lines(
+        [
+            (node, RDF.type, PROV.SoftwareAgent),
+            (node, RDFS.label, literal("kw2rdf")),
+            (node, KW.method, literal(provenance.method)),
+            (node, KW.model, literal(provenance.model)),
+            *((node, KW.vocabulary, iri(scheme)) for scheme in provenance.schemes),
+            (node, KW.settings, literal(provenance.settings)),
+        ]
+    )
+
+
+class Described:
+    """Remembers the descriptions met lately, in bounded memory. Saying a forgotten one again does no harm."""
+
+    def __init__(self, capacity: int = 100_000) -> None:
+        self._capacity = capacity
+        self._recent: set[int] = set()
+        self._older: set[int] = set()
+
+    def news(self, keys: Iterable[str]) -> list[str]:
+        """Those that were not met before."""
+        unmet = []
+        recent, older = self._recent, self._older
+        for key in keys:
+            if (code := hash(key)) not in recent:
+                recent.add(code)
+                if code not in older:
+                    unmet.append(key)
+        if len(recent) >= self._capacity:
+            self._recent, self._older = set(), recent
+        return unmet

@@ -1,0 +1,35 @@
+"""Annotations as an rdflib graph."""
+
+from collections.abc import Iterable
+from functools import cache
+from typing import TYPE_CHECKING
+
+from kw2rdf.annotation import Annotation
+from kw2rdf.namespaces import PREFIXES
+from kw2rdf.rdf.descriptions import descriptions
+from kw2rdf.rdf.terms import Literal, from_lines, read_term
+from kw2rdf.rdf.triples import paper_triples
+
+if TYPE_CHECKING:
+    from rdflib import Graph
+
+
+def to_graph(annotations: Annotation | Iterable[Annotation]) -> "Graph":
+    """The same triples that a file or a store would get."""
+    import rdflib
+
+    @cache
+    def node(written: str) -> rdflib.URIRef | rdflib.Literal:
+        term = read_term(written)
+        if isinstance(term, Literal):
+            return rdflib.Literal(term.value, term.language or None, term.datatype or None)
+        return rdflib.URIRef(term.value)
+
+    listed = [annotations] if isinstance(annotations, Annotation) else list(annotations)
+    shared = dict.fromkeys(text for needed in descriptions(listed) for text in needed)
+    graph = rdflib.Graph()
+    for prefix, namespace in PREFIXES.items():
+        graph.bind(prefix, namespace)
+    for triples in (*map(paper_triples, listed), *map(from_lines, shared)):
+        graph.addN((node(subject), node(predicate), node(value), graph) for subject, predicate, value in triples)
+    return graph

@@ -1,0 +1,39 @@
+"""The local scheme: a concept for each keyword that no vocabulary has."""
+
+import re
+from functools import lru_cache
+from urllib.parse import quote
+
+from kw2rdf.annotation import Concept
+from kw2rdf.namespaces import DEFAULT_BASE
+from kw2rdf.text.normalize import primary_language, singular_form
+
+_NOT_IN_SLUG = re.compile(r"[^a-z0-9 ]+")
+_LOCAL_CONCEPT = re.compile(r"(.*)keyword/[a-z]{2,8}/[A-Za-z0-9%._~-]+")
+
+
+def local_scheme(base: str) -> str:
+    return f"{base}keywords"
+
+
+@lru_cache(maxsize=8192)
+def local_concept(text: str, language: str, base: str = DEFAULT_BASE) -> Concept:
+    """The concept of a keyword. Its IRI and its label determine each other, whatever spelling led to them."""
+    language = primary_language(language) or "und"
+    label = singular_form(text, language)
+    slug = _NOT_IN_SLUG.sub(_escape, label).replace(" ", "-")
+    return Concept(f"{base}keyword/{language}/{slug}", label, language, local_scheme(base))
+
+
+def _escape(match: re.Match[str]) -> str:
+    return quote(match[0], safe="", errors="replace").replace("-", "%2D")
+
+
+def keyword_iri(text: str, language: str, base: str = DEFAULT_BASE) -> str:
+    return local_concept(text, language, base).iri
+
+
+def base_of(concept: str) -> str | None:
+    """The base that a local concept's IRI was minted under. None for any other IRI."""
+    match = _LOCAL_CONCEPT.fullmatch(concept)
+    return match[1] if match else None

@@ -1,0 +1,117 @@
+"""What is said about a paper. Every RDF format, the stores and `to_graph` take their triples from here."""
+
+from collections.abc import Iterator
+from hashlib import blake2b
+
+from kw2rdf.annotation import Annotation, Evidence, Keyword, Provenance
+from kw2rdf.document import Document, public_iri
+from kw2rdf.namespaces import DC, DCTERMS, ITSRDF, KW, OA, OWL, PROV, RDF, XSD
+from kw2rdf.rdf.local import local_concept, local_scheme
+from kw2rdf.rdf.terms import Triple, decimal, integer, iri, literal
+
+# From the poorest text to the richest.
+APPLIED_TO = {"title": KW.appliedToTitleOf, "abstract": KW.appliedToAbstractOf, "fulltext": KW.appliedToFullTextOf}
+_ORIGINS = {"author": KW.Author, "extracted": KW.Extracted, "inferred": KW.Inferred}
+
+
+def paper_triples(annotation: Annotation) -> list[Triple]:
+    """The paper and its subjects. The concepts themselves are in `descriptions`, since papers share them."""
+    provenance, language = annotation.provenance, annotation.language
+    paper = iri(annotation.iri)
+    triples = _record(paper, annotation.document) if provenance.describe_papers else []
+    triples += [(paper, DC.subject, literal(keyword.text, language)) for keyword in annotation.keywords]
+    triples += [(paper, DCTERMS.subject, iri(subject.concept.iri)) for subject in annotation.concepts]
+    triples += [
+        (paper, DCTERMS.subject, f"<{local_concept(keyword.text, language, provenance.base).iri}>")
+        for keyword in annotation.keywords
+        if not keyword.concept
+    ]
+    applied_to = APPLIED_TO[annotation.document.extent]
+    triples += [(iri(scheme), applied_to, paper) for scheme in (local_scheme(provenance.base), *provenance.schemes)]
+    if provenance.detail != "subjects":
+        triples += _annotation_nodes(paper, annotation)
+    return triples
+
+
+def annotator_iri(provenance: Provenance) -> str:
+    return f"<{provenance.base}annotator/{provenance.fingerprint}>"
+
+
+def mint(base: str, kind: str, *parts: str) -> str:
+    """An IRI that depends on `parts` alone."""
+    digest = blake2b("\n".join(parts).encode(), digest_size=16).hexdigest()
+    return f"<{base}{kind}/{digest}>"
+
+
+def _record(paper: str, document: Document) -> list[Triple]:
+    triples = [(paper, RDF.type, DCTERMS.BibliographicResource)]
+    if document.title:
+        triples.append((paper, DCTERMS.title, literal(document.title)))
+    triples += [(paper, DC.creator, literal(author)) for author in document.authors if author]
+    if document.year:
+        triples.append((paper, DCTERMS.issued, f'"{document.year:04}"^^{XSD.gYear}'))
+    if document.venue:
+        triples.append((paper, DC.source, literal(document.venue)))
+    triples += [(paper, DCTERMS.identifier, literal(value)) for value in sorted(document.identifiers.values())]
+    if (doi := document.identifiers.get("doi")) and (same := f"<{public_iri('doi', doi)}>") != paper:
+        triples.append((paper, OWL.sameAs, same))
+    if document.reader:
+        triples.append((paper, KW.reader, literal(document.reader)))
+    return triples
+
+
+def _annotation_nodes(paper: str, annotation: Annotation) -> Iterator[Triple]:
+    provenance = annotation.provenance
+    annotator = annotator_iri(provenance)
+
+    def support(node: str, score: float, evidence: tuple[Evidence, ...]) -> Iterator[Triple]:
+        yield node, ITSRDF.taConfidence, decimal(round(score, 3))
+        yield node, PROV.wasAttributedTo, annotator
+        if provenance.detail == "evidence":
+            yield from _evidence(node, paper, evidence)
+
+    for subject in annotation.concepts:
+        concept = iri(subject.concept.iri)
+        node = mint(provenance.base, "annotation", paper, concept)
+        yield node, OA.hasTarget, paper
+        yield node, RDF.type, OA.Annotation
+        yield node, OA.hasBody, concept
+        yield from support(node, subject.score, subject.evidence)
+    for keyword in annotation.keywords:
+        text = literal(keyword.text, annotation.language)
+        node = mint(provenance.base, "annotation", paper, text)
+        yield node, OA.hasTarget, paper
+        yield from _keyword_meaning(node, keyword, annotation)
+        yield node, KW.keyword, text
+        yield node, KW.origin, _ORIGINS[keyword.source]
+        yield from support(node, keyword.score, keyword.evidence)
+
+
+def _keyword_meaning(node: str, keyword: Keyword, annotation: Annotation) -> Iterator[Triple]:
+    if keyword.concept:  # not a body: that concept has a score of its own, and may not be a subject at all
+        yield node, RDF.type, KW.KeywordAnnotation
+        yield node, ITSRDF.taIdentRef, iri(keyword.concept)
+        return
+    yield node, RDF.type, OA.Annotation
+    yield node, OA.hasBody, f"<{local_concept(keyword.text, annotation.language, annotation.provenance.base).iri}>"
+    for variant in keyword.variants:
+        yield node, KW.variant, literal(variant, annotation.language)
+
+
+def _evidence(node: str, paper: str, mentions: tuple[Evidence, ...]) -> Iterator[Triple]:
+    passages = [f"{node[:-1]}/{number}>" for number in range(1, len(mentions) + 1)]
+    for passage in passages:
+        yield node, KW.evidence, passage
+    for passage, mention in zip(passages, mentions, strict=True):
+        selector = f"{passage[:-1]}/selector>"
+        yield passage, OA.hasSource, paper
+        yield passage, RDF.type, OA.SpecificResource
+        yield passage, KW.section, literal(mention.section)
+        if mention.index is not None:
+            yield passage, KW.sectionIndex, integer(mention.index)
+        yield passage, OA.hasSelector, selector
+        yield selector, RDF.type, OA.TextPositionSelector
+        yield selector, RDF.type, OA.TextQuoteSelector
+        yield selector, OA.start, integer(mention.start)
+        yield selector, OA.end, integer(mention.end)
+        yield selector, OA.exact, literal(mention.quote)

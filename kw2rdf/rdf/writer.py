@@ -1,0 +1,87 @@
+"""Output files. Any number of workers `render` chunks, and one `Writer` joins them."""
+
+import io
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from hashlib import blake2b
+from itertools import islice
+from typing import BinaryIO
+
+from kw2rdf.annotation import Annotation
+from kw2rdf.namespaces import CONCEPTS_GRAPH, DEFAULT_GRAPH
+from kw2rdf.rdf import results
+from kw2rdf.rdf.descriptions import Described, descriptions
+from kw2rdf.rdf.formats import RDF_FORMATS, check_format
+from kw2rdf.rdf.syntax import Frame, frame, piece
+from kw2rdf.rdf.terms import checked_iri, in_graph, iri, to_lines
+from kw2rdf.rdf.triples import paper_triples
+
+_PAPERS_PER_CHUNK = 256
+_PLAIN_FORMATS = {"jsonl": results.json_line, "csv": results.csv_rows, "table": results.table_block}
+
+
+@dataclass(frozen=True, slots=True)
+class Chunk:
+    """Rendered papers, each independent of the others. RDF is in lines: N-Quads for that format, else N-Triples."""
+
+    papers: list[bytes]
+    needs: list[tuple[str, ...]]  # for each paper, the keys of the descriptions that it relies on
+    shared: dict[str, bytes]  # those descriptions, by a hash of their content
+
+
+def render(annotations: Sequence[Annotation], format: str, graph: str = DEFAULT_GRAPH) -> Chunk:
+    check_format(format)
+    if format in _PLAIN_FORMATS:
+        return Chunk(list(map(_PLAIN_FORMATS[format], annotations)), [()] * len(annotations), {})
+    papers = [to_lines(paper_triples(annotation)) for annotation in annotations]
+    needs = list(descriptions(annotations))
+    keys = {text: blake2b(text.encode(), digest_size=8).hexdigest() for text in set().union(*needs)}
+    shared = {key: text for text, key in keys.items()}
+    if format == "nquads":
+        papers_graph, concepts_graph = checked_iri(graph, "--graph"), iri(CONCEPTS_GRAPH)
+        papers = [in_graph(text, papers_graph) for text in papers]
+        shared = {key: in_graph(text, concepts_graph) for key, text in shared.items()}
+    return Chunk(
+        [text.encode() for text in papers],
+        [tuple(map(keys.__getitem__, needed)) for needed in needs],
+        {key: text.encode() for key, text in shared.items()},
+    )
+
+
+class Writer:
+    """Writes chunks into one file, and describes each concept after the first paper that needs it."""
+
+    def __init__(self, file: BinaryIO, format: str) -> None:
+        check_format(format)
+        self._file = file
+        self._format = format
+        self._frame = Frame(head=results.csv_header()) if format == "csv" else frame(format)
+        self._described = Described()
+        self._started = False
+
+    def write(self, chunk: Chunk) -> None:
+        parts = []
+        for paper, needs in zip(chunk.papers, chunk.needs, strict=True):
+            parts.append(paper)
+            parts += [chunk.shared[key] for key in self._described.news(needs)]
+        if body := b"".join(parts):
+            self._file.write(self._frame.separator if self._started else self._frame.head)
+            self._file.write(piece(body, self._format) if self._format in RDF_FORMATS else body)
+            self._started = True
+
+    def close(self) -> None:
+        """End the document. The file stays open."""
+        self._file.write(self._frame.tail if self._started else self._frame.head + self._frame.tail)
+
+
+def write(annotations: Iterable[Annotation], file: BinaryIO, format: str, graph: str = DEFAULT_GRAPH) -> None:
+    writer, remaining = Writer(file, format), iter(annotations)
+    while batch := list(islice(remaining, _PAPERS_PER_CHUNK)):
+        writer.write(render(batch, format, graph))
+    writer.close()
+
+
+def serialize(annotations: Annotation | Iterable[Annotation], format: str = "turtle") -> bytes:
+    file = io.BytesIO()
+    write([annotations] if isinstance(annotations, Annotation) else annotations, file, format)
+    return file.getvalue()
