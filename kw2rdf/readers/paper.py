@@ -77,9 +77,7 @@ def compose(title: str, blocks: list[Block], margins: Sequence[str], reader: str
     blocks, label = _split_at_abstract_label(blocks)
     abstract = _abstract(blocks, label)
     body_start = _body_start(blocks, abstract[-1] + 1 if abstract else 0)
-    front = [block for index, block in enumerate(blocks[:body_start]) if index not in abstract]
-    small_print = takewhile(lambda block: not _opens_references(block), blocks[body_start:])
-    notes = [*margins, *(b.text for b in front), *(b.text for b in small_print if not b.page and b.size < 0.95)]
+    notes = [*margins, *_notes(blocks, abstract, body_start)]
     keywords = next((block.text for block in blocks if block.kind == "keywords"), "")
     return Document(
         title=" ".join(closed_up(joiner.join(title)).split()),
@@ -149,7 +147,8 @@ def _split_at_abstract_label(blocks: list[Block]) -> tuple[list[Block], int | No
         if heading and (heading.name == "introduction" or (heading.name and heading.number)):
             break
         label = ABSTRACT_LABEL.search(block.text)
-        if label and not (label["unmarked"] and not block.is_prose):  # as in "Abstract Data Types"
+        # Without punctuation it may also begin a phrase, as in "Abstract Data Types".
+        if label and (not label["unmarked"] or (block.is_prose and not label.start())):
             before, after = (
                 [block._replace(text=text.strip(), kind="text")] if text.strip() else []
                 for text in (block.text[: label.start()], block.text[label.end() :])
@@ -173,12 +172,13 @@ def _abstract(blocks: list[Block], label: int | None) -> list[int]:
             indices.append(index)
         elif index > start and (block.kind != "text" or _OTHER_LABEL.match(block.text)):
             break
-        elif block.has_size(size) and not (block.text.count("@") and len(block.text) < 150):
+        elif block.has_size(size) and not ("@" in block.text and len(block.text) < 150):
             indices.append(index)
         elif block.has_size(1) and block.is_prose:
             break
-    ran_into_text = sum(len(blocks[index].text) for index in indices) > _LONGEST_ABSTRACT
-    return indices[: 1 if len(blocks[start].text) <= _LONGEST_ABSTRACT else 0] if ran_into_text else indices
+    if sum(len(blocks[index].text) for index in indices) <= _LONGEST_ABSTRACT:
+        return indices
+    return [start] if len(blocks[start].text) <= _LONGEST_ABSTRACT else []  # no heading ends it
 
 
 def _abstract_start(blocks: list[Block], label: int | None) -> int | None:
@@ -222,6 +222,14 @@ def _body_start(blocks: list[Block], start: int) -> int:
             return index
         follows_label = bool(label) and len(block.text) < 40
     return start
+
+
+def _notes(blocks: list[Block], abstract: list[int], body_start: int) -> Iterator[str]:
+    """Where a paper speaks of itself: the rest of the front matter, and the first page's small print."""
+    yield from (block.text for index, block in enumerate(blocks[:body_start]) if index not in abstract)
+    for block in takewhile(lambda block: not (block.page or _opens_references(block)), blocks[body_start:]):
+        if block.size < 1 and not block.has_size(1):
+            yield block.text
 
 
 def _authors(blocks: list[Block]) -> tuple[str, ...]:

@@ -107,7 +107,7 @@ def closed_up(text: str) -> str:
     words = closed.lower().split()
     is_named = count and any(_NAME.fullmatch(" ".join(words[start:])[:100]) for start in (0, 1))
     is_lettered = is_named and _NAME.fullmatch(text.lower())  # "APPENDIX B PROOFS"
-    return closed if (is_named and not is_lettered) or count >= max(2, len(words) / 2) else text
+    return closed if (is_named and not is_lettered) or count >= max(3, 0.6 * len(words)) else text
 
 
 @lru_cache(maxsize=4096)

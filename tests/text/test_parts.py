@@ -111,5 +111,11 @@ def test_roles(headings, roles):
 
 
 def test_small_capitals_are_closed_up():
-    texts = ["I. I NTRODUCTION", "T HE N EW M ETHOD", "A B S T R A C T", "VITAMIN D DEFICIENCY", "APPENDIX B PROOFS"]
+    texts = [
+        "I. I NTRODUCTION",
+        "T HE N EW M ETHOD",
+        "A B S T R A C T",
+        "A TALE OF VITAMIN D LOSS",
+        "APPENDIX B PROOFS",
+    ]
     assert list(map(closed_up, texts)) == ["I. INTRODUCTION", "THE NEW METHOD", "ABSTRACT", *texts[3:]]
