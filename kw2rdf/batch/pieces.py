@@ -43,9 +43,7 @@ class Piece:
         return digest.hexdigest()[:32]
 
 
-def find_pieces(
-    inputs: Iterable[Input], options: ReadOptions, passed_over: Counter[str], size: int
-) -> Iterator[Piece]:
+def find_pieces(inputs: Iterable[Input], options: ReadOptions, passed_over: Counter[str], size: int) -> Iterator[Piece]:
     """The inputs in order. Small things are joined up to `size` bytes, and a PDF is a piece by itself."""
     held = Piece()
     try:

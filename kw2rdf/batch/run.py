@@ -83,8 +83,6 @@ def _pieces(inputs: Iterable[Input], job: Job, pipeline: Pipeline) -> Iterator[P
 
 
 def _executor(job: Job, workers: int | None, scheduler: str | None, total: int | None) -> Executor:
-    if scheduler and workers:
-        raise UsageError("give --workers or --scheduler, not both: a cluster brings its own workers")
     if scheduler:
         from kw2rdf.batch.cluster import Cluster
 

@@ -11,7 +11,8 @@ from kw2rdf.batch.pieces import Piece, source_name
 from kw2rdf.batch.summary import Summary
 from kw2rdf.batch.task import Scan
 from kw2rdf.readers import Source
-from kw2rdf.stores import BATCH_TRIPLES, Prepared, Store, prepare
+from kw2rdf.stores import BATCH_TRIPLES, Store, prepare
+from kw2rdf.stores import Entry as Prepared
 from kw2rdf.stores.ledger import Entry
 
 _IN_THE_STORE: Pick = (None, 0)

@@ -46,6 +46,8 @@ class Output:
         places = [place for place in (self.file, self.parts, self.store) if place is not None]
         if len(places) > 1 or "" in places:
             raise UsageError("give one destination: -o FILE, --parts DIR or --store DIR")
+        if self.workers and self.scheduler:
+            raise UsageError("give --workers or --scheduler, not both: a cluster brings its own workers")
         if self.format and (self.store or (self.parts and self.format != "nquads")):
             raise UsageError("--format is for standard output and -o; `kw2rdf export` writes a store in any format")
         if (self.update_url or self.graph_store_url) and not self.store:
@@ -145,7 +147,7 @@ def run(
 
     with ExitStack() as resources:
         destination = _destination(output, store, resources)
-        with Report(_failures_path(output, destination), total, output) as report:
+        with Report(_failures_path(output, destination), total, has_destination=output.has_destination) as report:
             report.summary = run_batch(
                 inputs,
                 annotator,

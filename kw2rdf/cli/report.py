@@ -17,8 +17,6 @@ from kw2rdf.errors import Failure, Kw2rdfError
 if TYPE_CHECKING:
     from rich.progress import Progress
 
-    from kw2rdf.cli.output import Output
-
 _BAR_AFTER_SECONDS = 1
 _LINE_EVERY_SECONDS = 10
 _RATE_OVER_SECONDS = 30
@@ -27,13 +25,13 @@ _RATE_OVER_SECONDS = 30
 class Report(Observer):
     """Progress is a bar on a terminal, and now and then a line in a log."""
 
-    def __init__(self, failures: Path | None, total: int | None, output: "Output") -> None:
+    def __init__(self, failures: Path | None, total: int | None, *, has_destination: bool) -> None:
         self.summary = Summary()
         self._failures = FailureList(failures) if failures else None
         self._total = total
-        self._output = output
+        self._has_destination = has_destination
         # A bar would be drawn through results that go to the same terminal.
-        self._draws = sys.stderr.isatty() and (output.has_destination or not sys.stdout.isatty())
+        self._draws = sys.stderr.isatty() and (has_destination or not sys.stdout.isatty())
         self._bar: Progress | None = None
         self._resources = ExitStack()
         self._samples = deque([(0.0, 0, 0.0)])  # seconds, papers and share
@@ -46,7 +44,7 @@ class Report(Observer):
         self._resources.close()
         if error is None:
             self._conclude()
-        elif isinstance(error, KeyboardInterrupt | Kw2rdfError) and self.summary.done and self._output.has_destination:
+        elif isinstance(error, KeyboardInterrupt | Kw2rdfError) and self.summary.done and self._has_destination:
             say(f"stopped with {_papers(self.summary.done)} saved; the same command goes on from there")
 
     def failed(self, failure: Failure) -> None:
@@ -92,13 +90,13 @@ class Report(Observer):
 
     def _conclude(self) -> None:
         summary = self.summary
-        if self._output.has_destination or summary.done != 1 or summary.failed:  # one printed result speaks for itself
+        if self._has_destination or summary.done != 1 or summary.failed:  # one printed result speaks for itself
             say(_summary_line(summary))
         if self._failures:
             self._failures.finish()
             if summary.failed and self._failures.path.is_file():
                 path = shlex.quote(str(self._failures.path))
-                again = "the same command retries them" if self._output.has_destination else "give it to --retry"
+                again = "the same command retries them" if self._has_destination else "give it to --retry"
                 say(f"the failures are listed in {path}; {again}")
 
 
