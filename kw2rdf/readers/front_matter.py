@@ -24,7 +24,8 @@ _NAME = re.compile(rf"{_WORD_OF_NAME}(?: (?:{_PARTICLE} )*{_WORD_OF_NAME}){{1,3}
 _AFFILIATION = re.compile(
     r"@|\b(?:univ|institu|departm|dept\b|depart[ae]m|school|college|facult|laborator|labs?\b|cent(?:er|re)\b|research"
     r"|academy|hospital|inc\b|ltd\b|gmbh|corporation|division|group\b|sciences?\b|engineering|technolog|track\b"
-    r"|journal|received|abstract|anonymous|street|avenue|united |usa\b|article|paper|note\b|society|support|box\b|collaboration)",
+    r"|journal|received|abstract|anonymous|street|avenue|united |usa\b|article|paper"
+    r"|note\b|society|support|box\b|collaboration)",
     re.IGNORECASE,
 )
 _HONOURS = re.compile(r"\b(?:(?:Senior|Student|Graduate|Life) )*(?:Member|Fellow),? IEEE\b")

@@ -11,7 +11,7 @@ from kw2rdf.text.structure import SECTION_NUMBER, parse_heading
 # tokenised text, and a heading may run into its paragraph.
 _HEADING_SHAPE = re.compile(
     r"\n[ \t]*+(?=[#*\dA-ZÀ-Ý])(?:(?P<hashes>#{1,6}) +(?P<marked>[^\n]{1,200})"
-    rf"|\**(?P<plain>(?:{SECTION_NUMBER}(?:[ \t]+|(?<=\.)\r?\n))?[A-ZÀ-Ý][-A-Za-zÀ-ɏ ,&'’/]{{2,70}}+"
+    rf"|\**(?P<plain>(?P<number>{SECTION_NUMBER}(?:[ \t]+|(?<=\.)\r?\n))?[A-ZÀ-Ý][-A-Za-zÀ-ɏ ,&'’/]{{2,70}}+"
     r"(?:[\d:(][^\n.=]{0,50}+)??)"
     r"(?:[.:?*]*[ \t\r]*(?=\n)(?P<rule>\n(?:={3,}|-{3,})\r?(?=\n))?|(?P<run_in>[.:]\** )))"
 )
@@ -46,7 +46,7 @@ def find_headings(text: str, keyword_lines: Sequence[KeywordLine] = ()) -> list[
             words, level = match["marked"].strip(" #*\r"), len(match["hashes"])
         elif match["rule"]:
             words, level = match["plain"], 1 if "=" in match["rule"] else 2
-        elif match["plain"] and _is_heading(match, padded):
+        elif match["plain"] and not _is_prose(match, padded) and _is_heading(match, padded):
             words, level = match["plain"], 0
         else:
             continue
@@ -60,6 +60,16 @@ def _is_marked_heading(match: re.Match[str], text: str) -> bool:
     """Converters also leave `#` for symbols that they do not know."""
     is_named = parse_heading(match["marked"].strip()).name is not None
     return is_named or len(match["hashes"]) > 1 or _follows_blank_line(match, text)
+
+
+def _is_prose(match: re.Match[str], text: str) -> bool:
+    """Most short lines are the ends of paragraphs, which shows before their words are looked up."""
+    if match["number"]:
+        return False
+    spaces = match["plain"].count(" ")
+    if match["run_in"]:
+        return spaces > 0
+    return spaces > 4 and not _follows_blank_line(match, text) and bool(_LOWER_CASE_WORD.search(match["plain"]))
 
 
 def _is_heading(match: re.Match[str], text: str) -> bool:
