@@ -90,6 +90,7 @@ class SKOS(_Namespace):
     altLabel: str
     broader: str
     broadMatch: str
+    editorialNote: str
     inScheme: str
     prefLabel: str
 

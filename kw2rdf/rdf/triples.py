@@ -52,7 +52,11 @@ def _record(paper: str, document: Document) -> list[Triple]:
         triples.append((paper, DCTERMS.issued, f'"{document.year:04}"^^{XSD.gYear}'))
     if document.venue:
         triples.append((paper, DC.source, literal(document.venue)))
-    triples += [(paper, DCTERMS.identifier, literal(value)) for value in sorted(document.identifiers.values())]
+    identifiers = set(document.identifiers.values())
+    # A file's id is only its name, which must not change its triples; a record's may be what its IRI was made from.
+    if "sha256" not in document.identifiers and not paper.endswith(f"{document.id}>"):
+        identifiers.add(document.id)
+    triples += [(paper, DCTERMS.identifier, literal(value)) for value in sorted(identifiers)]
     if (doi := document.identifiers.get("doi")) and (same := f"<{public_iri('doi', doi)}>") != paper:
         triples.append((paper, OWL.sameAs, same))
     if document.reader:

@@ -1,1 +1,63 @@
-"""Triple stores."""
+"""Triple stores, embedded and remote."""
+
+from pathlib import Path
+
+from kw2rdf.namespaces import DEFAULT_GRAPH
+from kw2rdf.rdf.terms import checked_iri
+from kw2rdf.stores.answers import Answer, Rows, Triples
+from kw2rdf.stores.decisions import Decision
+from kw2rdf.stores.embedded import EmbeddedBackend
+from kw2rdf.stores.entries import BATCH_TRIPLES, Entry, prepare
+from kw2rdf.stores.errors import CutResultError, QueryTimeoutError, StoreLockedError
+from kw2rdf.stores.folder import Mode
+from kw2rdf.stores.graphs import check_graph
+from kw2rdf.stores.store import Report, Store
+
+__all__ = [
+    "BATCH_TRIPLES",
+    "Answer",
+    "CutResultError",
+    "Decision",
+    "Entry",
+    "QueryTimeoutError",
+    "Report",
+    "Rows",
+    "Store",
+    "StoreLockedError",
+    "Triples",
+    "memory_store",
+    "open_store",
+    "prepare",
+]
+
+
+def open_store(
+    location: str | Path,
+    *,
+    mode: Mode = "create",
+    graph: str = DEFAULT_GRAPH,
+    update_url: str | None = None,
+    graph_store_url: str | None = None,
+    holder: str = "",
+) -> Store:
+    """Open a folder, or a server by the address of its query endpoint. Annotations go to `graph`.
+
+    A folder has one writer or any number of readers, and must hold a store already unless the mode is "create".
+    Whoever finds it locked is told that it "is in use by `holder`".
+    """
+    check_graph(graph)
+    if isinstance(location, str) and location.lower().startswith(("http://", "https://")):
+        from kw2rdf.stores.remote import RemoteBackend
+
+        return Store(RemoteBackend(location, update_url, graph_store_url), graph, writable=mode != "read")
+    return Store(EmbeddedBackend(Path(location), mode, holder), graph, writable=mode != "read")
+
+
+def memory_store(path: Path | None = None, *, base: str | None = None) -> Store:
+    """A store that is empty, or holds an RDF file, whose relative IRIs are resolved against `base`."""
+    backend = EmbeddedBackend()
+    if base:
+        checked_iri(base, "--base")
+    if path:
+        backend.load(path, base)
+    return Store(backend)

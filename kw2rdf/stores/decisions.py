@@ -1,0 +1,161 @@
+"""Reviewers' decisions: how they are stored, and what they do to a paper's subjects."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from typing import Literal
+
+from kw2rdf.errors import UsageError
+from kw2rdf.namespaces import DC, DCTERMS, DEFAULT_BASE, ITSRDF, KW, RDF, XSD
+from kw2rdf.rdf import terms
+from kw2rdf.rdf.local import base_of, local_concept
+from kw2rdf.rdf.terms import Triple, iri, is_iri, literal, read_term
+from kw2rdf.rdf.triples import mint
+from kw2rdf.stores.backend import Backend
+from kw2rdf.stores.graphs import DECISIONS
+
+_VERDICTS = {"accepted": KW.Accepted, "rejected": KW.Rejected}
+_SUBJECT_PREDICATES = (DC.subject, DCTERMS.subject)
+
+
+def _now() -> str:
+    return datetime.now(UTC).isoformat()
+
+
+@dataclass(frozen=True, slots=True)
+class Decision:
+    """A verdict on a paper's concept, its keyword, or both. It replaces an earlier one on the same subject."""
+
+    paper: str
+    verdict: Literal["accepted", "rejected"]
+    concept: str = ""
+    keyword: str = ""
+    language: str = ""  # of the keyword
+    reviewer: str = ""
+    time: str = field(default_factory=_now)  # ISO 8601; kept in UTC
+
+    def __post_init__(self) -> None:
+        if self.verdict not in _VERDICTS:
+            raise UsageError(f"{self.verdict!r} is no verdict; write 'accepted' or 'rejected'")
+        if not is_iri(self.paper) or not (is_iri(self.concept) if self.concept else self.keyword.strip()):
+            raise UsageError("a decision needs the IRI of a paper, and a keyword or the IRI of a concept")
+        try:
+            time = datetime.fromisoformat(self.time)
+        except ValueError as error:
+            raise UsageError(f"{self.time!r} is not a time; write it like 2027-01-31T12:00:00Z") from error
+        object.__setattr__(self, "time", time.replace(tzinfo=time.tzinfo or UTC).astimezone(UTC).isoformat())
+
+    @property
+    def node(self) -> str:
+        subject = iri(self.concept) if self.concept else local_concept(self.keyword, self.language).label
+        return mint(DEFAULT_BASE, "decision", iri(self.paper), subject)
+
+
+def decision_triples(decision: Decision) -> list[Triple]:
+    """The verdict comes last, and a decision counts only once it has one."""
+    fields = {
+        KW.paper: iri(decision.paper),
+        RDF.type: KW.Decision,
+        KW.concept: decision.concept and iri(decision.concept),
+        KW.keyword: decision.keyword and literal(decision.keyword, decision.language),
+        DC.creator: decision.reviewer and literal(decision.reviewer),
+        DCTERMS.created: f'"{decision.time}"^^{XSD.dateTime}',
+        KW.verdict: _VERDICTS[decision.verdict],
+    }
+    node = decision.node
+    return [(node, predicate, value) for predicate, value in fields.items() if value]
+
+
+def stored_decisions(backend: Backend, papers: Collection[str] | None) -> list[Triple]:
+    if papers is None:
+        return list(backend.triples(DECISIONS))
+    nodes = [node for node, predicate, _ in backend.links_to(DECISIONS, papers) if predicate == KW.paper]
+    return list(backend.about(DECISIONS, nodes))
+
+
+def parse_decisions(triples: Iterable[Triple]) -> list[Decision]:
+    """Oldest first."""
+    nodes: dict[str, dict[str, str]] = defaultdict(dict)
+    for node, predicate, value in triples:
+        nodes[node][predicate] = value
+    whole = (fields for _, fields in sorted(nodes.items()) if {KW.paper, DCTERMS.created, KW.verdict} <= fields.keys())
+    return sorted(map(_decision, whole), key=lambda decision: decision.time)
+
+
+def _decision(fields: Mapping[str, str]) -> Decision:
+    paper, concept, reviewer, time = (
+        read_term(fields.get(predicate, '""')).value
+        for predicate in (KW.paper, KW.concept, DC.creator, DCTERMS.created)
+    )
+    keyword = _text(fields.get(KW.keyword, '""'))
+    verdict: Literal["accepted", "rejected"] = "accepted" if fields[KW.verdict] == KW.Accepted else "rejected"
+    return Decision(paper, verdict, concept, keyword.value, keyword.language, reviewer, time)
+
+
+def by_paper(decisions: Iterable[Decision]) -> dict[str, list[Decision]]:
+    grouped: dict[str, list[Decision]] = {}
+    for decision in decisions:
+        grouped.setdefault(iri(decision.paper), []).append(decision)
+    return grouped
+
+
+def without_review(triples: list[Triple]) -> list[Triple]:
+    """A paper's triples as the annotator gave them: the inverse of `with_review`."""
+    added = {value for _, predicate, value in triples if predicate == KW.added}
+    return [
+        (subject, _predicate_for(value) if predicate == KW.withheld else predicate, value)
+        for subject, predicate, value in triples
+        if predicate != KW.added and not (predicate in _SUBJECT_PREDICATES and value in added)
+    ]
+
+
+def with_review(
+    paper: str, triples: list[Triple], decisions: Iterable[Decision], labels: Mapping[str, set[str]]
+) -> list[Triple]:
+    """Apply the decisions, oldest first. `labels` has those of the rejected concepts."""
+    proposed = {value for _, predicate, value in triples if predicate in _SUBJECT_PREDICATES}
+    wanted = set(proposed)
+    for decision in decisions:
+        named = {iri(decision.concept)} if decision.concept else set()
+        if decision.keyword:
+            named.add(literal(decision.keyword, decision.language))
+        if decision.verdict == "accepted":
+            wanted |= named
+        else:
+            wanted -= named | _same_subject(named, wanted, triples, labels)
+    reviewed = [
+        (subject, KW.withheld if predicate in _SUBJECT_PREDICATES and value not in wanted else predicate, value)
+        for subject, predicate, value in triples
+    ]
+    for value in sorted(wanted - proposed):
+        reviewed += [(paper, KW.added, value), (paper, _predicate_for(value), value)]
+    return reviewed
+
+
+def _same_subject(
+    named: set[str], subjects: set[str], triples: list[Triple], labels: Mapping[str, set[str]]
+) -> set[str]:
+    """The keywords that name a rejected subject in any spelling, and their local concepts."""
+    nodes = {node for node, predicate, value in triples if predicate == ITSRDF.taIdentRef and value in named}
+    names = {value for node, predicate, value in triples if predicate == KW.keyword and node in nodes}
+    keys = {_key(name) for name in named.union(names, *(labels.get(concept, ()) for concept in named))}
+    return {subject for subject in subjects if _key(subject) in keys}
+
+
+def _key(subject: str) -> str:
+    """What a keyword has in common with its other spellings and with its local concept, under any base."""
+    if subject.startswith('"'):
+        text = _text(subject)
+        return local_concept(text.value, text.language or "en").iri.rpartition("/")[2]
+    return subject[1:-1].rpartition("/")[2] if base_of(subject[1:-1]) else subject
+
+
+def _text(written: str) -> terms.Literal:
+    term = read_term(written)
+    assert isinstance(term, terms.Literal)
+    return term
+
+
+def _predicate_for(value: str) -> str:
+    return DC.subject if value.startswith('"') else DCTERMS.subject

@@ -1,0 +1,19 @@
+"""The failures of a store that a caller may want to treat specially."""
+
+from kw2rdf.errors import QueryError, StoreError
+
+
+class StoreLockedError(StoreError):
+    """Another process has the store open."""
+
+
+class QueryTimeoutError(QueryError):
+    """A query ran past its time limit and was stopped."""
+
+
+class CutResultError(StoreError):
+    """A server gave only the first `rows` rows of an answer."""
+
+    def __init__(self, message: str, rows: int = 0) -> None:
+        super().__init__(message)
+        self.rows = rows

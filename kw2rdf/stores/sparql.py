@@ -1,0 +1,125 @@
+"""A query's text: binding values into it, and finding out what it would do before it runs."""
+
+import os
+import re
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+
+import pyoxigraph as ox
+
+from kw2rdf.errors import QueryError
+from kw2rdf.namespaces import PREFIXES
+from kw2rdf.rdf.terms import Term, write_term
+
+Value = Term | str | float
+Bindings = Mapping[str, Value | Iterable[Value]]
+Functions = Mapping[str, Callable[..., Term | None]]
+
+# Strings, IRIs, escapes and comments, in which nothing is a variable or a keyword.
+_OPAQUE = "|".join(
+    [
+        r'"""(?:\\.|[^\\])*?"""',
+        r"'''(?:\\.|[^\\])*?'''",
+        r'"(?:\\.|[^"\\\n])*"',
+        r"'(?:\\.|[^'\\\n])*'",
+        r'<(?![?$=])[^<>"{}|^`\\\x00-\x20]*>',
+        r"\\.",
+        r"#[^\n\r]*",
+    ]
+)
+_VARIABLE = re.compile(rf"{_OPAQUE}|[?$](\w+)", re.DOTALL)
+_FORM = re.compile(
+    rf"{_OPAQUE}|[\w.-]*:|\b(SELECT|ASK|CONSTRUCT|DESCRIBE|INSERT|DELETE|LOAD|CLEAR|DROP|CREATE|COPY|MOVE|ADD|WITH)\b",
+    re.DOTALL | re.IGNORECASE,
+)
+_QUERY_FORMS = ("SELECT", "ASK", "CONSTRUCT", "DESCRIBE", "")
+
+
+@dataclass(frozen=True, slots=True)
+class Dataset:
+    """The graphs that a query sees, by IRI. They are merged into one, and GRAPH can also name each."""
+
+    only: Sequence[str] | None = None  # else all, the default graph included, ...
+    without: Sequence[str] = ()  # ... apart from these
+    named: Sequence[str] | None = None  # what GRAPH can name, where that differs from `only`
+
+
+@dataclass(frozen=True, slots=True)
+class Query:
+    text: str
+    dataset: Dataset = Dataset()
+    functions: Functions = field(default_factory=dict)
+    timeout: float | None = None
+
+
+def bind(text: str, bindings: Bindings) -> str:
+    """Put values in the place of variables. Servers have no common way to take them apart from the text."""
+
+    def written(match: re.Match[str]) -> str:
+        if match[1] not in bindings:
+            return match[0]
+        value = bindings[match[1]]
+        values = value if isinstance(value, Iterable) and not isinstance(value, str) else [value]
+        return " ".join(map(write_term, values)) + " "
+
+    return _VARIABLE.sub(written, text) if bindings else text
+
+
+def split_prologue(text: str) -> tuple[str, str, str]:
+    """The declarations, the keyword that follows them in capitals, and the query from that keyword on."""
+    for match in _FORM.finditer(text):
+        if match[1]:
+            return text[: match.start()], match[1].upper(), text[match.start() :]
+    return "", "", text
+
+
+def check(query: Query) -> None:
+    """Refuse an update, and a query that would call another server."""
+    if split_prologue(query.text)[1] not in _QUERY_FORMS:
+        raise QueryError("updates are not allowed; give a SELECT, ASK, CONSTRUCT or DESCRIBE query")
+    if problem := _problem_without("SERVICE", query.text):
+        raise QueryError(f"the query uses SERVICE, which is not allowed, or is not valid SPARQL ({problem})")
+
+
+def names_its_graphs(text: str) -> bool:
+    """Whether a query that passed `check` has a FROM clause."""
+    return bool(_problem_without("FROM", text))
+
+
+def syntax_problem(text: str) -> str:
+    """Why a query does not parse. Empty if it does."""
+    return describe(error) if isinstance(error := _rehearse(text), SyntaxError) else ""
+
+
+def unknown_function(text: str) -> str:
+    """The complaint about a function that is not in standard SPARQL. Empty if the query has none."""
+    return complaint if "custom function" in (complaint := str(_rehearse(text))) else ""
+
+
+def _rehearse(text: str) -> Exception:
+    """Parse and plan a query. Substituting a variable that it lacks stops pyoxigraph before it evaluates anything."""
+    try:
+        ox.Store().query(text, prefixes=PREFIXES, substitutions={ox.Variable(_salt()): ox.Literal("")})
+    except (SyntaxError, RuntimeError) as error:
+        return error
+    raise AssertionError("pyoxigraph accepted a substitution for a variable that the query lacks")
+
+
+def _salt() -> str:
+    return "".join(chr(ord("a") + byte % 26) for byte in os.urandom(12))
+
+
+def describe(error: SyntaxError) -> str:
+    """The parser's complaint on one line, without its long list of what else it expected."""
+    place, _, expected = " ".join(error.msg.split()).partition(": ")
+    return place if expected.startswith("expected") or not expected else f"{place}: {expected}"
+
+
+def _problem_without(keyword: str, text: str) -> str:
+    """Ask the real parser whether `text` uses `keyword`, since a pattern would disagree with it somewhere.
+
+    Misspelling the word harms no string, name or comment, so a valid query breaks only if it was the keyword.
+    """
+    salt = _salt()
+    misspelled, count = re.subn(keyword, lambda match: match[0][:2] + salt + match[0][2:], text, flags=re.IGNORECASE)
+    return syntax_problem(misspelled) if count else ""

@@ -1,0 +1,227 @@
+"""What kw2rdf does with a triple store, the same way whether it is embedded or remote."""
+
+import threading
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import BinaryIO, Literal, Self, TypedDict, Unpack
+
+from kw2rdf.annotation import Annotation, Concept
+from kw2rdf.errors import QueryError, StoreError
+from kw2rdf.namespaces import CONCEPTS_GRAPH, DECISIONS_GRAPH, DEFAULT_GRAPH
+from kw2rdf.rdf.descriptions import Described
+from kw2rdf.rdf.syntax import write_lines
+from kw2rdf.rdf.terms import Triple, from_lines, iri
+from kw2rdf.stores import concepts, graphs, removal, review, shelf, sparql
+from kw2rdf.stores.answers import Answer, Rows
+from kw2rdf.stores.backend import Backend
+from kw2rdf.stores.decisions import Decision, parse_decisions, stored_decisions
+from kw2rdf.stores.entries import Entry, batches
+from kw2rdf.stores.ledger import Ledger
+from kw2rdf.stores.replacement import Replacement, plan
+from kw2rdf.stores.sparql import Bindings, Dataset, Functions, Query
+from kw2rdf.stores.statements import KEYWORDS, read_statements
+
+Scope = Literal["all", "library", "kw2rdf"]
+
+
+class QueryOptions(TypedDict, total=False):
+    bindings: Bindings | None  # replace variables in the text, so those cannot be projected; a list fills VALUES
+    functions: Functions | None  # by IRI; not on a remote store
+    scope: Scope
+    default_graphs: Sequence[str]  # as in the SPARQL protocol; they take the place of `scope`
+    named_graphs: Sequence[str]
+    timeout: float | None  # seconds; on an embedded store it costs the start of a process
+
+
+@dataclass(slots=True)
+class Report:
+    papers: int = 0
+    poorer: list[str] = field(default_factory=list)  # papers that kept all their results, which came from richer text
+    added: list[Triple] = field(default_factory=list)  # only in a dry run, and only about the papers
+    removed: list[Triple] = field(default_factory=list)
+
+
+class Store:
+    """An open store; see `open_store`. Threads can share it. A write is durable when it returns.
+
+    A large write is not atomic, but repeating an interrupted one gives the result of an unbroken one.
+    """
+
+    def __init__(self, backend: Backend, graph: str = DEFAULT_GRAPH, writable: bool = True) -> None:
+        self.graph = graph
+        self.location = backend.location
+        self.folder = backend.folder
+        self._backend = backend
+        self._writable = writable
+        self._shelf = shelf.Shelf(backend.folder) if backend.exclusive else None
+        self._described = Described()
+        self._lock = threading.RLock()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        with self._lock:
+            if self._shelf:
+                self._shelf.close()
+            self._backend.close()
+
+    @cached_property
+    def ledger(self) -> Ledger:
+        return self._backend.ledger(self.graph)
+
+    def query(self, text: str, **options: Unpack[QueryOptions]) -> Answer:
+        """Run a query over the graphs in `scope` as if they were one. It can neither write nor call another server."""
+        dataset = self._dataset(options.get("scope", "all"))
+        if options.get("default_graphs") or options.get("named_graphs"):
+            dataset = Dataset(only=options.get("default_graphs", ()), named=options.get("named_graphs", ()))
+        text = sparql.bind(text, options.get("bindings") or {})
+        query = Query(text, dataset, options.get("functions") or {}, options.get("timeout"))
+        return self._backend.query(query)
+
+    def select(self, text: str, **options: Unpack[QueryOptions]) -> Rows:
+        if isinstance(answer := self.query(text, **options), Rows):
+            return answer
+        raise QueryError("the query gives no rows; write it as a SELECT")
+
+    def ask(self, text: str, **options: Unpack[QueryOptions]) -> bool:
+        return bool(self.query(text, **options))
+
+    def export(
+        self,
+        file: BinaryIO,
+        format: str = "turtle",
+        *,
+        scope: Scope = "all",
+        keep: Callable[[Triple], bool] | None = None,
+    ) -> None:
+        """Stream the triples that `keep` lets through. N-Quads keep their graphs, and other formats merge them."""
+
+        def lines() -> Iterator[str]:
+            for graph in graphs.content_graphs(self._backend, self._dataset(scope)):
+                end = f" {graph} .\n" if graph and format == "nquads" else " .\n"
+                for triple in self._backend.triples(graph):
+                    if not graphs.is_housekeeping(triple) and (keep is None or keep(triple)):
+                        yield " ".join(triple) + end
+
+        write_lines(lines(), file, format)
+
+    def statements(self, paper: str) -> list[Triple]:
+        """All that we say about a paper, without the descriptions of its concepts."""
+        found = (read_statements(self._backend, iri(graph), [iri(paper)]) for graph in self._annotation_graphs())
+        return sorted({triple for papers in found for triples in papers.values() for triple in triples})
+
+    def kept(self, paper: str) -> Annotation | None:
+        """A paper's text and the annotator's proposals, before any review. A remote store keeps none."""
+        return self._shelf.get(paper, self.graph) if self._shelf else None
+
+    def kept_papers(self) -> Iterator[Annotation]:
+        return iter(self._shelf or ())
+
+    def replace(self, items: Iterable[Entry | Annotation], *, force: bool = False, dry_run: bool = False) -> Report:
+        """Replace each paper's keywords, and its concepts of the vocabularies that it was annotated with.
+
+        Results from richer text stay unless `force` is given. Reviewers' decisions always hold.
+        """
+        report = Report()
+        for entries in batches(items):
+            if dry_run:
+                replacement = self._plan(entries, force)
+                report.added += from_lines("".join(replacement.additions))
+                report.removed += replacement.stale
+            else:
+                replacement = self._replace(entries, force)
+            report.papers += len(entries) - len(replacement.poorer)
+            report.poorer += replacement.poorer
+        return report
+
+    def remove(self, papers: Iterable[str] | None = None, *, decisions: bool = False, everywhere: bool = True) -> int:
+        """Take back what we wrote about these papers, or all of it, and count the papers.
+
+        That is in all our annotation graphs, or with `everywhere=False` in this store's. Decisions go only on request.
+        """
+        listed = None if papers is None else list(papers)
+        with self._writing():
+            self._described = Described()
+            ours = self._annotation_graphs()
+            chosen = [graph for graph in ours if everywhere or graph == self.graph]
+            for graph in chosen:  # first, so that an interruption cannot leave a paper that is gone marked as done
+                ledger = self._backend.ledger(graph)
+                ledger.clear() if listed is None else ledger.forget(listed)
+                if self._shelf:
+                    self._shelf.discard(graph, listed)
+            if listed is None:
+                return removal.remove_all(self._backend, chosen, ours, decisions)
+            return removal.remove_papers(self._backend, chosen, set(map(iri, listed)), decisions)
+
+    def decisions(self, paper: str | None = None) -> list[Decision]:
+        """Those on one paper, or all, oldest first."""
+        return parse_decisions(stored_decisions(self._backend, None if paper is None else [iri(paper)]))
+
+    def decide(self, decisions: Iterable[Decision], concepts: Iterable[Concept] = ()) -> None:
+        """Record decisions and apply them. `concepts` describes those that a reviewer added, with their ancestors."""
+        with self._writing():
+            graphs.claim(self._backend, self.graph)
+            review.decide(self._backend, self.graph, list(decisions), concepts)
+
+    def undo(self, decisions: Iterable[Decision]) -> None:
+        """Forget the decisions on these subjects, whatever their verdicts, and restore what the annotator said."""
+        with self._writing():
+            review.undo(self._backend, list(decisions))
+
+    def _plan(self, entries: list[Entry], force: bool) -> Replacement:
+        reviewed = self.ask(f"ASK {{ GRAPH {graphs.DECISIONS} {{ ?s ?p ?o }} }}")
+        return plan(self._backend, iri(self.graph), entries, force, reviewed)
+
+    def _replace(self, entries: list[Entry], force: bool) -> Replacement:
+        with self._writing():
+            graphs.claim(self._backend, self.graph)
+            replacement = self._plan(entries, force)
+            self.ledger.forget([entry.paper for entry in replacement.new + [entry for entry, _ in replacement.merged]])
+            self._backend.write(replacement.steps(self._backend, iri(self.graph), self._described))
+            if self._shelf:
+                self._shelf.put(self.graph, self._to_shelve(replacement, self._shelf).items())
+            return replacement
+
+    def _to_shelve(self, replacement: Replacement, kept: shelf.Shelf) -> dict[str, bytes]:
+        packed = {entry.paper: entry.packed for entry in replacement.new}
+        for entry, refused in replacement.merged:
+            old = shelf.unpack(packed[entry.paper]) if entry.paper in packed else kept.get(entry.paper, self.graph)
+            schemes = {scheme[1:-1] for scheme in refused}
+            new = shelf.unpack(entry.packed)
+            packed[entry.paper] = shelf.pack(shelf.combine(old, new, schemes, KEYWORDS in refused) if old else new)
+        return packed
+
+    @contextmanager
+    def _writing(self) -> Iterator[None]:
+        if not self._writable:
+            raise StoreError(f"{self.location} is open for reading only; open it with mode='write'")
+        with self._lock:
+            still_described = False
+            try:
+                yield
+                swept = concepts.sweep(self._backend, list(map(iri, self._annotation_graphs())))
+                self._backend.flush()
+                still_described = self._backend.exclusive and not swept
+            finally:
+                if not still_described:
+                    self._described = Described()
+
+    def _annotation_graphs(self) -> list[str]:
+        return graphs.annotation_graphs(self._backend)
+
+    def _dataset(self, scope: Scope) -> Dataset:
+        if scope == "all":
+            return Dataset()
+        annotations = self._annotation_graphs()
+        ours = [*annotations, CONCEPTS_GRAPH, DECISIONS_GRAPH]
+        return (
+            Dataset(only=ours)
+            if scope == "kw2rdf"
+            else Dataset(without=[*ours, *map(graphs.ledger_graph, annotations)])
+        )
