@@ -23,6 +23,17 @@ class State:
     settings: Mapping[str, Any] = field(default_factory=dict)  # anything that JSON can hold
     arrays: Mapping[str, NDArray[Any]] = field(default_factory=dict)
 
+    @classmethod
+    def join(cls, parts: Mapping[str, "State"]) -> "State":
+        """Several states as one, from which `part` takes each out again."""
+        arrays = {f"{name}/{key}": array for name, part in parts.items() for key, array in part.arrays.items()}
+        return cls({name: dict(part.settings) for name, part in parts.items()}, arrays)
+
+    def part(self, name: str) -> "State":
+        prefix = f"{name}/"
+        arrays = {key.removeprefix(prefix): array for key, array in self.arrays.items() if key.startswith(prefix)}
+        return State(self.settings[name], arrays)
+
 
 def save_archive(path: Path, kind: str, version: int, parts: Mapping[str, State], *, compress: bool = True) -> None:
     """Write `parts` atomically. The same parts give the same bytes."""

@@ -1,4 +1,4 @@
-"""Messages and progress on standard error, and tables on standard output."""
+"""Messages and progress on standard error."""
 
 import logging
 import sys
