@@ -11,8 +11,9 @@ import pickle
 import subprocess
 import sys
 import threading
-from collections.abc import Callable
-from contextlib import suppress
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from typing import IO, Any, TypeVar, cast
 
 Result = TypeVar("Result")
@@ -64,20 +65,28 @@ class _Child:
         return self._process.poll() is None
 
     def call(self, function: Callable[..., object], arguments: tuple[object, ...], seconds: float) -> tuple[bool, Any]:
-        timer = threading.Timer(seconds, self._process.kill)
-        timer.daemon = True
         try:
             pickle.dump((function, arguments, seconds), self._requests)
             self._requests.flush()
             self._answers.read(1)  # the child has started up, which is not the paper's time
-            timer.start()
-            return cast(tuple[bool, Any], pickle.load(self._answers))
-        except (EOFError, OSError, pickle.UnpicklingError) as error:
-            if timer.ident is not None:
-                timer.join(0.1)
-            raise (TimeoutError if timer.finished.is_set() else CrashError)() from error
+            with self._deadline(seconds):
+                return cast(tuple[bool, Any], pickle.load(self._answers))
+        except (EOFError, BrokenPipeError, pickle.UnpicklingError) as error:
+            raise CrashError from error
+
+    @contextmanager
+    def _deadline(self, seconds: float) -> Iterator[None]:
+        """Kill the child when the time is up. An answer that just beat the timer is too late as well."""
+        end = time.monotonic() + seconds
+        timer = threading.Timer(seconds, self._process.kill)
+        timer.daemon = True
+        timer.start()
+        try:
+            yield
         finally:
             timer.cancel()
+            if time.monotonic() >= end:
+                raise TimeoutError
 
     def stop(self) -> None:
         self._process.kill()

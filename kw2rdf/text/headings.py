@@ -69,6 +69,8 @@ def _is_prose(match: re.Match[str], text: str) -> bool:
     spaces = match["plain"].count(" ")
     if match["run_in"]:
         return spaces > 0
+    if spaces > 1 and match[0].endswith("."):
+        return bool(_LOWER_CASE_WORD.search(match["plain"]))
     return spaces > 4 and not _follows_blank_line(match, text) and bool(_LOWER_CASE_WORD.search(match["plain"]))
 
 

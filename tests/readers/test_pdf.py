@@ -150,7 +150,7 @@ def test_a_bad_pdf_is_named_with_cause_and_remedy(data, message):
 @pytest.mark.parametrize("limit", ["pages", "characters", "seconds"])
 def test_past_a_limit_the_option_is_named_and_the_next_paper_is_read(limit):
     with pytest.raises(ReadError, match=f"--max-{limit}"):
-        read_one(typeset(Layout(leading=400)), **{limit: 1e-4 if limit == "seconds" else 1})
+        read_one(typeset(Layout(leading=400)), **{limit: 1e-9 if limit == "seconds" else 1})
     assert read_one(EXAMPLE).title
 
 
