@@ -5,6 +5,7 @@ import logging
 from collections.abc import Iterable, Iterator, Sequence
 from copy import copy
 from dataclasses import asdict, dataclass
+from functools import cache
 from typing import Protocol
 
 import orjson
@@ -18,7 +19,7 @@ from kw2rdf.keywords.author import with_author_keywords
 from kw2rdf.keywords.model import Model
 from kw2rdf.namespaces import DEFAULT_BASE
 from kw2rdf.rdf.terms import is_iri
-from kw2rdf.text.batch import Batch
+from kw2rdf.text.batch import Batch, batched
 from kw2rdf.text.language import in_language
 from kw2rdf.text.normalize import primary_language
 from kw2rdf.vocabulary import Vocabulary
@@ -28,7 +29,6 @@ logger = logging.getLogger(__name__)
 MOST_KEYWORDS = 10
 MOST_CONCEPTS = 20
 MOST_WARNINGS = 5
-BATCH_CHARACTERS = 400_000
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -103,15 +103,8 @@ class Annotator:
 
     def annotate_all(self, documents: Iterable[Document]) -> Iterator[Annotation]:
         """Annotate any number of documents, in order and in bounded memory."""
-        batch: list[Document] = []
-        size = 0
-        for document in documents:
-            batch.append(document)
-            size += _characters(document)
-            if size >= BATCH_CHARACTERS:
-                yield from self.annotate_batch(batch)
-                batch, size = [], 0
-        yield from self.annotate_batch(batch)
+        for batch in batched(documents):
+            yield from self.annotate_batch(batch)
 
     def annotate_batch(self, documents: Sequence[Document]) -> list[Annotation]:
         """Annotate documents together, which is much faster than one by one and gives the same results."""
@@ -199,11 +192,12 @@ class Annotator:
         )
 
 
+@cache
+def default_annotator() -> Annotator:
+    """The built-in model with CSO, loaded once."""
+    return Annotator()
+
+
 def _other_language(document: Document, model_language: str) -> str:
     """The language of a document that is not in the model's: the stated one, unless that is the model's after all."""
     return "" if primary_language(document.language) == primary_language(model_language) else document.language
-
-
-def _characters(document: Document) -> int:
-    sections = sum(len(section.text) for section in document.sections)
-    return len(document.title) + len(document.abstract) + len(document.text) + sections

@@ -14,8 +14,8 @@ if TYPE_CHECKING:
     from rdflib import Graph, Node
 
 
-def to_graph(annotations: Annotation | Iterable[Annotation]) -> "Graph":
-    """The same triples that a file or a store would get."""
+def to_graph(annotations: Annotation | Iterable[Annotation], into: "Graph | None" = None) -> "Graph":
+    """The same triples that a file or a store would get, in a new graph or added to `into`."""
     import rdflib
 
     @cache
@@ -24,9 +24,9 @@ def to_graph(annotations: Annotation | Iterable[Annotation]) -> "Graph":
 
     listed = [annotations] if isinstance(annotations, Annotation) else list(annotations)
     shared = dict.fromkeys(text for needed in descriptions(listed) for text in needed)
-    graph = rdflib.Graph()
+    graph = rdflib.Graph() if into is None else into
     for prefix, namespace in PREFIXES.items():
-        graph.bind(prefix, namespace)
+        graph.bind(prefix, namespace, override=into is None)
     for triples in (*map(paper_triples, listed), *map(from_lines, shared)):
         graph.addN((node(subject), node(predicate), node(value), graph) for subject, predicate, value in triples)
     return graph
