@@ -1,6 +1,6 @@
 """Documents that are processed together."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import get_args
 
@@ -15,6 +15,26 @@ from kw2rdf.text.tokens import Tokens, tokenize
 
 ZONES: tuple[Zone, ...] = get_args(Zone)
 TITLE, ABSTRACT, INTRODUCTION, BODY, CONCLUSION = range(len(ZONES))
+
+# Enough to make the cost of each array operation count for little, and few enough for the processor's cache.
+_BATCH_CHARACTERS = 300_000
+_CHARACTERS_PER_RECORD = 150  # stands for the work that even a bare title makes
+
+
+def batched(documents: Iterable[Document]) -> Iterator[list[Document]]:
+    """The documents in order, in groups of a good size for a `Batch`."""
+    group: list[Document] = []
+    size = 0
+    for document in documents:
+        group.append(document)
+        size += _CHARACTERS_PER_RECORD + len(document.title) + len(document.abstract) + len(document.text)
+        if document.sections:
+            size += sum(len(section.text) for section in document.sections)
+        if size >= _BATCH_CHARACTERS:
+            yield group
+            group, size = [], 0
+    if group:
+        yield group
 
 
 class Batch:

@@ -1,0 +1,89 @@
+"""The phrases of a batch that could be keywords."""
+
+from functools import cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from kw2rdf.keywords.cascade.counts import Mask, Values
+from kw2rdf.keywords.cascade.words import BEGINS, ENDS, WITHIN, Words
+from kw2rdf.text.batch import ABSTRACT, TITLE
+from kw2rdf.text.keys import Indices, Keys, extend, group, in_document
+from kw2rdf.text.tokens import JOINED, LETTER, NUMBER, PUNCTUATION, tokenize
+
+LONGEST = 4
+# Words that take such a place in a keyword less often than this are not tried there.
+_LEAST_EDGE_RATE = np.log(0.002)
+_LEAST_INNER_RATE = np.log(0.001)
+
+
+class Candidates:
+    """Each document's distinct phrases, in order of document and then of key, and their mentions."""
+
+    def __init__(self, words: Words, rates: Values) -> None:
+        self.words = words
+        self.rates = rates
+        self.mention_firsts, self.mention_lengths, keys = _mentions(words, rates)
+        self.mention_lasts = self.mention_firsts + self.mention_lengths - 1
+        self.local_keys, self.mention_ids = group(in_document(keys, words.documents.take(self.mention_firsts)))
+
+        earliest = np.full(len(self.local_keys), len(keys))
+        np.minimum.at(earliest, self.mention_ids, np.arange(len(keys)))
+        self.keys = keys.take(earliest)
+        self.firsts = self.mention_firsts.take(earliest)  # the first token of the first mention
+        self.lengths = self.mention_lengths.take(earliest)
+        self.documents = words.documents.take(self.firsts)
+        self.counts = np.bincount(self.mention_ids, minlength=len(earliest))
+        self.zones = words.zones.take(self.firsts)  # of the first mention
+
+        self._at = np.full((LONGEST + 1, len(words.tokens)), -1, np.int32)
+        self._at[self.mention_lengths, self.mention_firsts] = self.mention_ids
+
+    def __len__(self) -> int:
+        return len(self.keys)
+
+    def at(self, firsts: Indices, lengths: Indices) -> NDArray[np.int32]:
+        """The candidate that these tokens mention, or -1."""
+        return self._at[lengths, firsts]
+
+    @property
+    def is_present(self) -> Mask:
+        """More than a passing mention in the body of a paper."""
+        return (self.zones <= ABSTRACT) | (self.counts > 2)
+
+    @property
+    def is_prominent(self) -> Mask:
+        in_fulltext = self.words.extents.take(self.documents) == 2
+        prominent: Mask = (self.zones == TITLE) | (self.zones == ABSTRACT) & (self.counts > 1 + 4 * in_fulltext)
+        return prominent
+
+
+def _mentions(words: Words, rates: Values) -> tuple[Indices, Indices, Keys]:
+    """The first token, length and key of every mention, in order of length and then of place."""
+    tokens = words.tokens
+    may_begin = (words.is_content & ~words.has(NUMBER) | words.is_joined_to_next) & (
+        rates[:, BEGINS] > _LEAST_EDGE_RATE
+    )
+    may_end = (words.is_content | words.has(JOINED)) & (rates[:, ENDS] > _LEAST_EDGE_RATE)
+    may_pass = ~words.has(PUNCTUATION) & ((rates[:, WITHIN] > _LEAST_INNER_RATE) | words.has(JOINED))
+    may_end[:-1] &= tokens.forms[1:] != _et()  # a cited author
+    may_stand_alone = may_end & words.is_content & ~words.has(NUMBER | LETTER)
+
+    firsts = may_begin.nonzero()[0]
+    keys = tokens.stems.take(firsts)
+    ended = may_stand_alone.take(firsts)
+    found_firsts, found_keys = [firsts[ended]], [keys[ended]]
+    for more in range(1, LONGEST):
+        going_on = may_pass.take(firsts + more).nonzero()[0]
+        firsts = firsts.take(going_on)
+        keys = extend(keys.take(going_on), tokens.stems.take(firsts + more))
+        ended = may_end.take(firsts + more).nonzero()[0]
+        found_firsts.append(firsts.take(ended))
+        found_keys.append(keys.take(ended))
+    lengths = np.arange(1, LONGEST + 1).repeat([len(found) for found in found_firsts])
+    return np.concatenate(found_firsts), lengths, np.concatenate(found_keys)
+
+
+@cache
+def _et() -> np.uint64:
+    return np.uint64(tokenize(["et"]).forms[1])

@@ -1,0 +1,57 @@
+"""Writing a phrase in its proper case, whatever a title or the start of a sentence did to it."""
+
+import numpy as np
+
+from kw2rdf.keywords.cascade.counts import Mask
+from kw2rdf.keywords.cascade.words import PROPER, RARITY, WordRates, Words, as_acronyms
+from kw2rdf.text.keys import Indices, ranges
+from kw2rdf.text.normalize import tidy
+from kw2rdf.text.tokens import ACRONYM, CAPITAL, LETTER, STOP
+
+_AS_WRITTEN, _LOWER, _CAPITALISED = range(3)
+_SPELLERS = (str, str.lower, str.capitalize)
+_MOSTLY = np.log(0.55)
+_LONGEST_NEW_ACRONYM = 5
+
+
+def proper_texts(words: Words, rates: WordRates, firsts: Indices, lasts: Indices, are_names: Mask) -> list[str]:
+    """The text of each stretch of tokens. Those that `are_names` stay as they are written."""
+    tokens, lengths = words.tokens, lasts - firsts + 1
+    places, owners = ranges(firsts, lengths), np.arange(len(firsts)).repeat(lengths)
+    marked = (words.flags.take(places) & (CAPITAL | ACRONYM) != 0) & ~are_names.take(owners)
+    places, owners = places[marked], owners[marked]
+    cases = _cases(words, rates, places)
+    lowered = np.bincount(owners[cases == _LOWER], minlength=len(firsts))
+    is_plain = (lowered > 0) & (lowered == np.bincount(owners, minlength=len(firsts)))
+
+    text, starts = tokens.text, tokens.starts.take(firsts)
+    spans = zip(starts.tolist(), tokens.ends.take(lasts).tolist(), is_plain.tolist(), strict=True)
+    texts = [text[start:end].lower() if plain else text[start:end] for start, end, plain in spans]
+    mixed = (cases != _AS_WRITTEN) & ~is_plain.take(owners)
+    places, owners = places[mixed], owners[mixed]
+    edits = (owners, tokens.starts[places] - starts[owners], tokens.ends[places] - starts[owners], cases[mixed])
+    # From the right, since a change of case can change a word's length.
+    for owner, start, end, case in zip(*(column[::-1].tolist() for column in edits), strict=True):
+        phrase = texts[owner]
+        texts[owner] = phrase[:start] + _SPELLERS[case](phrase[start:end]) + phrase[end:]
+    return [
+        phrase if phrase.isascii() and phrase.isprintable() and "  " not in phrase else tidy(phrase) for phrase in texts
+    ]
+
+
+def _cases(words: Words, rates: WordRates, places: Indices) -> Indices:
+    """How to write each of these tokens, which have capitals."""
+    flags, keys = words.flags.take(places), words.keys.take(places)
+    own = rates.of(keys)
+    seen_lower = np.zeros(len(words.stem_counts), np.bool_)
+    seen_lower[words.stem_ids[~words.has(CAPITAL | ACRONYM)]] = True
+    is_proper = (own[:, PROPER] > _MOSTLY) & ~seen_lower.take(words.stem_ids.take(places))
+    cases = np.where(is_proper | (flags & ACRONYM != 0) | (flags & (LETTER | STOP) == LETTER), _AS_WRITTEN, _LOWER)
+
+    shouted = (words.is_shouted.take(places) & (flags & LETTER == 0)).nonzero()[0]
+    if len(shouted):
+        as_word, as_acronym = own[shouted, RARITY], rates.of(as_acronyms(keys[shouted]))[:, RARITY]
+        is_short = (words.tokens.ends - words.tokens.starts)[places[shouted]] <= _LONGEST_NEW_ACRONYM
+        is_acronym = (as_acronym < as_word) | (as_acronym == as_word) & is_short
+        cases[shouted] = np.where(is_acronym, _AS_WRITTEN, np.where(is_proper[shouted], _CAPITALISED, _LOWER))
+    return cases

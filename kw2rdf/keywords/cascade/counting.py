@@ -1,0 +1,128 @@
+"""Building the keyword database from documents that have keywords."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from kw2rdf.keywords.cascade.candidates import Candidates
+from kw2rdf.keywords.cascade.counts import Counts, Mask
+from kw2rdf.keywords.cascade.database import (
+    CHOSEN,
+    PRESENT,
+    PROMINENT,
+    KeywordDatabase,
+    KnownKeywords,
+    halved,
+    pair_cues,
+    pair_keys,
+    pair_keywords,
+)
+from kw2rdf.keywords.cascade.words import DOCUMENTS, WordRates, Words, is_capitalised
+from kw2rdf.text.batch import Batch
+from kw2rdf.text.keys import Indices, Keys, extend, group, in_document, positions_in, ranges, ranks
+from kw2rdf.text.tokens import tokenize
+
+_LONGEST_MARKED = 6
+_LEAST_KNOWN = 3  # documents that chose a keyword, before it may be inferred
+_PAIRS_PER_CUE = 16
+
+
+class Gold:
+    """The keywords that a batch's documents came with."""
+
+    def __init__(self, batch: Batch) -> None:
+        tokens = tokenize([keyword for document in batch.documents for keyword in document.keywords], batch.language)
+        owners = np.arange(len(batch.documents)).repeat([len(document.keywords) for document in batch.documents])
+        keys, _ = tokens.text_keys(tokens.stems)
+        self._local_keys, distinct = np.unique(in_document(keys, owners), return_index=True)
+        self.keys, self.documents = keys[distinct], owners[distinct]
+        self.sizes = np.bincount(self.documents, minlength=len(batch.documents))
+        words = np.concatenate([tokens.stems, ~tokens.forms])  # inverted, as a form is often its own stem
+        self._local_words = np.unique(in_document(words, np.tile(owners[tokens.text_ids], 2)))
+
+    def has(self, keys: Keys, documents: Indices) -> Mask:
+        return positions_in(self._local_keys, in_document(keys, documents)) >= 0
+
+    def has_stem(self, stems: Keys, documents: Indices) -> Mask:
+        return positions_in(self._local_words, in_document(stems, documents)) >= 0
+
+    def has_form(self, forms: Keys, documents: Indices) -> Mask:
+        return self.has_stem(~forms, documents)
+
+
+def count_words(batch: Batch) -> Counts:
+    words, gold = Words(batch), Gold(batch)
+    stems, documents = words.tokens.stems, words.documents
+    begins, ends, within, alone = np.zeros((4, len(stems)), np.bool_)
+    keys = stems
+    for more in range(min(_LONGEST_MARKED, len(stems))):
+        firsts = gold.has(keys, documents[: len(keys)]).nonzero()[0]
+        begins[firsts] = ends[firsts + more] = True
+        within[ranges(firsts, np.full(len(firsts), more + 1))] = True
+        alone[firsts] |= more == 0
+        keys = extend(keys[:-1], stems[more + 1 :])
+    precedes, follows = np.roll(begins, -1) & ~within, np.roll(ends, 1) & ~within
+    topical, verbatim = gold.has_stem(stems, documents), gold.has_form(words.tokens.forms, documents)
+    events = (begins, ends, within, alone, precedes, follows, topical, verbatim)
+    _, groups = group(in_document(extend(words.keys, words.keys), documents))
+    shares = 1 / np.bincount(groups)[groups]
+    columns = (*events, words.is_midsentence, is_capitalised(words), 1)
+    return Counts.tally(words.keys, [column * shares for column in columns])
+
+
+@dataclass(frozen=True, slots=True)
+class Tally:
+    """The unpruned tables of some documents."""
+
+    words: Counts
+    phrases: Counts
+    pairs: Counts
+
+    def times(self, weight: float) -> "Tally":
+        return Tally(self.words.times(weight), self.phrases.times(weight), self.pairs.times(weight))
+
+
+def count_phrases(batch: Batch, rates: WordRates, usage: Counter[str]) -> tuple[Counts, Counts]:
+    """The batch's share of the phrase table and of the pairs. Adds to `usage` how its sentences write its keywords."""
+    words, gold = Words(batch), Gold(batch)
+    candidates = Candidates(words, rates.of(words.keys))
+    chosen = gold.has(candidates.keys, candidates.documents)
+    present, prominent = candidates.is_present, candidates.is_prominent
+    columns = np.array([present, present & chosen, prominent, prominent & chosen, np.zeros_like(chosen)])
+    of_keywords = np.zeros((len(columns), len(gold.keys)), np.float32)
+    of_keywords[CHOSEN] = 1
+    phrases = Counts.tally(np.r_[candidates.keys[present], gold.keys], np.hstack([columns[:, present], of_keywords]))
+
+    used = (chosen[candidates.mention_ids] & words.is_midsentence[candidates.mention_firsts]).nonzero()[0]
+    used = used[np.unique(candidates.mention_ids[used], return_index=True)[1]]
+    usage.update(map(words.tokens.quote, candidates.mention_firsts[used], candidates.mention_lasts[used]))
+
+    documents = candidates.documents[prominent]
+    cues = candidates.keys[prominent].repeat(gold.sizes[documents])
+    keywords = gold.keys[ranges((gold.sizes.cumsum() - gold.sizes)[documents], gold.sizes[documents])]
+    pairs = pair_keys(cues, keywords)[cues != keywords]
+    return phrases, Counts.tally(pairs, [np.ones(len(pairs))])
+
+
+def build_database(tallies: Sequence[Tally], known: KnownKeywords) -> KeywordDatabase:
+    """Add up the tallies, and drop what is too rare to be worth its space."""
+    words = Counts.total([tally.words for tally in tallies])
+    words = words.where(words.values[DOCUMENTS] > 1.5)
+    words = Counts(words.keys, np.round(words.values * 8) / 8)  # round numbers compress
+
+    phrases = Counts.total([tally.phrases for tally in tallies])
+    counts = phrases.values
+    phrases = phrases.where((counts[CHOSEN] >= 1) | (counts[PRESENT] >= 4) | (counts[PROMINENT] >= 2))
+
+    is_common = phrases.get(known.keys)[CHOSEN] >= _LEAST_KNOWN
+    texts = [text for text, kept in zip(known.texts, is_common, strict=True) if kept]
+    known = KnownKeywords(known.keys[is_common], known.stems[is_common], texts)
+
+    pairs = Counts.total([tally.pairs for tally in tallies])
+    pairs = pairs.where(pairs.values[0] >= 2)
+    pairs = pairs.where(positions_in(halved(known.keys), pair_keywords(pairs.keys)) >= 0)
+    cues = positions_in(halved(phrases.keys), pair_cues(pairs.keys))
+    pairs, cues = pairs.where(cues >= 0), cues[cues >= 0]
+    return KeywordDatabase(words, phrases, pairs.where(ranks(cues, pairs.values[0]) < _PAIRS_PER_CUE), known)

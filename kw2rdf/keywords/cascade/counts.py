@@ -1,0 +1,52 @@
+"""Tables of counts by key, which can be added up."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from kw2rdf.text.keys import Indices, KeyIndex, Keys, group
+
+Values = NDArray[np.float32]
+Mask = NDArray[np.bool_]
+
+
+@dataclass(frozen=True)
+class Counts:
+    keys: Keys  # sorted and distinct
+    values: Values  # (n_columns, n_keys)
+
+    @staticmethod
+    def tally(keys: Keys, columns: Sequence[NDArray[np.generic]] | Values) -> "Counts":
+        """Sum the columns over equal keys."""
+        distinct, groups = group(keys)
+        sums = [np.bincount(groups, np.asarray(column, np.float64), len(distinct)) for column in columns]
+        return Counts(distinct, np.array(sums, np.float32))
+
+    @staticmethod
+    def total(tables: Sequence["Counts"]) -> "Counts":
+        return Counts.tally(np.concatenate([t.keys for t in tables]), np.hstack([t.values for t in tables]))
+
+    def where(self, kept: Mask | Indices) -> "Counts":
+        return Counts(self.keys[kept], self.values[:, kept])
+
+    def times(self, weight: float) -> "Counts":
+        return Counts(self.keys, self.values * np.float32(weight))
+
+    def find(self, keys: Keys) -> Indices:
+        """The position of each key, or -1."""
+        return self._index.find(keys)
+
+    def get(self, keys: Keys) -> Values:
+        """(n_columns, n_keys), with zeros for the keys that the table lacks."""
+        return self._padded.take(self.find(keys), axis=1)
+
+    @cached_property
+    def _index(self) -> KeyIndex:
+        return KeyIndex(self.keys)
+
+    @cached_property
+    def _padded(self) -> Values:
+        return np.pad(self.values, ((0, 0), (0, 1)))

@@ -1,0 +1,223 @@
+"""What the rankers see of a candidate."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from kw2rdf.keywords.cascade.candidates import LONGEST, Candidates
+from kw2rdf.keywords.cascade.counts import Values
+from kw2rdf.keywords.cascade.database import CHOSEN, CHOSEN_PRESENT, CHOSEN_PROMINENT, PRESENT, PROMINENT
+from kw2rdf.keywords.cascade.words import (
+    ALONE,
+    BEGINS,
+    ENDS,
+    FOLLOWS,
+    PRECEDES,
+    PROPER,
+    RARITY,
+    TOPICAL,
+    VERBATIM,
+    WITHIN,
+    is_capitalised,
+)
+from kw2rdf.text.batch import ABSTRACT, CONCLUSION, INTRODUCTION, TITLE
+from kw2rdf.text.keys import Indices
+from kw2rdf.text.tokens import ACRONYM, JOINED, LETTER, NUMBER, PLURAL
+
+Features = Mapping[str, NDArray[Any]]
+
+_PLACES = np.arange(LONGEST)[:, None]
+
+
+def matrix(features: Features) -> Values:
+    """(n_features, n_rows)."""
+    return np.array(list(features.values()), np.float32)
+
+
+def log(values: NDArray[Any], offset: float = 1.0) -> Values:
+    logarithms: Values = np.log(values.astype(np.float32) + np.float32(offset))
+    return logarithms
+
+
+def first_features(candidates: Candidates, ids: Indices, counts: Values) -> Features:
+    """What is cheap enough to work out for all the candidates `ids`, whose rows of the phrase table are `counts`."""
+    words, rates = candidates.words, candidates.rates
+    firsts, lengths, mentions = candidates.firsts.take(ids), candidates.lengths.take(ids), candidates.counts.take(ids)
+    first_rates, last_rates = rates.take(firsts, axis=0).T, rates.take(firsts + lengths - 1, axis=0).T
+    is_open = words.is_content
+    bounded = ~is_open.take(candidates.mention_firsts - 1) * 1 + ~is_open.take(candidates.mention_lasts + 1)
+    return {
+        "mentions": log(mentions, 0),
+        "in title": candidates.zones.take(ids) == TITLE,
+        "first position": log(words.positions.take(firsts), 10),
+        "single word": lengths == 1,
+        "length": lengths,
+        "bounded": np.bincount(candidates.mention_ids, bounded, len(candidates)).take(ids) / mentions,
+        "documents": log(counts[PRESENT]),
+        "chosen": log(counts[CHOSEN], 0.5),
+        "keyphraseness": log((counts[CHOSEN_PRESENT] + 0.1) / (counts[PRESENT] + 3), 0.002),
+        "first begins": first_rates[BEGINS],
+        "last ends": last_rates[ENDS],
+        "first topical": first_rates[TOPICAL],
+        "last topical": last_rates[TOPICAL],
+        "first count": log(words.stem_counts.take(words.stem_ids.take(firsts))),
+        "last count": log(words.stem_counts.take(words.stem_ids.take(firsts + lengths - 1))),
+    }
+
+
+class Mentions:
+    """The mentions of some candidates, for sums and means over them."""
+
+    def __init__(self, candidates: Candidates, ids: Indices) -> None:
+        rows = np.full(len(candidates) + 1, -1)  # the spare last place answers for "no candidate"
+        rows[ids] = np.arange(len(ids))
+        self.candidate_rows = rows
+        kept = (rows.take(candidates.mention_ids) >= 0).nonzero()[0]
+        self.rows = rows.take(candidates.mention_ids.take(kept))
+        self.firsts, self.lasts = candidates.mention_firsts.take(kept), candidates.mention_lasts.take(kept)
+        self.counts = candidates.counts.take(ids)
+
+    def sum(self, values: NDArray[Any]) -> NDArray[Any]:
+        return np.bincount(self.rows, values, len(self.counts))
+
+    def mean(self, values: NDArray[Any]) -> NDArray[Any]:
+        means: NDArray[Any] = self.sum(values) / self.counts
+        return means
+
+    def highest(self, values: NDArray[Any]) -> NDArray[Any]:
+        found = np.full(len(self.counts), values.min(initial=0))
+        np.maximum.at(found, self.rows, values)
+        return found
+
+
+def mention_features(candidates: Candidates, ids: Indices, mentions: Mentions) -> Features:
+    """Where the phrase stands, and between which words."""
+    words, rates = candidates.words, candidates.rates
+    firsts, lasts = mentions.firsts, mentions.lasts
+    zones = words.zones.take(firsts)
+    size = words.lengths.take(candidates.documents.take(ids))
+    positions = words.positions.take(firsts)
+    before, after = rates.take(firsts - 1, axis=0).T, rates.take(lasts + 1, axis=0).T
+    open_before, open_after = words.is_content.take(firsts - 1), words.is_content.take(lasts + 1)
+    capitalised = is_capitalised(words)
+    return {
+        "in abstract": log(mentions.sum(zones == ABSTRACT)),
+        "in introduction": log(mentions.sum((zones >= INTRODUCTION) & (positions < 1000))),
+        "in conclusion": log(mentions.sum(zones == CONCLUSION)),
+        "first after title": -log(-mentions.highest(np.where(zones == TITLE, -2000, -positions)), 10),
+        "last position": mentions.highest(positions) / size,
+        "mean position": mentions.mean(positions) / size,
+        "document length": log(size),
+        "whole": log(mentions.sum(~open_before & ~open_after)),
+        "open before": mentions.mean(open_before),
+        "open after": mentions.mean(open_after),
+        "word before precedes": mentions.mean(np.maximum(before[PRECEDES], -6)),
+        "word after follows": mentions.mean(np.maximum(after[FOLLOWS], -6)),
+        "word before within": mentions.mean(np.exp(before[WITHIN] / 2)),
+        "word after ends": mentions.mean(np.exp(after[ENDS] / 2)),
+        "cuts hyphen before": mentions.mean(words.has(JOINED).take(firsts)),
+        "cuts hyphen after": mentions.mean(words.is_joined_to_next.take(lasts)),
+        "best begins": mentions.highest(rates[:, BEGINS].take(firsts)),
+        "best ends": mentions.highest(rates[:, ENDS].take(lasts)),
+        "best verbatim": mentions.highest(rates[:, VERBATIM].take(lasts) - rates[:, TOPICAL].take(lasts)),
+        "plural": mentions.mean(words.has(PLURAL).take(lasts)),
+        "capitalised": mentions.mean(capitalised.take(firsts) & capitalised.take(lasts)),
+    }
+
+
+def word_features(candidates: Candidates, ids: Indices, counts: Values) -> Features:
+    """What is known of the phrase and its words."""
+    words = candidates.words
+    lengths = candidates.lengths.take(ids)
+    places = candidates.firsts.take(ids) + np.minimum(_PLACES, lengths - 1)  # the last word fills the spare places
+    weights = ((lengths > _PLACES) / lengths).astype(np.float32)
+    rates = candidates.rates.take(places, axis=0).transpose(2, 0, 1)
+    flags = np.bitwise_or.reduce(words.flags.take(places))
+    stem_ids = words.stem_ids.take(places)
+    in_title = np.zeros(len(words.stem_counts), np.bool_)
+    in_title[words.stem_ids[words.zones == TITLE]] = True
+    return {
+        "prominent keyphraseness": log((counts[CHOSEN_PROMINENT] + 0.3) / (counts[PROMINENT] + 2), 0.01),
+        "plain keyphraseness": (counts[CHOSEN_PRESENT] + 0.1) / (counts[PRESENT] + 2),
+        "prominence": log((counts[PROMINENT] + 0.5) / (counts[PRESENT] + 2), 0),
+        "chosen unseen": log(counts[CHOSEN] - counts[CHOSEN_PRESENT]),
+        "two words": lengths == 2,
+        "mean topical": (rates[TOPICAL] * weights).sum(axis=0),
+        "least within": rates[WITHIN].min(axis=0),
+        "most within": rates[WITHIN].max(axis=0),
+        "first alone": rates[ALONE, 0],
+        "last alone": rates[ALONE, -1],
+        "first ends": rates[ENDS, 0],
+        "last begins": rates[BEGINS, -1],
+        "first rarity": rates[RARITY, 0],
+        "last rarity": rates[RARITY, -1],
+        "proper": rates[PROPER].max(axis=0),
+        "acronym": flags & ACRONYM != 0,
+        "symbol": flags & (NUMBER | LETTER) != 0,
+        "hyphenated": (words.flags.take(places[1:]) & JOINED != 0).any(axis=0) & (lengths > 1),
+        "function word": (stem_ids < 0).any(axis=0),
+        "words in title": (in_title.take(stem_ids) * weights).sum(axis=0),
+        "word counts": (log(words.stem_counts.take(stem_ids)) * weights).sum(axis=0),
+        "characters": log(words.tokens.ends.take(places[-1]) - words.tokens.starts.take(places[0])),
+    }
+
+
+# Every stretch of a phrase, as the words skipped at its start and the words kept.
+_SKIPPED, _KEPT = np.array([(skip, keep) for keep in range(1, LONGEST) for skip in range(LONGEST - keep + 1)]).T
+
+
+def rival_features(
+    candidates: Candidates, ids: Indices, mentions: Mentions, scores: Values, places: Indices
+) -> Features:
+    """How the phrase stands among the others of the shortlist, by their first scores and places."""
+    lengths, documents = candidates.lengths.take(ids), candidates.documents.take(ids)
+    outer, stretch = ((lengths[:, None] >= _SKIPPED + _KEPT) & (lengths[:, None] > _KEPT)).nonzero()
+    inner = mentions.candidate_rows.take(
+        candidates.at(candidates.firsts.take(ids).take(outer) + _SKIPPED.take(stretch), _KEPT.take(stretch))
+    )
+    outer, inner = outer[inner >= 0], inner[inner >= 0]
+    strength = np.maximum(scores, 0)
+    cover = (mentions.counts.take(outer) / mentions.counts.take(inner)).astype(np.float32)
+
+    def highest(rows: Indices, values: Values, size: int = len(ids)) -> Values:
+        found = np.zeros(size, np.float32)
+        np.maximum.at(found, rows, values)
+        return found
+
+    words = candidates.words
+    heads = words.stem_ids.take(candidates.firsts.take(ids) + lengths - 1)
+    leads = words.stem_ids.take(candidates.firsts.take(ids))
+    size = len(words.stem_counts)
+    by_stem = np.bincount(heads % size, strength, size) + np.bincount(leads % size, strength * (lengths > 1), size)
+    by_stem[-1] = 0
+    return {
+        "first score": scores,
+        "first place": log(places),
+        "best score": highest(documents, strength, len(words.lengths)).take(documents),
+        "total score": np.bincount(documents, strength).take(documents),
+        "best around": highest(inner, strength.take(outer)),
+        "best cover": highest(inner, cover * strength.take(outer)),
+        "most cover": highest(inner, cover),
+        "best inside": highest(outer, strength.take(inner)),
+        "best longer inside": highest(outer, strength.take(inner) * (lengths.take(inner) > 1)),
+        "covers inside": highest(outer, cover),
+        "head shared": by_stem.take(heads) - strength,
+        "lead shared": by_stem.take(leads) - strength,
+    }
+
+
+def acronym_pairs(candidates: Candidates) -> tuple[Indices, Indices]:
+    """The candidates that are a defined acronym, and those that are its long form; -1 where one is no candidate."""
+    acronyms, firsts, lasts = np.array(candidates.words.batch.acronyms, np.intp).reshape(-1, 3).T
+    lengths = lasts - firsts + 1
+    return candidates.at(acronyms, np.ones_like(acronyms)), candidates.at(firsts, lengths * (lengths <= LONGEST))
+
+
+def acronym_features(candidates: Candidates, ids: Indices, pairs: tuple[Indices, Indices]) -> Features:
+    acronyms, long_forms = pairs
+    is_acronym, borrowed = np.zeros((2, len(candidates) + 1), np.float32)
+    is_acronym[acronyms] = 1
+    borrowed[long_forms] = np.append(candidates.counts, 1).take(acronyms)
+    return {"defined acronym": is_acronym.take(ids), "mentions by acronym": log(borrowed.take(ids))}

@@ -1,0 +1,68 @@
+"""The training documents in folds, each with a keyword database that was built without it.
+
+A database that had counted a document would hold its answers, and the rankers would learn to trust nothing else.
+"""
+
+import zlib
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from kw2rdf.document import Document
+from kw2rdf.keywords.cascade.counting import Tally, build_database, count_phrases, count_words
+from kw2rdf.keywords.cascade.counts import Counts
+from kw2rdf.keywords.cascade.database import KeywordDatabase
+from kw2rdf.keywords.cascade.spelling import known_keywords
+from kw2rdf.keywords.cascade.words import WordRates
+from kw2rdf.progress import Progress
+from kw2rdf.text.batch import Batch, batched
+from kw2rdf.text.normalize import words
+
+_FOLDS = 10
+_OWN_WEIGHT = 4.0  # when adapting, one of the library's documents counts as this many of the earlier ones
+
+
+@dataclass(frozen=True, slots=True)
+class Fold:
+    documents: Sequence[Document]
+    database: KeywordDatabase  # of all the other folds
+
+
+def checksum(document: Document) -> int:
+    """The same for copies of a paper, also where one is a bare record and another the full text."""
+    text = document.title
+    if len(text) < 25:  # "Editorial" names many papers
+        text += (document.abstract or document.text or "".join(section.text for section in document.sections[:1]))[:500]
+    return zlib.crc32(" ".join(words(text)).encode())
+
+
+def make_folds(
+    documents: Sequence[Document], language: str, earlier: KeywordDatabase | None, progress: Progress
+) -> tuple[list[Fold], KeywordDatabase]:
+    """The folds of distinct documents, and the database of them all. Each database includes the `earlier` one."""
+    groups = [documents[start::_FOLDS] for start in range(min(_FOLDS, len(documents)))]
+    inherited = [Tally(earlier.words, earlier.phrases, earlier.pairs)] if earlier else []
+    weight = _OWN_WEIGHT if earlier else 1.0
+
+    def batches(stage: str, position: int) -> Iterator[Batch]:
+        yield from (Batch(some, language) for some in batched(groups[position]))
+        progress(stage, position + 1, len(groups))
+
+    progress("Counting words", 0, len(groups))
+    word_tables = [Counts.total(list(map(count_words, batches("Counting words", at)))) for at in range(len(groups))]
+    rates = WordRates(Counts.total([table.times(weight) for table in word_tables] + [t.words for t in inherited]))
+    usage = Counter[str]()
+    tallies = []
+    for position, word_table in enumerate(word_tables):
+        counted = (count_phrases(batch, rates, usage) for batch in batches("Counting phrases", position))
+        phrases, pairs = zip(*counted, strict=True)
+        tallies.append(Tally(word_table, Counts.total(phrases), Counts.total(pairs)).times(weight))
+
+    keywords = (keyword for document in documents for keyword in document.keywords)
+    known = known_keywords(keywords, usage, rates, language, earlier.known.texts if earlier else ())
+    folds = []
+    for position, group in enumerate(groups):
+        others = [*inherited, *tallies[:position], *tallies[position + 1 :]]
+        folds.append(Fold(group, build_database(others, known)))
+        progress("Building the keyword database", position + 1, len(groups))
+    return folds, build_database([*inherited, *tallies], known)

@@ -1,0 +1,84 @@
+"""The keywords that went with a document's phrases in training. They back its own phrases and suggest absent ones."""
+
+import numpy as np
+
+from kw2rdf.keywords.cascade.candidates import Candidates
+from kw2rdf.keywords.cascade.counts import Values
+from kw2rdf.keywords.cascade.database import CHOSEN, CHOSEN_PRESENT, PRESENT, PROMINENT, KeywordDatabase
+from kw2rdf.keywords.cascade.features import Features, log
+from kw2rdf.text.keys import Indices, group, in_document, positions_in, ranges, ranks
+
+
+class Votes:
+    """Each pair of a document and a known keyword that some of its phrases, the cues, vote for."""
+
+    def __init__(self, database: KeywordDatabase, candidates: Candidates, cues: Indices, scores: Values) -> None:
+        self._database, self._candidates = database, candidates
+        starts, sizes, keywords, together = database.associations
+        rows = database.phrases.find(candidates.keys.take(cues))
+        sizes = sizes.take(rows)
+        pairs = ranges(starts.take(rows), sizes)
+        seen = database.phrases.get(candidates.keys.take(cues))[PROMINENT]
+        chances = (together.take(pairs) - 0.75) / (seen + 3).repeat(sizes)
+        weights = np.sqrt(np.maximum(scores, 0) + 0.01)
+        documents, voted = candidates.documents.take(cues).repeat(sizes), keywords.take(pairs)
+
+        self._local_keys, groups = group(in_document(database.known.keys.take(voted), documents))
+        size = len(self._local_keys)
+        self.documents, self.keywords = np.empty((2, size), np.intp)
+        self.documents[groups], self.keywords[groups] = documents, voted
+        self._totals = np.zeros((4, size + 1), np.float32)  # the spare last place answers for "no votes"
+        self._totals[0] = np.bincount(groups, chances * weights.repeat(sizes), size + 1)
+        self._totals[1] = np.bincount(groups, chances, size + 1)
+        self._totals[2] = np.bincount(groups, minlength=size + 1)
+        np.maximum.at(self._totals[3], groups, chances)
+        self._turnout = np.bincount(self.documents, self._totals[0, :-1], len(candidates.words.lengths))
+
+    def backing(self, ids: Indices) -> Features:
+        """The votes for these candidates."""
+        return self._features(positions_in(self._local_keys, self._candidates.local_keys.take(ids)))
+
+    def absent(self, limits: Indices) -> Indices:
+        """The pairs with most votes among those whose keyword is no candidate, up to each document's limit."""
+        pairs = (self._totals[0, :-1] > 0.004).nonzero()[0]
+        pairs = pairs[positions_in(self._candidates.local_keys, self._local_keys.take(pairs)) < 0]
+        documents = self.documents.take(pairs)
+        return pairs[ranks(documents, self._totals[0].take(pairs)) < limits.take(documents)]
+
+    def absent_features(self, pairs: Indices, strengths: Values) -> Features:
+        """`strengths` is, for each stem of each document, the best first score of a phrase that has it."""
+        words, known = self._candidates.words, self._database.known
+        documents, keywords = self.documents.take(pairs), self.keywords.take(pairs)
+        counts = self._database.phrases.get(known.keys.take(keywords))
+        stems = known.stems.take(keywords, axis=0).T
+        lengths = np.maximum((stems != 0).sum(axis=0), 1)
+        stem_ids = np.full(stems.shape, -1)
+        places, columns = stems.nonzero()
+        stem_ids[places, columns] = positions_in(
+            words.stem_keys, in_document(stems[places, columns], documents[columns])
+        )
+        is_found = stem_ids >= 0
+        return {
+            **self._features(pairs),
+            "place": log(ranks(documents, self._totals[0].take(pairs))),
+            "turnout": log(self._turnout.take(documents), 0.1),
+            "chosen": log(counts[CHOSEN]),
+            "chosen unseen": log(counts[CHOSEN] - counts[CHOSEN_PRESENT]),
+            "keyphraseness": log((counts[CHOSEN_PRESENT] + 0.1) / (counts[PRESENT] + 3), 0.002),
+            "length": lengths,
+            "words found": is_found.sum(axis=0) / lengths,
+            "words missing": lengths - is_found.sum(axis=0),
+            "first found": is_found[0],
+            "word counts": log(words.stem_counts.take(stem_ids)).sum(axis=0) / lengths,
+            "word strength": strengths.take(stem_ids).sum(axis=0) / lengths,
+            "document length": log(words.lengths.take(documents)),
+        }
+
+    def _features(self, pairs: Indices) -> Features:
+        weighted, plain, voters, surest = self._totals.take(pairs, axis=1)
+        return {
+            "weighted votes": log(weighted, 0.01),
+            "votes": log(plain, 0.02),
+            "voters": log(voters),
+            "surest vote": np.sqrt(surest),
+        }

@@ -1,0 +1,156 @@
+"""From scored phrases to the keywords that a reader sees: one for each idea, in its best spelling."""
+
+import re
+from collections.abc import Sequence
+
+import numpy as np
+
+from kw2rdf.annotation import Evidence, Keyword
+from kw2rdf.keywords.cascade.candidates import Candidates
+from kw2rdf.keywords.cascade.casing import proper_texts
+from kw2rdf.keywords.cascade.counts import Values
+from kw2rdf.keywords.cascade.features import Mentions
+from kw2rdf.keywords.cascade.stages import Pool, Shortlist
+from kw2rdf.keywords.cascade.words import BEGINS, ENDS, TOPICAL, VERBATIM
+from kw2rdf.text.keys import Indices, ranks
+from kw2rdf.text.normalize import words as split_words
+from kw2rdf.text.tokens import ACRONYM, CAPITAL
+
+MOST_MENTIONS = 10
+_SPARE = 3  # phrases worded beyond the limit, to take the place of duplicates
+_SELDOM = np.log(0.25)
+_INFLECTIONS = ("ing", "ed", "ly", "ate", "ates", "ize", "izes")
+_INITIALS = re.compile(r"\b(?!(?:of|and|for|the|in|on)\b)\w")
+
+
+def keywords(
+    pool: Pool, shortlist: Shortlist, present: Values, absent: Values, *, limit: int, threshold: float, evidence: bool
+) -> list[list[Keyword]]:
+    """Each document's best keywords, from the probabilities of the shortlist's present and absent phrases."""
+    batch = pool.words.batch
+    documents = np.concatenate([shortlist.present.documents, shortlist.absent.documents])
+    probabilities = np.concatenate([present, absent])
+    scores = probabilities.astype(np.float64).round(3)
+    places = ranks(documents, probabilities)
+    rows = ((places < limit + _SPARE) & (scores >= threshold) & (scores > 0)).nonzero()[0]
+
+    ids = shortlist.present.ids.take(rows[rows < len(present)])
+    mentions = Mentions(pool.candidates, ids)
+    known = pool.database.known.texts
+    texts = _texts(pool, ids, mentions) + [
+        known[row] for row in shortlist.absent.ids[rows[len(ids) :] - len(present)].tolist()
+    ]
+    variants = _variants(pool, mentions, texts)
+    ideas = _ideas(texts)
+    quotes = _evidence(pool.candidates, mentions) if evidence else {}
+
+    documents = documents.take(rows)
+    order = np.lexsort((places.take(rows), documents)).tolist()
+    ends = np.bincount(documents, minlength=len(batch.documents)).cumsum().tolist()
+    row_scores, extracted = scores.take(rows).tolist(), len(ids)
+    found = []
+    for document, start, end in zip(batch.documents, [0, *ends], ends, strict=False):
+        kept = _distinct(order[start:end], texts, ideas, variants, document.authors)
+        found.append(
+            [
+                Keyword(texts[row], row_scores[row], "extracted", quotes.get(row, ()), variants.get(row, ()))
+                if row < extracted
+                else Keyword(texts[row], row_scores[row], "inferred")
+                for row in kept[:limit]
+            ]
+        )
+    return found
+
+
+def _texts(pool: Pool, ids: Indices, mentions: Mentions) -> list[str]:
+    """Each candidate as its plainest mention has it: without capitals, and inflected as keywords usually are."""
+    words, candidates = pool.words, pool.candidates
+    firsts, lasts = mentions.firsts, mentions.lasts
+    capitals = (words.flags.take(firsts) & CAPITAL) + (words.flags.take(lasts) & CAPITAL)
+    fit = candidates.rates[:, BEGINS].take(firsts) + candidates.rates[:, ENDS].take(lasts)
+    merit = fit + words.is_midsentence.take(firsts) * np.float32(0.5) - capitals * np.float32(0.5 / CAPITAL)
+    is_best = merit == mentions.highest(merit).take(mentions.rows)
+    best = -mentions.highest(np.where(is_best, -firsts, -len(words.tokens)))
+    # Capitals that the author uses in mid-sentence mark a name, unless they only explain an acronym or a common term.
+    is_defined = np.zeros(len(candidates) + 1, np.bool_)
+    is_defined[pool.acronyms[1]] = True
+    known = pool.database.known.index.find(candidates.keys.take(ids))
+    are_names = words.is_midsentence.take(best) & ~is_defined.take(ids) & (known < 0)
+    lasts = best + candidates.lengths.take(ids) - 1
+    texts = proper_texts(words, pool.database.word_rates, best, lasts, are_names)
+
+    # A known keyword lends its spelling to a mention that has capitals, or an inflection that authors avoid.
+    is_avoided = candidates.rates[:, VERBATIM].take(lasts) - candidates.rates[:, TOPICAL].take(lasts) < _SELDOM
+    is_doubtful = is_avoided | (words.flags.take(best) & (CAPITAL | ACRONYM) == CAPITAL)
+    rows = (is_doubtful & (known >= 0)).nonzero()[0]
+    for row, keyword, avoided in zip(rows.tolist(), known[rows].tolist(), is_avoided[rows].tolist(), strict=True):
+        text, usual = texts[row], pool.database.known.texts[keyword]
+        if text.lower() == usual.lower() or (avoided and text.endswith(_INFLECTIONS)):
+            texts[row] = usual
+    return [text.removesuffix("'s") for text in texts]
+
+
+def _variants(pool: Pool, mentions: Mentions, texts: Sequence[str]) -> dict[int, tuple[str, ...]]:
+    """For an acronym that the paper defines its long form, and the other way round."""
+    tokens = pool.words.tokens
+    acronyms, long_forms = (mentions.candidate_rows.take(ids).tolist() for ids in pool.acronyms)
+    variants: dict[int, tuple[str, ...]] = {}
+    for definition, acronym, long_form in zip(pool.words.batch.acronyms, acronyms, long_forms, strict=True):
+        if acronym >= 0 and acronym not in variants:
+            variants[acronym] = (
+                texts[long_form] if long_form >= 0 else tokens.quote(definition.first, definition.last),
+            )
+        if long_form >= 0 and long_form not in variants:
+            variants[long_form] = (tokens.quote(definition.acronym, definition.acronym),)
+    return variants
+
+
+def _ideas(texts: Sequence[str]) -> list[str]:
+    """What stems miss: one string for "data sets" and "dataset", and for British and American spellings."""
+    joined = "\n".join([*texts, ""]).lower()
+    for old, new in ((" ", ""), ("-", ""), ("z", "s"), ("our", "or"), ("ies\n", "y\n"), ("s\n", "\n")):
+        joined = joined.replace(old, new)
+    return joined.split("\n")
+
+
+def _distinct(
+    rows: list[int],
+    texts: Sequence[str],
+    ideas: Sequence[str],
+    variants: dict[int, tuple[str, ...]],
+    authors: Sequence[str],
+) -> list[int]:
+    """The rows that neither repeat an earlier one's idea nor name an author."""
+    best: dict[str, int] = {}
+    for row in rows:
+        text, idea = texts[row], ideas[row]
+        if not text.islower():
+            if row in variants and " " not in text:
+                idea = _ideas(variants[row])[0]
+            elif text[:2].isupper():
+                long_forms = (other for other in rows if texts[other][0].lower() == idea[0] and other != row)
+                idea = next((ideas[other] for other in long_forms if _abbreviates(idea, texts[other])), idea)
+            if _names_author(text, authors):
+                continue
+        best.setdefault(idea, row)
+    return list(best.values())
+
+
+def _abbreviates(acronym: str, phrase: str) -> bool:
+    initials = ("".join(_INITIALS.findall(phrase)), "".join(word[0] for word in phrase.replace("-", " ").split()))
+    return acronym in _ideas(initials)[:-1]
+
+
+def _names_author(text: str, authors: Sequence[str]) -> bool:
+    last = text.rpartition(" ")[2].lower()
+    return any(last in author.lower() and set(split_words(text)) <= set(split_words(author)) for author in authors)
+
+
+def _evidence(candidates: Candidates, mentions: Mentions) -> dict[int, tuple[Evidence, ...]]:
+    early = ranks(mentions.rows, np.zeros(len(mentions.rows))) < MOST_MENTIONS
+    found: dict[int, tuple[Evidence, ...]] = {}
+    for row, first, last in zip(
+        *(column[early].tolist() for column in (mentions.rows, mentions.firsts, mentions.lasts)), strict=True
+    ):
+        found[row] = (*found.get(row, ()), candidates.words.batch.evidence(first, last))
+    return found

@@ -1,0 +1,134 @@
+"""The words of a batch, and what training has taught about each: where in a keyword it tends to stand."""
+
+from functools import cached_property
+
+import numpy as np
+
+from kw2rdf.keywords.cascade.counts import Counts, Mask, Values
+from kw2rdf.text.batch import ABSTRACT, TITLE, Batch
+from kw2rdf.text.keys import Keys, group, in_document
+from kw2rdf.text.tokens import ACRONYM, CAPITAL, ENDINGS, JOINED, LETTER, NUMBER, PUNCTUATION, SENTENCE_END, STOP
+
+# The columns of the word table. Each document that has the word adds 1 to `DOCUMENTS`, and to each of the others the
+# share of its mentions that do this:
+BEGINS = 0  # begin a keyword
+ENDS = 1
+WITHIN = 2  # lie anywhere in one
+ALONE = 3  # are one
+PRECEDES = 4  # stand just before one
+FOLLOWS = 5
+TOPICAL = 6  # share their stem with a word of some keyword
+VERBATIM = 7  # are such a word, inflection and all
+MIDSENTENCE = 8
+CAPITALISED = 9  # have a capital in mid-sentence
+DOCUMENTS = 10
+# `WordRates` has the first eight as rates, and then these.
+PROPER = 8
+RARITY = 9
+
+EXTENTS = ("title", "abstract", "fulltext")
+_EXTENT_LIMITS = np.array([40, 900])  # in tokens
+_OPENING_TOKENS = 200
+_SHAPES = 2 * ENDINGS  # a word's ending, and whether it is an acronym
+_PRIOR_WEIGHT = 3.0
+
+
+class Words:
+    """Facts about each token that need no training."""
+
+    def __init__(self, batch: Batch) -> None:
+        self.batch = batch
+        self.tokens = tokens = batch.tokens
+        self.documents = batch.token_documents
+        self.lengths = np.diff(batch.document_starts)
+        # By length, because a text file may hold a mere abstract.
+        self.extents = _EXTENT_LIMITS.searchsorted(self.lengths)
+        self.positions = np.arange(len(tokens)) - batch.document_starts.take(self.documents)
+        self.is_shouted = self._shouted()
+        self.flags = np.where(self.is_shouted, tokens.flags & ~np.uint16(ACRONYM), tokens.flags)
+        self.is_content = (self.flags & (PUNCTUATION | STOP) == 0) | (self.flags & ACRONYM != 0)
+        self.zones = self._zones()
+
+        content = self.is_content.nonzero()[0]
+        self.stem_keys, groups = group(in_document(tokens.stems.take(content), self.documents.take(content)))
+        self.stem_counts = np.bincount(groups, minlength=len(self.stem_keys) + 1)
+        self.stem_ids = np.full(len(tokens), -1)  # a function word takes the spare last place of a table by stem
+        self.stem_ids[content] = groups
+
+    def has(self, flags: int) -> Mask:
+        found: Mask = self.flags & flags != 0
+        return found
+
+    @cached_property
+    def keys(self) -> Keys:
+        """Each token's key in the word table. Its lowest bits are the shape, by which an unknown word is judged."""
+        shapes = self.tokens.endings + self.has(ACRONYM) * np.uint16(ENDINGS)
+        return self.tokens.forms & ~np.uint64(_SHAPES - 1) | shapes
+
+    @cached_property
+    def is_midsentence(self) -> Mask:
+        """Where a capital means something."""
+        found: Mask = (self.zones != TITLE) & ~self.is_shouted
+        found[1:] &= self.flags[:-1] & SENTENCE_END == 0
+        return found
+
+    @cached_property
+    def is_joined_to_next(self) -> Mask:
+        return np.append(self.has(JOINED)[1:], False)
+
+    def _shouted(self) -> Mask:
+        """Which tokens are in a part that is written in capitals."""
+        tokens = self.tokens
+        is_word = ~tokens.has(PUNCTUATION | NUMBER | LETTER)
+        capitals = np.bincount(tokens.text_ids[tokens.has(ACRONYM)], minlength=len(tokens.text_starts))
+        total = np.bincount(tokens.text_ids, is_word, len(capitals))
+        shouted: Mask = ((capitals >= 2) & (capitals > 0.8 * total)).take(tokens.text_ids)
+        return shouted
+
+    def _zones(self) -> np.ndarray:
+        """A very short text counts as a title, and the opening of a text that has no abstract as one."""
+        zones = self.batch.token_zones.copy()
+        lacks_abstract = np.array([not document.abstract for document in self.batch.documents], np.bool_)
+        reach = np.where(self.extents == 2, _OPENING_TOKENS * lacks_abstract, self.lengths)
+        zones[(self.positions < reach.take(self.documents)) & (zones != TITLE)] = ABSTRACT
+        zones[(self.extents == 0).take(self.documents)] = TITLE
+        return zones
+
+
+class WordRates:
+    """The word table as smoothed logarithms of rates. A rare word leans on the words that end like it."""
+
+    def __init__(self, counts: Counts) -> None:
+        self._counts = counts
+        shapes = (counts.keys % np.uint64(_SHAPES)).astype(np.intp)
+        documents = counts.values[DOCUMENTS]
+        events = counts.values[[*range(MIDSENTENCE), CAPITALISED]]
+        chances = counts.values[[DOCUMENTS] * MIDSENTENCE + [MIDSENTENCE]]
+
+        weights = 1 / (1 + documents / 4)  # a frequent word says little about new ones
+        known, unknown = [], []
+        for event, chance in zip(events, chances, strict=True):
+            overall = ((event * weights).sum() + 1) / ((chance * weights).sum() + 2)
+            prior = (np.bincount(shapes, event * weights, _SHAPES) + 10 * overall) / (
+                np.bincount(shapes, chance * weights, _SHAPES) + 10
+            )
+            known.append((event + _PRIOR_WEIGHT * prior[shapes]) / (chance + _PRIOR_WEIGHT))
+            unknown.append(prior)
+        known.append(1 / (1 + documents))
+        unknown.append(np.ones(_SHAPES))
+        self._rates = np.log(np.hstack([known, unknown]).T + 1e-5).astype(np.float32, order="C")
+
+    def of(self, keys: Keys) -> Values:
+        """(n_keys, n_rates), in the order of the table's columns."""
+        rows = self._counts.find(keys)
+        shapes = (keys & np.uint64(_SHAPES - 1)).view(np.intp)
+        return self._rates.take(np.where(rows < 0, len(self._counts.keys) + shapes, rows), axis=0)
+
+
+def as_acronyms(keys: Keys) -> Keys:
+    """The keys that these words have when they are written in capitals."""
+    return keys | np.uint64(ENDINGS)
+
+
+def is_capitalised(words: Words) -> Mask:
+    return words.has(CAPITAL) & words.is_midsentence

@@ -1,0 +1,92 @@
+"""Making a model from documents that have keywords or concepts."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+
+from kw2rdf.document import Document
+from kw2rdf.errors import ModelError, UsageError
+from kw2rdf.keywords.cascade import Cascade
+from kw2rdf.keywords.cascade.folds import checksum
+from kw2rdf.keywords.method import TrainingSettings
+from kw2rdf.keywords.model import Model
+from kw2rdf.keywords.registry import method_class
+from kw2rdf.progress import Progress, silent
+from kw2rdf.text.normalize import SNOWBALL_LANGUAGES, primary_language
+from kw2rdf.vocabulary import Vocabulary
+
+_HELD_BACK_SHARE = 10  # one labelled document in this many,
+_HELD_BACK = range(3, 501)  # at least and at most
+
+
+def train(
+    documents: Iterable[Document],
+    *,
+    method: str = "cascade",
+    language: str = "en",
+    options: Mapping[str, str] | None = None,
+    start_from: Model | None = None,
+    vocabulary: Vocabulary | None = None,
+    seed: int = 0,
+    progress: Progress = silent,
+) -> Model:
+    """Learn keywords from the documents that have some and, given a vocabulary, concepts likewise.
+
+    With `start_from` the result is that model, adapted. Raises `ModelError` if there is nothing to learn.
+    """
+    documents = list(documents)
+    language = check_language(language, start_from)
+    with_keywords = [document for document in documents if document.keywords]
+    learns_concepts = bool(vocabulary) and any(document.concepts for document in documents)
+    if with_keywords:
+        settings = TrainingSettings(language, seed, start_from.method if start_from else None, options or {})
+        trained = method_class(method).train(with_keywords, settings, progress)
+        model = replace(start_from, method=trained) if start_from else Model(trained, language)
+    elif learns_concepts and (start_from or language == Model.default().language):
+        model = start_from or Model.default()
+    else:
+        raise ModelError(_why_nothing_to_learn(documents, learns_concepts))
+    if vocabulary and learns_concepts:
+        from kw2rdf.concepts.training import train_concepts
+
+        model = train_concepts(documents, vocabulary, model, progress)
+    return model
+
+
+def check_language(tag: str, start_from: Model | None = None) -> str:
+    """The language of a model for this tag or English name. Raises `UsageError` if there can be none."""
+    by_name = {name: code for code, name in SNOWBALL_LANGUAGES.items()}
+    language = by_name.get(tag.lower()) or primary_language(tag)
+    if language not in SNOWBALL_LANGUAGES:
+        raise UsageError(f"there is no stemmer for the language '{tag}'; choose one of {', '.join(SNOWBALL_LANGUAGES)}")
+    if start_from and start_from.language != language:
+        raise UsageError(
+            f"the starting model is for the language {start_from.language}, not {language}; train from scratch"
+        )
+    return language
+
+
+def unseen(documents: Sequence[Document], model: Model) -> list[Document]:
+    """The documents that the model was not trained on, as far as it knows."""
+    seen = set(model.method.papers.tolist()) if isinstance(model.method, Cascade) else set()
+    return [document for document in documents if checksum(document) not in seen]
+
+
+def hold_back(documents: Sequence[Document], start_from: Model | None = None) -> tuple[list[Document], list[Document]]:
+    """Documents to learn from, and some others, new to `start_from`, to score on. Copies of a paper stay together."""
+    eligible = sorted({checksum(d) for d in (unseen(documents, start_from) if start_from else documents)})
+    count = min(len(eligible) // _HELD_BACK_SHARE, _HELD_BACK[-1])
+    held = set(eligible[:count] if count in _HELD_BACK else ())
+    sides: tuple[list[Document], list[Document]] = ([], [])
+    for document in documents:
+        sides[checksum(document) in held].append(document)
+    return sides
+
+
+def _why_nothing_to_learn(documents: Sequence[Document], learns_concepts: bool) -> str:
+    if not documents:
+        return "there are no documents to learn from; give papers or records that have keywords"
+    if learns_concepts:
+        return "no document has keywords, and the built-in model is English; start from a model in their language"
+    if any(document.concepts for document in documents):
+        return "the documents have concepts but no keywords; name their vocabulary with --vocab"
+    return f"none of the {len(documents):,} documents has keywords or concepts to learn from; give some that do"
