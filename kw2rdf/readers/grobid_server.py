@@ -1,7 +1,7 @@
 """Asking a GROBID server for TEI, with bounded waits and true causes.
 
-The client library's own `process_pdf` retries a 503 without end, reports a time-out as a 400 and cannot send
-`consolidateHeader=0`, so only its transport is used.
+Of the client library only the transport is used. Its `GrobidClient` retries a 503 without end, reports a time-out as
+a 400, cannot send `consolidateHeader=0`, and configures the application's logging when it is imported.
 """
 
 import re
@@ -9,7 +9,7 @@ import time
 from http import HTTPStatus
 
 import requests
-from grobid_client.grobid_client import GrobidClient
+from grobid_client.client import ApiClient
 
 from kw2rdf import net
 from kw2rdf.errors import ServiceError
@@ -41,7 +41,7 @@ class GrobidServer:
 
     def __init__(self, url: str) -> None:
         self.url = url.rstrip("/").removesuffix("/api")
-        self._client = GrobidClient(grobid_server=self.url, check_server=False)
+        self._client = ApiClient(self.url)
         self._has_answered = False
 
     def tei(self, pdf: bytes, seconds: float) -> bytes:

@@ -1,3 +1,5 @@
+import subprocess
+import sys
 import threading
 
 import pytest
@@ -137,6 +139,11 @@ def test_limits_hold_before_the_server_is_asked(tmp_path):
     assert isinstance(failure, Failure)
     assert "--max-pages" in failure.message
     assert not server.requests
+
+
+def test_the_client_library_leaves_logging_alone():
+    code = "import logging, kw2rdf.readers.grobid; print(logging.root.handlers)"
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "[]"
 
 
 def test_a_real_server(grobid_url, monkeypatch):

@@ -3,6 +3,7 @@
 import ctypes
 import math
 import re
+from array import array
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -44,9 +45,9 @@ class PageText:
 
     def __init__(self, handle: Any) -> None:
         count = max(pdfium.FPDFText_CountChars(handle), 0)
-        buffer = (ctypes.c_ushort * (2 * count + 1))()
-        length = max(pdfium.FPDFText_GetText(handle, 0, count, buffer) - 1, 0)
-        self.text = ctypes.string_at(buffer, 2 * length).decode("utf-16-le", "surrogatepass")
+        buffer = array("H", [0]) * (2 * count + 1)
+        length = max(pdfium.FPDFText_GetText(handle, 0, count, ctypes.c_ushort.from_buffer(buffer)) - 1, 0)
+        self.text = buffer[:length].tobytes().decode("utf-16-le", "surrogatepass")
         if len(self.text) < length:  # keep PDFium's indices, which count a surrogate pair as two
             self.text = "".join(map(chr, buffer[:length]))
         self._has_hidden_characters = length != count
