@@ -150,7 +150,7 @@ def measure(folder: Path, records: int) -> Iterator[tuple[str, Run | None, str]]
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--records", type=int, default=50_000, help="a million need about 4 GB of disk")
+    parser.add_argument("--records", type=int, default=50_000, help="a million need about 6 GB of disk")
     parser.add_argument("--folder", type=Path, help="where to work; by default the system's temporary folder")
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory(dir=arguments.folder) as folder:

@@ -1,10 +1,12 @@
 """Where kw2rdf caches, and how it replaces a file safely."""
 
+import gzip
+import lzma
 import os
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from pathlib import Path
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 
 def cache_folder(purpose: str) -> Path:
@@ -34,3 +36,10 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def compressing(file: BinaryIO, path: Path) -> AbstractContextManager[Any]:
+    """Write to `file` as the extension of `path` asks: gzip, xz or plain. The levels are low, for speed."""
+    if path.suffix.lower() == ".gz":
+        return gzip.GzipFile("", "wb", compresslevel=3, fileobj=file, mtime=0)
+    return lzma.LZMAFile(file, "wb", preset=1) if path.suffix.lower() == ".xz" else nullcontext(file)

@@ -11,8 +11,8 @@ from urllib.parse import unquote
 import orjson
 
 from kw2rdf.batch.identity import corrects, same_paper
+from kw2rdf.entry import Entry
 from kw2rdf.errors import StoreError
-from kw2rdf.stores.ledger import Entry
 
 # What becomes of a paper that comes twice: it is listed twice, its triples merge, or the later replaces the earlier.
 Repeats = Literal["list", "merge", "replace"]

@@ -12,11 +12,11 @@ from kw2rdf.batch.claims import Repeats, Ruling
 from kw2rdf.batch.pieces import Piece
 from kw2rdf.batch.summary import Summary
 from kw2rdf.batch.task import Render, Scan
+from kw2rdf.entry import Entry
 from kw2rdf.errors import Failure
 from kw2rdf.namespaces import DEFAULT_GRAPH
 from kw2rdf.rdf.formats import RDF_FORMATS
 from kw2rdf.rdf.writer import Chunk, Writer, render
-from kw2rdf.stores.ledger import Entry
 
 # Where one paper's result is: something that the destination received or located, and a place in it.
 Pick = tuple[Any, int]
@@ -48,6 +48,10 @@ class Destination(ABC):
     def folder(self) -> Path | None:
         """A local folder of its own, which may not exist."""
         return None
+
+    def owns(self, path: Path) -> bool:
+        """Whether it wrote this file, which is then no input, though it may lie in a folder of them."""
+        return self.folder is not None and path.resolve().is_relative_to(self.folder.resolve())
 
     def open(self, *, force: bool) -> None:  # noqa: B027
         """Take sole charge of the destination, until `close`."""

@@ -2,19 +2,16 @@
 
 import os
 import pickle
-import subprocess
-import sys
 import threading
 import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future
-from contextlib import suppress
 from queue import SimpleQueue
-from typing import IO, Protocol, cast
+from typing import Protocol
 
 from kw2rdf.batch.pieces import Piece
-from kw2rdf.batch.task import Job, Outcome, Task, fatal
-from kw2rdf.errors import ServiceError
+from kw2rdf.batch.process import WorkerProcess
+from kw2rdf.batch.task import Job, Outcome, Task
 
 _PAYING_SECONDS = 1.0  # of work to come; a worker takes about half as long to start
 
@@ -98,7 +95,7 @@ class Processes(Threads):
 
     def __init__(self, job: Job, count: int) -> None:
         pickled = pickle.dumps(job, pickle.HIGHEST_PROTOCOL)
-        self._workers = [_Worker(pickled) for _ in range(count)]
+        self._workers = [WorkerProcess(pickled) for _ in range(count)]
         super().__init__(self._workers)
 
     def close(self) -> None:
@@ -143,65 +140,23 @@ class Growing:
         return to_come > _PAYING_SECONDS or (self._seconds > _PAYING_SECONDS and share < 0.9)
 
 
-class _Worker:
-    """One process, started at the first task and replaced when it dies."""
+class PdfsApart:
+    """PDFs that only wait for a server need more threads than there are cores, and no processes."""
 
-    def __init__(self, job: bytes) -> None:
-        self._job = job
-        self._process: subprocess.Popen[bytes] | None = None
-        self._lock = threading.Lock()
-        self._dismissed = False
+    def __init__(self, pdfs: Executor, others: Executor) -> None:
+        self._pdfs = pdfs
+        self._others = others
 
-    def __call__(self, task: Task) -> Outcome:
-        started = False
-        for _ in range(2):  # one death may be chance, and two are the task's doing
-            try:
-                started = False
-                process = self._process or self._start()
-                started = True
-                answer = _exchange(process, pickle.dumps(task, pickle.HIGHEST_PROTOCOL))
-            except (OSError, EOFError, pickle.UnpicklingError):
-                self._stop()
-                continue
-            if isinstance(answer, Exception):
-                raise answer
-            return cast(Outcome, answer)
-        if started:
-            return fatal(task)
-        raise ServiceError("a worker process cannot start; check the free memory, or run with --workers 1")
+    @property
+    def lookahead(self) -> int:
+        return max(self._pdfs.lookahead, self._others.lookahead)
 
-    def dismiss(self) -> None:
-        self._dismissed = True
-        self._stop()
+    def submit(self, task: Task) -> Pending:
+        return (self._pdfs if task.piece.is_slow_to_read else self._others).submit(task)
 
-    def _start(self) -> subprocess.Popen[bytes]:
-        threads = dict.fromkeys(("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS"), "1")
-        with self._lock:
-            if self._dismissed:
-                raise EOFError
-            process = self._process = subprocess.Popen(
-                [sys.executable, "-P", "-m", "kw2rdf.batch.worker"],
-                stdin=subprocess.PIPE,
-                stdout=subprocess.PIPE,
-                env={**os.environ, **threads, "PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path))},
-                process_group=0 if os.name == "posix" else None,  # Ctrl-C is for the driver, which then ends them
-            )
-        _exchange(process, self._job)
-        return process
-
-    def _stop(self) -> None:
-        with self._lock:
-            process, self._process = self._process, None
-        if process:
-            with suppress(OSError), process:  # closes the pipes, and waits
-                process.kill()
-
-
-def _exchange(process: subprocess.Popen[bytes], message: bytes) -> object:
-    requests, answers = cast(IO[bytes], process.stdin), cast(IO[bytes], process.stdout)
-    requests.write(message)
-    requests.flush()
-    return pickle.load(answers)
+    def close(self) -> None:
+        self._pdfs.close()
+        self._others.close()
 
 
 def _usable_cores() -> int:

@@ -2,9 +2,10 @@
 
 import re
 import unicodedata
+from difflib import SequenceMatcher
 
 from kw2rdf.document import PUBLIC_IRI_PREFIXES, Document
-from kw2rdf.stores.ledger import Entry
+from kw2rdf.entry import Entry
 
 _UNTITLED = "\N{HORIZONTAL ELLIPSIS}"
 _OFTEN_MISCOPIED = (PUBLIC_IRI_PREFIXES["doi"], PUBLIC_IRI_PREFIXES["arxiv"])
@@ -19,9 +20,7 @@ def heading(document: Document) -> str:
 
 
 def same_paper(one: Entry, other: Entry) -> bool:
-    """Allows for case, accents, a subtitle and a slip or two, but not for another part number or other authors."""
-    from difflib import SequenceMatcher
-
+    """Allows for case, accents, a subtitle and a slip or two, but not for another word, number or author."""
     if one.title.startswith(_UNTITLED) != other.title.startswith(_UNTITLED):
         return True  # there is nothing to compare
     authors, other_authors = set(_words(one.author)), set(_words(other.author))
@@ -32,7 +31,8 @@ def same_paper(one: Entry, other: Entry) -> bool:
         return True
     if [*filter(_NUMBER.fullmatch, shorter)] != [*filter(_NUMBER.fullmatch, longer)]:
         return False
-    return SequenceMatcher(None, "".join(shorter), "".join(longer), autojunk=False).ratio() >= 0.9
+    dropped, added = [word for word in shorter if word not in longer], [word for word in longer if word not in shorter]
+    return _likeness(shorter, longer) >= 0.85 and (not dropped or not added or _likeness(dropped, added) >= 0.7)
 
 
 def corrects(entry: Entry, earlier: Entry) -> bool:
@@ -40,6 +40,11 @@ def corrects(entry: Entry, earlier: Entry) -> bool:
     if entry.iri == earlier.iri and (entry.source == earlier.source or not entry.iri.startswith(_OFTEN_MISCOPIED)):
         return True
     return same_paper(entry, earlier)
+
+
+def _likeness(words: list[str], others: list[str]) -> float:
+    one, other = sorted(("".join(words), "".join(others)))  # the measure is not quite symmetric
+    return SequenceMatcher(None, one, other, autojunk=False).ratio()
 
 
 def _words(text: str) -> list[str]:

@@ -1,16 +1,14 @@
 """Destinations that resume from their parts: a folder of them, and one file that is joined from them."""
 
-import gzip
-import lzma
 import shutil
 import sqlite3
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from contextlib import AbstractContextManager, ExitStack, nullcontext, suppress
+from contextlib import ExitStack, suppress
 from functools import partial
 from glob import escape
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import Any
 
 import orjson
 from filelock import FileLock, Timeout
@@ -23,12 +21,12 @@ from kw2rdf.batch.pieces import Piece
 from kw2rdf.batch.shelf import Part, Shelf, pack, part_name
 from kw2rdf.batch.summary import Summary
 from kw2rdf.batch.task import Scan
+from kw2rdf.entry import Entry
 from kw2rdf.errors import StoreError, UsageError
-from kw2rdf.files import replacing
+from kw2rdf.files import compressing, replacing
 from kw2rdf.namespaces import DEFAULT_GRAPH
 from kw2rdf.rdf.formats import RDF_FORMATS, format_of
 from kw2rdf.rdf.writer import Writer, render
-from kw2rdf.stores.ledger import Entry
 
 # Unpacking more old parts than this for one piece would take longer than annotating it.
 _MOST_ORIGINS = 32
@@ -179,6 +177,9 @@ class FileDestination(_ShelfDestination):
         for draft in self._path.parent.glob(f".{escape(self._path.name)}.{'[0-9a-f]' * 8}.part"):
             draft.unlink()  # of a run that was killed while it joined the parts
 
+    def owns(self, path: Path) -> bool:
+        return path.resolve() == self._path
+
     def receive(self, rendered: Any) -> str:
         return self._shelf.save(rendered)
 
@@ -192,10 +193,10 @@ class FileDestination(_ShelfDestination):
             self._shelf.keep_only(set())
 
     def _join(self) -> None:
-        with writing(self._name), replacing(self._path) as raw, _compressing(raw, self._path) as file:
+        with writing(self._name), replacing(self._path) as raw, compressing(raw, self._path) as file:
             writer = Writer(file, self._format)
-            for name in self._parts.values():
-                writer.write(self._shelf.chunk(name))
+            for chunk in self._shelf.chunks(self._parts.values()):
+                writer.write(chunk)
             writer.close()
 
     def _stamp(self) -> bytes:
@@ -209,11 +210,7 @@ class FileDestination(_ShelfDestination):
                 shutil.rmtree(self._hidden.path)
 
 
-def _compressing(file: BinaryIO, path: Path) -> AbstractContextManager[Any]:
-    """At low levels, since one process does it at the end of the run."""
-    if path.suffix.lower() == ".gz":
-        return gzip.GzipFile("", "wb", compresslevel=3, fileobj=file, mtime=0)
-    return lzma.LZMAFile(file, "wb", preset=1) if path.suffix.lower() == ".xz" else nullcontext(file)
+_compressing = compressing
 
 
 def _pack(format: str, graph: str, annotations: list[Annotation], entries: list[Entry]) -> Part:

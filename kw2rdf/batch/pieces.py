@@ -1,16 +1,14 @@
 """Dividing the input into pieces: the unit that a worker does, and that a destination saves."""
 
 import hashlib
-import os
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from kw2rdf.document import Document
-from kw2rdf.errors import Failure, Kw2rdfError, ReadError
+from kw2rdf.errors import Failure, Kw2rdfError
 from kw2rdf.readers import ReadOptions, Source, find_sources, holds_one_paper, read_source, split_source
-from kw2rdf.readers.source import explaining
 
 Input = str | Path | Document | Failure
 
@@ -43,18 +41,19 @@ class Piece:
         return digest.hexdigest()[:32]
 
 
-def find_pieces(inputs: Iterable[Input], options: ReadOptions, passed_over: Counter[str], size: int) -> Iterator[Piece]:
-    """The inputs in order. Small things are joined up to `size` bytes, and a PDF is a piece by itself."""
+def joined(pieces: Iterable[Piece], size: int, pdfs: int) -> Iterator[Piece]:
+    """Small pieces joined up to `size` bytes, or up to `pdfs` files that are slow to read."""
     held = Piece()
     try:
-        for piece in _atoms(inputs, options, passed_over):
-            if held.items and (piece.is_slow_to_read or held.size + piece.size > size):
+        for piece in pieces:
+            weight = size // pdfs if piece.is_slow_to_read else piece.size
+            if held.items and held.size + weight > size:
                 yield held
                 held = Piece()
             held.items += piece.items
-            held.size += piece.size
+            held.size += weight
             held.reached = piece.reached
-            if piece.is_slow_to_read or held.size >= size:
+            if held.size >= size:
                 yield held
                 held = Piece()
     except Kw2rdfError:
@@ -66,17 +65,25 @@ def find_pieces(inputs: Iterable[Input], options: ReadOptions, passed_over: Coun
 
 
 def stored_size(inputs: Iterable[Input]) -> int | None:
-    """What `Piece.reached` will come to, if all inputs are files and folders."""
-    total = 0
-    for given in inputs:
-        if not isinstance(given, str | Path) or not os.path.exists(given):  # noqa: PTH110 (a long URL is no error)
-            return None
-        path = Path(given)
-        total += sum(file.stat().st_size for file in (path.rglob("*") if path.is_dir() else [path]) if file.is_file())
-    return total
+    """About what `Piece.reached` will come to, if all inputs are files and folders."""
+    paths = [Path(given) if isinstance(given, str | Path) else None for given in inputs]
+    try:
+        return sum(map(_size, filter(None, paths))) if all(paths) else None
+    except (OSError, ValueError):
+        return None
 
 
-def _atoms(inputs: Iterable[Input], options: ReadOptions, passed_over: Counter[str]) -> Iterator[Piece]:
+def _size(path: Path) -> int:
+    if not path.is_dir():
+        return path.stat().st_size
+    inside = (child for child in path.iterdir() if not child.name.startswith("."))
+    return sum(_size(child) for child in inside if child.is_file() or not child.is_symlink())
+
+
+def find_pieces(
+    inputs: Iterable[Input], options: ReadOptions, passed_over: Counter[str], is_output: Callable[[Path], bool]
+) -> Iterator[Piece]:
+    """Each paper's file, each cut of a large file, and each record of a file that cannot be cut, in order."""
     reached = 0
     for given in inputs:
         if isinstance(given, Document | Failure):
@@ -84,30 +91,25 @@ def _atoms(inputs: Iterable[Input], options: ReadOptions, passed_over: Counter[s
             continue
         for source in find_sources([given], options):
             if isinstance(source, Failure):
-                yield Piece([source], _RECORD_BYTES, reached)
-                continue
-            try:
-                with explaining(source.name):
-                    size = source.path.stat().st_size if source.path else len(source.data)
-            except ReadError as error:
-                yield Piece([Failure(source.name, str(error))], _RECORD_BYTES, reached)
-                continue
-            yield from _cuts(source, size, reached, options, passed_over)
-            reached += size
+                yield _already_read(source, "", reached)
+            elif source.name == str(given) or not (source.path and is_output(source.path)):
+                size = (stored_size([source.path]) or 0) if source.path else len(source.data)
+                yield from _cuts(source, size, reached, options, passed_over)
+                reached += size
 
 
 def _cuts(source: Source, size: int, before: int, options: ReadOptions, passed_over: Counter[str]) -> Iterator[Piece]:
     if holds_one_paper(source):
         yield Piece([source], size, before + size)
         return
+    name = source_name(source)
     for cut in split_source(source, options):
         if isinstance(cut, Failure):
-            yield Piece([cut], _RECORD_BYTES, before + size)
+            yield _already_read(cut, name, before + size)
         elif cut.piece:
             yield Piece([cut], cut.piece.stop - cut.piece.start, before + cut.piece.reached)
         else:
-            for record in read_source(cut, options, passed_over):
-                yield _already_read(record, source_name(source), before)
+            yield from (_already_read(record, name, before) for record in read_source(cut, options, passed_over))
 
 
 def _already_read(record: Document | Failure, name: str, reached: int) -> Piece:

@@ -2,6 +2,7 @@
 
 import logging
 import time
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from dataclasses import replace
@@ -9,8 +10,8 @@ from dataclasses import replace
 from kw2rdf.annotation import Annotation
 from kw2rdf.annotator import Annotator
 from kw2rdf.batch.destination import Destination, Result
-from kw2rdf.batch.executors import Executor, Growing, InProcess, Threads
-from kw2rdf.batch.pieces import Input, Piece, find_pieces, stored_size
+from kw2rdf.batch.executors import Executor, Growing, InProcess, PdfsApart, Threads
+from kw2rdf.batch.pieces import Input, Piece, find_pieces, joined, stored_size
 from kw2rdf.batch.pipeline import Pipeline
 from kw2rdf.batch.summary import Observer, Summary
 from kw2rdf.batch.task import Complete, Job
@@ -20,7 +21,7 @@ from kw2rdf.readers.pieces import PIECE_BYTES
 
 logger = logging.getLogger(__name__)
 
-_GROBID_REQUESTS = 8  # at once; a server has 10 workers by default
+_PDFS_AT_ONCE = 8
 _INCOMPLETE_PIECE_BYTES = 4_000  # a few records, each of which may grow into a full text
 
 
@@ -50,7 +51,7 @@ def run_batch(
         destination.open(force=force)
         with closing(_executor(job, workers, scheduler, total)) as executor, _flushing(destination, summary):
             pipeline = Pipeline(job, destination, executor, force=force)
-            for result in pipeline.results(_pieces(inputs, job, pipeline)):
+            for result in pipeline.results(_pieces(inputs, job, destination, pipeline.passed_over)):
                 _report(result, summary, observer)
                 destination.write(result, summary)
                 summary.seconds = time.monotonic() - start
@@ -67,7 +68,7 @@ def preview(
     """The annotations that a run would write. The destination is only asked what it has."""
     job = replace(_job(annotator, ReadOptions(), destination, complete), render=lambda annotations, _: annotations)
     pipeline = Pipeline(job, destination, InProcess(job), force=force)
-    for result in pipeline.results(_pieces(inputs, job, pipeline)):
+    for result in pipeline.results(_pieces(inputs, job, destination, pipeline.passed_over)):
         yield from result.failures
         yield from (annotations[place] for annotations, place in result.picks if annotations)
 
@@ -77,9 +78,11 @@ def _job(annotator: Annotator, reading: ReadOptions, destination: Destination, c
     return Job(annotator, reading, destination.render, causes if destination.variant else "", complete)
 
 
-def _pieces(inputs: Iterable[Input], job: Job, pipeline: Pipeline) -> Iterator[Piece]:
+def _pieces(inputs: Iterable[Input], job: Job, destination: Destination, passed_over: Counter[str]) -> Iterator[Piece]:
     size = _INCOMPLETE_PIECE_BYTES if job.complete else PIECE_BYTES
-    return find_pieces(inputs, job.reading, pipeline.passed_over, size)
+    # Alone, a PDF is recalled whatever its neighbours are, and waits for GROBID beside the others.
+    pdfs = 1 if job.salt or job.reading.grobid else _PDFS_AT_ONCE
+    return joined(find_pieces(inputs, job.reading, passed_over, destination.owns), size, pdfs)
 
 
 def _executor(job: Job, workers: int | None, scheduler: str | None, total: int | None) -> Executor:
@@ -87,9 +90,12 @@ def _executor(job: Job, workers: int | None, scheduler: str | None, total: int |
         from kw2rdf.batch.cluster import Cluster
 
         return Cluster(job, scheduler)
+    local = Growing(job, workers, total)
     if job.reading.grobid and not workers:
-        return Threads([job] * _GROBID_REQUESTS)
-    return Growing(job, workers, total)
+        from kw2rdf.readers.grobid import CONCURRENT_REQUESTS
+
+        return PdfsApart(Threads([job] * CONCURRENT_REQUESTS), local)
+    return local
 
 
 @contextmanager

@@ -10,6 +10,7 @@ import re
 import zlib
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import accumulate, pairwise
@@ -19,9 +20,12 @@ import orjson
 
 from kw2rdf.batch.folders import Folder
 from kw2rdf.batch.task import Scan
+from kw2rdf.entry import Entry
 from kw2rdf.errors import StoreError
 from kw2rdf.rdf.writer import Chunk
-from kw2rdf.stores.ledger import FORMAT, Entry, check_format
+
+FORMAT = 1
+_GZIP = 16 + zlib.MAX_WBITS
 
 # Also matches the drafts that a killed writer leaves.
 _OURS = re.compile(r"\.?(?:part|index|scan)-([0-9a-f]{32})\..+")
@@ -70,10 +74,20 @@ class Shelf:
     def chunk(self, name: str) -> Chunk:
         index = self._load(_index(name))
         with self._reading():
-            data = gzip.decompress(self.parts.read(self._part(name)))
+            data = zlib.decompress(self.parts.read(self._part(name)), _GZIP, sum(index["sizes"]))
         texts = [data[start:stop] for start, stop in pairwise(accumulate(index["sizes"], initial=0))]
         count = len(index["papers"])
         return Chunk(texts[:count], index["needs"], dict(zip(index["shared"], texts[count:], strict=True)))
+
+    def chunks(self, names: Iterable[str]) -> Iterator[Chunk]:
+        """Each is unpacked on another core while the caller writes the one before."""
+        with ThreadPoolExecutor(1) as unpacker:
+            unpacking = (unpacker.submit(self.chunk, name) for name in names)
+            current = next(unpacking, None)
+            while current:
+                following = next(unpacking, None)
+                yield current.result()
+                current = following
 
     def save_scan(self, key: str, scan: Scan) -> None:
         self.notes.write(_scan(key), _dump({"entries": [*map(tuple, scan.entries)], "passed_over": scan.passed_over}))
@@ -95,7 +109,8 @@ class Shelf:
     def _load(self, name: str) -> dict[str, Any]:
         with self._reading():
             content: dict[str, Any] = orjson.loads(gzip.decompress(self.notes.read(name)))
-        check_format(content["format"], self.notes)
+        if content["format"] > FORMAT:
+            raise StoreError(f"{self.notes} is from a newer release of kw2rdf; upgrade, or run again with --force")
         return content
 
     @contextmanager

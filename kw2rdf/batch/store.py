@@ -10,10 +10,10 @@ from kw2rdf.batch.destination import Destination, Pick, Result
 from kw2rdf.batch.pieces import Piece, source_name
 from kw2rdf.batch.summary import Summary
 from kw2rdf.batch.task import Scan
+from kw2rdf.entry import Entry
 from kw2rdf.readers import Source
 from kw2rdf.stores import BATCH_TRIPLES, Store, prepare
 from kw2rdf.stores import Entry as Prepared
-from kw2rdf.stores.ledger import Entry
 
 _IN_THE_STORE: Pick = (None, 0)
 _HOLD_SECONDS = 5
@@ -73,8 +73,8 @@ class StoreDestination(Destination):
             elif file and not result.recalled:
                 self._note_file(entry._replace(file=file))
         summary.unchanged += len(result.entries) - result.fresh
-        # A store is fastest with much at once, but a PDF costs more to do again than to save now.
-        if file or self._held_triples >= BATCH_TRIPLES or time.monotonic() - self._flushed > _HOLD_SECONDS:
+        # A store is fastest with much at once.
+        if self._held_triples >= BATCH_TRIPLES or time.monotonic() - self._flushed > _HOLD_SECONDS:
             self.flush(summary)
 
     def flush(self, summary: Summary) -> None:

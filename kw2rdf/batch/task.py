@@ -3,7 +3,7 @@
 import hashlib
 import threading
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -14,9 +14,9 @@ from kw2rdf.annotator import Annotator
 from kw2rdf.batch.identity import heading
 from kw2rdf.batch.pieces import Piece, source_name
 from kw2rdf.document import PUBLIC_IRI_PREFIXES, Document, paper_iri, public_iri
+from kw2rdf.entry import Entry
 from kw2rdf.errors import Failure
 from kw2rdf.readers import ReadOptions, Source, read_source
-from kw2rdf.stores.ledger import Entry
 
 Render = Callable[[list[Annotation], list[Entry]], Any]
 Complete = Callable[[Document], Document | Failure]
@@ -83,7 +83,7 @@ class Job:
         return outcome
 
     def _read(self, piece: Piece, scan: Scan) -> Iterator[Document]:
-        records: Iterator[Document | Failure] | list[Document | Failure]
+        records: Iterable[Document | Failure]
         for item in piece.items:
             if isinstance(item, Source):
                 name, records = source_name(item), read_source(item, self.reading, scan.passed_over)

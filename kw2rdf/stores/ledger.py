@@ -9,31 +9,15 @@ import sqlite3
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import NamedTuple, Protocol
+from typing import Protocol
 from urllib.parse import quote_from_bytes, unquote_to_bytes
 
 import orjson
 
+from kw2rdf.entry import Entry
 from kw2rdf.errors import StoreError
 
 FORMAT = 1
-
-
-class Entry(NamedTuple):
-    """One version of one paper: enough to know it again, and to tell it from another, without reading it."""
-
-    iri: str
-    digest: str  # of its content, the model, the vocabularies and the settings
-    claims: Sequence[str]  # its own IRI and those of its public identifiers, in order of precedence
-    extent: int  # 0 for a title, 1 for an abstract, 2 for a full text
-    title: str
-    author: str  # the first
-    source: str  # the file or URL
-    file: str = ""  # the key of a one-paper file's bytes
-
-    @property
-    def names(self) -> set[str]:
-        return {self.iri, *self.claims, self.file} - {""}
 
 
 class Ledger(Protocol):
@@ -120,7 +104,7 @@ class FileLedger:
         connection = sqlite3.connect(self._path, check_same_thread=False)
         (version,) = connection.execute("PRAGMA user_version").fetchone()
         if version:
-            check_format(version, self._path)
+            _check_format(version, self._path)
         else:
             connection.executescript(_TABLES)
         return connection
@@ -180,7 +164,7 @@ class GraphLedger:
 
     def _decode(self, value: str) -> Entry:
         version, *fields = orjson.loads(unquote_to_bytes(value))
-        check_format(version, self._graph)
+        _check_format(version, self._graph)
         return Entry(*fields)
 
 
@@ -188,6 +172,6 @@ def _requests(items: Sequence[str]) -> Iterator[str]:
     return (" ".join(items[start : start + _PER_REQUEST]) for start in range(0, len(items), _PER_REQUEST))
 
 
-def check_format(version: int, where: object) -> None:
+def _check_format(version: int, where: object) -> None:
     if version > FORMAT:
         raise StoreError(f"{where} has ledger format {version}, and this release reads format {FORMAT}; upgrade kw2rdf")

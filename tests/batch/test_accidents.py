@@ -1,0 +1,124 @@
+"""Real signals, real dead processes and a real limit on file size."""
+
+import os
+import random
+import signal
+import socket
+import subprocess
+import sys
+import time
+from functools import partial
+
+import psutil
+import pytest
+
+from benchmarks.cluster import dask_cluster
+from kw2rdf.batch import Observer, run_batch, to_file, to_parts, to_store
+from kw2rdf.document import Document
+from kw2rdf.errors import ServiceError
+from kw2rdf.stores import open_store
+from tests.batch.support import exported, lines, printed, record, write
+from tests.support import EXAMPLES, run
+
+resource = pytest.importorskip("resource")
+VOCAB = ["--vocab", EXAMPLES / "thesaurus.ttl"]
+
+
+def start(*arguments):
+    command = [sys.executable, "-m", "kw2rdf", "annotate", *map(str, [*arguments, *VOCAB])]
+    return subprocess.Popen(command, stderr=subprocess.PIPE, text=True, start_new_session=True)
+
+
+def wait_until(condition, process):
+    while not condition():
+        assert process.poll() is None, process.stderr.read()
+        time.sleep(0.002)
+
+
+class After(Observer):
+    """Does something once, when the first piece that a worker did has been saved."""
+
+    def __init__(self, action):
+        self.action = action
+
+    def advanced(self, summary, share):
+        action, self.action = self.action, lambda: None
+        action()
+
+
+def test_a_run_killed_again_and_again_ends_like_an_unbroken_one(tmp_path, annotator):
+    dump, out = write(tmp_path / "dump.jsonl", map(record, range(600))), tmp_path / "out.nt"
+    out.write_text("good")
+    chance = random.Random(0)
+    for parts, stop in [(2, signal.SIGKILL), (9, signal.SIGINT), (16, signal.SIGKILL)]:
+        with start(dump, "-o", out, "--workers", 2 if stop == signal.SIGINT else 1) as process:
+            wait_until(lambda parts=parts: len(list(tmp_path.glob(".out*/index-*"))) >= parts, process)
+            time.sleep(chance.uniform(0, 0.01))
+            workers = psutil.Process(process.pid).children()
+            os.killpg(process.pid, stop)
+            assert "Traceback" not in process.stderr.read()
+        assert process.returncode
+        assert not psutil.wait_procs(workers, timeout=10)[1]
+        assert out.read_text() == "good"
+    assert run_batch([dump], annotator, to_file(out), workers=1).unchanged >= 16 * 13
+    assert out.read_bytes() == printed([dump], annotator)
+
+
+def test_a_store_is_mended_after_a_kill(tmp_path, dump, store, annotator):
+    with start(dump, "--store", tmp_path / "killed", "--workers", 1) as process:
+        wait_until(lambda: any(tmp_path.glob("killed/**/ledger*")), process)
+        process.kill()
+    run_batch([dump], annotator, to_store(store), workers=1)
+    with open_store(tmp_path / "killed") as killed:
+        run_batch([dump], annotator, to_store(killed), workers=1)
+        assert lines(exported(killed)) == lines(exported(store))
+
+
+def test_a_full_disk_keeps_the_good_file_and_the_work(tmp_path, dump, annotator):
+    out = tmp_path / "out.nt"
+    out.write_text("good")
+    limit = partial(resource.setrlimit, resource.RLIMIT_FSIZE, (100_000, 100_000))
+    result = run("annotate", dump, "-o", out, "--workers", 1, *VOCAB, status=1, preexec_fn=limit)
+    assert "out.nt cannot be written" in result.stderr
+    assert out.read_text() == "good"
+    assert run_batch([dump], annotator, to_file(out), workers=1).annotated == 0
+    assert out.read_bytes() == printed([dump], annotator)
+
+
+def test_a_killed_worker_is_replaced(tmp_path, dump, annotator):
+    def kill_a_worker():
+        next(child for child in psutil.Process().children() if "kw2rdf.batch.worker" in child.cmdline()).kill()
+
+    summary = run_batch([dump], annotator, to_file(tmp_path / "out.nt"), workers=2, observer=After(kill_a_worker))
+    assert (summary.annotated, summary.failed) == (140, 0)
+    assert (tmp_path / "out.nt").read_bytes() == printed([dump], annotator)
+
+
+def crash_on_poison(document):
+    return os._exit(1) if document.source == "poison" else document
+
+
+def test_a_paper_that_ends_every_worker_fails_alone(tmp_path, annotator, caplog):
+    documents = [Document(title=name, text="Graphs. " * 600, source=name) for name in ("one", "poison", "three")]
+    summary = run_batch(documents, annotator, to_file(tmp_path / "out.nt"), workers=2, complete=crash_on_poison)
+    assert (summary.annotated, summary.failed) == (2, 1)
+    assert "poison was not done" in caplog.text
+
+
+def test_a_dask_cluster_outlives_a_killed_worker(tmp_path, annotator):
+    dump, out = write(tmp_path / "dump.jsonl", map(record, range(300))), tmp_path / "out.nt"
+    with dask_cluster(tmp_path) as (address, workers):
+        summary = run_batch([dump], annotator, to_file(out), scheduler=address, observer=After(workers[0].kill))
+        run_batch([EXAMPLES / "dblp.xml"], annotator, to_parts(tmp_path / "parts"), scheduler=address)
+    assert (summary.annotated, summary.failed) == (300, 0)
+    assert out.read_bytes() == printed([dump], annotator)
+    assert len(list(tmp_path.glob("parts/*.nq.gz"))) == 1
+
+
+def test_an_absent_scheduler_is_named(tmp_path, dump, annotator, monkeypatch):
+    monkeypatch.setattr("kw2rdf.batch.cluster._CONNECT_SECONDS", 0.2)
+    with socket.socket() as reserved:  # bound, and not listening
+        reserved.bind(("127.0.0.1", 0))
+        address = f"127.0.0.1:{reserved.getsockname()[1]}"
+        with pytest.raises(ServiceError, match=address):
+            run_batch([dump], annotator, to_file(tmp_path / "out.nt"), scheduler=address)

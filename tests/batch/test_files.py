@@ -1,0 +1,140 @@
+import gzip
+import json
+import lzma
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from kw2rdf.annotator import Annotator, Settings
+from kw2rdf.batch import run_batch, to_file, to_parts
+from kw2rdf.document import Document
+from kw2rdf.errors import ServiceError, StoreError
+from kw2rdf.rdf.formats import EXTENSIONS
+from tests.batch.support import lines, printed, record, write
+
+
+def into(path, inputs, annotator, **options):
+    return run_batch(inputs, annotator, to_file(path), workers=1, **options)
+
+
+@pytest.mark.parametrize("format", EXTENSIONS)
+def test_a_file_has_the_bytes_of_standard_output(tmp_path, annotator, format):
+    source = write(tmp_path / "in.jsonl", map(record, range(20)))
+    out = tmp_path / f"out{EXTENSIONS[format]}"
+    into(out, [source], annotator)
+    assert out.read_bytes() == printed([source], annotator, format)
+    assert sorted(tmp_path.iterdir()) == [source, out], "a small job leaves nothing else"
+
+
+@pytest.mark.parametrize(("suffix", "module"), [("gz", gzip), ("xz", lzma)])
+def test_the_extension_compresses(tmp_path, annotator, suffix, module):
+    documents = [Document(title="Lexical chains")]
+    into(tmp_path / f"out.nt.{suffix}", documents, annotator)
+    assert module.decompress((tmp_path / f"out.nt.{suffix}").read_bytes()) == printed(documents, annotator)
+
+
+def test_an_unchanged_rerun_reads_and_writes_nothing(tmp_path, dump, annotator, monkeypatch):
+    out = tmp_path / "out.nt"
+    into(out, [dump], annotator)
+    before = out.stat().st_mtime_ns
+    monkeypatch.delattr("kw2rdf.batch.task.read_source")
+    summary = into(out, [dump], annotator)
+    assert (summary.annotated, summary.unchanged, out.stat().st_mtime_ns) == (0, 140, before)
+
+
+def test_a_spoilt_file_is_joined_again(tmp_path, dump, annotator):
+    out = tmp_path / "out.nt"
+    into(out, [dump], annotator)
+    good = out.read_bytes()
+    out.write_text("edited")
+    assert into(out, [dump], annotator).annotated == 0
+    assert out.read_bytes() == good
+
+
+def test_next_month_does_only_new_and_changed_records(tmp_path, dump, annotator):
+    out = tmp_path / "out.nt"
+    into(out, [dump], annotator)
+    records = [record(number) for number in range(140) if number != 70]
+    records[30] = record(30, title="Quantum error correction")
+    for place in (0, 55, 120):
+        records.insert(place, record(1000 + place))
+    newer = write(tmp_path / "newer.jsonl", records)
+    summary = into(out, [newer], annotator)
+    assert (summary.annotated, summary.unchanged) == (4, 138)
+    assert out.read_bytes() == printed([newer], annotator)
+    assert len(list(tmp_path.glob(".out.nt.kw2rdf/part-*"))) == 11, "last month's parts are gone"
+
+
+def test_other_settings_and_force_do_everything_again(tmp_path, dump, annotator):
+    out = tmp_path / "out.jsonl"
+    into(out, [dump], annotator)
+    assert into(out, [dump], annotator, force=True).annotated == 140
+    assert into(out, [dump], Annotator(annotator.model, annotator.vocabulary, Settings(top=1))).annotated == 140
+    assert {len(json.loads(line)["keywords"]) for line in out.read_text().splitlines()} == {1}
+
+
+@settings(max_examples=8)
+@given(st.lists(st.lists(st.integers(0, 40), max_size=30, unique=True), min_size=2, max_size=3))
+def test_any_history_ends_like_a_first_run(tmp_path_factory, annotator, versions):
+    folder = tmp_path_factory.mktemp("history")
+    for numbers in versions:
+        source = write(folder / "in.jsonl", [record(99), "a bad line keeps the parts", *map(record, numbers)])
+        into(folder / "out.nt", [source], annotator)
+    assert (folder / "out.nt").read_bytes() == printed([source], annotator)
+
+
+def test_a_run_that_does_nothing_leaves_the_good_file(tmp_path, annotator):
+    out = tmp_path / "out.ttl"
+    out.write_text("good")
+    assert into(out, [tmp_path / "missing.pdf"], annotator).failed == 1
+    assert out.read_text() == "good"
+    assert list(tmp_path.iterdir()) == [out]
+
+
+def test_a_spent_quota_keeps_the_good_file_and_the_work(tmp_path, annotator):
+    documents = [Document(title=f"Graph mining {number}") for number in range(5)]
+
+    def until_spent():
+        yield from documents[:3]
+        raise ServiceError("the quota is spent")
+
+    out = tmp_path / "out.nt"
+    out.write_text("good")
+    with pytest.raises(ServiceError):
+        into(out, until_spent(), annotator)
+    assert out.read_text() == "good"
+    assert into(out, documents, annotator).annotated == 2
+    assert out.read_bytes() == printed(documents, annotator)
+
+
+def test_a_second_run_is_told(tmp_path, dump, annotator):
+    def while_running():
+        with pytest.raises(StoreError, match="another run"):
+            into(tmp_path / "out.nt", [dump], annotator)
+        yield dump
+
+    assert into(tmp_path / "out.nt", while_running(), annotator).annotated == 140
+
+
+@pytest.mark.parametrize(("content", "message"), [(b"junk", "--force"), (gzip.compress(b'{"format": 99}'), "upgrade")])
+def test_a_damaged_or_newer_ledger_is_refused(tmp_path, dump, annotator, content, message):
+    into(tmp_path / "out.nt", [dump], annotator)
+    next(tmp_path.glob(".out.nt.kw2rdf/scan-*")).write_bytes(content)
+    with pytest.raises(StoreError, match=message):
+        into(tmp_path / "out.nt", [dump], annotator)
+    into(tmp_path / "out.nt", [dump], annotator, force=True)
+    assert into(tmp_path / "out.nt", [dump], annotator).unchanged == 140
+
+
+@pytest.mark.parametrize("scheme", ["", "local://"])
+def test_parts_hold_exactly_the_latest_input(tmp_path, dump, annotator, scheme):
+    folder = tmp_path / "parts"
+    folder.mkdir()
+    (folder / "part-of-something-else.txt").write_text("not ours")
+    run_batch([dump], annotator, to_parts(f"{scheme}{folder}"), workers=1)
+    write(dump, map(record, [500, *range(3, 140)]))
+    assert run_batch([dump], annotator, to_parts(f"{scheme}{folder}"), workers=1).annotated == 1
+    quads = b"".join(gzip.decompress(part.read_bytes()) for part in folder.glob("*.nq.gz"))
+    assert lines(quads) == lines(printed([dump], annotator, "nquads"))
+    assert (folder / "part-of-something-else.txt").exists()

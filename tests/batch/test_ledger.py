@@ -1,0 +1,63 @@
+import sqlite3
+from contextlib import closing
+
+import pytest
+
+from kw2rdf.batch import run_batch, to_store
+from kw2rdf.document import Document
+from kw2rdf.entry import Entry
+from kw2rdf.errors import StoreError
+from kw2rdf.stores import open_store
+from kw2rdf.stores.ledger import FileLedger
+from tests.servers import oxigraph_server, server, virtuoso_server  # noqa: F401
+
+AWKWARD = 'A "title" with \\u0041, 100%, } and 𝒳\n'
+
+
+def entry(number):
+    return Entry(f"urn:p:{number}", "digest", [f"urn:p:{number}", f"urn:doi:{number}"], 0, AWKWARD, "Roß", "a.bib")
+
+
+def check_contract(ledger):
+    assert ledger.find(["urn:p:1"]) == []
+    ledger.record([entry(number) for number in range(250)])
+    assert ledger.find(["urn:doi:7", "urn:p:7", "urn:other"]) == [entry(7)]
+    ledger.forget(["urn:p:7", "urn:doi:8"])
+    assert {found.iri for found in ledger.find(f"urn:doi:{n}" for n in range(250))} == {
+        f"urn:p:{n}" for n in range(250) if n != 7
+    }
+    ledger.clear()
+    assert ledger.find(["urn:p:1"]) == []
+
+
+def test_the_ledger_of_an_embedded_store(store):
+    check_contract(store.ledger)
+
+
+def test_the_ledger_of_a_remote_store_is_in_that_store(server, annotator):  # noqa: F811
+    def annotated():
+        with open_store(server.url) as store:
+            return run_batch([Document(title="Graph mining")], annotator, to_store(store)).annotated
+
+    assert [annotated(), annotated()] == [1, 0]
+    with open_store(server.url) as store:
+        store.remove()
+        check_contract(store.ledger)
+    assert annotated() == 1
+
+
+def test_each_graph_has_its_own_entries(tmp_path):
+    with closing(FileLedger(tmp_path / "ledger", "urn:a")) as a, closing(FileLedger(tmp_path / "ledger", "urn:b")) as b:
+        a.record([entry(1)])
+        assert b.find(["urn:p:1"]) == []
+        b.clear()
+        assert a.find(["urn:p:1"]) == [entry(1)]
+
+
+def test_a_newer_or_damaged_ledger_is_refused(tmp_path):
+    with closing(sqlite3.connect(tmp_path / "newer")) as database:
+        database.execute("PRAGMA user_version = 99")
+    (tmp_path / "damaged").write_text("not a database, though long enough to be read as one" * 9)
+    for name, remedy in [("newer", "upgrade"), ("damaged", "delete it")]:
+        with pytest.raises(StoreError, match=remedy):
+            FileLedger(tmp_path / name, "urn:a").find(["urn:p:1"])
