@@ -14,7 +14,7 @@ from kw2rdf.errors import ReadError
 
 _OPENERS: dict[str, Callable[[Path, str], Any]] = {".gz": gzip.open, ".xz": lzma.open}
 _OTHER_EXTENSIONS = {"owl": "rdf", "rdfs": "rdf", "turtle": "ttl", "nquads": "nq", "n3": "ttl"}
-_NO_BASE = "http://no-base.invalid/"
+NO_BASE = "http://no-base.invalid/"
 
 
 def load_file(database: ox.Store, path: Path, base: str | None) -> None:
@@ -27,14 +27,10 @@ def load_file(database: ox.Store, path: Path, base: str | None) -> None:
         with _OPENERS.get(compression, open)(path, "rb") as file:
             if file.peek(len(BOM_UTF8)).startswith(BOM_UTF8):
                 file.read(len(BOM_UTF8))
-            database.load(file, format, base_iri=base or _NO_BASE, lenient=True)
+            database.load(file, format, base_iri=base or NO_BASE, lenient=True)
     except SyntaxError as error:
         raise ReadError(f"{path} is not valid {format.name}: {error.msg}; correct it there") from error
     except (OSError, EOFError, lzma.LZMAError, zlib.error) as error:
         raise ReadError(
             f"{path} cannot be read: {getattr(error, 'strerror', None) or error}; check the file"
         ) from error
-    if not base and database.query(
-        f'ASK {{ ?s ?p ?o FILTER(STRSTARTS(STR(?s), "{_NO_BASE}")) }}', use_default_graph_as_union=True
-    ):
-        raise ReadError(f"{path} names resources by relative IRIs; say with --base what they are relative to")

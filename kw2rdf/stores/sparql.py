@@ -29,7 +29,7 @@ _OPAQUE = "|".join(
 )
 _VARIABLE = re.compile(rf"{_OPAQUE}|[?$](\w+)", re.DOTALL)
 _FORM = re.compile(
-    rf"{_OPAQUE}|[\w.-]*:|\b(SELECT|ASK|CONSTRUCT|DESCRIBE|INSERT|DELETE|LOAD|CLEAR|DROP|CREATE|COPY|MOVE|ADD|WITH)\b",
+    rf"{_OPAQUE}|\b[\w-]*:[\w-]*|\b(SELECT|ASK|CONSTRUCT|DESCRIBE|INSERT|DELETE|LOAD|CLEAR|DROP|CREATE|COPY|MOVE|ADD|WITH)\b",
     re.DOTALL | re.IGNORECASE,
 )
 _QUERY_FORMS = ("SELECT", "ASK", "CONSTRUCT", "DESCRIBE", "")
@@ -73,6 +73,16 @@ def split_prologue(text: str) -> tuple[str, str, str]:
     return "", "", text
 
 
+def with_prefixes(text: str) -> str:
+    """Declare those of our prefixes that a query seems to use without declaring them, on its first line."""
+    missing = (
+        f"PREFIX {prefix}: <{namespace}> "
+        for prefix, namespace in PREFIXES.items()
+        if f"{prefix}:" in text and not re.search(rf"(?i:PREFIX)\s*{prefix}:", text)
+    )
+    return "".join(missing) + text
+
+
 def check(query: Query) -> None:
     """Refuse an update, and a query that would call another server."""
     if split_prologue(query.text)[1] not in _QUERY_FORMS:
@@ -84,6 +94,10 @@ def check(query: Query) -> None:
 def names_its_graphs(text: str) -> bool:
     """Whether a query that passed `check` has a FROM clause."""
     return bool(_problem_without("FROM", text))
+
+
+def uses_graph_patterns(text: str) -> bool:
+    return bool(_problem_without("GRAPH", text))
 
 
 def syntax_problem(text: str) -> str:

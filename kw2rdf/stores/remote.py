@@ -1,0 +1,179 @@
+"""A SPARQL server as a store."""
+
+import tempfile
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import replace
+from functools import cached_property
+from pathlib import Path
+
+from kw2rdf.errors import QueryError
+from kw2rdf.rdf.terms import Triple, in_graph, iri, to_lines, write_term
+from kw2rdf.stores import sparql
+from kw2rdf.stores.answers import Answer, written_triples
+from kw2rdf.stores.backend import Step
+from kw2rdf.stores.embedded import EmbeddedBackend
+from kw2rdf.stores.endpoint import Endpoint, Parameters
+from kw2rdf.stores.errors import CutResultError
+from kw2rdf.stores.graphs import ledger_graph
+from kw2rdf.stores.ledger import GraphLedger, Ledger
+from kw2rdf.stores.products import DEFAULT_GRAPH_NAMES, VIRTUOSO_GRAPHS
+from kw2rdf.stores.sparql import Dataset, Query
+
+_TERMS_PER_QUERY = 150
+_MOST_GRAPHS_TO_LIST = 1000
+_NO_GRAPH = "urn:kw2rdf:nothing"  # an empty list would mean all graphs
+
+
+class RemoteBackend:
+    exclusive = False
+    folder: Path | None = None
+
+    def __init__(self, url: str, update_url: str | None = None, graph_store_url: str | None = None) -> None:
+        self._endpoint = Endpoint(url, update_url, graph_store_url)
+        self.location = self._endpoint.location
+        self._library_copy: EmbeddedBackend | None = None
+
+    def close(self) -> None:
+        self._endpoint.close()
+
+    def query(self, query: Query) -> Answer:
+        sparql.check(query)
+        # Standard SPARQL only: a server's own extensions can fetch other addresses.
+        if problem := sparql.syntax_problem(query.text):
+            raise QueryError(f"the query is not valid SPARQL ({problem}); correct it there")
+        if problem := sparql.unknown_function(query.text):
+            raise QueryError(f"{problem} on a remote store; export the store, and query the file or an embedded store")
+        text, dataset = sparql.with_prefixes(query.text), query.dataset
+        parameters: Parameters | None = {}
+        if dataset.only is not None:
+            parameters = _listing(dataset.only, dataset.only if dataset.named is None else dataset.named)
+        elif dataset.without and self._endpoint.product == "virtuoso" and not sparql.uses_graph_patterns(text):
+            text = _excluding([*VIRTUOSO_GRAPHS, *dataset.without]) + text
+        elif dataset.without:
+            parameters = self._all_but(dataset.without, text)
+        elif not sparql.names_its_graphs(query.text):
+            parameters = self._all()
+        if parameters is None:
+            return self._copy_without(dataset.without).query(replace(query, dataset=Dataset()))
+        return self._endpoint.answer(text, parameters, query.timeout)
+
+    def _all(self) -> Parameters:
+        if self._endpoint.product == "fuseki":
+            named = [graph[1:-1] for graph in self.graphs()]
+            return _listing([DEFAULT_GRAPH_NAMES["fuseki"], *named], named)
+        return {"union-default-graph": [""]} if self._endpoint.product == "oxigraph" else {}
+
+    def _all_but(self, ours: Sequence[str], text: str) -> Parameters | None:
+        """None where the protocol cannot express it."""
+        product = self._endpoint.product
+        if product != "virtuoso" and not any(self._holds(iri(graph)) for graph in ours):
+            return self._all()
+        named = [graph for graph in self._first_graphs if graph not in ours]
+        if product in DEFAULT_GRAPH_NAMES:
+            return _listing([DEFAULT_GRAPH_NAMES[product], *named], named)
+        if product != "oxigraph":
+            return _listing(named or [_NO_GRAPH], named or [_NO_GRAPH])
+        if not named and not sparql.uses_graph_patterns(text):
+            return {}
+        return _listing(named, named) if 0 < len(named) <= _MOST_GRAPHS_TO_LIST and not self._holds(None) else None
+
+    @cached_property
+    def _first_graphs(self) -> list[str]:
+        """Listed once, since a large server takes long over it."""
+        return [graph[1:-1] for graph in self.graphs() if graph.startswith("<")]
+
+    def _holds(self, graph: str | None) -> bool:
+        return bool(self._endpoint.answer(f"ASK {{ {_within(graph)} }}", {}))
+
+    def _copy_without(self, ours: Sequence[str]) -> EmbeddedBackend:
+        """Oxigraph cannot merge its default graph with only some of the named ones, but we can, in a copy."""
+        if self._library_copy is None:
+            with tempfile.TemporaryDirectory() as folder:
+                with (path := Path(folder) / "library.nq").open("w", encoding="utf-8") as file:
+                    for graph in (None, *(graph for graph in self.graphs() if graph[1:-1] not in ours)):
+                        file.writelines(in_graph(to_lines([triple]), graph or "") for triple in self.triples(graph))
+                copy = EmbeddedBackend()
+                copy.load(path, None)
+            self._library_copy = copy
+        return self._library_copy
+
+    def about(self, graph: str, subjects: Collection[str]) -> Iterator[Triple]:
+        for values in _portions(subjects):
+            yield from self._select_triples(f"VALUES ?s {{ {values} }} {_within(graph)}")
+
+    def links_to(self, graph: str, objects: Collection[str]) -> Iterator[Triple]:
+        for values in _portions(objects):
+            yield from self._select_triples(f"VALUES ?o {{ {values} }} {_within(graph)}")
+
+    def linked(self, graph: str, predicates: Sequence[str], objects: Mapping[str, int]) -> set[str]:
+        links = dict.fromkeys(objects, 0)
+        for predicate in predicates:
+            for values in _portions([value for value, count in links.items() if count <= objects[value]]):
+                pattern = f"VALUES ?o {{ {values} }} GRAPH {graph} {{ ?s {predicate} ?o }}"
+                counted = f"{{ SELECT ?o (COUNT(*) AS ?links) WHERE {{ {pattern} }} GROUP BY ?o }}"
+                for row in self._endpoint.select_all("?o ?links", counted):
+                    if (value := write_term(row["o"])) in links:
+                        links[value] += int(row["links"].value)
+        return {value for value, count in links.items() if count > objects[value]}
+
+    def graphs(self) -> list[str]:
+        content = "" if self._endpoint.product in ("oxigraph", "fuseki") else "?s ?p ?o"  # the others need a triple
+        rows = self._endpoint.select_all("DISTINCT ?g", f"GRAPH ?g {{ {content} }}")
+        hidden = VIRTUOSO_GRAPHS if self._endpoint.product == "virtuoso" else ()
+        return sorted(write_term(row["g"]) for row in rows if row["g"].value not in hidden)
+
+    def triples(self, graph: str | None) -> Iterator[Triple]:
+        product = self._endpoint.product
+        if product == "virtuoso":  # it has no default graph, and a low limit on CONSTRUCT
+            yield from self._select_triples(_within(graph)) if graph else ()
+            return
+        if graph is None and product == "graphdb":  # there a pattern outside GRAPH matches all graphs
+            graph = iri(DEFAULT_GRAPH_NAMES[product])
+        expected = self._endpoint.select(f"SELECT (COUNT(*) AS ?triples) WHERE {{ {_within(graph)} }}")
+        missing = int(expected[0]["triples"].value) if expected else 0
+        for triple in written_triples(self._endpoint.construct(f"CONSTRUCT {{ ?s ?p ?o }} {{ {_within(graph)} }}", {})):
+            missing -= 1
+            yield triple
+        if missing > 0:
+            raise CutResultError(f"{self.location} left out {missing:,} triples of a graph; raise the server's limit")
+
+    def _select_triples(self, pattern: str) -> Iterator[Triple]:
+        for row in self._endpoint.select_all("?s ?p ?o", pattern):
+            yield write_term(row["s"]), write_term(row["p"]), write_term(row["o"])
+
+    def write(self, steps: Sequence[Step]) -> None:
+        for step in steps:
+            self._endpoint.take(step)
+
+    def drop(self, graph: str) -> None:
+        self._endpoint.update(f"DROP SILENT GRAPH {graph}")
+        if self._holds(graph):  # SILENT, which Virtuoso needs, also hides a failure
+            self._endpoint.update(f"CLEAR GRAPH {graph}")
+
+    def flush(self) -> None:
+        """A server has committed a request by the time that it answers."""
+
+    def ledger(self, graph: str) -> Ledger:
+        def select(text: str) -> list[list[str]]:
+            rows = self._endpoint.select(text)
+            return [[row[name].value for name in rows.variables] for row in rows]
+
+        return GraphLedger(ledger_graph(graph), select, self._endpoint.update)
+
+
+def _within(graph: str | None) -> str:
+    return f"GRAPH {graph} {{ ?s ?p ?o }}" if graph else "?s ?p ?o"
+
+
+def _portions(terms: Collection[str]) -> Iterator[str]:
+    listed = sorted(terms)
+    return (" ".join(listed[start : start + _TERMS_PER_QUERY]) for start in range(0, len(listed), _TERMS_PER_QUERY))
+
+
+def _listing(merged: Sequence[str], named: Sequence[str]) -> Parameters:
+    return {"default-graph-uri": merged, "named-graph-uri": named}
+
+
+def _excluding(graphs: Sequence[str]) -> str:
+    """Spares Virtuoso a list of all other graphs, but makes it answer `GRAPH <name> { … }` wrongly."""
+    return "".join(f"define input:default-graph-exclude {iri(graph)} " for graph in graphs)
