@@ -20,7 +20,7 @@ from kw2rdf.text.normalize import stem_key
 CANDIDATES = 40
 _LANDMARKS = 128
 _WIDTH = 1.5
-_GAMMA = 1.0
+GAMMA = 1.0
 _MODEL_VOTES = 4  # how many decisions on one phrase weigh as much as the model's opinion
 
 Suggestion = TypeVar("Suggestion", Keyword, Subject)
@@ -94,7 +94,7 @@ class Tally:
                 self._counts[key] = (accepted + verdict * times, decided + times)
 
     def correction(self) -> Correction:
-        return Correction(self._solver.solve(_GAMMA), dict(self._counts))
+        return Correction(self._solver.solve(GAMMA), dict(self._counts))
 
 
 def _no_correction() -> LSSVM:

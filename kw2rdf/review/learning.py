@@ -13,6 +13,7 @@ import orjson
 from kw2rdf.errors import ModelError
 from kw2rdf.review.corrector import Corrector, Lesson, Tally
 from kw2rdf.review.features import FEATURES
+from kw2rdf.stores.folder import OUR_FOLDER
 
 FILE_NAME = "lessons.sqlite"
 FORMAT = 1
@@ -29,7 +30,7 @@ class Learner:
     def __init__(self, folder: Path) -> None:
         self._path = folder / FILE_NAME
         self._lock = threading.Lock()
-        self._forget()
+        self._start_afresh()
         if self._path.exists():
             with self._transaction() as database:
                 for paper, *stored in database.execute("SELECT paper, kind, verdicts, rows FROM lessons").fetchall():
@@ -64,10 +65,10 @@ class Learner:
     def reset(self) -> None:
         """Forget every lesson. The decisions stay in the store."""
         with self._lock:
-            self._path.unlink(missing_ok=True)
-            self._forget()
+            forget(self._path.parent)
+            self._start_afresh()
 
-    def _forget(self) -> None:
+    def _start_afresh(self) -> None:
         self._tallies = {"keywords": Tally(), "concepts": Tally()}
         self._papers: set[str] = set()
         self._digest = 0
@@ -101,10 +102,15 @@ class Learner:
 
 def load_corrector(store: str | Path) -> Corrector:
     """What was learnt from the decisions in an embedded store. This works while a server holds the store."""
-    corrector = Learner(Path(store) / "kw2rdf").corrector
+    corrector = Learner(Path(store) / OUR_FOLDER).corrector
     if corrector is None:
         raise ModelError(f"nothing has been learnt in {store}; review some papers, or run `kw2rdf review learn`")
     return corrector
+
+
+def forget(folder: Path) -> None:
+    """Delete the lessons in a store's `folder`, even if they cannot be read."""
+    (folder / FILE_NAME).unlink(missing_ok=True)
 
 
 def _packed(kind: str, lesson: Lesson) -> _Stored:

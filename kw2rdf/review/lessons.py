@@ -9,6 +9,7 @@ from kw2rdf.annotator import Annotator
 from kw2rdf.document import Document
 from kw2rdf.review.corrector import CANDIDATES, Lesson
 from kw2rdf.review.features import describe
+from kw2rdf.review.sheet import Heading, Sheet
 from kw2rdf.text.batch import Batch
 from kw2rdf.text.normalize import stem_key
 
@@ -30,10 +31,23 @@ class Review:
     concepts: Verdicts = field(default_factory=Verdicts)
 
 
+def review_of(sheet: Sheet, document: Document) -> Review:
+    keywords = {phrase.text: heading for heading in sheet.headings for phrase in heading.phrases}
+    concepts = {heading.key: heading for heading in sheet.headings if heading.is_controlled}
+    # An added concept speaks for the keyword that would name it.
+    keywords |= {heading.label: heading for heading in concepts.values() if heading.added and not heading.phrases}
+    return Review(document, _verdicts(keywords), _verdicts(concepts))
+
+
+def _verdicts(headings: Mapping[str, Heading]) -> Verdicts:
+    accepted = {key: heading.verdict == "accepted" for key, heading in headings.items() if heading.decision}
+    return Verdicts(accepted, headings.keys() - accepted)
+
+
 def frozen_annotator(annotator: Annotator) -> Annotator:
     """One that gives all the candidates which a corrector would be shown, with the model's own scores."""
     settings = replace(annotator.settings, top=CANDIDATES, threshold=0, detail="scores")
-    return Annotator(annotator.model, annotator.vocabulary, settings)
+    return Annotator(annotator.model, annotator.vocabulary, settings, corrector=None)
 
 
 def lessons_of(review: Review, frozen: Annotator) -> dict[str, Lesson]:
@@ -60,6 +74,8 @@ def _lesson(batch: Batch, candidates: Sequence[tuple[str, str, float]], verdicts
     return Lesson(
         features=describe(batch, 0, [phrase for _, phrase, _ in candidates], scores),
         errors=np.array([verdicts.accepted.get(key, False) for key in keys]) - scores,
-        weights=np.array([1.0 if key in verdicts.accepted else unseen * (key not in verdicts.undecided) for key in keys]),
+        weights=np.array(
+            [1.0 if key in verdicts.accepted else unseen * (key not in verdicts.undecided) for key in keys]
+        ),
         verdicts=verdicts.accepted,
     )

@@ -1,0 +1,123 @@
+"""Decisions as CSV, to keep, to move to another store, or to make in a spreadsheet."""
+
+import csv
+import io
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, replace
+from datetime import datetime
+from typing import BinaryIO
+
+from kw2rdf.annotation import Concept
+from kw2rdf.errors import ReadError, UsageError
+from kw2rdf.rdf.local import base_of
+from kw2rdf.rdf.results import spreadsheet_text
+from kw2rdf.readers import Source
+from kw2rdf.readers.source import explaining
+from kw2rdf.review.desk import Desk, Verdict, decision_on
+from kw2rdf.review.reading import SheetReader
+from kw2rdf.review.sheet import Heading, Phrase, Sheet
+from kw2rdf.stores import Decision, Store
+
+COLUMNS = ("paper", "title", "verdict", "label", "concept", "keyword", "language", "reviewer", "time")
+_VERDICTS: dict[str, Verdict] = {"accepted": "accepted", "rejected": "rejected"}
+
+Row = Mapping[str, str]
+
+
+@dataclass(frozen=True, slots=True)
+class Imported:
+    decisions: int
+    superseded: int  # rows that the store's own decision equals or follows
+    failures: list[str]
+
+    def __str__(self) -> str:
+        return f"decisions imported: {self.decisions:,}; known or older: {self.superseded:,}"
+
+
+def write_rows(rows: Iterable[Iterable[str]], file: BinaryIO) -> None:
+    for row in rows:
+        line = io.StringIO()
+        csv.writer(line).writerow(map(spreadsheet_text, row))
+        file.write(line.getvalue().encode())
+
+
+def read_rows(source: Source, column: str, encoding: str | None = None) -> Iterator[tuple[int, Row]]:
+    """Each row with its line, from a file that must have `column`."""
+    with explaining(source.name), source.open_text(encoding) as file:
+        header = file.readline()
+        delimiter = max(",;\t", key=header.count)  # spreadsheets save by the custom of their country
+        try:
+            names = [name.strip() for name in next(csv.reader([header], delimiter=delimiter), [])]
+            if column not in names:
+                raise ReadError(f"{source.name} has no column {column!r}; name the columns in its first line")
+            rows = csv.reader(file, delimiter=delimiter)
+            for cells in rows:
+                if any(cells):
+                    yield rows.line_num + 1, defaultdict(str, zip(names, map(_plain, cells), strict=False))
+        except csv.Error as error:
+            raise ReadError(f"{source.name} is not CSV ({error}); save it again") from error
+
+
+def _plain(cell: str) -> str:
+    return cell[1:] if spreadsheet_text(cell[1:]) == cell else cell.strip()
+
+
+def export_decisions(store: Store, file: BinaryIO) -> None:
+    """Write every decision, paper by paper."""
+    papers = sorted({decision.paper for decision in store.decisions()})
+    rows = (
+        (sheet.paper, sheet.title, d.verdict, heading.label, d.concept, d.keyword, d.language, d.reviewer, d.time)
+        for sheet in SheetReader(store).sheets(papers)
+        for heading in sheet.headings
+        if (d := heading.decision)
+    )
+    write_rows([COLUMNS], file)
+    write_rows(rows, file)
+
+
+def import_decisions(desk: Desk, source: Source, encoding: str | None = None) -> Imported:
+    """Keep the file's decisions and learn from them. A bad row is named, and the others are finished."""
+    rows = [(line, row) for line, row in read_rows(source, "verdict", encoding) if row["verdict"]]
+    sheets = {sheet.paper: sheet for sheet in desk.reader.sheets(sorted({row["paper"] for _, row in rows}))}
+    newer: dict[tuple[str, str], Decision] = {}
+    concepts: set[Concept] = set()
+    failures = []
+    for line, row in rows:
+        try:
+            heading = _heading(desk, sheets.get(row["paper"]), row)
+            decision = decision_on(heading, row["paper"], _verdict(row), row["reviewer"])
+            decision = replace(decision, time=row["time"] or decision.time)
+        except UsageError as error:
+            failures.append(f"{source.name}, line {line}: {error}")
+            continue
+        if _supersedes(decision, newer.get((decision.paper, heading.key), heading.decision)):
+            newer[decision.paper, heading.key] = decision
+            concepts.update(desk.lineage(heading))
+    desk.apply(list(newer.values()), concepts)
+    return Imported(len(newer), len(rows) - len(newer) - len(failures), failures)
+
+
+def _heading(desk: Desk, sheet: Sheet | None, row: Row) -> Heading:
+    if sheet is None:
+        raise UsageError(f"the paper {row['paper']!r} is not in the store; annotate it, and import again")
+    concept, text = row["concept"], row["keyword"] or row["label"]
+    phrases = (Phrase(row["keyword"], row["language"]),) if row["keyword"] else ()
+    if phrases and not concept:
+        return sheet.labelled(text) or Heading(None, phrases)
+    heading = sheet.heading(concept) or desk.heading(sheet, concept if concept and not base_of(concept) else text)
+    return replace(heading, phrases=phrases or heading.phrases)
+
+
+def _verdict(row: Row) -> Verdict:
+    if row["verdict"].lower() not in _VERDICTS:
+        raise UsageError(f"{row['verdict']!r} is not a verdict; write accepted or rejected")
+    return _VERDICTS[row["verdict"].lower()]
+
+
+def _supersedes(decision: Decision, standing: Decision | None) -> bool:
+    """A verdict that was changed in an exported file still has the time of the one that it replaces."""
+    if standing is None:
+        return True
+    is_older = datetime.fromisoformat(decision.time) < datetime.fromisoformat(standing.time)
+    return not is_older and (decision.verdict, decision.reviewer) != (standing.verdict, standing.reviewer)

@@ -1,0 +1,68 @@
+"""A paper's text, cut where the evidence for its headings begins and ends."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from kw2rdf.document import Document
+from kw2rdf.review.mentions import find_mentions
+from kw2rdf.review.sheet import Heading
+from kw2rdf.text.batch import Batch
+
+_Span = tuple[int, int, int]  # start, end, and which heading
+
+
+@dataclass(frozen=True, slots=True)
+class Run:
+    """A stretch of text that is evidence for the same headings throughout."""
+
+    text: str
+    headings: tuple[int, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Passage:
+    section: str  # as in `Evidence`
+    heading: str
+    runs: tuple[Run, ...]
+
+
+def marked(document: Document, headings: Sequence[Heading], language: str) -> list[Passage]:
+    """The title, the abstract and the rest. Mentions are sought anew, as a store seldom holds the evidence."""
+    names = [(name, number) for number, heading in enumerate(headings) for name in _names(heading)]
+    batch = Batch([document], language)
+    spans: defaultdict[tuple[str, int | None], set[_Span]] = defaultdict(set)
+    for which, first, last in zip(*find_mentions(batch, 0, [name for name, _ in names]), strict=True):
+        found = batch.evidence(first, last)
+        spans[found.section, found.index].add((found.start, found.end, names[which][1]))
+
+    fields: list[tuple[str, int | None, str, str]] = [
+        ("title", None, "", document.title),
+        ("abstract", None, "Abstract", document.abstract),
+        ("text", None, "Text", document.text),
+        *((section.role, index, section.heading, section.text) for index, section in enumerate(document.sections)),
+    ]
+    return [
+        Passage(section, heading, tuple(cut(text, spans[section, index])))
+        for section, index, heading, text in fields
+        if text and section != "references"
+    ]
+
+
+def cut(text: str, spans: set[_Span]) -> Iterator[Run]:
+    """Runs that add up to the text, however the spans overlap."""
+    changes = [(at, step, number) for start, end, number in spans for at, step in ((start, 1), (end, -1))]
+    active: list[int] = []
+    done = 0
+    for at, step, number in sorted(changes):
+        if at > done:
+            yield Run(text[done:at], tuple(sorted(set(active))))
+            done = at
+        (active.append if step > 0 else active.remove)(number)
+    if text[done:]:
+        yield Run(text[done:])
+
+
+def _names(heading: Heading) -> set[str]:
+    names = {name for phrase in heading.phrases for name in (phrase.text, *phrase.variants)}
+    return names | {heading.label, *(heading.concept.alt_labels if heading.concept else ())}

@@ -1,0 +1,153 @@
+"""Reading papers' sheets back from a store's triples, which every kind of store has."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import replace
+
+from kw2rdf.annotation import Concept
+from kw2rdf.catalogue.description import describe
+from kw2rdf.catalogue.properties import HEADLINE_PROPERTIES
+from kw2rdf.namespaces import DC, DCTERMS, ITSRDF, KW, OA, SKOS
+from kw2rdf.rdf.local import base_of, keyword_iri
+from kw2rdf.rdf.terms import Iri, Literal, Term, is_iri, read_term
+from kw2rdf.readers.fields import find_year
+from kw2rdf.review.sheet import Heading, Phrase, Sheet, best_first
+from kw2rdf.stores import Decision, Store
+
+_AT_ONCE = 40  # resources a query, so that answers stay under the 10,000 rows at which servers cut them
+
+_PAPERS = """SELECT DISTINCT ?paper {
+    VALUES ?applied { kw:appliedToTitleOf kw:appliedToAbstractOf kw:appliedToFullTextOf } ?scheme ?applied ?paper }"""
+_ABOUT = "SELECT ?resource ?property ?value { VALUES ?resource { $resources } ?resource ?property ?value }"
+_POINTING = "SELECT DISTINCT ?resource ?property { VALUES ?resource { $resources } ?other ?property ?resource }"
+_NODES = """SELECT ?resource ?property ?value {
+    VALUES ?paper { $resources } ?resource oa:hasTarget ?paper ; ?property ?value
+    FILTER (?property NOT IN (rdf:type, prov:wasAttributedTo, kw:evidence)) }"""
+
+
+class Facts(dict[str, list[Term]]):
+    """The values of one resource, by written property."""
+
+    def terms(self, *properties: str) -> list[Term]:
+        return [term for name in properties for term in sorted(set(self.get(name, ())), key=str)]
+
+    def texts(self, *properties: str) -> tuple[str, ...]:
+        return tuple(term.value for term in self.terms(*properties))
+
+    def text(self, *properties: str) -> str:
+        return next(iter(self.texts(*properties)), "")
+
+
+class SheetReader:
+    """Reads sheets, and remembers the concepts that it meets."""
+
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self.concepts: dict[str, Concept] = {}
+
+    def papers(self) -> list[str]:
+        """Every paper that has been annotated."""
+        return sorted(row["paper"].value for row in self._store.select(_PAPERS, scope="kw2rdf"))
+
+    def sheets(self, papers: Sequence[str]) -> Iterator[Sheet]:
+        """The sheets of those of these papers that have been annotated or decided on."""
+        for some in in_parts([paper for paper in papers if is_iri(paper)]):
+            links: defaultdict[str, set[str]] = defaultdict(set)
+            for row in self._store.select(_POINTING, bindings={"resources": list(map(Iri, some))}, scope="kw2rdf"):
+                links[row["resource"].value].add(f"<{row['property']}>")
+            ours = self.facts(some)
+            nodes = defaultdict(list)
+            for node in self.facts(some, _NODES).values():
+                nodes[node.text(OA.hasTarget)].append(node)
+            subjects = (term for facts in ours.values() for term in facts.terms(DCTERMS.subject, KW.withheld))
+            self._meet({term.value for term in subjects if isinstance(term, Iri)})
+            # `enrich` leaves a paper's description to the library, whose terms may be any.
+            undescribed = [Iri(paper) for paper in some if paper in links and DCTERMS.title not in ours[paper]]
+            records = {one.resource.value: one for one in describe(self._store, undescribed, HEADLINE_PROPERTIES)}
+            for paper in filter(links.__contains__, some):
+                decisions = self._store.decisions(paper) if KW.paper in links[paper] else []
+                sheet = _sheet(paper, ours[paper], self._headings(ours[paper], nodes[paper], decisions))
+                if record := records.get(paper):
+                    sheet = replace(sheet, title=str(record.title("en") or ""), year=sheet.year or record.year())
+                yield sheet
+
+    def facts(self, resources: Collection[str], query: str = _ABOUT) -> dict[str, Facts]:
+        found: defaultdict[str, Facts] = defaultdict(Facts)
+        for some in in_parts(list(resources)):
+            for row in self._store.select(query, bindings={"resources": list(map(Iri, some))}, scope="kw2rdf"):
+                found[row["resource"].value].setdefault(f"<{row['property']}>", []).append(row["value"])
+        return found
+
+    def _meet(self, iris: set[str]) -> None:
+        """Learn these concepts and their ancestors."""
+        met: dict[str, Concept] = {}
+        while unknown := [iri for iri in iris if iri not in self.concepts and iri not in met]:
+            facts = self.facts(unknown)
+            met |= {iri: _concept(iri, facts[iri]) for iri in unknown}
+            iris = {broader for iri in unknown for broader in met[iri].broader}
+        self.concepts.update(met)  # at once, so that no other thread finds a concept without its ancestors
+
+    def _headings(self, paper: Facts, nodes: list[Facts], decisions: list[Decision]) -> list[Heading]:
+        values = paper.terms(DCTERMS.subject, DC.subject, KW.withheld)
+        values += [Iri(one.concept) if one.concept else Literal(one.keyword, one.language) for one in decisions]
+        concepts = {value.value for value in values if isinstance(value, Iri)}
+        self._meet(concepts)
+        scores = {node.text(OA.hasBody): _score(node) for node in nodes if KW.keyword not in node}
+        keywords = {node.text(KW.keyword): node for node in nodes if KW.keyword in node}
+        named = {decision.keyword: decision.concept for decision in decisions}
+        bases = {base for concept in concepts if (base := base_of(concept))}
+
+        phrases: dict[str, list[Phrase]] = {concept: [] for concept in concepts}
+        for value in dict.fromkeys(value for value in values if isinstance(value, Literal)):
+            node = keywords.get(value.value, Facts())
+            meanings = [node.text(OA.hasBody, ITSRDF.taIdentRef), named.get(value.value, "")]
+            meanings += [keyword_iri(value.value, value.language, base) for base in bases]
+            stands_alone = named.get(value.value) == ""  # it has a decision of its own
+            key = next((meaning for meaning in meanings if meaning in concepts and not stands_alone), value.value)
+            by_author = read_term(KW.Author) in node.terms(KW.origin)
+            phrase = Phrase(value.value, value.language, _score(node), by_author, node.texts(KW.variant))
+            phrases.setdefault(key, []).append(phrase)
+
+        decided = {decision.concept or decision.keyword: decision for decision in decisions}
+        added = paper.texts(KW.added)
+        # A rejection also withholds the other spellings of its subject, which then have no decision of their own.
+        withheld = set(paper.texts(KW.withheld))
+        for key in phrases.keys() - decided.keys():
+            phrases[key] = [phrase for phrase in phrases[key] if phrase.text not in withheld]
+        return [
+            Heading(
+                concept=self.concepts[key] if key in concepts else None,
+                phrases=tuple(own),
+                score=scores.get(key, max((phrase.score for phrase in own if phrase.score is not None), default=None)),
+                added=key in added,
+                decision=decided.get(key),
+            )
+            for key, own in phrases.items()
+            if key in decided or key not in withheld
+        ]
+
+
+def in_parts(items: Sequence[str]) -> Iterator[Sequence[str]]:
+    return (items[start : start + _AT_ONCE] for start in range(0, len(items), _AT_ONCE))
+
+
+def _sheet(paper: str, facts: Facts, headings: list[Heading]) -> Sheet:
+    return Sheet(
+        paper=paper,
+        title=facts.text(DCTERMS.title),
+        headings=best_first(headings),
+        authors=facts.texts(DC.creator),
+        year=find_year(facts.text(DCTERMS.issued)),
+        venue=facts.text(DC.source),
+        identifiers=facts.texts(DCTERMS.identifier),
+    )
+
+
+def _concept(iri: str, facts: Facts) -> Concept:
+    label = next((term for term in facts.terms(SKOS.prefLabel) if isinstance(term, Literal)), Literal(iri))
+    broader = facts.texts(SKOS.broader, SKOS.broadMatch)
+    return Concept(iri, label.value, label.language, facts.text(SKOS.inScheme), facts.texts(SKOS.altLabel), broader)
+
+
+def _score(node: Facts) -> float | None:
+    return float(text) if (text := node.text(ITSRDF.taConfidence)) else None

@@ -1,0 +1,49 @@
+"""The web application."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+from fastapi import FastAPI
+from fastapi.exceptions import RequestValidationError
+from fastapi.staticfiles import StaticFiles
+from pydantic import ValidationError
+from starlette.exceptions import HTTPException
+
+from kw2rdf import __version__
+from kw2rdf.annotator import Annotator
+from kw2rdf.errors import Kw2rdfError
+from kw2rdf.readers import ReadOptions
+from kw2rdf.service import about, annif, annotating, browsing, publishing, reconcile, reviewing, sparql
+from kw2rdf.service.guard import Access, Guard
+from kw2rdf.service.responses import explain
+from kw2rdf.service.state import Service
+from kw2rdf.stores import Store
+
+
+def create_app(
+    annotator: Annotator,
+    store: Store | None = None,
+    *,
+    reading: ReadOptions | None = None,
+    access: Access | None = None,
+) -> FastAPI:
+    """An ASGI application. Without a store it only annotates and reconciles."""
+    service = Service(annotator, store, reading or ReadOptions(), access or Access())
+
+    @asynccontextmanager
+    async def surveying(_: FastAPI) -> AsyncIterator[None]:
+        if service.survey:
+            service.survey.start()
+        yield
+        if service.survey:
+            service.survey.stop()
+
+    app = FastAPI(title="kw2rdf", version=__version__, docs_url=None, redoc_url=None, lifespan=surveying)
+    app.state.service = service
+    for part in (annotating, annif, reconcile, sparql, browsing, reviewing, publishing, about):
+        app.include_router(part.router)
+    app.mount("/static", StaticFiles(packages=[(__package__, "static")]))
+    for kind in (Kw2rdfError, OSError, HTTPException, RequestValidationError, ValidationError):
+        app.add_exception_handler(kind, explain)
+    app.add_middleware(Guard, access=service.access)
+    return app

@@ -1,0 +1,60 @@
+"""Reading a request's body. FastAPI's own form fields stop at 1 MB, and take an empty text for a missing one."""
+
+from typing import Any
+
+from fastapi import Request
+from fastapi.concurrency import run_in_threadpool
+from pydantic import BaseModel
+
+from kw2rdf.errors import LimitError
+from kw2rdf.readers import Limits, Source
+from kw2rdf.readers.source import explaining
+from kw2rdf.service.guard import Access
+
+FORM_TYPES = ("application/x-www-form-urlencoded", "multipart/form-data")
+
+
+def content_type(request: Request) -> str:
+    return request.headers.get("content-type", "").partition(";")[0].strip().lower()
+
+
+async def form_items(request: Request) -> list[tuple[str, str | Source]]:
+    """The fields in order, with a file as its bytes. Its name is only ever a hint at its kind, never a path."""
+    items: list[tuple[str, str | Source]] = []
+    async with request.form(max_files=1, max_part_size=_access(request).most_bytes) as form:
+        for name, value in form.multi_items():
+            if isinstance(value, str):
+                items.append((name, value))
+            else:
+                items.append((name, await _unpacked(request, value.filename or "the file", await value.read())))
+    return items
+
+
+async def whole_body(request: Request, name: str) -> Source:
+    return await _unpacked(request, name, await request.body())
+
+
+async def text_fields(request: Request) -> list[tuple[str, str]]:
+    """The parameters of the URL, and then those of a form."""
+    fields = [(name, value if isinstance(value, str) else value.text()) for name, value in await form_items(request)]
+    return request.query_params.multi_items() + fields
+
+
+def documented_form(fields: type[BaseModel], media_type: str = FORM_TYPES[0]) -> dict[str, Any]:
+    """The `openapi_extra` of a route that reads this form."""
+    return {"requestBody": {"required": True, "content": {media_type: {"schema": fields.model_json_schema()}}}}
+
+
+async def _unpacked(request: Request, name: str, data: bytes) -> Source:
+    """A compressed upload must keep to the request's limit too."""
+    access = _access(request)
+    try:
+        with explaining(name):
+            return await run_in_threadpool(Source(name, data=data).loaded, Limits(megabytes=access.megabytes))
+    except LimitError as error:
+        raise LimitError(access.too_large) from error
+
+
+def _access(request: Request) -> Access:
+    access: Access = request.app.state.service.access
+    return access

@@ -1,0 +1,94 @@
+"""Pages, downloads and errors."""
+
+from collections.abc import Mapping
+from http import HTTPStatus
+from typing import Any
+from urllib.parse import urlencode
+
+import orjson
+from fastapi import Request, Response
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import HTMLResponse, PlainTextResponse
+from jinja2 import Environment, PackageLoader
+from pydantic import ValidationError
+from starlette.exceptions import HTTPException
+
+from kw2rdf.errors import Kw2rdfError, LimitError, QueryError, ReadError, UsageError
+from kw2rdf.review.desk import NotInStoreError
+from kw2rdf.service.negotiation import preferred
+from kw2rdf.service.state import Service
+from kw2rdf.stores import QueryTimeoutError
+
+FORMAT_NAMES = {"turtle": "Turtle", "jsonld": "JSON-LD", "rdfxml": "RDF/XML", "nt": "N-Triples"}
+# The first kind that fits. Any other failure is that of a store, a model or another service.
+_STATUSES = (
+    (LimitError, 413),
+    (QueryTimeoutError, 503),
+    (NotInStoreError, 404),
+    ((QueryError, ReadError, UsageError), 400),
+)
+
+
+def link(path: str, **parameters: object) -> str:
+    return f"{path}?{urlencode(parameters)}"
+
+
+_templates = Environment(loader=PackageLoader(__package__), autoescape=True, auto_reload=False)
+_templates.globals["link"] = link
+_templates.filters["number"] = "{:,}".format
+_templates.filters["counted"] = lambda count, noun: f"{count:,} {noun}{'s' * (count != 1)}"
+_templates.tests["web_address"] = lambda iri: iri.startswith(("http://", "https://"))
+
+
+def page(service: Service, template: str, status: int = 200, **values: Any) -> HTMLResponse:
+    html = _templates.get_template(template).render(
+        has_store=service.desk is not None,
+        needs_token=bool(service.access.token),
+        loading=service.survey and service.survey.is_loading,
+        **values,
+    )
+    # The back button must not show a paper as it was before its decisions.
+    return HTMLResponse(html.encode(errors="replace"), status, {"vary": "accept", "cache-control": "no-store"})
+
+
+def wants_page(request: Request) -> bool:
+    return preferred(request.headers.get("accept", ""), ("application/json", "text/html")) == "text/html"
+
+
+def json_response(content: object, status: int = 200, headers: Mapping[str, str] | None = None) -> Response:
+    return Response(orjson.dumps(content), status, headers, "application/json")
+
+
+def attachment(name: str) -> dict[str, str]:
+    return {"content-disposition": f'attachment; filename="{name}"'}
+
+
+def status_of(error: Kw2rdfError) -> int:
+    return next((status for kinds, status in _STATUSES if isinstance(error, kinds)), 503)
+
+
+async def explain(request: Request, error: Exception) -> Response:
+    """An error as a page for a browser, and as problem+json (RFC 9457) for other clients."""
+    headers = None
+    if isinstance(error, HTTPException):
+        status, detail, headers = error.status_code, error.detail, error.headers
+    elif isinstance(error, RequestValidationError | ValidationError):
+        status, detail = 400, "; ".join(map(_described, error.errors()[:5]))
+    else:
+        status, detail = status_of(error) if isinstance(error, Kw2rdfError) else 503, str(error)
+    title = HTTPStatus(status).phrase
+    if wants_page(request) and request.headers.get("sec-fetch-dest", "document") == "document":
+        return page(request.app.state.service, "problem.html", status, title=title, detail=detail)
+    if status == 413 and request.url.path.startswith("/v1"):  # as Annif's description has it
+        return PlainTextResponse(detail, status)
+    problem = {
+        "type": "about:blank",
+        "title": title,
+        "status": status,
+        "detail": detail.encode(errors="replace").decode(),
+    }
+    return Response(orjson.dumps(problem), status, headers, "application/problem+json")
+
+
+def _described(fault: Mapping[str, Any]) -> str:
+    return f"{'.'.join(map(str, fault['loc'])) or 'the request'}: {fault['msg']}"

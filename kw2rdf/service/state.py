@@ -1,0 +1,132 @@
+"""What the routes share, and how they ask for it."""
+
+import logging
+import re
+import threading
+import time
+from dataclasses import replace
+from typing import Annotated
+
+from anyio import CapacityLimiter
+from fastapi import Depends, HTTPException, Request
+
+from kw2rdf.annotator import Annotator
+from kw2rdf.errors import Kw2rdfError
+from kw2rdf.readers import ReadOptions
+from kw2rdf.review.desk import Desk
+from kw2rdf.review.overview import Overview
+from kw2rdf.review.reading import in_parts
+from kw2rdf.service.guard import Access
+from kw2rdf.stores import Store
+from kw2rdf.vocabulary import Vocabulary
+
+logger = logging.getLogger(__name__)
+
+_QUERIES_AT_ONCE = 4  # each is a process; the rest wait, and leave the threads to other requests
+_PATIENCE = 3  # seconds that a page waits for the first survey
+_REMOTE_AGE = 300  # seconds after which a remote store, which others write too, is surveyed again
+
+
+class Service:
+    def __init__(self, annotator: Annotator, store: Store | None, reading: ReadOptions, access: Access) -> None:
+        self.reading = reading
+        self.access = access
+        self.frozen = annotator
+        self.desk = Desk(store, annotator) if store else None
+        self.survey = Survey(self.desk) if self.desk else None
+        self.projects = _projects(annotator)
+        self.query_slots = CapacityLimiter(_QUERIES_AT_ONCE)
+
+    def learnt(self, annotator: Annotator) -> Annotator:
+        """With what the reviewers have taught by now."""
+        return annotator.using(corrector=self.desk.learner.corrector) if self.desk and self.desk.learner else annotator
+
+    def required_desk(self) -> Desk:
+        if self.desk is None:
+            raise HTTPException(404, "This server has no store; start it as `kw2rdf serve STORE`.")
+        return self.desk
+
+    def overview(self) -> Overview:
+        if self.survey:
+            self.survey.wait()
+        return self.required_desk().overview
+
+
+class Survey:
+    """Fills the desk's overview in the background, so that a large store does not hold up the server."""
+
+    def __init__(self, desk: Desk) -> None:
+        self._desk = desk
+        self._surveyed = threading.Event()
+        self._wanted = threading.Event()
+        self._stopped = False
+        self._time = 0.0
+        self._thread = threading.Thread(target=self._run, daemon=True)
+
+    @property
+    def is_loading(self) -> bool:
+        return not self._surveyed.is_set()
+
+    def start(self) -> None:
+        self._wanted.set()
+        self._thread.start()
+
+    def stop(self) -> None:
+        self._stopped = True
+        self._wanted.set()
+        self._thread.join()
+
+    def wait(self) -> None:
+        if self._desk.store.folder is None and time.monotonic() - self._time > _REMOTE_AGE:
+            self._wanted.set()
+        self._surveyed.wait(_PATIENCE)
+
+    def _run(self) -> None:
+        while self._wanted.wait() and not self._stopped:
+            try:
+                for papers in in_parts(self._desk.reader.papers()):
+                    if self._stopped:
+                        return
+                    self._desk.survey(papers)
+                self._time = time.monotonic()
+                self._surveyed.set()
+            except Kw2rdfError as error:
+                logger.warning("cannot list the store's papers: %s", error)
+            if not self._stopped:
+                self._wanted.clear()
+
+
+def _projects(annotator: Annotator) -> dict[str, Annotator]:
+    """An annotator for each vocabulary alone, by a name that is safe in a URL."""
+    vocabulary = annotator.vocabulary
+    projects: dict[str, Annotator] = {}
+    for thesaurus in vocabulary.thesauri:
+        alone = Vocabulary([thesaurus], vocabulary.language)
+        settings = replace(
+            annotator.settings,
+            exclude=tuple(filter(alone.find, annotator.settings.exclude)),
+            exclude_branches=tuple(filter(alone.find, annotator.settings.exclude_branches)),
+        )
+        name = re.sub(r"[^\w-]+", "-", thesaurus.name)
+        name += f"-{len(projects) + 1}" if name in projects else ""
+        projects[name] = Annotator(annotator.model, alone, settings, annotator.corrector)
+    return projects
+
+
+# These are coroutines because FastAPI would send a plain function to another thread.
+async def _service(request: Request) -> Service:
+    service: Service = request.app.state.service
+    return service
+
+
+async def _desk(request: Request) -> Desk:
+    return (await _service(request)).required_desk()
+
+
+async def _check_write(request: Request) -> None:
+    (await _service(request)).access.check_write(request.headers)
+
+
+TheService = Annotated[Service, Depends(_service)]
+TheDesk = Annotated[Desk, Depends(_desk)]
+WRITES = [Depends(_check_write)]

@@ -1,0 +1,107 @@
+from dataclasses import replace
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from kw2rdf.document import Document
+from kw2rdf.errors import UsageError
+from kw2rdf.review.desk import Desk, NotInStoreError
+from kw2rdf.review.marking import cut, marked
+from kw2rdf.review.overview import by_year
+from kw2rdf.review.sheet import Heading, Phrase
+from kw2rdf.stores import memory_store, open_store
+from tests.review.library import CSO, DOCUMENT, PAPER, SVM, UNRELATED, annotations, annotator, subjects
+
+
+def test_a_sheet_joins_a_concept_with_the_keywords_that_name_it(desk):
+    sheet = desk.sheet(PAPER)
+    assert (sheet.title, sheet.year, sheet.authors) == (DOCUMENT.title, 2021, ("Ada Example",))
+    assert [(phrase.text, phrase.by_author) for phrase in sheet.heading(SVM).phrases] == [
+        ("support vector machines", True)
+    ]
+    assert not sheet.heading("urn:kw2rdf:keyword/en/shelf-mark").is_controlled
+
+
+def test_decisions_outlive_a_rerun_and_can_be_undone(desk):
+    before = subjects(desk.store)
+    desk.decide(PAPER, SVM, "rejected", "Ann")
+    desk.decide(PAPER, "Cryptography", "accepted", "Ann")
+    desk.decide(PAPER, "card catalogues", "accepted", "Ann")
+    added = {UNRELATED, "card catalogues", "urn:kw2rdf:keyword/en/card-catalogue"}
+    desk.store.replace([annotator().annotate(DOCUMENT)], force=True)
+    assert subjects(desk.store) == before - {SVM, "support vector machines"} | added
+    assert desk.store.ask(f"ASK {{ <{UNRELATED}> skos:broader+ cso:computer_science }}")
+
+    for subject in (SVM, UNRELATED, "card catalogue"):
+        desk.undo(PAPER, subject)
+    assert subjects(desk.store) == before
+    assert desk.learner.corrector is None
+
+
+@pytest.mark.parametrize("subject", ["https://example.org/unknown", "?!"])
+def test_what_is_no_subject_is_refused(desk, subject):
+    with pytest.raises(UsageError):
+        desk.decide(PAPER, subject, "accepted", "Ann")
+    with pytest.raises(NotInStoreError):
+        desk.decide("https://example.org/no> paper", SVM, "accepted", "Ann")
+    assert not desk.store.decisions()
+
+
+def test_the_queue_begins_with_the_least_certain_and_drops_what_is_finished(desk):
+    desk.survey(desk.reader.papers())
+    queue = desk.overview.queue(100)
+    assert len(queue) == len(annotations())
+    assert [card.certainty for card in queue] == sorted(card.certainty for card in queue)
+    assert desk.overview.next_after(queue[1].paper) == queue[2]
+
+    for heading in desk.sheet(queue[1].paper).headings:
+        desk.decide(queue[1].paper, heading.key, "accepted", "Ann")
+    assert desk.overview.queue(100) == [queue[0], *queue[2:]]
+    assert desk.overview.next_after(queue[1].paper) == queue[0]
+
+
+def test_counts_along_the_hierarchy_agree_with_sparql(desk):
+    desk.survey(desk.reader.papers())
+    desk.decide(PAPER, SVM, "rejected", "Ann")
+    counted = desk.overview.narrower(CSO + "computer_science")
+    assert counted
+    for concept, count in counted:
+        query = f"SELECT DISTINCT ?p {{ ?c (skos:broader|skos:broadMatch)* <{concept.iri}> . ?p dcterms:subject ?c }}"
+        assert count == len(desk.store.select(query))
+    assert sum(by_year(desk.overview.papers()).values()) == sum(bool(one.document.year) for one in annotations())
+
+
+def test_a_store_without_scores_can_be_reviewed():
+    store = memory_store()
+    store.replace([annotator().using(settings=replace(annotator().settings, detail="subjects")).annotate(DOCUMENT)])
+    sheet = Desk(store, annotator()).decide(PAPER, SVM, "rejected", "Ann")
+    assert not {SVM, "support vector machines"} & subjects(store)
+    assert "support vector machines" not in [heading.label for heading in sheet.undecided]
+
+
+def test_a_remote_store_gives_the_same_sheets(desk, oxigraph_server):
+    with open_store(oxigraph_server.url) as store:
+        store.replace(annotations())
+        remote = Desk(store, annotator())
+        assert remote.sheet(PAPER) == desk.sheet(PAPER)
+        assert remote.decide(PAPER, SVM, "rejected", "Ann").heading(SVM).verdict == "rejected"
+        assert SVM not in subjects(store)
+
+
+def test_evidence_is_marked_in_any_inflection_but_not_across_sentences():
+    text = "😀 The ﬁle Ontologies use IT. We index the graph. Search it."
+    headings = [Heading(None, (Phrase(name),)) for name in ("file ontology", "graph search", "IT")]
+    (passage,) = marked(Document(abstract=text), headings, "en")
+    assert [(run.text, run.headings) for run in passage.runs if run.headings] == [
+        ("ﬁle Ontologies", (0,)),
+        ("IT", (2,)),
+    ]
+
+
+@given(st.sets(st.tuples(st.integers(0, 19), st.integers(1, 8), st.integers(0, 3))))
+def test_runs_cover_the_text_and_exactly_the_spans(drawn):
+    text = "abcdefghijklmnopqrstuvwxyz!"
+    spans = {(start, start + length, number) for start, length, number in drawn}
+    letters = [(letter, set(run.headings)) for run in cut(text, spans) for letter in run.text]
+    assert letters == [(letter, {n for start, end, n in spans if start <= at < end}) for at, letter in enumerate(text)]

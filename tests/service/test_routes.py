@@ -1,0 +1,162 @@
+import json
+
+import lxml.html
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from rdflib import DCTERMS, SKOS, Graph, URIRef
+
+from kw2rdf.rdf.results import result
+from kw2rdf.retrieval.queries import ready_made
+from kw2rdf.service.negotiation import preferred
+from tests.review.library import CSO, DOCUMENT, HOSTILE, PAPER, SVM, annotations
+from tests.support import EXAMPLES
+
+BROWSER = {"accept": "text/html,application/xhtml+xml,application/xml;q=0.9,*/*;q=0.8"}
+TITLE_QUERY = f"SELECT ?title {{ <{PAPER}> dcterms:title ?title }}"
+PDF = (EXAMPLES / "papers" / "digital-libraries.pdf").read_bytes()
+
+
+def test_annotate_takes_a_record_a_form_or_a_file(client):
+    record = {name: getattr(DOCUMENT, name) for name in ("id", "title", "abstract", "keywords", "identifiers")}
+    answer, expected = client.post("/annotate", json=record).json(), result(annotations()[0])
+    assert [answer[name] for name in ("iri", "keywords", "concepts")] == [
+        expected[name] for name in ("iri", "keywords", "concepts")
+    ]
+
+    answer = client.post("/annotate?top=2", data={"text": DOCUMENT.abstract, "detail": "evidence"}).json()
+    assert len(answer["keywords"]) == 2 and answer["concepts"][0]["evidence"]
+    assert client.post("/annotate", content=DOCUMENT.abstract).json()["keywords"]
+
+    as_file = client.post("/annotate", files={"file": ("paper.pdf", PDF)}, headers={"accept": "text/turtle"})
+    assert (None, DCTERMS.subject, None) in Graph().parse(data=as_file.text, format="turtle")
+    assert client.post("/annotate?format=turtle", content=PDF).text == as_file.text
+
+
+@pytest.mark.parametrize(
+    "given",
+    [
+        {},
+        {"json": {"title": 3}},
+        {"data": {"text": " "}},
+        {"data": {"text": "x", "top": 0}},
+        {"data": {"text": "x", "format": "marc"}},
+        {"data": {"file": "paper.pdf"}},
+        {"files": {"file": ("cut.pdf", PDF[:300])}},
+        {"files": {"file": ("cut.txt.gz", b"\x1f\x8b\x08")}},
+        {"files": {"file": ("two.jsonl", b'{"title": "a"}\n{"title": "b"}\n')}},
+        {"files": {"file": ("program.ps", b"%!PS\n")}},
+        {"content": b"x", "headers": {"content-type": "multipart/form-data; boundary=y"}},
+    ],
+)
+def test_bad_papers_get_a_problem(client, given):
+    response = client.post("/annotate", **given)
+    assert (response.status_code, response.headers["content-type"]) == (400, "application/problem+json")
+
+
+@pytest.mark.parametrize("media_type", ["text/turtle", "application/ld+json", "application/rdf+xml"])
+@pytest.mark.parametrize(("path", "iri"), [("/paper", PAPER), ("/concept", SVM)])
+def test_papers_and_concepts_answer_in_rdf(client, path, iri, media_type):
+    response = client.get(path, params={"iri": iri}, headers={"accept": f"text/html;q=0.5, {media_type}"})
+    assert response.headers["content-type"].startswith(media_type)
+    graph = Graph().parse(data=response.text, format=media_type)
+    assert (URIRef(PAPER), DCTERMS.subject / (SKOS.broader * "*"), URIRef(CSO + "computer_science")) in graph
+
+
+def test_what_is_not_there_is_told(client):
+    assert client.get("/paper", params={"iri": "no iri>"}).status_code == 404
+    assert "neither in the store" in client.get("/concept", params={"iri": PAPER}, headers=BROWSER).text
+    assert client.get("/paper", params={"iri": PAPER}, headers={"accept": "image/png"}).status_code == 406
+
+
+@pytest.mark.parametrize(
+    "path",
+    ["/", "/subjects", "/subjects?q=<b>", "/review", "/publish", "/sparql", "/docs", f"/paper?iri={HOSTILE.iri}"],
+)
+def test_pages_keep_text_as_text_and_load_only_from_here(client, path):
+    response = client.get(path, headers=BROWSER)
+    page = lxml.html.fromstring(response.text)
+    assert response.status_code == 200 and "default-src 'self'" in response.headers["content-security-policy"]
+    assert not page.xpath("//img | //b | //script[not(@src)] | //a[starts-with(@href, 'javascript')]")
+    assert all(client.get(source).is_success for source in page.xpath("//@src | //link/@href") if source[0] == "/")
+    assert all(source.startswith("/static/") for source in page.xpath("//@src | //link/@href"))
+    if path.startswith("/paper"):
+        assert page.find(".//h1").text_content() == HOSTILE.title
+
+
+def test_decisions_reach_the_pages_and_the_exports(own_client):
+    ruling = {"paper": PAPER, "subject": SVM, "verdict": "accepted", "reviewer": "Ann"}
+    assert own_client.post("/decisions", json=ruling | {"reviewer": " "}).status_code == 400
+    decided = [one for one in own_client.post("/decisions", json=ruling).json()["subjects"] if one["decision"]]
+    assert [(one["subject"], one["decision"]["reviewer"]) for one in decided] == [(SVM, "Ann")]
+    assert own_client.get("/export?format=dspace&min_score=").text.splitlines()[1:] == [
+        f"{PAPER},{decided[0]['label']}"
+    ]
+
+    saved = own_client.get("/decisions.csv").content
+    own_client.post("/decisions", json=ruling | {"verdict": "rejected"})
+    assert DOCUMENT.title not in own_client.get("/concept", params={"iri": SVM}).text
+    assert own_client.request("DELETE", "/decisions", json=ruling).is_success
+    assert own_client.request("DELETE", "/decisions", json=ruling).status_code == 404
+    assert own_client.post("/decisions.csv", files={"file": ("d.csv", saved)}).is_success
+    assert own_client.get("/decisions.csv").content == saved
+    assert own_client.get("/health").json()["learnt_from"] == 1
+
+
+def test_sparql_protocol(client):
+    by_url = client.get("/sparql", params={"query": TITLE_QUERY})
+    assert by_url.json()["results"]["bindings"][0]["title"]["value"] == DOCUMENT.title
+    by_form = client.post("/sparql", data={"query": TITLE_QUERY}, headers={"accept": "text/csv"})
+    assert by_form.text.splitlines() == ["title", DOCUMENT.title]
+    headers = {"content-type": "application/sparql-query"}
+    elsewhere = client.post("/sparql?default-graph-uri=urn:kw2rdf:concepts", content=TITLE_QUERY, headers=headers)
+    assert elsewhere.json()["results"]["bindings"] == []
+    assert Graph().parse(data=client.get("/sparql", params={"query": f"DESCRIBE <{SVM}>"}).text, format="turtle")
+    assert client.get("/sparql").status_code == client.get("/sparql?query=SELEKT").status_code == 400
+
+
+def test_ready_made_queries_are_offered_with_values_filled_in(client):
+    store = client.app.state.service.desk.store
+    for name in ready_made():
+        query = lxml.html.fromstring(client.get(f"/sparql?ready={name}", headers=BROWSER).text).find(".//textarea").text
+        assert not any(f"${parameter}" in query for parameter in ready_made()[name].parameters)
+        assert store.select(query).variables
+
+
+def test_reconciliation(client):
+    manifest = client.get("/reconcile", headers={"origin": "http://127.0.0.1:3333"})
+    assert manifest.headers["access-control-allow-origin"] == "*"
+    manifest = manifest.json()
+    assert (manifest["versions"], manifest["identifierSpace"]) == (["0.2"], CSO)
+
+    queries = {
+        "a": {"query": "Support Vector Machines"},
+        "b": {"query": "suport vector machine", "limit": 1},
+        "c": {"query": SVM},
+        "d": {},
+    }
+    answer = client.post("/reconcile", data={"queries": json.dumps(queries)}).json()
+    firsts = [[(one["id"], one["match"]) for one in answer[name]["result"][:1]] for name in "abcd"]
+    assert firsts == [[(SVM, True)], [(SVM, False)], [(SVM, True)], []]
+    assert client.get("/reconcile", params={"queries": json.dumps(queries)}).json() == answer
+    assert client.post("/reconcile", data={"queries": "[1"}).status_code == 400
+
+    url = manifest["suggest"]["entity"]["service_url"] + manifest["suggest"]["entity"]["service_path"]
+    first, later = (client.get(url, params={"prefix": "support vec", "cursor": at}).json()["result"] for at in (0, 1))
+    assert SVM in [one["id"] for one in first] and later[0] == first[1]
+    preview = client.get(manifest["preview"]["url"].replace("{{id}}", SVM))
+    assert (
+        "support vector machine" in preview.text and "frame-ancestors" not in preview.headers["content-security-policy"]
+    )
+
+
+@given(st.text())
+def test_any_accept_header_gives_an_offered_type_or_none(accept):
+    assert preferred(accept, ["text/html", "text/turtle"]) in ("text/html", "text/turtle", None)
+
+
+@pytest.mark.parametrize(
+    ("accept", "best"), [("", "a/x"), ("*/*, b/y", "b/y"), ("a/x;q=0, */*", "b/y"), ("b/*;q=0.9, a/x;q=0.2", "b/y")]
+)
+def test_negotiation(accept, best):
+    assert preferred(accept, ["a/x", "b/y"]) == best
