@@ -20,6 +20,7 @@ from kw2rdf.readers import read
 
 CORPORA = ("krapivin", "semeval")
 COLUMNS = [(corpus, figure) for corpus in CORPORA for figure in ("F1@5", "F1@10")]
+METHODS = ("wu", "chains", "kea", "cascade")
 WITHOUT = ", no chain score"
 VARIANTS = {
     "wu": ("wu", {}),
@@ -48,25 +49,25 @@ def select(method, documents):
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--train", type=int, default=300, help="how many papers to train on, of 1,561")
-    parser.add_argument("--only", nargs="+", metavar="METHOD", help="leave out the other methods")
+    parser.add_argument("--only", nargs="+", choices=METHODS, default=METHODS, help="leave out the other methods")
     arguments = parser.parse_args()
 
     training = load("krapivin", "train", arguments.train)
     tests = {corpus: load(corpus, "dev") for corpus in CORPORA}
-    scores, rows = {}, []
-    for label, (name, options) in VARIANTS.items():
-        if arguments.only and name not in arguments.only:
-            continue
+    scores = {}
+
+    def row(label, name, options):
         settings = TrainingSettings(options=options)
         method = Model.default().method if name == "cascade" else method_class(name).train(training, settings, silent)
         start = time.process_time()
         ranked = {corpus: select(method, documents) for corpus, documents in tests.items()}
         speed = sum(map(len, tests.values())) / (time.process_time() - start)
         scores[label] = {corpus: score_keywords(tests[corpus], ranked[corpus], method.threshold) for corpus in CORPORA}
-        rows.append((label, *(scores[label][corpus].figure(figure) for corpus, figure in COLUMNS), f"{speed:.0f}"))
+        return label, *(scores[label][corpus].figure(figure) for corpus, figure in COLUMNS), f"{speed:.0f}"
 
     header = [f"`{corpus}` {figure}" for corpus, figure in COLUMNS]
-    print(f"The published methods learnt from {len(training):,} papers.\n")
+    print(f"The published methods learn from {len(training):,} papers.\n")
+    rows = (row(label, *variant) for label, variant in VARIANTS.items() if variant[0] in arguments.only)
     print_table(["Method", *header, "Papers per CPU second"], rows)
     gains = [
         (label, *(own[corpus].gain_over(scores[label + WITHOUT][corpus], figure) for corpus, figure in COLUMNS))

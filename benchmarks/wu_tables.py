@@ -80,10 +80,8 @@ def main() -> None:
     papers = [corpus[index] for index in random.permutation(len(corpus))[: arguments.papers]]
     database = KeywordDatabase.of(papers, "en")
     leaky = database.samples(papers, "en")
-    print(f"{len(papers)} papers, {len(database.keys):,} keywords, {len(leaky.positive):,} rows,", end=" ")
-    print(
-        f"{leaky.positive.mean():.1%} positive before thinning. Correct rates in percent, mean of {arguments.runs} runs.\n"
-    )
+    print(f"{len(papers)} papers, {len(database.keys):,} keywords, {len(leaky.positive):,} rows.")
+    print(f"{leaky.positive.mean():.1%} are positive before thinning. Percentages, mean of {arguments.runs} runs.\n")
 
     runs = [one_run(papers, leaky, random) for _ in range(arguments.runs)]
     rows = []

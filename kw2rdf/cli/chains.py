@@ -5,9 +5,9 @@ from collections.abc import Iterator
 
 import click
 
-from kw2rdf.cli.console import print_rows
 from kw2rdf.cli.learning import read_corpus
 from kw2rdf.cli.reading import reading_options
+from kw2rdf.cli.tables import format_option, print_rows
 from kw2rdf.document import Document
 from kw2rdf.keywords.chains.words import lexical_chains
 from kw2rdf.readers import ReadOptions
@@ -16,16 +16,9 @@ from kw2rdf.readers import ReadOptions
 @click.command("chains")
 @click.argument("inputs", metavar="INPUT...", nargs=-1, required=True)
 @click.option("--top", type=click.IntRange(min=1), metavar="K", help="Only each document's K strongest chains.")
-@click.option(
-    "--format",
-    "output",
-    type=click.Choice(["table", "csv", "json"]),
-    default="table",
-    show_default=True,
-    help="How to print the chains.",
-)
+@format_option
 @reading_options
-def command(inputs: tuple[str, ...], top: int | None, output: str, reading: ReadOptions) -> None:
+def command(inputs: tuple[str, ...], top: int | None, style: str, reading: ReadOptions) -> None:
     """Print the lexical chains of English documents, strongest first.
 
     A chain is a group of words that WordNet relates, each within 80 words of another. Its score adds up the
@@ -33,7 +26,7 @@ def command(inputs: tuple[str, ...], top: int | None, output: str, reading: Read
     """
     documents, failed = read_corpus(inputs, reading)
     rows = [row for document in documents for row in _rows(document, top)]
-    print_rows(["document", "score", "words"], rows, output)
+    print_rows(["document", "score", "words"], rows, style)
     if failed:
         sys.exit(1)
 

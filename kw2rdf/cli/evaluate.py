@@ -8,18 +8,18 @@ from pathlib import Path
 import click
 import orjson
 
-from kw2rdf.cli.console import print_rows, stages
-from kw2rdf.cli.learning import method_options, read_corpus
+from kw2rdf.cli.console import say, stages
+from kw2rdf.cli.learning import method_options, read_corpus, vocabulary_of
 from kw2rdf.cli.options import vocabulary_options
 from kw2rdf.cli.reading import reading_options
+from kw2rdf.cli.tables import print_rows
 from kw2rdf.document import Document
 from kw2rdf.evaluation import report
 from kw2rdf.evaluation.runs import Evaluation, cross_validate, evaluate
 from kw2rdf.keywords.model import Model
 from kw2rdf.keywords.registry import method_class
 from kw2rdf.readers import ReadOptions
-from kw2rdf.training import train
-from kw2rdf.vocabulary import Vocabulary
+from kw2rdf.training import train, unseen
 
 _BUILT_IN = "default"
 _PLOT_SUFFIXES = (".png", ".svg", ".pdf")
@@ -97,7 +97,7 @@ def command(
     with stages() as progress:
         documents, failed = read_corpus(inputs, reading, progress)
         if folds:
-            vocabulary = _vocabulary(documents, vocabs, vocab_base, language or "en")
+            vocabulary = vocabulary_of(documents, vocabs, vocab_base, language or "en")
             for method in methods or ["cascade"]:
                 fit = partial(train, method=method, language=language or "en", options=options, vocabulary=vocabulary)
                 evaluations[method] = cross_validate(
@@ -105,22 +105,17 @@ def command(
                 )
         else:
             for name, model in loaded.items():
-                vocabulary = _vocabulary(documents, vocabs, vocab_base, model.language)
+                _warn_of_training_documents(documents, model, name)
+                vocabulary = vocabulary_of(documents, vocabs, vocab_base, model.language)
                 evaluations[name] = evaluate(documents, model, vocabulary, threshold=threshold, progress=progress)
     _present(evaluations, folds, output, plot)
     if failed:
         sys.exit(1)
 
 
-def _vocabulary(
-    documents: list[Document], names: tuple[str, ...], base: str | None, language: str
-) -> Vocabulary | None:
-    """That of the documents' concepts, if they have any. Without --vocab it is CSO, if it knows some of them."""
-    gold = {iri for document in documents for iri in document.concepts}
-    if not gold:
-        return None
-    vocabulary = Vocabulary.load(*names or ["cso"], base=base, language=language)
-    return vocabulary if vocabulary and (names or any(iri in vocabulary for iri in gold)) else None
+def _warn_of_training_documents(documents: list[Document], model: Model, name: str) -> None:
+    if seen := len(documents) - len(unseen(documents, model)):
+        say(f"warning: the model {name} was trained on {seen:,} of these documents, which flatters its scores")
 
 
 def _present(evaluations: dict[str, Evaluation], folds: int | None, output: str, plot: Path | None) -> None:

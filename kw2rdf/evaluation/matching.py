@@ -7,7 +7,6 @@ from functools import cache, lru_cache
 from kw2rdf.annotation import Keyword, Subject
 from kw2rdf.document import Document
 from kw2rdf.evaluation.scores import Answer, Ratio, Result, Scores
-from kw2rdf.text.parts import parts
 
 CUTS = (5, 10)
 
@@ -72,7 +71,8 @@ def _stemmer(language: str) -> Callable[[str], str]:
 
 
 def _text(document: Document) -> str:
-    return " ".join(part.text for part in parts(document))
+    sections = (section.text for section in document.sections if section.role != "references")
+    return " ".join([document.title, document.abstract, document.text, *sections])
 
 
 def _answers(ranked: Mapping[str, float], gold: set[str]) -> tuple[Answer, ...]:

@@ -123,13 +123,13 @@ def _judge_keywords(
     documents: Sequence[Document], model: Model, threshold: float | None, progress: Progress
 ) -> list[Result]:
     annotator = Annotator(model, Vocabulary.load(), Settings(top=max(CUTS), author_keywords=False))
-    threshold = model.method.threshold if threshold is None else threshold
-    results = [
-        judge_keywords(document, annotation.keywords, threshold, model.language)
-        for document, annotation in zip(
-            documents, _blindly(annotator, documents, "Selecting keywords", progress), strict=True
+    results = []
+    for document, found in zip(documents, _blindly(annotator, documents, "Selecting keywords", progress), strict=True):
+        # As in `annotate`, the model's own threshold always lets the best keyword through.
+        own = min([model.method.threshold, *(best.score for best in found.keywords[:1])])
+        results.append(
+            judge_keywords(document, found.keywords, own if threshold is None else threshold, model.language)
         )
-    ]
     if isinstance(model.method, Wu):
         rates = model.method.classifier.correct_rates(documents, model.language, progress)
         return [replace(result, ratios={**result.ratios, **own}) for result, own in zip(results, rates, strict=True)]

@@ -10,23 +10,24 @@ from numpy.typing import NDArray
 from kw2rdf.annotation import Keyword
 from kw2rdf.document import Document
 from kw2rdf.progress import Progress
-from kw2rdf.text.batch import TITLE, Batch
-from kw2rdf.text.keys import Indices, Keys, extend
+from kw2rdf.text.batch import TITLE, Batch, batched
+from kw2rdf.text.keys import Indices, Keys, extend, in_document, run_starts
 from kw2rdf.text.tokens import ACRONYM, CAPITAL, LETTER, NUMBER, PUNCTUATION, SENTENCE_END, STOP, Tokens, tokenize
 
 Mask = NDArray[np.bool_]
 # Given the first tokens, last tokens and keys of some n-grams, which of them are candidates.
 Filter = Callable[[Indices, Indices, Keys], Mask]
 
-_BATCH_DOCUMENTS = 50
 _SPELLINGS_COMPARED = 20
-_MOST_EVIDENCE = 5
+_MOST_EVIDENCE = 10
 
 
 def batches(documents: Sequence[Document], language: str, stage: str, progress: Progress) -> Iterator[Batch]:
-    for start in range(0, len(documents), _BATCH_DOCUMENTS):
-        yield Batch(documents[start : start + _BATCH_DOCUMENTS], language)
-        progress(stage, min(start + _BATCH_DOCUMENTS, len(documents)), len(documents))
+    done = 0
+    for group in batched(documents):
+        yield Batch(group, language)
+        done += len(group)
+        progress(stage, done, len(documents))
 
 
 def keyword_keys(documents: Sequence[Document], language: str) -> tuple[Indices, Keys, Indices]:
@@ -52,18 +53,16 @@ class Phrases:
 
     def __init__(self, batch: Batch, longest: int, accept: Filter) -> None:
         firsts, lasts, keys = _ngrams(batch.tokens, longest, accept)
-        owners = batch.token_documents[firsts]
-        order = np.lexsort((keys, owners))  # stable, so each phrase's mentions stay in the order of the text
-        keys, owners = keys[order], owners[order]
-        is_new = np.ones(len(order), np.bool_)
-        is_new[1:] = (keys[1:] != keys[:-1]) | (owners[1:] != owners[:-1])
+        local_keys = in_document(keys, batch.token_documents[firsts])
+        order = local_keys.argsort(kind="stable")  # so that each phrase's mentions stay in the order of the text
+        self._starts = starts = run_starts(local_keys[order])
         self.batch = batch
+        self.counts = np.diff(starts, append=len(order))
+        self.keys = keys[order[starts]]
         self.mention_firsts, self.mention_lasts = firsts[order], lasts[order]  # tokens
-        self.mention_phrases = is_new.cumsum() - 1
-        self._bounds = np.r_[np.flatnonzero(is_new), len(order)]
-        self.keys, self.documents = keys[is_new], owners[is_new]
-        self.firsts, self.lasts = self.mention_firsts[is_new], self.mention_lasts[is_new]  # of the first mention
-        self.counts = np.diff(self._bounds)
+        self.mention_phrases = np.arange(len(starts)).repeat(self.counts)
+        self.firsts, self.lasts = self.mention_firsts[starts], self.mention_lasts[starts]  # of the first mention
+        self.documents = batch.token_documents[self.firsts]
 
     def __len__(self) -> int:
         return len(self.keys)
@@ -76,7 +75,7 @@ class Phrases:
     def given(self) -> Mask:
         """Which phrases are among their document's own keywords."""
         owners, keys, _ = keyword_keys(self.batch.documents, self.batch.language)
-        return np.isin(extend(self.keys, self.documents.astype(np.uint64)), extend(keys, owners.astype(np.uint64)))
+        return np.isin(in_document(self.keys, self.documents), in_document(keys, owners))
 
     @cached_property
     def proper_names(self) -> Mask:
@@ -95,9 +94,8 @@ class Phrases:
 
     def keyword(self, phrase: int, score: float, evidence: bool) -> Keyword:
         """The phrase in its commonest spelling; of equally common ones, that with the fewest capitals."""
-        mentions = slice(
-            self._bounds[phrase], min(self._bounds[phrase + 1], self._bounds[phrase] + _SPELLINGS_COMPARED)
-        )
+        start = self._starts[phrase]
+        mentions = slice(start, start + min(self.counts[phrase], _SPELLINGS_COMPARED))
         spans = list(zip(self.mention_firsts[mentions].tolist(), self.mention_lasts[mentions].tolist(), strict=True))
         spellings = Counter(self.batch.tokens.quote(*span) for span in spans)
         text = max(spellings, key=lambda spelling: (spellings[spelling], -sum(map(str.isupper, spelling))))

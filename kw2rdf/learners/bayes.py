@@ -33,7 +33,8 @@ class NaiveBayes:
         log_odds = np.full(len(X), self.prior)
         for values, bounds, ratios in zip(X.T, self.edges, self.evidence, strict=True):
             log_odds += ratios[np.searchsorted(bounds, values)]
-        return 1 / (1 + np.exp(-log_odds))
+        probabilities: Floats = 1 / (1 + np.exp(-log_odds))
+        return probabilities
 
     def state(self) -> State:
         edges, evidence = ([column.tolist() for column in table] for table in (self.edges, self.evidence))

@@ -90,7 +90,7 @@ class DecisionTree:
 def _node(saved: dict[str, Any]) -> Node:
     if "cases" in saved:
         return Leaf(**saved)
-    return Split(**saved | {"low": _node(saved["low"]), "high": _node(saved["high"])})
+    return replace(Split(**saved), low=_node(saved["low"]), high=_node(saved["high"]))
 
 
 def _leaf(positive: Numbers) -> Leaf:

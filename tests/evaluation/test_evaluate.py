@@ -2,16 +2,17 @@ import json
 from dataclasses import replace
 
 import pytest
-from click.testing import CliRunner
-from kw2rdf.training import train
 
 from kw2rdf.annotation import Keyword
 from kw2rdf.archive import State
-from kw2rdf.cli import main
+from kw2rdf.document import Document
+from kw2rdf.evaluation import score_keywords
 from kw2rdf.evaluation.runs import cross_validate, evaluate
 from kw2rdf.keywords.model import Model
 from kw2rdf.readers.jsonl import to_json
+from kw2rdf.training import train
 from tests.keywords.invented import TOPICS, papers
+from tests.support import invoke
 
 
 def save(path, documents):
@@ -20,9 +21,7 @@ def save(path, documents):
 
 
 def run(*arguments, status=0):
-    result = CliRunner().invoke(main, ["evaluate", *map(str, arguments)], catch_exceptions=False)
-    assert result.exit_code == status, result.output
-    return result
+    return invoke("evaluate", *arguments, status=status)
 
 
 def report(*arguments):
@@ -53,6 +52,15 @@ class Cheat:
 
 def test_the_own_keywords_are_hidden():
     assert evaluate(papers(3), Model(Cheat())).keywords.figure("R@10").mean == 0
+
+
+def test_figures_at_the_threshold_are_those_of_annotate(tmp_path):
+    documents = [*papers(4), Document(title="A remark on a lemma", keywords=("lemma", "remark"))]
+    corpus = save(tmp_path / "papers.jsonl", documents)
+    output = invoke("annotate", corpus, "--no-author-keywords", "--vocab", "none", "--format", "jsonl").stdout
+    given = [[Keyword(each["text"], 1) for each in json.loads(line)["keywords"]] for line in output.splitlines()]
+    expected = score_keywords(documents, given, threshold=0).figure("F1@threshold").mean
+    assert report(corpus)["models"][0]["keywords"]["figures"]["F1@threshold"]["mean"] == round(expected, 3)
 
 
 def test_models_side_by_side_with_wus_rates_where_they_apply(corpus, wu):

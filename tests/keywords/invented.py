@@ -5,14 +5,10 @@ import random
 from kw2rdf.document import Document, Section
 
 TOPICS = [
-    f"{first} {second}"
-    for first, second in zip(
-        ["graph", "query", "sensor", "speech", "image", "cache", "robot", "protein", "music", "traffic", "forest", "harbour"],
-        ["partition", "optimizer", "network", "synthesis", "retrieval", "coherence", "navigation", "geometry", "notation", "congestion", "ecology", "logistics"],
-        strict=True,
-    )
-]
-FILLERS = ["result", "table", "figure", "example", "theorem", "lemma", "proof", "author", "section", "claim", "student", "remark"]
+    "graph partition", "query optimizer", "sensor network", "speech synthesis", "image retrieval", "cache coherence",
+    "robot navigation", "protein geometry", "music notation", "traffic congestion", "forest ecology", "harbour crane",
+]  # fmt: skip
+FILLERS = ["result", "table", "figure", "example", "theorem", "lemma", "proof", "author", "claim", "student", "remark"]
 
 
 def paper(number):

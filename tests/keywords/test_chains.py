@@ -5,18 +5,17 @@ import io
 from itertools import combinations, product
 
 import pytest
-from click.testing import CliRunner
 from hypothesis import given
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 
-from kw2rdf.cli import main
 from kw2rdf.document import Document
 from kw2rdf.keywords.chains import components as building
 from kw2rdf.keywords.chains.growing import Grower
 from kw2rdf.keywords.chains.wordnet import wordnet
 from kw2rdf.keywords.chains.words import lexical_chains, look_up, read_words
 from kw2rdf.text.batch import Batch
+from tests.support import invoke
 
 
 def chains(text):
@@ -117,9 +116,9 @@ def test_growing(text, word, phrase):
 def test_the_command_prints_chains_and_names_bad_inputs(tmp_path):
     records = tmp_path / "a.jsonl"
     records.write_text('{"id": "p", "title": "A poodle, a dog, an automobile, a car and more cars"}')
-    result = CliRunner().invoke(main, ["chains", str(records), "missing.pdf", "--format", "csv"])
+    result = invoke("chains", records, "missing.pdf", "--format", "csv", status=1)
     assert list(csv.reader(io.StringIO(result.stdout)))[1:] == [
         ["p", "30", "car (2), automobile"],
         ["p", "4", "poodle, dog"],
     ]
-    assert result.exit_code == 1 and "missing.pdf" in result.stderr
+    assert "missing.pdf" in result.stderr

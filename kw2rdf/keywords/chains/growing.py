@@ -30,7 +30,7 @@ class Grower:
         allowed = np.where(phrases.proper_names[phrases.mention_phrases], -1, phrases.mention_phrases)
         self._table[phrases.mention_firsts, phrases.mention_lasts - phrases.mention_firsts] = allowed
         stops_before = np.cumsum(~may_start)
-        self._stop_words = stops_before[phrases.lasts] - stops_before[phrases.firsts]
+        self._stop_words: Indices = stops_before[phrases.lasts] - stops_before[phrases.firsts]
         self._lengths = phrases.lasts - phrases.firsts + 1
 
     def grow(self, tokens: Indices) -> int | None:
