@@ -1,18 +1,22 @@
 """The indexed documents that the shipped concept rankers are fitted to, and that they are measured on."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from functools import cache
+from itertools import islice
 
 from benchmarks.support import SHARED
-from kw2rdf.concepts.ranker import Examples, Expertise
+from kw2rdf.concepts.ranker import FOR_ANY_VOCABULARY, Examples, Expertise
 from kw2rdf.concepts.training import fit_rankers, gather_examples
 from kw2rdf.document import Document
 from kw2rdf.keywords.model import Model
 from kw2rdf.readers import read
+from kw2rdf.training import train
 from kw2rdf.vocabulary import Vocabulary
 
 VOCABULARIES = {
     "cso-gold": "cso",
+    "krapivin": "cso",
     "acm-facct": SHARED / "vocabularies" / "acm-ccs-2012.nt.xz",
     "fao-sample": SHARED / "vocabularies" / "agrovoc-en.rdf.xz",
     "fao30": SHARED / "vocabularies" / "agrovoc-en.rdf.xz",
@@ -31,10 +35,27 @@ def vocabulary(name: str) -> Vocabulary:
 
 def general_expertise(names: Iterable[str]) -> Expertise:
     """Rankers for any vocabulary, fitted to the train parts of these sets."""
-    return Expertise(fit_rankers([examples for name in names for examples in _examples(name)]))
+    return Expertise(fit_rankers([examples for name in names for examples in _examples(name)], FOR_ANY_VOCABULARY))
 
 
 @cache
 def _examples(name: str) -> list[dict[str, Examples]]:
     first_paper = 1000 * list(VOCABULARIES).index(name)
+    if name == "krapivin":
+        return _examples_from_keywords(first_paper)
     return gather_examples(documents(name, "train"), vocabulary(name), Model.default(), None, first_paper)
+
+
+def _examples_from_keywords(first_paper: int) -> list[dict[str, Examples]]:
+    """No indexed set has whole research papers, so the CSO concepts that authors' keywords name stand in.
+
+    The default model has seen those keywords, so a small one, trained on other papers, takes its place.
+    """
+    papers = list(islice(read(path=SHARED / "corpora" / "keyphrases" / "krapivin" / "train.jsonl.gz"), 300))
+    cso = vocabulary("krapivin")
+    indexed = [
+        replace(paper, keywords=(), concepts=concepts)
+        for paper in papers[150:]
+        if (concepts := tuple(concept.iri for keyword in paper.keywords for concept in cso.find(keyword)[:1]))
+    ]
+    return gather_examples(indexed, cso, train(papers[:150]), None, first_paper)

@@ -13,4 +13,6 @@ from kw2rdf.keywords.model import Model
 
 if __name__ == "__main__":
     for_cso = train_concepts(documents("cso-gold", "train"), vocabulary("cso-gold"), Model.default())
-    save_archive(SHIPPED, KIND, FORMAT, {"general": general_expertise(VOCABULARIES).state(), "cso": for_cso.parts[PART]})
+    save_archive(
+        SHIPPED, KIND, FORMAT, {"general": general_expertise(VOCABULARIES).state(), "cso": for_cso.parts[PART]}
+    )

@@ -9,7 +9,6 @@ from kw2rdf.concepts.mentions import Mentions, find_mentions
 from kw2rdf.concepts.pairs import Flags, Pairs, at_rows, maxima, ranks, totals
 from kw2rdf.concepts.wording import Wording
 from kw2rdf.learners.kernel import Floats
-from kw2rdf.text.batch import TITLE
 from kw2rdf.text.keys import Indices
 from kw2rdf.vocabulary.thesaurus import Thesaurus
 
@@ -33,7 +32,7 @@ class Candidates:
         self.word_positions, self.words = wording.occurrences(thesaurus.index.words)
         self.mentions, self._rejected = find_mentions(wording, thesaurus, self.words)
         self.mentioned = Pairs(self.mentions.documents, self.mentions.concepts)
-        self.weights = self.mentioned.sums(_weights(self.mentions, wording))
+        self.weights = self.mentioned.sums(_weights(self.mentions, wording)) + 1e-3
         self.prominence = self.weights / maxima(self.mentioned.documents, self.weights, wording.size).take(
             self.mentioned.documents
         )
@@ -72,16 +71,19 @@ class Candidates:
         return is_rejected
 
     def _scattered(self) -> Hint:
-        """Labels whose words all occur in the title, abstract and keywords, though not together."""
-        index, words = self.thesaurus.index, self.words
-        is_summary = words.sums(self.wording.is_summary(self.word_positions)) > 0
-        rows = is_summary.nonzero()[0]
-        at, labels = index.anchored.follow(words.numbers.take(rows))
-        documents = words.documents.take(rows.take(at))
+        """Labels whose words all occur in one sentence of the title, abstract or keywords, though not together."""
+        index, wording = self.thesaurus.index, self.wording
+        chosen = wording.is_summary(self.word_positions)
+        positions = self.word_positions[chosen]
+        units = wording.sentences.take(positions)
+        words = Pairs(units, self.words.numbers.take(self.words.rows[chosen]))
+        owners = np.zeros(len(words), np.intp)
+        owners[words.rows] = wording.documents.take(positions)
+        rows, labels = index.anchored.follow(words.numbers)
         at, needed = index.label_words.follow(labels)
-        is_missing = at_rows(is_summary, words.find(documents.take(at), needed)) == 0
+        is_missing = words.find(words.documents.take(rows).take(at), needed) < 0
         whole = (totals(at, is_missing, len(labels)) == 0).nonzero()[0]
-        pairs = Pairs(documents.take(whole), index.label_concepts.take(labels.take(whole)))
+        pairs = Pairs(owners.take(rows.take(whole)), index.label_concepts.take(labels.take(whole)))
         return Hint(pairs.documents, pairs.numbers, np.ones(len(pairs)))
 
     def _associated(self) -> Hint:
@@ -95,7 +97,7 @@ class Candidates:
         is_open = self.thesaurus.is_subject.take(pool.numbers) & ~is_mentioned & ~self.is_rejected(pool)
         promise = support["children"] + 0.3 * support["grandchildren"] + 0.3 * support["related"] + support["scattered"]
         if self.recollection:
-            promise += 10 * support["associated"] + 2 * self.recollection.tacit_use.take(pool.numbers)
+            promise += 10 * support["associated"] + 3 * self.recollection.tacit_use.take(pool.numbers)
         places = ranks(
             2 * pool.documents + is_mentioned, np.where(is_mentioned, support["mentioned"], promise * is_open)
         )
@@ -105,9 +107,10 @@ class Candidates:
 def _weights(mentions: Mentions, wording: Wording) -> Floats:
     """How many plain mentions each one is worth. Titles and authors' keywords count for more in a longer text."""
     is_listed = mentions.firsts >= wording.text_end
-    is_title = wording.batch.token_zones.take(mentions.firsts, mode="clip") == TITLE
+    is_title = wording.is_title(mentions.firsts)
     emphasis = np.maximum(np.sqrt(wording.lengths) / 6, 1).take(mentions.documents)
     weights = np.where(is_listed | is_title, emphasis, 1.0) * np.where(mentions.is_nested, 0.5, 1.0)
+    weights[mentions.is_doubtful] *= 0.25
     return np.where(wording.is_echo.take(mentions.firsts), 0.0, weights)
 
 

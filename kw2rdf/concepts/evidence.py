@@ -31,7 +31,8 @@ def _sources(candidates: Candidates, document: int, concept: int) -> Iterator[_S
     rows = slice(*candidates.mentions.firsts.searchsorted([start, end]))
     mentions = candidates.mentions
     own = mentions.concepts[rows] == concept
-    yield mentions.firsts[rows][own], mentions.lasts[rows][own]
+    for chosen in (own & ~mentions.is_doubtful[rows], own):
+        yield mentions.firsts[rows][chosen], mentions.lasts[rows][chosen]
 
     mentions = mentions.only(np.arange(rows.start, rows.stop))
     yield _leading_to(concept, mentions, thesaurus.broader)

@@ -5,7 +5,7 @@ import numpy as np
 from kw2rdf.concepts.candidates import Candidates
 from kw2rdf.concepts.pairs import at_rows, maxima, ranks, totals
 from kw2rdf.learners.kernel import Floats
-from kw2rdf.text.batch import BODY, CONCLUSION, INTRODUCTION, TITLE
+from kw2rdf.text.batch import BODY, CONCLUSION, INTRODUCTION
 from kw2rdf.text.tokens import ACRONYM
 from kw2rdf.vocabulary.listing import LabelKind
 
@@ -23,7 +23,8 @@ def _text_features(candidates: Candidates) -> Columns:
     wording, mentions, mentioned = candidates.wording, candidates.mentions, candidates.mentioned
     rows, size = mentioned.rows, len(mentioned)
     in_text = mentions.firsts < wording.text_end
-    zones = np.where(in_text, wording.batch.token_zones.take(mentions.firsts, mode="clip"), -1)
+    is_sure = in_text & ~mentions.is_doubtful
+    zones = np.where(is_sure, wording.batch.token_zones.take(mentions.firsts, mode="clip"), -1)
     offsets = wording.offsets(mentions.firsts) * in_text
     progress = offsets / wording.lengths.take(mentions.documents)
     earliness = maxima(rows, (1 - progress) * in_text, size)
@@ -31,10 +32,10 @@ def _text_features(candidates: Candidates) -> Columns:
     is_acronym = (mentions.firsts == mentions.lasts) & wording.has(mentions.firsts, ACRONYM)
     counts = mentioned.sums()
     return {
-        "is_mentioned": np.ones(size),
+        "in_text": mentioned.sums(in_text) > 0,
         "prominence": np.sqrt(candidates.prominence),
         "rank": 1 / np.sqrt(1 + ranks(mentioned.documents, candidates.weights)),
-        "in_title": mentioned.sums(zones == TITLE) > 0,
+        "in_title": mentioned.sums(wording.is_title(mentions.firsts)) > 0,
         "summary_count": np.log1p(mentioned.sums(in_text & wording.is_summary(mentions.firsts))),
         "introduction_count": np.log1p(mentioned.sums(zones == INTRODUCTION)),
         "body_count": np.log1p(mentioned.sums(zones == BODY)),
@@ -115,10 +116,13 @@ def _memory_features(candidates: Candidates) -> Columns:
         return {}
     associated = candidates.support["associated"]
     strongest = maxima(candidates.documents, associated, candidates.wording.size).take(candidates.documents)
+    share = associated / (strongest + 1e-9)
     return {
         "popularity": recollection.popularity.take(concepts),
         "reliability": recollection.reliability.take(concepts) * (candidates.mentioned_rows >= 0),
+        "mention_rate": recollection.mention_rate.take(concepts),
         "tacit_use": recollection.tacit_use.take(concepts),
         "association": np.sqrt(associated),
-        "association_share": associated / (strongest + 1e-9),
+        "association_share": share,
+        "popular_association": share * recollection.popularity.take(concepts),
     }

@@ -109,6 +109,7 @@ class Recollection:
         )
         usual = both.sum() / max(mentioned.sum(), 1)
         self.popularity: Floats = np.sqrt(assigned / (memory.documents + 1))
+        self.mention_rate: Floats = np.sqrt(mentioned / (memory.documents + 1))
         self.reliability: Floats = (both + 2 * usual) / (mentioned + 2) - usual
         self.tacit_use: Floats = np.sqrt((assigned - both) / (np.maximum(memory.documents - mentioned, 0) + 2))
 

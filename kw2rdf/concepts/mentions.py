@@ -4,15 +4,17 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from kw2rdf.concepts.pairs import Flags, Pairs, maxima, totals
+from kw2rdf.concepts.pairs import Flags, Pairs, at_rows, maxima, totals
 from kw2rdf.concepts.wording import Wording
 from kw2rdf.text.keys import Indices, KeyIndex, ranges
 from kw2rdf.text.tokens import ACRONYM, CAPITAL, LETTER, STOP
-from kw2rdf.vocabulary.links import Links
+from kw2rdf.vocabulary.links import Links, expand
 from kw2rdf.vocabulary.thesaurus import Thesaurus
 
 # What a sense starts with, by `LabelKind`, in the units of `LabelIndex.word_weights`.
-_HEAD_START = np.array([0.2, 0.1, 0.05, 0.0])
+_HEAD_START = np.array([0.7, 0.5, 0.4, 0.3])
+_ENOUGH_CONTEXT = 0.55
+_TOKENS_A_CLUE = 1000  # a long text has almost every word once, so a clue counts in full only if it is this frequent
 _EXACT_WORDS = 1000.0
 _GENERATIONS = 3
 
@@ -28,6 +30,7 @@ class Mentions(NamedTuple):
     is_exact: Flags
     is_nested: Flags  # in a longer mention
     is_doubtful: Flags  # it counts only beside a mention of a neighbouring concept
+    is_contextual: Flags  # in another document the same words could mean another concept
 
     def only(self, chosen: Flags | Indices) -> Self:
         rows = chosen.nonzero()[0] if chosen.dtype == np.bool_ else chosen
@@ -39,7 +42,8 @@ def find_mentions(wording: Wording, thesaurus: Thesaurus, words: Pairs) -> tuple
     mentions = _matches(wording, thesaurus)
     mentions = _follow_definitions(mentions, wording, thesaurus)
     mentions = _unnest(mentions, thesaurus)
-    fits = _fitting_senses(mentions, thesaurus, words)
+    fits, is_homonym = _fitting_senses(mentions, wording, thesaurus, words)
+    mentions = mentions._replace(is_contextual=mentions.is_contextual | is_homonym)
     return _confirmed(mentions.only(fits), wording, thesaurus), mentions.only(~fits)
 
 
@@ -57,6 +61,7 @@ def _matches(wording: Wording, thesaurus: Thesaurus) -> Mentions:
         is_nested=np.zeros(len(firsts), np.bool_),
         # One word with the stem of a label is often another word: "organization" and "organs".
         is_doubtful=is_word & ~is_exact,
+        is_contextual=index.needs_context.take(patterns),
     )
     is_valid = ~(is_word & wording.has(firsts, STOP))
     strict = index.needs_capitals.take(patterns).nonzero()[0]
@@ -86,7 +91,7 @@ def _follow_definitions(mentions: Mentions, wording: Wording, thesaurus: Thesaur
     is_long_form = mentions.lasts.take(rows) == lasts.take(definitions)
     senses = Links.from_pairs(definitions[is_long_form], rows[is_long_form], len(acronyms))
     at, rows = senses.follow(meanings)
-    added = mentions.only(rows)._replace(firsts=uses.take(at), lasts=uses.take(at))
+    added = mentions.only(rows)._replace(firsts=uses[at], lasts=uses[at], is_contextual=np.ones(len(at), np.bool_))
 
     # An acronym that is a concept's only kind of label cannot be checked against the long form.
     meaning_at = np.full(len(wording.stems), -1)
@@ -138,8 +143,8 @@ def _are_related(thesaurus: Thesaurus, concepts: Indices, others: Indices) -> Fl
     return are_related & (concepts != others)
 
 
-def _fitting_senses(mentions: Mentions, thesaurus: Thesaurus, words: Pairs) -> Flags:
-    """Of the concepts that one stretch of text could mean, the one that the document fits best. None, on a tie."""
+def _fitting_senses(mentions: Mentions, wording: Wording, thesaurus: Thesaurus, words: Pairs) -> tuple[Flags, Flags]:
+    """Which mentions are the sense that the document fits best (none, on a tie), and which had an exact rival."""
     index = thesaurus.index
     spans = Pairs(mentions.firsts, mentions.lasts - mentions.firsts)
     needs_context = index.needs_context.take(mentions.patterns)
@@ -148,9 +153,11 @@ def _fitting_senses(mentions: Mentions, thesaurus: Thesaurus, words: Pairs) -> F
     rivals, span_rows, needs_context = mentions.only(open_rows), spans.rows.take(open_rows), needs_context[open_rows]
 
     senses = Pairs(rivals.documents, rivals.concepts)
-    at, clues = index.clues.follow(senses.numbers)
-    is_present = words.find(senses.documents.take(at), clues) >= 0
-    context = totals(at, is_present * index.word_weights.take(clues), len(senses)).take(senses.rows)
+    at, clues = expand(index.clues.starts, senses.numbers)
+    documents = senses.documents.take(at)
+    counts = at_rows(words.sums(), words.find(documents, index.clues.targets.take(clues)))
+    presence = np.minimum(counts * _TOKENS_A_CLUE / wording.lengths.take(documents), 1)
+    context = totals(at, presence * index.clue_weights.take(clues), len(senses)).take(senses.rows)
     head_start = np.where(needs_context, 0, _HEAD_START.take(index.kinds.take(rivals.patterns)))
     merit = np.round(1 + context + head_start + _EXACT_WORDS * rivals.is_exact, 4)
     is_best = merit == maxima(span_rows, merit, len(spans)).take(span_rows)
@@ -158,9 +165,9 @@ def _fitting_senses(mentions: Mentions, thesaurus: Thesaurus, words: Pairs) -> F
     # Several patterns of one concept may share the lead. The first of them stands for it.
     leaders = Pairs(span_rows[is_best], rivals.concepts[is_best])
     is_alone = totals(leaders.documents, None, len(spans)).take(span_rows) == 1
-    winners = (is_best & is_alone & ((context > 0) | ~needs_context)).nonzero()[0]
+    winners = (is_best & is_alone & ((context >= _ENOUGH_CONTEXT) | ~needs_context)).nonzero()[0]
     fits[open_rows.take(winners.take(np.unique(span_rows.take(winners), return_index=True)[1]))] = True
-    return fits
+    return fits, spans.sums(mentions.is_exact).take(spans.rows) > 1
 
 
 def _confirmed(mentions: Mentions, wording: Wording, thesaurus: Thesaurus) -> Mentions:
@@ -168,11 +175,14 @@ def _confirmed(mentions: Mentions, wording: Wording, thesaurus: Thesaurus) -> Me
     pairs = Pairs(mentions.documents, mentions.concepts)
     is_own = ~wording.is_echo.take(mentions.firsts)
     is_sure = pairs.sums(is_own & ~mentions.is_doubtful) > 0
+    is_named = wording.is_inferred.take(mentions.firsts) & wording.is_whole_keyword(mentions.firsts, mentions.lasts)
+    is_named &= ~mentions.is_doubtful
     is_backed = is_sure.copy()
+    unsure = ~is_sure & (pairs.sums(is_own) > 0)
     for links in (thesaurus.broader, thesaurus.related):
         sources, targets = links.follow(pairs.numbers)
         found = pairs.find(pairs.documents.take(sources), targets)
         sources, found = sources[found >= 0], found[found >= 0]
         is_backed[sources[is_sure.take(found)]] = True
         is_backed[found[is_sure.take(sources)]] = True
-    return mentions.only((is_backed & (pairs.sums(is_own) > 0)).take(pairs.rows))
+    return mentions.only((is_sure | (is_backed & unsure) | (pairs.sums(is_named) > 0)).take(pairs.rows))

@@ -26,6 +26,8 @@ def named_concepts(candidates: Candidates) -> tuple[Indices, Indices]:
         opening = latest_break.take(mentions.firsts - wording.text_end) + 1 + wording.text_end
         is_head = is_break.take(mentions.lasts + 1 - wording.text_end) & wording.opens_keyword.take(opening)
 
+    is_head &= ~mentions.is_contextual  # all papers share the local concept, and so what it narrows
+
     named, narrowed = np.full((2, len(wording.keyword_documents)), -1)
     named[keywords[is_whole]] = mentions.concepts[is_whole]
     narrowed[keywords[is_head]] = mentions.concepts[is_head]

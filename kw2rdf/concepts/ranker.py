@@ -4,10 +4,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
-from typing import Any, NamedTuple, Self
+from typing import NamedTuple, Self
 
 import numpy as np
-from numpy.typing import NDArray
 
 from kw2rdf.archive import State, load_archive
 from kw2rdf.concepts.features import Columns
@@ -21,17 +20,25 @@ from kw2rdf.text.keys import Indices
 
 PART = "concepts"  # of a model
 KIND = "concept ranker"
-FORMAT = 1
+FORMAT = 1  # raise it whenever a feature changes
 SHIPPED = Path(__file__).parents[1] / "data" / "concepts.kw2rdf"
 
 # A text's extent goes by its number of tokens, whichever fields they are in.
 EXTENTS = ("title", "abstract", "fulltext")
 EXTENT_BOUNDS = (40, 1000)
 
-LANDMARKS = 96
-SIGMA = 12.0
-GAMMA = 3.0
+_LANDMARKS = 96
 _FOLDS = 5
+
+
+class Smoothing(NamedTuple):
+    sigma: float
+    gamma: float
+
+
+# A ranker that must carry over to other vocabularies has to be nearly linear.
+FOR_ANY_VOCABULARY = Smoothing(sigma=25, gamma=3)
+FOR_ONE_VOCABULARY = Smoothing(sigma=12, gamma=8)
 
 
 class Examples(NamedTuple):
@@ -65,16 +72,16 @@ class Ranker:
     threshold: float
 
     @classmethod
-    def fit(cls, examples: Examples) -> Self:
+    def fit(cls, examples: Examples, smoothing: Smoothing) -> Self:
         """The calibration and the threshold come from papers that the machine that scores them has not seen."""
         features, targets = examples.features, examples.is_right.astype(np.float64)
         chances = np.where(examples.is_right, 1 / max(targets.mean(), 1e-3), 1.0)
-        basis = choose_landmarks(features, LANDMARKS, sigma=SIGMA, weights=chances)
+        basis = choose_landmarks(features, _LANDMARKS, sigma=smoothing.sigma, weights=chances)
 
         def solved(rows: Flags) -> LSSVM:
             solver = NystromSolver(basis)
             solver.add(features[rows], targets[rows])
-            return solver.solve(GAMMA)
+            return solver.solve(smoothing.gamma)
 
         folds = np.unique(examples.papers.take(examples.documents), return_inverse=True)[1] % _FOLDS
         held_out = np.zeros(len(targets))
@@ -87,6 +94,16 @@ class Ranker:
     def probabilities(self, columns: Columns, rows: Indices) -> Floats:
         features = np.array([columns[name] for name in self.names], np.float64).T
         return self.calibrator.predict(self.machine.predict(features if len(rows) == len(features) else features[rows]))
+
+    def state(self) -> State:
+        about = State({"features": list(self.names), "threshold": self.threshold})
+        return State.join({"about": about, "machine": self.machine.state(), "calibrator": self.calibrator.state()})
+
+    @classmethod
+    def from_state(cls, state: State) -> Self:
+        about = state.part("about").settings
+        machine, calibrator = LSSVM.from_state(state.part("machine")), Calibrator.from_state(state.part("calibrator"))
+        return cls(tuple(about["features"]), machine, calibrator, about["threshold"])
 
 
 def _best_threshold(probabilities: Floats, examples: Examples) -> float:
@@ -111,40 +128,18 @@ class Expertise:
     memory: Memory | None = None
 
     def state(self) -> State:
-        states = {"memory": self.memory.state()} if self.memory else {}
-        for extent, ranker in self.rankers.items():
-            states[extent] = State({"features": list(ranker.names), "threshold": ranker.threshold})
-            states[f"{extent}-machine"] = ranker.machine.state()
-            states[f"{extent}-calibrator"] = ranker.calibrator.state()
-        return State(
-            {"format": FORMAT} | {part: dict(state.settings) for part, state in states.items()},
-            {f"{part}.{name}": array for part, state in states.items() for name, array in state.arrays.items()},
-        )
+        parts = {extent: ranker.state() for extent, ranker in self.rankers.items()}
+        memory = {"memory": self.memory.state()} if self.memory else {}
+        return State.join(parts | memory | {"about": State({"format": FORMAT})})
 
     @classmethod
     def from_state(cls, state: State) -> Self:
-        if (found := state.settings.get("format")) != FORMAT:
+        if (found := state.settings.get("about", {}).get("format")) != FORMAT:
             raise ModelError(
                 f"the model's concept ranker has format {found}, and this release reads format {FORMAT}; train it again"
             )
-
-        def part(name: str) -> State:
-            arrays: dict[str, NDArray[Any]] = {
-                key.removeprefix(f"{name}."): array for key, array in state.arrays.items() if key.startswith(f"{name}.")
-            }
-            return State(state.settings[name], arrays)
-
-        rankers = {
-            extent: Ranker(
-                tuple(state.settings[extent]["features"]),
-                LSSVM.from_state(part(f"{extent}-machine")),
-                Calibrator.from_state(part(f"{extent}-calibrator")),
-                state.settings[extent]["threshold"],
-            )
-            for extent in EXTENTS
-            if extent in state.settings
-        }
-        return cls(rankers, Memory.from_state(part("memory")) if "memory" in state.settings else None)
+        rankers = {extent: Ranker.from_state(state.part(extent)) for extent in EXTENTS if extent in state.settings}
+        return cls(rankers, Memory.from_state(state.part("memory")) if "memory" in state.settings else None)
 
 
 @cache

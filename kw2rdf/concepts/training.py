@@ -11,7 +11,16 @@ from kw2rdf.concepts.candidates import Candidates
 from kw2rdf.concepts.features import features
 from kw2rdf.concepts.memory import Lesson, Memory, Recollection
 from kw2rdf.concepts.pairs import Pairs
-from kw2rdf.concepts.ranker import EXTENT_BOUNDS, EXTENTS, PART, Examples, Expertise, Ranker
+from kw2rdf.concepts.ranker import (
+    EXTENT_BOUNDS,
+    EXTENTS,
+    FOR_ONE_VOCABULARY,
+    PART,
+    Examples,
+    Expertise,
+    Ranker,
+    Smoothing,
+)
 from kw2rdf.concepts.views import heading, summary
 from kw2rdf.concepts.wording import Wording
 from kw2rdf.document import Document, paper_iri
@@ -59,7 +68,7 @@ def learn(
         if start < end:
             memory = Memory.learn(iris, [*lessons[:start], *lessons[end:]])
             found += gather_examples(documents[start:end], vocabulary, model, memory, first_paper=start)
-    rankers = fit_rankers(found)
+    rankers = fit_rankers(found, FOR_ONE_VOCABULARY)
     if not rankers:
         raise ModelError("no concept of these documents can be told from their text; train on more documents")
     return Expertise(rankers, Memory.learn(iris, lessons))
@@ -82,11 +91,11 @@ def gather_examples(
     return found
 
 
-def fit_rankers(found: Sequence[dict[str, Examples]]) -> dict[str, Ranker]:
+def fit_rankers(found: Sequence[dict[str, Examples]], smoothing: Smoothing) -> dict[str, Ranker]:
     """A ranker for each extent that has enough papers with a right candidate."""
     joined = {extent: Examples.joined([examples[extent] for examples in found]) for extent in EXTENTS}
     return {
-        extent: Ranker.fit(examples)
+        extent: Ranker.fit(examples, smoothing)
         for extent, examples in joined.items()
         if len(np.unique(examples.papers[examples.documents[examples.is_right]])) >= FEWEST_DOCUMENTS - 1
     }

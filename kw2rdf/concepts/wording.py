@@ -7,10 +7,11 @@ import numpy as np
 
 from kw2rdf.annotation import Keyword
 from kw2rdf.concepts.pairs import Flags, Pairs
-from kw2rdf.text.batch import ABSTRACT, Batch
+from kw2rdf.text.batch import ABSTRACT, TITLE, Batch
 from kw2rdf.text.keys import Indices, KeyIndex
-from kw2rdf.text.tokens import NUMBER, OPENING, PUNCTUATION, STOP, tokenize
+from kw2rdf.text.tokens import NUMBER, OPENING, PUNCTUATION, SENTENCE_END, STOP, tokenize
 
+_TITLE_TOKENS = 20
 _OPENING_TOKENS = 250  # what stands in for the abstract of a text that has none
 
 
@@ -29,15 +30,17 @@ class Wording:
         self.keyword_documents: Indices = np.arange(self.size).repeat([len(own) for own in keywords])
         self.keyword_scores = np.array([keyword.score for keyword in flat], np.float64)
         self.by_author: Flags = np.array([keyword.source == "author" for keyword in flat], np.bool_)
-        is_extracted = np.array([keyword.source == "extracted" for keyword in flat], np.bool_)
+        is_inferred = np.array([keyword.source == "inferred" for keyword in flat], np.bool_)
 
         self.stems = np.concatenate([text.stems, listed.stems])
         self.forms = np.concatenate([text.forms, listed.forms])
         self.flags = np.concatenate([text.flags, listed.flags])
         self.documents: Indices = np.concatenate([batch.token_documents, self.keyword_documents.take(listed.text_ids)])
         self.keyword_ids: Indices = listed.text_ids
-        # An extracted keyword repeats the text, so it only confirms what the text has.
-        self.is_echo: Flags = np.concatenate([np.zeros(len(text), np.bool_), is_extracted.take(listed.text_ids)])
+        # The model's keywords come from the text, so they only confirm what it has. An inferred one may name more.
+        none = np.zeros(len(text), np.bool_)
+        self.is_echo: Flags = np.concatenate([none, ~self.by_author.take(listed.text_ids)])
+        self.is_inferred: Flags = np.concatenate([none, is_inferred.take(listed.text_ids)])
 
         # A keyword's own words end where a remark in brackets begins.
         is_word = ~listed.has(PUNCTUATION)
@@ -60,6 +63,13 @@ class Wording:
         """How many tokens of its document come before each of these tokens of the text."""
         return positions - self.batch.document_starts.take(self.documents.take(positions))
 
+    def is_title(self, positions: Indices) -> Flags:
+        """Which of these tokens are in a title, or in the first line or so of a text that has none."""
+        zones = self.batch.token_zones
+        has_title = zones.take(self.batch.document_starts[:-1]) == TITLE
+        is_opening = ~has_title.take(self.documents.take(positions)) & (self.offsets(positions) < _TITLE_TOKENS)
+        return ((zones.take(positions, mode="clip") == TITLE) | is_opening) & (positions < self.text_end)
+
     def is_summary(self, positions: Indices) -> Flags:
         """Which of these tokens are in a title, an abstract, the opening of a text, or a keyword."""
         zones = self.batch.token_zones.take(positions, mode="clip")
@@ -70,6 +80,11 @@ class Wording:
         found = stems.find(self.stems.take(self.content))
         positions = self.content[found >= 0]
         return positions, Pairs(self.documents.take(positions), found[found >= 0])
+
+    @cached_property
+    def sentences(self) -> Indices:
+        """Which sentence or keyword each token is in."""
+        return (self.flags & SENTENCE_END != 0).cumsum()
 
     @cached_property
     def content(self) -> Indices:

@@ -140,5 +140,6 @@ def _census(
             escaped(iri) for iri, entry in entries.items() if not (entry.labels or entry.deprecated or entry.successors)
         ),
         "untranslated": [escaped(iri) for iri, own in zip(iris, labels, strict=True) if not own],
+        "own_parents": [escaped(iri) for iri in iris if iri in entries[iri].broader],
         "missing_parents": sorted(escaped(iri) for iri in parents - entries.keys() if "www.w3.org" not in iri),
     }

@@ -41,6 +41,7 @@ class LabelIndex:
         self.word_weights: NDArray[np.float32] = arrays["word_weights"]  # 1 for a word of only one concept, or less
         self.concept_words = Links.from_arrays(arrays, "concept_words")  # of its preferred label
         self.clues = Links.from_arrays(arrays, "clues")  # for a concept with an ambiguous label, words that point to it
+        self.clue_weights: NDArray[np.float32] = arrays["clue_weights"]
         self.anchored = Links.from_arrays(arrays, "anchored")  # for a word, the labels whose rarest word it is
         self.label_words = Links.from_arrays(arrays, "label_words")
         self.label_concepts: Indices = arrays["label_concepts"].astype(np.intp)

@@ -31,8 +31,7 @@ def index_labels(labels: Sequence[Sequence[Label]], broader: Links, related: Lin
     ]
     table = {name: np.concatenate([block.pop(name) for block in blocks]) for name in list(blocks[0])}
     words = _words(table, len(labels))
-    clues = _clues(table, words, broader, related)
-    return State(arrays=_trie(table) | words | clues.arrays("clues"))
+    return State(arrays=_trie(table) | words | _clues(table, words, broader, related))
 
 
 def _block(labels: Sequence[Sequence[Label]], first: int, language: str, *, shouts: bool) -> _Arrays:
@@ -115,7 +114,7 @@ def _words(table: _Arrays, size: int) -> _Arrays:
     }
 
 
-def _clues(table: _Arrays, words: _Arrays, broader: Links, related: Links) -> Links:
+def _clues(table: _Arrays, words: _Arrays, broader: Links, related: Links) -> _Arrays:
     """For each concept with an ambiguous pattern: the words of its other labels, and of its neighbours'."""
     size = len(broader)
     order = np.lexsort([table["concepts"], table["keys"]])
@@ -138,7 +137,13 @@ def _clues(table: _Arrays, words: _Arrays, broader: Links, related: Links) -> Li
     is_own = np.isin(owners, homonyms)
     pairs = np.append(homonyms[neighbours.sources[at]] << 32 | borrowed, (owners << 32 | table["words"])[is_own])
     pairs = np.setdiff1d(pairs, (owners << 32 | table["words"])[is_ambiguous.repeat(table["word_counts"])])
-    return Links.from_pairs(pairs >> 32, pairs & 0xFFFFFFFF, size)
+
+    # A qualifier is there to tell senses apart, so it counts in full, however common its words are.
+    labels = table["is_label"].cumsum()
+    is_qualified = table["is_label"] & np.isin(labels, labels[table["needs_context"]])
+    is_qualifier = np.isin(pairs, (owners << 32 | table["words"])[is_qualified.repeat(table["word_counts"])])
+    weights = np.where(is_qualifier, np.float32(1), words["word_weights"][pairs & 0xFFFFFFFF])
+    return {"clue_weights": weights} | Links.from_pairs(pairs >> 32, pairs & 0xFFFFFFFF, size).arrays("clues")
 
 
 def _neighbours(concept: int, broader: Links, narrower: Links, related: Links) -> Iterator[int]:

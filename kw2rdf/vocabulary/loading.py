@@ -29,8 +29,7 @@ _PROBE = "Organizations' generously internationalized analyses of evening C++ pa
 def load_thesaurus(file_or_name: str | Path, base: str | None, language: str) -> Thesaurus:
     if base and not re.match(r"(?!file:)[A-Za-z][\w+.-]+:\S*$", base):
         raise UsageError(f"the base {base!r} is not a public, absolute IRI, such as https://example.org/thesaurus/")
-    path = _locate(file_or_name)
-    base = None if path == CSO_TABLE else base
+    path, base = _locate(file_or_name, base)
     try:
         data = path.read_bytes()
     except OSError as error:
@@ -75,20 +74,20 @@ def compile_file(path: Path, data: bytes, base: str | None, language: str) -> di
     }
 
 
-def _locate(file_or_name: str | Path) -> Path:
-    """A string is a known name before it is a file, so that a stray file does not change the default."""
+def _locate(file_or_name: str | Path, base: str | None) -> tuple[Path, str | None]:
+    """The file and its base. A string is a name before it is a file, so no stray file changes the default."""
     if file_or_name == "cso":
-        return CSO_TABLE
+        return CSO_TABLE, None
     if isinstance(file_or_name, str) and (name := file_or_name.removesuffix("-latest")) in KNOWN:
         if (fetched := fetched_path(name)).exists():
-            return fetched
+            return fetched, base or KNOWN[name].base
         if not Path(file_or_name).is_file():
             raise VocabularyError(f"the vocabulary {file_or_name} is not here yet; run: kw2rdf vocab fetch {name}")
     if not Path(file_or_name).exists():
         raise VocabularyError(
             f"the vocabulary {file_or_name} does not exist; give a file, none, or one of {', '.join(KNOWN)}"
         )
-    return Path(file_or_name)
+    return Path(file_or_name), base
 
 
 def _stored(path: Path, key: str) -> dict[str, State] | None:

@@ -64,14 +64,14 @@ def is_acronym(word: str) -> bool:
 
 
 def _wordings(label: str) -> Iterator[tuple[str, bool]]:
-    """Each wording, and whether it lacks a qualifier that the label has."""
+    """Each wording, and whether it lacks something that the label needs to be clear."""
     yield label, False
     is_qualified = False
     if "(" in label and (parts := _BRACKETED.fullmatch(label)):
         before, inside, after = parts.groups()
         label = before + after
         if _abbreviates(inside, before):
-            yield inside.upper() + after, False
+            yield inside.upper() + after, len(inside) < 3  # two letters stand for too many things
         elif _abbreviates(before, inside):
             label = before.upper() + after
             yield inside + after, False
@@ -93,13 +93,13 @@ def _abbreviates(short: str, phrase: str) -> bool:
     return short[0].lower() == phrase[0].lower() and all(letter in letters for letter in short.lower().rstrip("s"))
 
 
-def _spellings(text: str, language: str) -> set[str]:
+def _spellings(text: str, language: str) -> list[str]:
     found = {text, _HYPHEN_IN_WORD.sub("", text)}
     if language == "en":
         found.add(_COMPOUND.sub(r"\g<0> ", text))
         for spelling in tuple(found):
             found.update(map(" ".join, zip(*map(_american_and_british, spelling.split()), strict=True)))
-    return found - {text}
+    return sorted(found - {text})
 
 
 @lru_cache(maxsize=100_000)

@@ -1,0 +1,106 @@
+"""The time that concept mapping takes beside keyword selection, and how compiling grows with a vocabulary."""
+
+import argparse
+import os
+import random
+import tempfile
+import tracemalloc
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import islice
+from pathlib import Path
+
+from benchmarks.concept_sets import VOCABULARIES, documents, vocabulary
+from benchmarks.support import SHARED, print_table, seconds
+from kw2rdf.annotator import BATCH_CHARACTERS, Annotator
+from kw2rdf.concepts import ConceptMapper
+from kw2rdf.document import Document
+from kw2rdf.keywords.model import Model
+from kw2rdf.readers import read
+from kw2rdf.text.batch import Batch
+from kw2rdf.vocabulary import Vocabulary
+
+
+def corpus(name: str, size: int) -> list[Document]:
+    path = SHARED / "corpora" / "keyphrases" / name / "dev.jsonl.gz"
+    return [replace(document, keywords=()) for document in islice(read(path=path), size)]
+
+
+def mapping_row(title: str, papers: Sequence[Document]) -> list[object]:
+    model = Model.default()
+    mapper = ConceptMapper(Vocabulary.load("cso"), model)
+    characters = sum(len(part.text) for parts in Batch(papers).parts for part in parts)
+    size = max(1, BATCH_CHARACTERS * len(papers) // characters)
+    groups = [papers[start : start + size] for start in range(0, len(papers), size)]
+    selected = []
+
+    def select() -> None:
+        batches = map(Batch, groups)
+        selected[:] = [(batch, model.method.select(batch, limit=10, threshold=0, evidence=False)) for batch in batches]
+
+    def map_all() -> None:
+        for batch, keywords in selected:
+            mapper.map(batch, keywords, top=None, threshold=None, evidence=False)
+
+    selecting, mapping = (1e6 * seconds(job, repeats=3) / len(papers) for job in (select, map_all))
+    return [title, f"{selecting:.0f}", f"{mapping:.0f}", f"{mapping / selecting:.2f}"]
+
+
+def write_thesaurus(path: Path, size: int) -> None:
+    """Invented SKOS with AGROVOC's words: two labels, a parent and a related concept each."""
+    words = sorted(
+        {word for label in vocabulary("fao30").thesauri[0].labels for word in label.split() if word.isalpha()}
+    )
+    draw = random.Random(0)
+    with path.open("w", encoding="utf-8") as file:
+        file.write("@prefix : <https://example.org/> . @prefix skos: <http://www.w3.org/2004/02/skos/core#> .\n")
+        for number in range(size):
+            label, synonym = (" ".join(draw.choices(words, k=length)) for length in (2, 3))
+            file.write(
+                f':c{number} a skos:Concept; skos:prefLabel "{label}"@en; skos:altLabel "{synonym}"@en; '
+                f"skos:broader :c{number // 8}; skos:related :c{draw.randrange(size)} .\n"
+            )
+
+
+def loading_row(title: str, file: str | Path) -> list[object]:
+    with tempfile.TemporaryDirectory() as timed, tempfile.TemporaryDirectory() as traced:
+        os.environ["KW2RDF_CACHE"] = timed
+        first, later = seconds(lambda: Vocabulary.load(file)), seconds(lambda: Vocabulary.load(file), repeats=3)
+        os.environ["KW2RDF_CACHE"] = traced
+        tracemalloc.start()
+        size = len(Vocabulary.load(file))
+        peak = tracemalloc.get_traced_memory()[1]
+        tracemalloc.stop()
+    return [title, size, f"{first:.2f}", f"{later:.3f}", f"{1e6 * first / size:.0f}", f"{peak / size / 1e3:.1f}"]
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--documents", type=int, default=1000, help="how many abstracts to map")
+    parser.add_argument("--concepts", type=int, default=50_000, help="the size of the largest invented vocabulary")
+    options = parser.parse_args()
+
+    abstracts = corpus("acm", options.documents)
+    sets = {
+        "titles": [Document(title=paper.title) for paper in abstracts],
+        "abstracts": abstracts,
+        "full texts": corpus("krapivin", options.documents // 25 + 1),
+    }
+    header = ["With CSO", "Keywords, µs a document", "Concepts, µs a document", "Concepts / keywords"]
+    print_table(header, [mapping_row(title, papers) for title, papers in sets.items()])
+
+    annotator, papers = Annotator(vocabulary=vocabulary("fao-sample")), documents("fao-sample", "dev")
+    rate = len(papers) / seconds(lambda: list(annotator.annotate_all(papers)), repeats=2)
+    print_table(["Keywords and concepts", "Documents a second"], [["FAO full texts with AGROVOC", f"{rate:.1f}"]])
+
+    with tempfile.TemporaryDirectory() as folder:
+        files = {"CSO, built in": VOCABULARIES["cso-gold"], "AGROVOC": VOCABULARIES["fao30"]}
+        for size in (options.concepts // 10, options.concepts):
+            files[f"invented, {size}"] = Path(folder) / f"{size}.ttl"
+            write_thesaurus(Path(folder) / f"{size}.ttl", size)
+        header = ["Vocabulary", "Concepts", "First load, s", "Later, s", "First, µs a concept", "Peak kB a concept"]
+        print_table(header, [loading_row(title, file) for title, file in files.items()])
+
+
+if __name__ == "__main__":
+    main()

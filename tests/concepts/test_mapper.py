@@ -1,0 +1,217 @@
+from functools import cache
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from kw2rdf.annotation import Keyword
+from kw2rdf.annotator import Annotator, Settings
+from kw2rdf.concepts import ConceptMapper
+from kw2rdf.document import Document
+from kw2rdf.errors import UsageError
+from kw2rdf.keywords.model import Model
+from kw2rdf.text.batch import Batch
+from kw2rdf.vocabulary import Vocabulary
+from tests.support import EXAMPLES
+
+EX = "https://example.org/thesaurus/"
+HOMONYMS = """
+:os skos:prefLabel "operating systems" . :ml skos:prefLabel "machine learning" .
+:svm skos:prefLabel "support vector machines"; skos:broader :ml .
+:os-kernels skos:prefLabel "kernels"; skos:broader :os . :ml-kernels skos:prefLabel "kernels"; skos:broader :ml .
+:island skos:prefLabel "Java (island)" . :language skos:prefLabel "Java (language)" ."""
+
+
+@pytest.fixture
+def skos(tmp_path):
+    def load(body):
+        (tmp_path / "t.ttl").write_text(
+            f"@prefix : <{EX}> . @prefix skos: <http://www.w3.org/2004/02/skos/core#> .{body}"
+        )
+        return Vocabulary.load(tmp_path / "t.ttl")
+
+    return load
+
+
+@pytest.fixture
+def terms(skos):
+    return lambda *labels: skos("".join(f':{n} skos:prefLabel "{label}" .' for n, label in enumerate(labels)))
+
+
+@cache
+def example():
+    return Vocabulary.load(EXAMPLES / "thesaurus.ttl")
+
+
+def annotate(vocabulary, text, keywords=(), **options):
+    annotator = Annotator(vocabulary=vocabulary, settings=Settings(detail="evidence", **options))
+    return annotator.annotate(Document(abstract=text, keywords=keywords, language="en"))
+
+
+def quotes(vocabulary, text):
+    """Every concept that has any support, with its evidence."""
+    found = annotate(vocabulary, text, top=50).concepts
+    return {subject.iri.removeprefix(EX): [evidence.quote for evidence in subject.evidence] for subject in found}
+
+
+def labels(vocabulary, text, **options):
+    return {subject.label for subject in annotate(vocabulary, text, **options).concepts}
+
+
+@pytest.mark.parametrize("top", [None, 20])
+@pytest.mark.parametrize(
+    ("vocabulary", "text", "wanted"),
+    [
+        (["AI", "IT", "5G networks"], "AI helps it map social networks.", {"AI"}),
+        (["IT", "maps"], "WHAT IT TAKES TO DRAW MAPS", {"maps"}),
+        (["support vector machines", "vectors", "machines"], "support vector machines", {"support vector machines"}),
+        (["machine learning"], "End-to-end machine-learning systems", {"machine learning"}),
+        (["C++", "C#", ".NET"], "We port it to C++ with a Petri net.", {"C++"}),
+        (["organs", "personality"], "The organization of personalization", set()),
+        (["graph search", "search index"], "We index the graph. Search is fast.", set()),
+        (
+            ["Libraries, Digital", "colour spaces"],
+            "Color space in a digital library",
+            {"Libraries, Digital", "colour spaces"},
+        ),
+        (["WATER QUALITY", "IRRIGATION", "RICE"], "We grow rice.", {"RICE"}),
+    ],
+)
+def test_what_counts_as_a_mention(terms, vocabulary, text, wanted, top):
+    assert labels(terms(*vocabulary), text, top=top) == wanted
+
+
+def test_a_nested_label_counts_if_related_or_also_alone(skos):
+    vocabulary = skos(""":a skos:prefLabel "neural networks"; skos:broader :b . :b skos:prefLabel "networks" .
+        :c skos:prefLabel "decision trees" . :d skos:prefLabel "trees" .""")
+    found = quotes(vocabulary, "Neural networks beat decision trees at telling Trees from shrubs.")
+    assert (found["b"], found["d"]) == (["networks"], ["Trees"])
+
+
+@pytest.mark.parametrize("has_long_form", [True, False])
+def test_an_acronym_means_what_the_text_defines(skos, has_long_form):
+    body = ':renal skos:prefLabel "chronic renal failure"; skos:altLabel "CRF" .'
+    vocabulary = skos(body + ':fields skos:prefLabel "conditional random fields" .' * has_long_form)
+    found = quotes(vocabulary, "Conditional random fields (CRFs) label sequences. We train the CRF.")
+    assert found == ({"fields": ["Conditional random fields", "CRFs", "CRF"]} if has_long_form else {})
+    assert quotes(vocabulary, "Patients with CRF need dialysis.") == {"renal": ["CRF"]}
+
+
+@pytest.mark.parametrize(
+    ("text", "senses"),
+    [
+        ("We train support vector machines with new kernels.", {"ml-kernels"}),
+        ("The kernel of an operating system schedules threads.", {"os-kernels"}),
+        ("Machine learning tunes the kernels of operating systems, as in any operating system.", None),
+        ("We count the kernels.", set()),
+        ("Volcanoes of the island of Java", {"island"}),
+        ("Java is a typed language.", {"language"}),
+        ("We like Java.", set()),
+    ],
+)
+def test_a_homonym_has_the_fitting_sense_or_none(skos, text, senses):
+    found = quotes(skos(HOMONYMS), text).keys() & {"os-kernels", "ml-kernels", "island", "language"}
+    assert len(found) <= 1 if senses is None else found == senses
+
+
+def test_only_labels_in_the_language_match(skos):
+    vocabulary = skos(
+        ':a skos:prefLabel "bloom filters" . :b skos:prefLabel "colour spaces"@en-GB . :c skos:prefLabel "Gift"@de .'
+    )
+    assert quotes(vocabulary, "Bloom filters are a gift for colour spaces.").keys() == {"a", "b"}
+
+
+def test_a_deprecated_concept_gives_its_successor():
+    found = quotes(example(), "A survey of electronic libraries")
+    assert found["digital-libraries"] == ["electronic libraries"] and "electronic-libraries" not in found
+
+
+def test_an_implied_concept_has_the_evidence_of_those_that_imply_it():
+    assert quotes(example(), "🙂 The ﬁrst SPARQL tool for ontologies")["semantic-web"] == ["SPARQL", "ontologies"]
+
+
+def test_excluded_concepts_make_room():
+    text = "Machine learning with decision trees and neural networks uses metadata from databases in SPARQL."
+    before = [subject.label for subject in annotate(example(), text, top=30).concepts]
+    gone = {
+        "Metadata",
+        "Machine learning",
+        *(concept.label for concept in example().descendants(EX + "machine-learning")),
+    }
+    after = annotate(example(), text, top=3, exclude=("metadata",), exclude_branches=(EX + "machine-learning",))
+    assert [subject.label for subject in after.concepts] == [label for label in before if label not in gone][:3]
+    with pytest.raises(UsageError, match="did you mean 'Metadata'"):
+        annotate(example(), text, exclude=("metadate",))
+
+
+def test_keywords_name_and_narrow_concepts():
+    keywords = ("svm", "Triple stores (RDF)", "spiking neural networks for vision", "metadata quality", "fast kernels")
+    annotation = annotate(example(), "A report on our operating system.", keywords)
+    found = [
+        (own.concept.removeprefix(EX), [parent.label for parent in own.narrows[:2]]) for own in annotation.keywords[:5]
+    ]
+    assert found == [
+        ("support-vector-machines", []),
+        ("triple-stores", []),
+        ("", ["Neural networks", "Machine learning"]),
+        ("", []),
+        ("", []),
+    ]
+    assert {"Support vector machines", "Triple stores"} <= {subject.label for subject in annotation.concepts}
+    assert "Triple stores" not in labels(example(), "A report.", keywords=keywords, author_keywords=False, top=20)
+
+
+def test_an_extracted_keyword_brings_no_concept_that_the_text_does_not_mention(terms):
+    mapper = ConceptMapper(terms("support vector machines", "vectors"), Model.default())
+    batch = Batch([Document(title="Support vector machines")])
+    [([keyword], subjects)] = mapper.map(batch, [[Keyword("vector", 0.9)]], top=5, threshold=None, evidence=False)
+    assert (keyword.concept, [subject.label for subject in subjects]) == ("", ["support vector machines"])
+
+
+def test_linking_a_phrase():
+    mapper = ConceptMapper(example(), Model.default())
+    assert mapper.link("ontology")[0].label == "Ontologies"
+    assert mapper.link("medical ontologies")[1][0].label == "Ontologies"
+    assert mapper.link("") == mapper.link("kernels") == (None, ())
+
+
+def test_a_second_vocabulary_changes_nothing_in_the_first():
+    text = "We mine linked data with support vector machines and SPARQL."
+    both = annotate(Vocabulary.load("cso", EXAMPLES / "thesaurus.ttl"), text, top=100).concepts
+    assert (
+        tuple(subject for subject in both if subject.concept.scheme == EX)
+        == annotate(example(), text, top=100).concepts
+    )
+    assert "support vector machine" in {subject.label for subject in both}
+
+
+WORDS = "semantic web ontology neural networks kernel support vector machine (SVM) SVM data mining of the , . IT \0 é"
+TEXTS = st.lists(st.sampled_from(WORDS.split(" ")), max_size=60).map(" ".join)
+DOCUMENTS = st.builds(
+    lambda title, text, times, keywords: Document(
+        title=title, text=f"{text} " * times, keywords=keywords, language="en"
+    ),
+    TEXTS,
+    TEXTS,
+    st.sampled_from([1, 1, 40]),
+    st.lists(TEXTS.map(lambda text: text[:20]), max_size=2).map(tuple),
+)
+
+
+@cache
+def annotator():
+    return Annotator(
+        vocabulary=Vocabulary.load("cso", EXAMPLES / "thesaurus.ttl"), settings=Settings(detail="evidence")
+    )
+
+
+@settings(max_examples=25)
+@given(st.lists(DOCUMENTS, min_size=1, max_size=4))
+def test_results_do_not_depend_on_the_batch(documents):
+    together = annotator().annotate_batch(documents)
+    assert together == [annotator().annotate(document) for document in documents]
+    for annotation in together:
+        scores = [subject.score for subject in annotation.concepts]
+        assert scores == sorted(scores, reverse=True) and len(scores) <= 20
+        for evidence in (evidence for subject in annotation.concepts for evidence in subject.evidence):
+            assert getattr(annotation.document, evidence.section)[evidence.start : evidence.end] == evidence.quote
