@@ -7,9 +7,9 @@ import orjson
 
 from kw2rdf.cli.console import complain
 from kw2rdf.cli.reading import reading_options
-from kw2rdf.errors import Failure, UsageError
+from kw2rdf.errors import Failure
 from kw2rdf.namespaces import DEFAULT_BASE
-from kw2rdf.rdf.terms import is_iri
+from kw2rdf.rdf.terms import checked_iri
 from kw2rdf.readers import ReadOptions, read_inputs
 from kw2rdf.readers.jsonl import to_json
 
@@ -24,8 +24,7 @@ def command(inputs: tuple[str, ...], base: str, reading: ReadOptions) -> None:
     An INPUT is a file, a folder, an http(s) URL, or - for standard input. Every other command reads this output,
     so slow inputs need to be parsed only once.
     """
-    if not is_iri(base):
-        raise UsageError(f"--base {base} is not an absolute IRI, such as https://example.org/")
+    base = checked_iri(base, "--base")
     failed = False
     for result in read_inputs(inputs, reading):
         if isinstance(result, Failure):

@@ -2,6 +2,8 @@
 
 import codecs
 import re
+from collections.abc import Callable
+from dataclasses import fields, replace
 from functools import wraps
 from pathlib import Path
 from typing import Any
@@ -14,11 +16,10 @@ from kw2rdf.readers.kinds import KINDS, kind_name
 from kw2rdf.readers.pieces import DBLP_TYPES
 
 _RECORD_TYPES = (*DBLP_TYPES, "inbook", "techreport", "misc", "unpublished", "manual", "booklet", "online")
-_LIMITS = Limits()
-_POSITIVE = click.FloatRange(min=0, min_open=True)
+_POSITIVE = click.FloatRange(min=0, max=1e6, min_open=True)
 
 
-def _years(_: click.Context, __: click.Parameter, given: tuple[str, ...]) -> tuple[range, ...]:
+def year_spans(_: click.Context, __: click.Parameter, given: tuple[str, ...]) -> tuple[range, ...]:
     spans = []
     for span in ",".join(given).split(",") if given else ():
         match = re.fullmatch(r"(\d{4})?(-|–|\.\.|:)?(\d{4})?", span.strip())
@@ -30,7 +31,7 @@ def _years(_: click.Context, __: click.Parameter, given: tuple[str, ...]) -> tup
     return tuple(spans)
 
 
-def _encoding(_: click.Context, __: click.Parameter, name: str | None) -> str | None:
+def check_encoding(_: click.Context, __: click.Parameter, name: str | None) -> str | None:
     try:
         "".encode(name or "utf-8")
     except LookupError:
@@ -44,13 +45,20 @@ def _abstracts(_: click.Context, __: click.Parameter, given: str | None) -> str 
     raise click.BadParameter(f"{given!r} is not openalex, semanticscholar or a file")
 
 
-_options = stacked(
+def _limit(name: str, values: click.IntRange | click.FloatRange, text: str) -> Callable[[Command], Command]:
+    return click.option(
+        f"--max-{name}", type=values, default=getattr(Limits(), name), show_default=True, metavar="N", help=text
+    )
+
+
+_record_options = stacked(
     click.option("--from", "kind", metavar="KIND", help=f"The inputs' kind, if it is not plain: {', '.join(KINDS)}."),
     click.option(
-        "--encoding", callback=_encoding, metavar="NAME", help="Of text files without a BOM.  [default: UTF-8]"
+        "--encoding", callback=check_encoding, metavar="NAME", help="Of text files without a BOM.  [default: UTF-8]"
     ),
-    click.option("--grobid", envvar="GROBID_URL", show_envvar=True, metavar="URL", help="Send PDFs to this GROBID."),
-    click.option("--year", "years", multiple=True, callback=_years, metavar="YEARS", help="Only 2020, or 2015-2020."),
+    click.option(
+        "--year", "years", multiple=True, callback=year_spans, metavar="YEARS", help="Only 2020, or 2015-2020."
+    ),
     click.option(
         "--venue", "venues", multiple=True, metavar="NAME", help="Only this venue, such as JCDL or conf/jcdl."
     ),
@@ -76,36 +84,44 @@ _options = stacked(
     click.option("--oai-set", metavar="SET", help="Harvest this set from an OAI-PMH URL."),
     click.option("--oai-from", metavar="DATE", help="Harvest what changed on or after YYYY-MM-DD."),
     click.option("--oai-until", metavar="DATE", help="Harvest what changed on or before YYYY-MM-DD."),
-    *(
-        click.option(
-            f"--max-{name}", type=kind, default=getattr(_LIMITS, name), show_default=True, metavar="N", help=text
-        )
-        for name, kind, text in (
-            ("megabytes", _POSITIVE, "The largest document, decompressed."),
-            ("pages", click.IntRange(min=1), "The most pages of a document."),
-            ("characters", click.IntRange(min=1), "The longest text of a document."),
-            ("seconds", _POSITIVE, "The longest time to read a document."),
-        )
-    ),
+)
+
+_paper_options = stacked(
+    click.option("--grobid", envvar="GROBID_URL", show_envvar=True, metavar="URL", help="Send PDFs to this GROBID."),
+    _limit("megabytes", _POSITIVE, "The largest document, decompressed."),
+    _limit("pages", click.IntRange(min=1), "The most pages of a document."),
+    _limit("characters", click.IntRange(min=1), "The longest text of a document."),
+    _limit("seconds", _POSITIVE, "The longest time to read a document."),
 )
 
 
-def reading_options(command: Command) -> Command:
-    """Add the options for reading inputs, and hand them to the command as `reading`."""
+def paper_options(command: Command) -> Command:
+    """Add the options for reading one paper, and hand them to the command as `reading`."""
 
-    @_options
+    @_paper_options
     @wraps(command)
-    def with_reading(*arguments: Any, **given: Any) -> Any:
-        kind = given.pop("kind")
-        reading = ReadOptions(
-            kind=kind and kind_name(kind),
-            limits=Limits(*(given.pop(f"max_{name}") for name in ("megabytes", "pages", "characters", "seconds"))),
-            selection=Selection(given.pop("years"), given.pop("venues"), given.pop("types")),
-            **{
-                name: given.pop(name)
-                for name in ("grobid", "encoding", "abstracts", "pdfs", "oai_set", "oai_from", "oai_until")
-            },
-        )
+    def with_paper_options(*arguments: Any, grobid: str | None, **given: Any) -> Any:
+        limits = Limits(**{limit.name: given.pop(f"max_{limit.name}") for limit in fields(Limits)})
+        return command(*arguments, reading=ReadOptions(grobid=grobid, limits=limits), **given)
+
+    return with_paper_options
+
+
+def reading_options(command: Command) -> Command:
+    """Add the options for reading any input, and hand them to the command as `reading`."""
+
+    @_record_options
+    @paper_options
+    @wraps(command)
+    def with_reading(*arguments: Any, reading: ReadOptions, kind: str | None, **given: Any) -> Any:
+        selection = Selection(given.pop("years"), given.pop("venues"), given.pop("types"))
+        plain = {
+            name: given.pop(name) for name in ("encoding", "abstracts", "pdfs", "oai_set", "oai_from", "oai_until")
+        }
+        reading = replace(reading, kind=kind and kind_name(kind), selection=selection, **plain)
         return command(*arguments, reading=reading, **given)
 
     return with_reading
+
+
+_encoding = check_encoding

@@ -18,7 +18,6 @@ logging.getLogger("bibtexparser").addHandler(logging.NullHandler())
 
 _RUN_CHARACTERS = 1 << 18
 _ENTRY_START = re.compile(r"\s*@[A-Za-z]+\s*[{(]")
-_COMMENT_LINE = re.compile(r"^[ \t]*%[ \t%]*(?:@\w+\s*\{|[\w-]+\s*=|\}\s*$).*", re.MULTILINE)
 _JOINT = re.compile(r'\\.|[{}"#]')
 _BRACE_OR_AND = re.compile(r"[{}]|\sand\s", re.IGNORECASE)
 _FIELDS = frozenset(
@@ -26,6 +25,12 @@ _FIELDS = frozenset(
     | {"keywords", "keyword", "author_keywords", "source", "language", "langid"}
     | {"doi", "url", "ee", "biburl", "eprint", "archiveprefix", "eprinttype"}
 )
+_COMMENTED_OUT = r"%[ \t%]*(?:@\w+\s*\{|[\w-]+\s*=|\}[ \t]*(?=\n)).*"
+_UNUSED_FIELD = (
+    rf"(?!(?i:{'|'.join(sorted(_FIELDS))})\b(?!-))[\w-]++ *= *\{{(?:[^{{}}@]++|\{{[^{{}}@]*+\}})*+\}}, *(?=\n)"
+)
+# The parser would take commented lines for real ones, and spends most of its time on fields such as cited references.
+_NOT_FOR_THE_PARSER = re.compile(rf"\n[ \t]*+(?:{_COMMENTED_OUT}|{_UNUSED_FIELD})")
 
 
 def read_bibtex(source: Source, options: ReadOptions) -> Iterator[Outcome]:
@@ -45,7 +50,8 @@ def read_bibtex(source: Source, options: ReadOptions) -> Iterator[Outcome]:
 def _blocks(source: Source, options: ReadOptions) -> Iterator[tuple[int, Block]]:
     with source.open_lines(options) as lines:
         for first_line, text in _runs(lines, source.name, options.limits):
-            for block in Splitter(_COMMENT_LINE.sub("", text) if "%" in text else text).split().blocks:
+            text = _NOT_FOR_THE_PARSER.sub(lambda match: "\n" * match[0].count("\n"), f"\n{text}")[1:]
+            for block in Splitter(text).split().blocks:
                 line = first_line + (block.start_line or 0)
                 # An entry that only repeats a key or a field counts as failed, but is whole.
                 while isinstance(block, ParsingFailedBlock) and block.ignore_error_block:

@@ -99,23 +99,27 @@ def _from_folder(folder: Path, options: ReadOptions) -> Iterator[Source | Failur
     unknown: Counter[str] = Counter()
     found = False
     for entry in _walk(folder, set()):
-        try:
-            if isinstance(entry, Source):
-                if plain_name(entry.name).stem.lower() in _NOT_PAPERS:
-                    raise UnknownKindError
-                entry = identify(entry, options)
-        except UnknownKindError:
-            unknown[plain_name(entry.name).suffix.lower() or "without an extension"] += 1
+        result = _identified(entry, options) if isinstance(entry, Source) else entry
+        if isinstance(result, Source) and not result.kind:
+            unknown[plain_name(result.name).suffix.lower() or "without an extension"] += 1
             continue
-        except ReadError as error:
-            entry = Failure(entry.name, str(error))
         found = True
-        yield entry
+        yield result
     if unknown:
         counts = ", ".join(f"{count} {extension}" for extension, count in unknown.most_common())
         logger.warning("%s: passed over %d file(s) of unknown kinds (%s)", folder, unknown.total(), counts)
     if not found:
         raise ReadError(f"{folder} holds no file of a known kind; check the path, or name the kind with --from")
+
+
+def _identified(source: Source, options: ReadOptions) -> Source | Failure:
+    """A folder's file with its kind, or without one if it is no paper and holds no records."""
+    try:
+        return source if plain_name(source.name).stem.lower() in _NOT_PAPERS else identify(source, options)
+    except UnknownKindError:
+        return source
+    except ReadError as error:
+        return Failure(source.name, str(error))
 
 
 def _walk(folder: Path, visited: set[Path]) -> Iterator[Source | Failure]:

@@ -112,12 +112,17 @@ def identify(source: Source, options: ReadOptions) -> Source:
 
 def _detect(source: Source) -> str:
     extension = plain_name(source.name).suffix.lower()
+    if extension not in ("", ".xml", *_KIND_OF_EXTENSION, *_RDF_EXTENSIONS):
+        if extension[1:] in _installed_kinds():
+            return extension[1:]
+        if not is_url(source.name):
+            remedy = "save it as CSV" if extension in _SPREADSHEET_EXTENSIONS else "name its kind with --from"
+            raise UnknownKindError(f"{source.name} is of an unknown kind ({extension}); {remedy}")
+    return _kind_of_content(source, extension)
+
+
+def _kind_of_content(source: Source, extension: str) -> str:
     kind = _KIND_OF_EXTENSION.get(extension)
-    if kind is None and extension[1:] in _installed_kinds():
-        return extension[1:]
-    if kind is None and extension not in ("", ".xml", *_RDF_EXTENSIONS) and not is_url(source.name):
-        remedy = "save it as CSV" if extension in _SPREADSHEET_EXTENSIONS else "name its kind with --from"
-        raise UnknownKindError(f"{source.name} is of an unknown kind ({extension}); {remedy}")
     head = source.head(_HEAD_BYTES)
     start = head.decode(json.detect_encoding(head), "replace")
     if not start.strip() and len(head) < _HEAD_BYTES and (extension or source.path is None):

@@ -18,7 +18,7 @@ _TOKEN = re.compile(
     re.DOTALL,
 )
 # As Pandoc tells a formula from two prices.
-_FORMULA = re.compile(r"(?<!\\)\$+(?![\s$])([^$]*)(?<![\s\\])\$+(?!\d)|\\\((.{0,500}?)\\\)")
+_FORMULA = re.compile(r"(?<![\\$])\$\$?(?![\s$])([^$]*+)(?<![\s\\])\$\$?(?!\d)|\\\((.{0,500}?)\\\)")
 _SCRIPT_MARK = re.compile(r"(?<!\\)[_^]")
 _MARKS = {"{": "", "}": "", "--": "–", "---": "—", "``": "“", "''": "”", "~": " "}
 _SYMBOLS = dict.fromkeys("\\,;:", " ") | dict.fromkeys("-/!@", "")
@@ -30,7 +30,7 @@ _SWITCHES = frozenset(
 def from_latex(text: str) -> str:
     if "$" in text or "\\(" in text:
         text = _FORMULA.sub(lambda formula: "{" + _SCRIPT_MARK.sub("{}", formula[1] or formula[2] or "") + "}", text)
-    if not any(mark in text for mark in ("\\", "--", "``", "''", "~")):
+    if not any(map(text.__contains__, ("\\", "--", "``", "''", "~"))):
         return text.replace("{", "").replace("}", "")
     return _TOKEN.sub(_plain, text)
 

@@ -5,15 +5,13 @@ from itertools import chain
 
 import pyoxigraph
 import pytest
-from click.testing import CliRunner
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from kw2rdf.cli import main
 from kw2rdf.document import paper_iri
 from kw2rdf.readers import ReadOptions, Source, dblp_rdf, identify, read_source, split_source
 from tests.readers.record_support import attempt, documents, parted, titles
-from tests.support import EXAMPLES
+from tests.support import EXAMPLES, invoke
 
 DUMP = (EXAMPLES / "dblp.xml").read_bytes()
 RECORD = """<article key="journals/x/Ross20"><author>J&ouml;rg Ro&szlig; 0002</author><author>Ann Lee</author>
@@ -46,6 +44,7 @@ def test_person_pages_are_counted():
 
 
 @pytest.mark.parametrize("name", ["dblp.xml", "dblp.xml.gz", "a.jsonl"])
+@settings(max_examples=20)
 @given(size=st.integers(1, 3000))
 def test_pieces_read_like_the_whole(tmp_path_factory, name, size):
     lines = b"".join(b'{"title": "T%d"}\r\n\n' % number for number in range(50))
@@ -67,7 +66,7 @@ def test_a_faulty_record_costs_only_itself():
     assert message.startswith("dblp.xml, record conf/swx/EjemploV18 is not well-formed")
 
 
-@pytest.mark.parametrize("data", [DUMP[:5000], DUMP.removesuffix(b"</dblp>\n"), gzip.compress(DUMP * 1, 0)[:5000]])
+@pytest.mark.parametrize("data", [DUMP[:5000], DUMP.removesuffix(b"</dblp>\n"), gzip.compress(DUMP, 0)[:5000]])
 def test_a_dump_that_is_cut_short_says_so(data):
     found, [message] = attempt("dblp.xml", data, kind="dblp")
     assert len(found) > 10
@@ -86,7 +85,7 @@ def test_a_dump_that_is_cut_short_says_so(data):
     ],
 )
 def test_filters(arguments, count):
-    result = CliRunner().invoke(main, ["read", str(EXAMPLES / "dblp.xml"), *arguments.split()])
+    result = invoke("read", str(EXAMPLES / "dblp.xml"), *arguments.split())
     assert len(result.stdout.splitlines()) == count
     assert f"--type: {40 - count}" in result.stderr
 

@@ -4,15 +4,13 @@ import shutil
 import time
 
 import pytest
-from click.testing import CliRunner
 
 from kw2rdf import net
-from kw2rdf.cli import main
 from kw2rdf.document import paper_iri
 from kw2rdf.errors import ReadError, UsageError
 from kw2rdf.readers import Limits, Selection, inputs, kinds, read
 from tests.readers.record_support import attempt, documents, from_inputs, stand_in, titles
-from tests.support import EXAMPLES
+from tests.support import EXAMPLES, invoke
 
 PDF = EXAMPLES / "papers" / "digital-libraries.pdf"
 TEI = EXAMPLES / "papers" / "lexical-chains.tei.xml"
@@ -56,8 +54,8 @@ def test_bad_inputs_are_named_and_the_rest_is_finished(tmp_path):
     write(tmp_path, {name: content for name, (content, _) in bad.items()})
     (tmp_path / "empty").mkdir()
     causes = {name: cause for name, (_, cause) in bad.items()} | {"empty": "holds no file", "gone.pdf": "not exist"}
-    result = CliRunner().invoke(main, ["read", *(str(tmp_path / name) for name in causes), str(TEI)])
-    assert (result.exit_code, len(result.stdout.splitlines())) == (1, 1)
+    result = invoke("read", *(tmp_path / name for name in causes), TEI, status=1)
+    assert len(result.stdout.splitlines()) == 1
     for line, (name, cause) in zip(result.stderr.splitlines(), causes.items(), strict=True):
         assert name in line
         assert cause in line
@@ -67,7 +65,7 @@ def test_bad_inputs_are_named_and_the_rest_is_finished(tmp_path):
     "option", ["--from nonsense", "--year 20", "--year 2020-2010", "--encoding hex", "--abstracts gone", "--base x"]
 )
 def test_wrong_usage(option):
-    assert CliRunner().invoke(main, ["read", str(TEI), *option.split()]).exit_code == 2
+    assert option.split()[1] in invoke("read", TEI, *option.split(), status=2).stderr
 
 
 def test_a_pdf_with_its_tei_is_one_paper_under_the_iri_of_the_pdf(tmp_path):
@@ -110,7 +108,7 @@ def test_a_filter_that_cannot_work_is_refused():
 
 def test_a_long_stream_waits_in_a_file(monkeypatch):
     monkeypatch.setattr(inputs, "_MEMORY_BYTES", 1000)
-    result = CliRunner().invoke(main, ["read", "-"], input='{"title": "A"}\n' * 10_000)
+    result = invoke("read", "-", input='{"title": "A"}\n' * 10_000)
     assert len(result.stdout.splitlines()) == 10_000
 
 

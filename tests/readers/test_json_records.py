@@ -2,17 +2,15 @@ import json
 from unicodedata import normalize
 
 import pytest
-from click.testing import CliRunner
 from hypothesis import given
 from hypothesis import strategies as st
 from pyoxigraph import NamedNode
 
-from kw2rdf.cli import main
 from kw2rdf.document import Section, paper_iri
 from kw2rdf.readers import json_records
 from kw2rdf.readers.jsonl import from_json, to_json
 from tests.readers.record_support import attempt, documents, from_inputs, titles
-from tests.support import EXAMPLES
+from tests.support import EXAMPLES, invoke
 
 PAPER = {
     "id": "p1",
@@ -103,13 +101,13 @@ def test_an_own_iri_is_made_valid():
 
 def test_read_output_reads_back_as_the_same_documents():
     inputs = [str(EXAMPLES / "papers"), str(EXAMPLES / "dblp.xml")]
-    printed = CliRunner().invoke(main, ["read", *inputs]).stdout
+    printed = invoke("read", *inputs).stdout
     assert documents("a.jsonl", printed) == from_inputs(*inputs)[0] != []
-    assert CliRunner().invoke(main, ["read", "-"], input=printed).stdout == printed
+    assert invoke("read", "-", input=printed).stdout == printed
 
 
 def test_read_mints_iris_under_the_base():
-    result = CliRunner().invoke(main, ["read", "-", "--base", "https://example.org/"], input='{"title": "A"}')
+    result = invoke("read", "-", "--base", "https://example.org/", input='{"title": "A"}')
     [again], [original] = documents("a.jsonl", result.stdout), documents("a.jsonl", '{"title": "A"}')
     assert again.iri == paper_iri(original, "https://example.org/")
     assert again.id == original.id
