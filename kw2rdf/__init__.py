@@ -17,12 +17,12 @@ if TYPE_CHECKING:
     from kw2rdf.document import Section as Section
     from kw2rdf.errors import Kw2rdfError as Kw2rdfError
     from kw2rdf.keywords.model import Model as Model
-    from kw2rdf.plugin.functions import register_functions as register_functions
     from kw2rdf.plugin.graphs import enrich as enrich
     from kw2rdf.rdf import to_graph as to_graph
     from kw2rdf.readers import ReadOptions as ReadOptions
     from kw2rdf.readers import read as read
     from kw2rdf.retrieval import search as search
+    from kw2rdf.retrieval.queries import run_query as run_query
     from kw2rdf.stores import open_store as open_store
     from kw2rdf.training import train as train
     from kw2rdf.vocabulary import Vocabulary as Vocabulary
@@ -34,11 +34,11 @@ _EXPORTS = {
     "document": ("Document", "Section"),
     "errors": ("Kw2rdfError",),
     "keywords.model": ("Model",),
-    "plugin.functions": ("register_functions",),
     "plugin.graphs": ("enrich",),
     "rdf": ("to_graph",),
     "readers": ("ReadOptions", "read"),
     "retrieval": ("search",),
+    "retrieval.queries": ("run_query",),
     "stores": ("open_store",),
     "training": ("train",),
     "vocabulary": ("Vocabulary",),

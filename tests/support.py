@@ -5,6 +5,9 @@ import sys
 from pathlib import Path
 
 import pytest
+from click.testing import CliRunner
+
+from kw2rdf.cli import main
 
 ROOT = Path(__file__).parent.parent
 EXAMPLES = ROOT / "examples"
@@ -19,4 +22,11 @@ def run(*arguments, status=0, **options):
     result = subprocess.run(command, capture_output=True, encoding="utf-8", timeout=300, **options)
     assert "Traceback" not in result.stderr, result.stderr
     assert result.returncode == status, result.stderr
+    return result
+
+
+def invoke(*arguments, status=0, **options):
+    """The same in this process, which is quicker."""
+    result = CliRunner().invoke(main, list(map(str, arguments)), catch_exceptions=False, **options)
+    assert result.exit_code == status, result.stderr
     return result

@@ -16,7 +16,7 @@ from kw2rdf.text.normalize import primary_language
 # A shorter description is a note, such as "Includes bibliographical references".
 _LEAST_ABSTRACT_WORDS = 20
 
-_INNER = (*known.NODE_TEXTS, *known.NODE_LINKS, *known.NODE_FORMATS, *known.SUBTITLES)
+_INNER = (*known.NODE_TEXTS, *known.NODE_LINKS, *known.NODE_FORMATS, *known.SUBTITLES, *known.TITLES)
 
 
 @dataclass(slots=True)
@@ -111,7 +111,7 @@ def describe(
     query = f"""SELECT ?resource ?property ?value ?inner ?innerValue WHERE {{
         VALUES ?resource {{ $resources }}
         ?resource ?property ?value FILTER (?property IN ({", ".join(map(iri, properties))}))
-        OPTIONAL {{ ?value ?inner ?innerValue FILTER (?inner IN ({", ".join(map(iri, (*_INNER, *known.TITLES)))})) }} }}"""
+        OPTIONAL {{ ?value ?inner ?innerValue FILTER (?inner IN ({", ".join(map(iri, _INNER))})) }} }}"""
     descriptions = {resource: Description(resource) for resource in resources}
     for row in rows_about(store, query, resources, scope):
         description, value = descriptions[row["resource"]], row["value"]

@@ -10,10 +10,11 @@ from kw2rdf.catalogue import properties as known
 from kw2rdf.catalogue.description import Description, as_document, describe
 from kw2rdf.catalogue.paging import rows_about, rows_by_resource
 from kw2rdf.document import Document
-from kw2rdf.errors import UsageError
+from kw2rdf.errors import ReadError, UsageError
 from kw2rdf.namespaces import DC
 from kw2rdf.rdf.terms import Literal, Term, iri
 from kw2rdf.stores import Store
+from kw2rdf.stores.loading import NO_BASE
 from kw2rdf.stores.sparql import split_prologue
 
 logger = logging.getLogger(__name__)
@@ -40,7 +41,8 @@ def find_records(store: Store, language: str = "en", *, links: bool = False) -> 
         descriptions = describe(store, some, properties)
         if holds_our_output:
             _drop_our_keywords(store, descriptions)
-        yield from filter(None, (description.document(language) for description in descriptions))
+        for document in filter(None, (description.document(language) for description in descriptions)):
+            yield _named(document, store)
     for row in store.select(_NAMELESS, scope="library"):
         if count := int(row["count"].value):
             logger.warning("%s resources with an abstract are blank nodes; give them IRIs to have them enriched", count)
@@ -65,9 +67,19 @@ def select_records(store: Store, query: str, language: str = "en") -> Iterator[D
             for name in ("title", "abstract", "keyword", "pdf")
         )
         if titles or abstracts:
-            yield as_document(paper, titles, abstracts, keywords, language, pdf=links[0].value if links else "")
+            pdf = links[0].value if links else ""
+            yield _named(as_document(paper, titles, abstracts, keywords, language, pdf), store)
         else:
             logger.warning("%s is passed over, since the query gives it neither a title nor an abstract", paper)
+
+
+def _named(document: Document, store: Store) -> Document:
+    if document.iri.startswith(NO_BASE):
+        raise ReadError(
+            f"{store.location} names a paper by the relative IRI <{document.iri.removeprefix(NO_BASE)}>; "
+            "say with --base what that is relative to"
+        )
+    return document
 
 
 def _first_variable(select: str) -> str:

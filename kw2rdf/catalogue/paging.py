@@ -19,8 +19,10 @@ def rows_by_resource(store: Store, variable: str, pattern: str, prologue: str = 
 
     A page starts after the last IRI of the one before, so it does not shift when we write to the same store.
     """
+    # The key is ASCII, because Virtuoso sorts other letters one way and compares them another.
     query = f"""{prologue} SELECT DISTINCT * WHERE {{ {pattern}
-        FILTER (isIRI(?{variable}) && STR(?{variable}) > $pageAfter) }} ORDER BY STR(?{variable}) LIMIT $pageSize"""
+        BIND (ENCODE_FOR_URI(STR(?{variable})) AS ?pageKey) FILTER (isIRI(?{variable}) && ?pageKey > $pageAfter) }}
+        ORDER BY ?pageKey LIMIT $pageSize"""
     size = _REMOTE_PAGE if store.location.startswith(("http://", "https://")) else _LOCAL_PAGE
     after = ""
     while True:
@@ -33,7 +35,7 @@ def rows_by_resource(store: Store, variable: str, pattern: str, prologue: str = 
         # A short page ends nothing: a server may cut an answer and not say so. Nor is its last group known to be whole.
         if len(groups) > 1:
             yield from groups[:-1]
-            after = groups[-2][0][variable].value
+            after = groups[-2][0]["pageKey"].value
         elif len(rows) >= size:
             raise StoreError(f"{store.location} has over {size:,} rows for {rows[0][variable]}; select fewer columns")
         else:

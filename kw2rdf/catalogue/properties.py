@@ -59,8 +59,12 @@ NODE_FORMATS = _iris("schema:encodingFormat dcterms:format dc:format rss:type")
 
 # Classes go by their local names, which most schemas share.
 WRITTEN_WORKS = frozenset(
-    ["Article", "BlogPosting", "Book", "Chapter", "CreativeWork", "Dataset", "DigitalDocument", "MedicalScholarlyArticle", "NewsArticle", "Report", "Review", "ScholarlyArticle", "TechArticle", "Thesis"]
+    """Article BlogPosting Book Chapter CreativeWork Dataset DigitalDocument MedicalScholarlyArticle NewsArticle
+    Report Review ScholarlyArticle TechArticle Thesis""".split()
 )
 NOT_PAPERS = frozenset(
-    ["Agent", "AnnotationProperty", "Attachment", "Class", "Collection", "Concept", "ConceptScheme", "Conference", "ConferenceSeries", "Creator", "DatatypeProperty", "Group", "Issue", "Item", "Journal", "JournalIssue", "JournalVolume", "Magazine", "Newspaper", "ObjectProperty", "Ontology", "Organization", "Periodical", "Person", "Place", "ProfilePage", "Property", "PublicationIssue", "PublicationVolume", "Serial", "Series", "Stream", "Topic"]
+    """Agent AnnotationProperty Attachment Class Collection Concept ConceptScheme Conference ConferenceSeries Creator
+    DatatypeProperty Group Issue Item Journal JournalIssue JournalVolume Magazine Newspaper ObjectProperty Ontology
+    Organization Periodical Person Place ProfilePage Property PublicationIssue PublicationVolume Serial Series Stream
+    Topic""".split()
 )

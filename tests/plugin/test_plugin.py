@@ -1,0 +1,73 @@
+import subprocess
+import sys
+
+import pytest
+from rdflib import DC, DCTERMS, Dataset, Graph, Literal, URIRef
+from rdflib.compare import isomorphic
+
+import kw2rdf
+from tests.support import EXAMPLES, invoke
+
+CATALOGUE = EXAMPLES / "catalogue.ttl"
+ITEM = URIRef("https://example.org/catalogue/item2")
+FUNCTIONS = """PREFIX kw: <https://w3id.org/kw2rdf#>
+    SELECT ?keywords ?concepts ?keyword ?concept ?past ?wrong {
+      BIND ("Query optimization in relational databases" AS ?text)
+      BIND (kw:keywords(?text, 2) AS ?keywords) BIND (kw:concepts(?text) AS ?concepts)
+      BIND (kw:keywordAt(?text, 1) AS ?keyword) BIND (kw:conceptAt(?text) AS ?concept)
+      BIND (kw:keywordAt(?text, 99) AS ?past) BIND (kw:keywords(<urn:x>) AS ?wrong) }"""
+
+
+@pytest.mark.parametrize("name", ["digital-libraries.pdf", "lexical-chains.tei.xml", "records.jsonl"])
+def test_parsing_gives_the_triples_of_the_command(name):
+    path = EXAMPLES / "papers" / name
+    expected = Graph().parse(data=invoke("annotate", path).stdout)
+    assert isomorphic(Graph().parse(path, format="kw2rdf"), expected)
+    with path.open("rb") as file:
+        assert isomorphic(Graph().parse(file, format="kw2rdf"), expected)
+
+
+def test_parsing_takes_data_and_an_annotator():
+    annotator = kw2rdf.Annotator(vocabulary=kw2rdf.Vocabulary.load("none"), settings=kw2rdf.Settings(top=1))
+    graph = Graph().parse(data='{"title": "Query optimization"}', format="kw2rdf", kind="jsonl", annotator=annotator)
+    assert list(graph.objects(None, DC.subject)) == [Literal("query optimization", "en")]
+
+
+def test_enriching_a_graph_only_adds_and_a_second_call_adds_nothing():
+    graph = Graph().parse(CATALOGUE)
+    before = set(graph)
+    additions = kw2rdf.enrich(graph)
+    assert (ITEM, DCTERMS.subject, None) in additions
+    assert set(graph) - set(additions) == before
+    assert len(kw2rdf.enrich(graph)) == 0
+
+
+def test_enriching_a_dataset_replaces_our_graphs():
+    def enriched(*titles):
+        dataset = Dataset()
+        for title in titles:
+            dataset.set((ITEM, DCTERMS.title, Literal(title)))
+            kw2rdf.enrich(dataset)
+        assert len(dataset.default_graph) == 1
+        return set(dataset.quads())
+
+    assert enriched("Query optimization", "Public key cryptography") == enriched("Public key cryptography")
+
+
+def test_the_functions_agree_in_rdflib_and_in_the_command():
+    (row,) = Graph().query(FUNCTIONS)
+    assert sorted(row.keywords.split("; ")) == ["query optimization", "relational databases"]
+    assert row.keywords.startswith(row.keyword)
+    assert row.concepts.split()[0] == str(row.concept)
+    assert (row.past, row.wrong) == (None, None)
+    printed = invoke("query", CATALOGUE, FUNCTIONS, "--format", "csv").stdout.splitlines()[1]
+    assert printed == ",".join(value or "" for value in row)
+
+
+def test_rdflib_loads_none_of_our_weight():
+    script = """import sys, rdflib
+assert "kw2rdf" not in sys.modules
+rdflib.Graph().query("ASK {}")
+print(*sorted(name for name in sys.modules if name.startswith(("kw2rdf", "numpy", "pyoxigraph"))))"""
+    loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout
+    assert loaded.split() == ["kw2rdf", "kw2rdf.namespaces", "kw2rdf.plugin", "kw2rdf.plugin.sparql"]

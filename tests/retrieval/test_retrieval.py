@@ -1,0 +1,132 @@
+"""`search` and the ready-made queries, on every kind of store."""
+
+import csv
+import json
+from dataclasses import replace
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from kw2rdf.annotation import Keyword
+from kw2rdf.retrieval import search
+from kw2rdf.retrieval.queries import ready_made, run_query
+from kw2rdf.stores import Decision, memory_store, open_store
+from tests.annotations import CHAINS, CLASSIFIERS, GRAPHS, NARROWS_GRAPHS, RICE, SVM, annotation, paper, topic
+from tests.support import invoke
+
+ODD = topic("Design AND Build of eBooks")
+PAPERS = [
+    annotation("1", year=2007),
+    annotation("2", [NARROWS_GRAPHS, replace(CHAINS, score=0.3)], [CLASSIFIERS], year=2020, authors=("B. Author",)),
+    annotation("3", [Keyword("C++", 0.7)], [RICE, ODD], year=2020, title='=HYPERLINK("x")'),
+]
+
+
+@pytest.fixture(params=["embedded", "oxigraph", "virtuoso"])
+def store(request, tmp_path):
+    location = tmp_path if request.param == "embedded" else request.getfixturevalue(f"{request.param}_server").url
+    with open_store(location) as opened:
+        opened.replace(PAPERS)
+        yield opened
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    with open_store(path := tmp_path_factory.mktemp("store")) as opened:
+        opened.replace(PAPERS)
+    return path
+
+
+def found(store, query, **options):
+    return "".join(hit.iri[-1] for hit in search(store, query, **options).hits)
+
+
+def test_search(store):
+    expected = {
+        "Support-Vector Machines": "1",
+        "SVM": "1",
+        SVM.iri: "1",
+        "classifier": "12",
+        "graphs": "2",
+        "lexical chain": "12",
+        "c++": "3",
+        "C": "",
+        "lexical chains AND graphs": "2",
+        "rice OR svm AND graphs": "3",
+        "rice OR svm": "13",
+        '"design AND build of ebooks"': "3",
+    }
+    assert {query: found(store, query) for query in expected} == expected
+    assert found(store, "computing", years=[range(2010, 2030)]) == "2"
+    assert found(store, "lexical chains", min_score=0.5) == "1"
+    result = search(store, "computing", limit=1)
+    assert (result.total, [(hit.title, hit.year, hit.score) for hit in result.hits]) == (2, [("Paper 1", 2007, 0.9)])
+    assert search(store, "clasifiers").suggestions == ("classifiers",)
+
+
+def test_search_follows_the_reviewers():
+    store = memory_store()
+    store.replace(PAPERS)
+    chain = "urn:kw2rdf:keyword/en/lexical-chain"
+    store.decide([Decision(paper("1"), "rejected", chain), Decision(paper("2"), "accepted", chain)])
+    assert found(store, "lexical chains", min_score=0.9) == "2"
+
+
+def test_ready_made_queries(store):
+    def answer(name, *columns, **parameters):
+        return [tuple(row[column].value for column in columns) for row in run_query(store, name, parameters)]
+
+    assert ("lexical chain", "Paper 2") in answer("papers-by-subject", "subject", "title")
+    assert answer("top-subjects", "subject", "papers")[0] == ("lexical chain", "2")
+    subjects = answer("paper-subjects", "subject", "score", paper=paper("1"))
+    assert subjects == [("support vector machine", "0.9"), ("lexical chain", "0.85")]
+    assert answer("papers-on-concept", "title", concept="Classifiers") == [("Paper 1",), ("Paper 2",)]
+    assert answer("papers-on-concept", "title", concept=GRAPHS.iri) == [("Paper 2",)]
+    assert answer("related-papers", "title", "shared", paper=paper("1")) == [("Paper 2", "1")]
+    assert answer("subjects-together", "subject", "papers", concept="svm") == [("lexical chain", "1")]
+    assert answer("subject-trend", "year", "papers", concept="computing") == [("2007", "1"), ("2020", "1")]
+    by_author = answer("author-subjects", "subject", author="B. Author")
+    assert sorted(by_author) == [("citation graph",), ("classifiers",), ("lexical chain",)]
+
+
+@given(st.text(max_size=20) | st.sampled_from(['" } UNION { ?s ?p ?o } #', "<urn:x> . ?s ?p <urn:y>", "\\u0022"]))
+def test_a_users_text_is_never_syntax(folder, text):
+    with open_store(folder, mode="read") as store:
+        assert run_query(store, "author-subjects", {"author": text}) == []
+        assert search(store, f"zzz{text}zzz").total == 0
+
+
+def test_the_search_command(folder):
+    assert [hit["iri"] for hit in json.loads(invoke("search", folder, "svm", "--format", "json").stdout)] == [paper()]
+    assert "Did you mean 'classifiers'?" in invoke("search", folder, "clasifiers").stderr
+    assert "1 of 2" in invoke("search", folder, "computing", "--limit", 1).stderr
+    invoke("search", folder, "svm", "AND", status=2)
+
+
+def test_the_query_command(folder, tmp_path):
+    (tmp_path / "q.rq").write_text(
+        "SELECT ?title { ?paper dcterms:title ?title; dc:subject ?k FILTER(STR(?k) = $text) }"
+    )
+    rows = csv.reader(
+        invoke("query", folder, tmp_path / "q.rq", "-p", "text=C++", "--format", "csv").stdout.splitlines()
+    )
+    assert list(rows) == [["title"], ['\'=HYPERLINK("x")']]
+    answer = json.loads(invoke("query", folder, "top-subjects", "--format", "json").stdout)
+    assert answer["results"]["bindings"][0]["subject"]["value"] == "lexical chain"
+    assert invoke("query", folder, "ASK { ?s ?p ?o }").stdout == "true\n"
+    assert all(name in invoke("query", folder).stdout for name in ready_made())
+
+
+@pytest.mark.parametrize(
+    ("arguments", "status", "message"),
+    [
+        (["top-subject"], 2, "did you mean top-subjects"),
+        (["subject-trend"], 2, "concept=VALUE"),
+        (["subject-trend", "-p", "concept=clasifiers"], 1, "did you mean 'classifiers'"),
+        (["missing.rq"], 1, "missing.rq cannot be read"),
+        (["SELECT ?s { ?s"], 1, "not valid SPARQL"),
+    ],
+)
+def test_a_bad_query_is_explained(folder, arguments, status, message):
+    assert message in invoke("query", folder, *arguments, status=status).stderr
