@@ -24,7 +24,7 @@ def command(inputs: tuple[str, ...], base: str, reading: ReadOptions) -> None:
     An INPUT is a file, a folder, an http(s) URL, or - for standard input. Every other command reads this output,
     so slow inputs need to be parsed only once.
     """
-    base = checked_iri(base, "--base")
+    checked_iri(base, "--base")
     failed = False
     for result in read_inputs(inputs, reading):
         if isinstance(result, Failure):

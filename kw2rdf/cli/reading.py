@@ -16,7 +16,7 @@ from kw2rdf.readers.kinds import KINDS, kind_name
 from kw2rdf.readers.pieces import DBLP_TYPES
 
 _RECORD_TYPES = (*DBLP_TYPES, "inbook", "techreport", "misc", "unpublished", "manual", "booklet", "online")
-_POSITIVE = click.FloatRange(min=0, max=1e6, min_open=True)
+_POSITIVE = click.FloatRange(min=0, max=1_000_000, min_open=True)
 
 
 def year_spans(_: click.Context, __: click.Parameter, given: tuple[str, ...]) -> tuple[range, ...]:
@@ -52,7 +52,9 @@ def _limit(name: str, values: click.IntRange | click.FloatRange, text: str) -> C
 
 
 _record_options = stacked(
-    click.option("--from", "kind", metavar="KIND", help=f"The inputs' kind, if it is not plain: {', '.join(KINDS)}."),
+    click.option(
+        "--from", "kind", metavar="KIND", help=f"The inputs' kind, in place of the detected one: {', '.join(KINDS)}."
+    ),
     click.option(
         "--encoding", callback=check_encoding, metavar="NAME", help="Of text files without a BOM.  [default: UTF-8]"
     ),
