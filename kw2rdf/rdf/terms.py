@@ -44,7 +44,11 @@ Triple = tuple[str, str, str]  # of written terms
 _SCHEME = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*:")
 _PLAIN_IRI = re.compile(r"[A-Za-z0-9/:._~?=&,;()+*!$'@-]*")
 # What RFC 3987 allows nowhere, and a percent sign that starts no escape.
-_NOT_IN_IRI = re.compile(r'[\x00-\x20"<>\\^`{|}\x7f-\x9f\ue000-\uf8ff\ufdd0-\ufdef\ufff0-\uffff]|%(?![0-9A-Fa-f]{2})')
+_PLANE_ENDS = "".join(chr(plane << 16 | last) for plane in range(1, 15) for last in (0xFFFE, 0xFFFF))
+_NOT_IN_IRI = re.compile(
+    rf'[\x00-\x20"<>\\^`{{|}}\x7f-\x9f\ue000-\uf8ff\ufdd0-\ufdef\ufff0-\uffff{_PLANE_ENDS}\U000e0000-\U0010ffff]'
+    r"|%(?![0-9A-Fa-f]{2})"
+)
 _UP_TO_PATH = re.compile(r"(?:[^:/?#]*://[^/?#]*)?")
 _LANGUAGE_TAG = re.compile(r"[a-z]{2,8}(?:-[a-z0-9]{2,8})*(?:-x(?:-[a-z0-9]{1,8})+)?")
 

@@ -3,6 +3,7 @@
 import shutil
 import tempfile
 import threading
+import traceback
 import weakref
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
@@ -142,6 +143,9 @@ class EmbeddedBackend:
             raise StoreError(
                 f"{self.location} cannot be {verb}: {error}; check the free space and run again"
             ) from error
+        except Exception as error:
+            traceback.clear_frames(error.__traceback__)  # or whoever keeps the error would keep the store open
+            raise
 
 
 class _Snapshot:

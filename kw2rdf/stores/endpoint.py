@@ -127,12 +127,8 @@ class Endpoint:
         response = self._connection.post(
             url, data=body.encode(), headers={"Content-Type": media_type, "Accept": f"{_ROWS}, */*;q=0.5"}, **options
         )
-        # A login page or a bot check says 200 too. The products that we know may confirm in HTML.
-        if (
-            "html" in response.headers.get("Content-Type", "")
-            and response.status_code == 200
-            and self.product == "other"
-        ):
+        # A login page or a bot check says 200 too. Only these two products confirm a write in HTML.
+        if "html" in response.headers.get("Content-Type", "") and self.product not in ("fuseki", "virtuoso"):
             raise StoreError(
                 f"{public_address(url)} answered with a web page, and may have stored nothing; give --update-url"
             )

@@ -50,7 +50,7 @@ def _native(function: Callable[..., Term | None], failures: list[Exception]) -> 
             term = None if failures else function(*map(plain_term, arguments))
             return None if term is None else native_term(term)
         except Exception as error:  # pyoxigraph would take it for an unbound value
-            failures.append(error)
+            failures.append(error.with_traceback(None))  # its frames hold an iterator that is bound to this thread
             return None
 
     return call
