@@ -13,7 +13,7 @@ from pathlib import Path
 import pyoxigraph as ox
 
 from kw2rdf.errors import StoreError
-from kw2rdf.rdf.terms import Triple, in_graph, read_term
+from kw2rdf.rdf.terms import Triple, read_term
 from kw2rdf.stores.answers import Answer, native_term, written_triples
 from kw2rdf.stores.backend import Step, delete
 from kw2rdf.stores.evaluation import evaluate, evaluate_in_child
@@ -22,7 +22,7 @@ from kw2rdf.stores.ledger import FileLedger, Ledger
 from kw2rdf.stores.loading import load_file
 from kw2rdf.stores.sparql import Query
 
-_BULK_FROM = 400_000  # characters; a transaction is quicker for less, and makes no new files
+_BULK_FROM = 200_000  # characters; a transaction is quicker for less, and makes no new files
 _DROPPED_AT_ONCE = 50_000  # triples; a transaction is held in memory
 
 
@@ -97,18 +97,15 @@ class EmbeddedBackend:
         return written_triples(self._database.quads_for_pattern(None, None, None, name))
 
     def write(self, steps: Sequence[Step]) -> None:
-        """Unless much is inserted, the steps are one transaction."""
-        steps = [step for step in steps if step.lines]
-        large = sum(len(step.lines) for step in steps if step.action == "insert") >= _BULK_FROM
+        """Steps that follow each other are one transaction, unless a large insertion stands between them."""
         with self._changing():
-            for in_bulk, run in groupby(steps, lambda step: large and step.action == "insert"):
+            for in_bulk, run in groupby((step for step in steps if step.lines), _is_bulk):
                 if in_bulk:
-                    quads = "".join(in_graph(step.lines, step.graph) for step in run)
-                    self._database.bulk_load(quads, ox.RdfFormat.N_QUADS, lenient=True)
+                    for _, graph, lines in run:
+                        self._database.bulk_load(lines, ox.RdfFormat.N_TRIPLES, to_graph=_node(graph), lenient=True)
                 else:
-                    self._database.update(
-                        ";".join(f"{s.action} DATA {{ GRAPH {s.graph} {{ {s.lines} }} }}" for s in run)
-                    )
+                    updates = (f"{action} DATA {{ GRAPH {graph} {{ {lines} }} }}" for action, graph, lines in run)
+                    self._database.update(";".join(updates))
 
     def drop(self, graph: str) -> None:
         content = (triple for triple in self.triples(graph) if triple[0] != graph)
@@ -162,6 +159,10 @@ class _Snapshot:
         else:
             self.path = scratch / "store.nq"
             database.dump(self.path)
+
+
+def _is_bulk(step: Step) -> bool:
+    return step.action == "insert" and len(step.lines) >= _BULK_FROM
 
 
 def _node(written: str) -> ox.NamedNode:

@@ -2,17 +2,18 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import chain
 
 from kw2rdf.namespaces import SKOS
 from kw2rdf.rdf.descriptions import Described
 from kw2rdf.rdf.local import base_of
 from kw2rdf.rdf.terms import Triple, from_lines, iri, to_lines
 from kw2rdf.stores import concepts
-from kw2rdf.stores.backend import Backend, Step, delete, insert
+from kw2rdf.stores.backend import Backend, Step, delete
 from kw2rdf.stores.decisions import by_paper, parse_decisions, stored_decisions, with_review, without_review
 from kw2rdf.stores.entries import Entry
 from kw2rdf.stores.graphs import CONCEPTS
-from kw2rdf.stores.statements import KEYWORDS, difference, merge, read_statements
+from kw2rdf.stores.statements import KEYWORDS, Outcome, difference, merge, read_statements
 
 
 @dataclass(slots=True)
@@ -22,14 +23,14 @@ class Replacement:
     released: set[str] = field(default_factory=set)
     schemes: set[str] = field(default_factory=set)  # whose results replace older ones
     new: list[Entry] = field(default_factory=list)  # of papers that the graph has nothing on
-    merged: list[tuple[Entry, set[str]]] = field(default_factory=list)  # the others, with the schemes refused
+    merged: list[tuple[Entry, Outcome]] = field(default_factory=list)  # of the others, where any of it was taken
     poorer: list[str] = field(default_factory=list)  # papers of which nothing was replaced
 
     def steps(self, backend: Backend, graph: str, described: Described) -> list[Step]:
         """Papers go in before the descriptions that they use, so that no interruption leaves one unused."""
         to_compare = dict.fromkeys(text for entry, _ in self.merged for text in entry.descriptions)
         to_add = []
-        for text in described.news(dict.fromkeys(text for entry in self.new for text in entry.descriptions)):
+        for text in described.news(dict.fromkeys(chain.from_iterable(entry.descriptions for entry in self.new))):
             # Local concepts are most of the descriptions, and a new paper can only add to them.
             if base_of(text[1 : text.index(">")]):
                 to_add.append(text)
@@ -41,8 +42,7 @@ class Replacement:
             delete(graph, self.stale),
             delete(CONCEPTS, outdated),
             Step("insert", graph, "".join(self.additions)),
-            Step("insert", CONCEPTS, "".join(to_add)),
-            insert(CONCEPTS, updates),
+            Step("insert", CONCEPTS, "".join([*to_add, to_lines(updates)])),
         ]
 
 
@@ -80,11 +80,13 @@ def _take(
     replacement: Replacement, paper: str, old: list[Triple], entry: Entry, schemes: dict[str, set[str]], force: bool
 ) -> list[Triple]:
     new = from_lines(entry.lines)
-    triples, refused, replaced = merge(paper, old, new, schemes, entry.local_scheme, force)
-    if replaced:
-        replacement.merged.append((entry, refused))
-        replacement.schemes |= replaced if KEYWORDS in replaced else set()
-        replacement.released |= concepts.used_by(new) if refused else set()
+    triples, outcome = merge(paper, old, new, schemes, entry.local_scheme, force)
+    if outcome.replaced:
+        replacement.merged.append((entry, outcome))
+        if KEYWORDS in outcome.replaced:
+            replacement.schemes |= outcome.replaced
+        if outcome.kept:  # some of its descriptions may be for results that were not taken
+            replacement.released |= concepts.used_by(new)
     else:
         replacement.poorer.append(entry.paper)
     return triples

@@ -56,17 +56,17 @@ def _evidence(mentions: list[dict[str, Any]]) -> tuple[Evidence, ...]:
     return tuple(Evidence(**mention) for mention in mentions)
 
 
-def combine(old: Annotation, new: Annotation, refused: Collection[str], keep_text: bool) -> Annotation:
-    """`new`, with the old concepts of other vocabularies and of the `refused` ones; on the old text if `keep_text`."""
+def combine(packed_old: bytes, packed_new: bytes, schemes: Collection[str], keep_text: bool) -> bytes:
+    """The new annotation with the old one's concepts of `schemes`, and if `keep_text` with its text and keywords."""
+    old, new = unpack(packed_old), unpack(packed_new)
     main = old if keep_text else new
-    replaced = set(new.provenance.schemes).difference(refused)
     concepts = [
         subject if source.document == main.document else replace(subject, evidence=())
         for source in (old, new)
         for subject in source.concepts
-        if (subject.concept.scheme in replaced) == (source is new)
+        if (subject.concept.scheme in schemes) == (source is old)
     ]
-    return replace(main, concepts=tuple(sorted(concepts, key=lambda subject: -subject.score)))
+    return pack(replace(main, concepts=tuple(sorted(concepts, key=lambda subject: -subject.score))))
 
 
 class Shelf:
@@ -77,10 +77,10 @@ class Shelf:
         self._connection: sqlite3.Connection | None = None
         self._lock = threading.Lock()
 
-    def get(self, paper: str, graph: str) -> Annotation | None:
-        """The annotation in `graph`, else one in another graph."""
+    def get(self, paper: str, graph: str) -> bytes | None:
+        """The packed annotation in `graph`, else one in another graph."""
         rows = self._select("SELECT annotation FROM papers WHERE iri = ? ORDER BY graph != ? LIMIT 1", paper, graph)
-        return unpack(rows[0][0]) if rows else None
+        return bytes(rows[0][0]) if rows else None
 
     def __iter__(self) -> Iterator[Annotation]:
         query = f"SELECT iri, annotation FROM papers WHERE iri > ? GROUP BY iri ORDER BY iri LIMIT {_PAGE}"

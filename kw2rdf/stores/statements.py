@@ -43,15 +43,16 @@ def read_statements(backend: Backend, graph: str, papers: Collection[str]) -> di
     return dict(found)
 
 
-class Merged(NamedTuple):
-    triples: list[Triple]
-    refused: set[str]  # the schemes, or KEYWORDS, whose results from richer text were kept
+class Outcome(NamedTuple):
+    """For each of a paper's schemes, with KEYWORDS for the local one, whether it has the old results or the new."""
+
+    kept: set[str]
     replaced: set[str]
 
 
 def merge(
     paper: str, old: list[Triple], new: list[Triple], schemes: Mapping[str, set[str]], local: str, force: bool
-) -> Merged:
+) -> tuple[list[Triple], Outcome]:
     """Replace the keywords and each vocabulary's concepts, unless the old ones came from richer text.
 
     `schemes` gives the schemes of each concept, and `local` is the new annotation's local scheme.
@@ -67,7 +68,7 @@ def merge(
     # A triple of no known source is what an interrupted run left behind.
     kept = [triple for triple in old if (found := sources.of(triple)) and changed.isdisjoint(found)]
     taken = [triple for triple in new if not (found := sources.of(triple)) or not changed.isdisjoint(found)]
-    return Merged([*kept, *taken], refused, replaced)
+    return [*kept, *taken], Outcome(set(before) - replaced, replaced)
 
 
 class _Sources:
@@ -75,13 +76,15 @@ class _Sources:
 
     def __init__(self, paper: str, triples: list[Triple], schemes: Mapping[str, set[str]], local: str) -> None:
         self._paper = paper
-        bases = {base_of(value[1:-1]) for _, predicate, value in triples if predicate == DCTERMS.subject}
-        self._local = {local, *(iri(local_scheme(base)) for base in (DEFAULT_BASE, *bases) if base)}
-        self._schemes = schemes
-        self._nodes = {node: self._of_concept(value) for node, predicate, value in triples if predicate == OA.hasBody}
+        concepts = {value for _, predicate, value in triples if predicate in (DCTERMS.subject, OA.hasBody)}
+        bases = {DEFAULT_BASE, *(base_of(concept[1:-1]) for concept in concepts)}
+        self._local = {local, *(iri(local_scheme(base)) for base in bases if base)}
+        self._concepts = {concept: set(map(self._name, schemes.get(concept, ()))) for concept in concepts}
+        self._nodes = {node: self._concepts[value] for node, predicate, value in triples if predicate == OA.hasBody}
         self._nodes.update((node, {KEYWORDS}) for node, predicate, _ in triples if predicate == KW.keyword)
         for link in (KW.evidence, OA.hasSelector):
-            self._nodes.update((part, self._nodes.get(node, set())) for node, p, part in triples if p == link)
+            parts = [(node, part) for node, predicate, part in triples if predicate == link]
+            self._nodes.update((part, self._nodes.get(node, set())) for node, part in parts)
 
     def of(self, triple: Triple) -> set[str]:
         subject, predicate, value = triple
@@ -90,7 +93,7 @@ class _Sources:
         if subject != self._paper:
             return self._nodes.get(subject, set())
         if predicate == DCTERMS.subject:
-            return self._of_concept(value)
+            return self._concepts[value]
         return {KEYWORDS if predicate in (DC.subject, KW.reader) else predicate}
 
     def richness(self, triples: list[Triple]) -> dict[str, int]:
@@ -98,9 +101,6 @@ class _Sources:
 
     def fields(self, triples: list[Triple]) -> set[str]:
         return {predicate for subject, predicate, _ in triples if subject == self._paper}
-
-    def _of_concept(self, concept: str) -> set[str]:
-        return set(map(self._name, self._schemes.get(concept, ())))
 
     def _name(self, scheme: str) -> str:
         return KEYWORDS if scheme in self._local else scheme

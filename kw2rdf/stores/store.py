@@ -118,7 +118,8 @@ class Store:
 
     def kept(self, paper: str) -> Annotation | None:
         """A paper's text and the annotator's proposals, before any review. A remote store keeps none."""
-        return self._shelf.get(paper, self.graph) if self._shelf else None
+        packed = self._shelf and self._shelf.get(paper, self.graph)
+        return shelf.unpack(packed) if packed else None
 
     def kept_papers(self) -> Iterator[Annotation]:
         return iter(self._shelf or ())
@@ -190,11 +191,12 @@ class Store:
 
     def _to_shelve(self, replacement: Replacement, kept: shelf.Shelf) -> dict[str, bytes]:
         packed = {entry.paper: entry.packed for entry in replacement.new}
-        for entry, refused in replacement.merged:
-            old = shelf.unpack(packed[entry.paper]) if entry.paper in packed else kept.get(entry.paper, self.graph)
-            schemes = {scheme[1:-1] for scheme in refused}
-            new = shelf.unpack(entry.packed)
-            packed[entry.paper] = shelf.pack(shelf.combine(old, new, schemes, KEYWORDS in refused) if old else new)
+        for entry, outcome in replacement.merged:
+            old = outcome.kept and (packed.get(entry.paper) or kept.get(entry.paper, self.graph))
+            schemes = {scheme[1:-1] for scheme in outcome.kept - {KEYWORDS}}
+            packed[entry.paper] = (
+                shelf.combine(old, entry.packed, schemes, KEYWORDS in outcome.kept) if old else entry.packed
+            )
         return packed
 
     @contextmanager
