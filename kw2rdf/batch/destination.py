@@ -9,6 +9,7 @@ from typing import Any, BinaryIO
 
 from kw2rdf.annotation import Annotation
 from kw2rdf.batch.claims import Repeats, Ruling
+from kw2rdf.batch.folders import writing
 from kw2rdf.batch.pieces import Piece
 from kw2rdf.batch.summary import Summary
 from kw2rdf.batch.task import Render, Scan
@@ -99,14 +100,16 @@ class StreamDestination(Destination):
 
     def write(self, result: Result, summary: Summary) -> None:
         if result.picks:
-            self._writer.write(gather(result.picks))
-            self._file.flush()
+            with writing("the output"):
+                self._writer.write(gather(result.picks))
+                self._file.flush()
         summary.annotated += result.fresh
 
     def finish(self, summary: Summary) -> None:
         if summary.done or not summary.failed:
-            self._writer.close()
-            self._file.flush()
+            with writing("the output"):
+                self._writer.close()
+                self._file.flush()
 
 
 def gather(picks: Sequence[tuple[Chunk, int]]) -> Chunk:

@@ -76,6 +76,8 @@ class RemoteFolder:
 def writing(place: object) -> Iterator[None]:
     try:
         yield
+    except BrokenPipeError:
+        raise  # the reader of a pipe has seen enough, which is no fault
     except OSError as error:
         raise StoreError(
             f"{place} cannot be written: {error.strerror or error}; check the path, its rights and the free space, "

@@ -195,8 +195,8 @@ class FileDestination(_ShelfDestination):
     def _join(self) -> None:
         with writing(self._name), replacing(self._path) as raw, compressing(raw, self._path) as file:
             writer = Writer(file, self._format)
-            for chunk in self._shelf.chunks(self._parts.values()):
-                writer.write(chunk)
+            for name in self._parts.values():
+                writer.write(self._shelf.chunk(name))
             writer.close()
 
     def _stamp(self) -> bytes:
@@ -208,9 +208,6 @@ class FileDestination(_ShelfDestination):
         with suppress(OSError):
             if not self._shelf.contents()[0]:
                 shutil.rmtree(self._hidden.path)
-
-
-_compressing = compressing
 
 
 def _pack(format: str, graph: str, annotations: list[Annotation], entries: list[Entry]) -> Part:

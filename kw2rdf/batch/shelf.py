@@ -4,19 +4,17 @@ A part is named by the digests of its papers and never changes, so nothing has t
 last, and marks it as whole. A scan says what a piece held, which spares the reading when its bytes come again.
 """
 
-import gzip
 import hashlib
 import re
-import zlib
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import accumulate, pairwise
 from typing import Any
 
 import orjson
+from isal import isal_zlib
 
 from kw2rdf.batch.folders import Folder
 from kw2rdf.batch.task import Scan
@@ -25,7 +23,7 @@ from kw2rdf.errors import StoreError
 from kw2rdf.rdf.writer import Chunk
 
 FORMAT = 1
-_GZIP = 16 + zlib.MAX_WBITS
+_GZIP = 16 + isal_zlib.MAX_WBITS
 
 # Also matches the drafts that a killed writer leaves.
 _OURS = re.compile(r"\.?(?:part|index|scan)-([0-9a-f]{32})\..+")
@@ -74,20 +72,10 @@ class Shelf:
     def chunk(self, name: str) -> Chunk:
         index = self._load(_index(name))
         with self._reading():
-            data = zlib.decompress(self.parts.read(self._part(name)), _GZIP, sum(index["sizes"]))
+            data = isal_zlib.decompress(self.parts.read(self._part(name)), _GZIP, sum(index["sizes"]))
         texts = [data[start:stop] for start, stop in pairwise(accumulate(index["sizes"], initial=0))]
         count = len(index["papers"])
         return Chunk(texts[:count], index["needs"], dict(zip(index["shared"], texts[count:], strict=True)))
-
-    def chunks(self, names: Iterable[str]) -> Iterator[Chunk]:
-        """Each is unpacked on another core while the caller writes the one before."""
-        with ThreadPoolExecutor(1) as unpacker:
-            unpacking = (unpacker.submit(self.chunk, name) for name in names)
-            current = next(unpacking, None)
-            while current:
-                following = next(unpacking, None)
-                yield current.result()
-                current = following
 
     def save_scan(self, key: str, scan: Scan) -> None:
         self.notes.write(_scan(key), _dump({"entries": [*map(tuple, scan.entries)], "passed_over": scan.passed_over}))
@@ -108,7 +96,7 @@ class Shelf:
 
     def _load(self, name: str) -> dict[str, Any]:
         with self._reading():
-            content: dict[str, Any] = orjson.loads(gzip.decompress(self.notes.read(name)))
+            content: dict[str, Any] = orjson.loads(isal_zlib.decompress(self.notes.read(name), _GZIP))
         if content["format"] > FORMAT:
             raise StoreError(f"{self.notes} is from a newer release of kw2rdf; upgrade, or run again with --force")
         return content
@@ -117,7 +105,7 @@ class Shelf:
     def _reading(self) -> Iterator[None]:
         try:
             yield
-        except (OSError, EOFError, zlib.error, orjson.JSONDecodeError) as error:
+        except (OSError, isal_zlib.error, orjson.JSONDecodeError) as error:
             raise StoreError(f"{self.parts} is damaged ({error}); run again with --force") from error
 
 
@@ -134,4 +122,4 @@ def _dump(content: dict[str, Any]) -> bytes:
 
 
 def _compress(data: bytes) -> bytes:
-    return gzip.compress(data, compresslevel=1, mtime=0)
+    return isal_zlib.compress(data, level=2, wbits=_GZIP)  # four times as fast as zlib

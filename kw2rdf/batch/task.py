@@ -1,9 +1,11 @@
 """The one function that every executor runs: read a piece, and annotate and render the papers that are wanted."""
 
+import gc
 import hashlib
 import threading
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -78,7 +80,7 @@ class Job:
                 entries.append(wanted)
                 outcome.done.append(place)
         if documents:
-            with _one_at_a_time:
+            with _one_at_a_time, _rare_collections():
                 outcome.rendered = self.render(list(self.annotator.annotate_all(documents)), entries)
         return outcome
 
@@ -127,6 +129,17 @@ def fatal(task: Task) -> Outcome:
         for name, place in places.items()
     ]
     return Outcome(Scan(failures=failures, lasting=False))
+
+
+@contextmanager
+def _rare_collections() -> Iterator[None]:
+    """Annotating makes many objects and no cycles. Looking for cycles as often as usual takes an eighth of the time."""
+    usual = gc.get_threshold()
+    gc.set_threshold(200_000)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*usual)
 
 
 def _claims(document: Document, base: str) -> list[str]:

@@ -27,6 +27,8 @@ if TYPE_CHECKING:
     from kw2rdf.readers import ReadOptions
     from kw2rdf.stores import Store
 
+_DEVICES = (Path("/dev"), Path("/dev/fd"))  # /dev/stdout may lead to a file, which is not ours to replace
+
 
 @dataclass(frozen=True, slots=True)
 class Output:
@@ -174,9 +176,9 @@ def _destination(output: Output, store: "Store | None", resources: ExitStack) ->
         return to_parts(output.parts, output.graph)
     if not output.file:
         return to_stream(sys.stdout.buffer, output.format or "turtle", output.graph)
-    if output.file.is_fifo() or output.file.is_char_device():
+    if output.file.is_fifo() or output.file.parent in _DEVICES:
         format = output.format or format_of(output.file) or "turtle"
-        return to_stream(resources.enter_context(output.file.open("wb")), format, output.graph)
+        return to_stream(resources.enter_context(output.file.open("ab")), format, output.graph)
     return to_file(output.file, output.format, output.graph)
 
 

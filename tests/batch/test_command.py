@@ -3,13 +3,11 @@ import subprocess
 import sys
 
 import pytest
-from click.testing import CliRunner
 
 from kw2rdf.batch import Summary
-from kw2rdf.cli import main
 from kw2rdf.cli.report import Report
 from tests.batch.support import record, write
-from tests.support import EXAMPLES
+from tests.support import EXAMPLES, invoke
 
 
 @pytest.fixture(autouse=True)
@@ -18,11 +16,8 @@ def in_scratch_folder(tmp_path, monkeypatch):
     write(tmp_path / "a.jsonl", [record(1)])
 
 
-def annotate(*arguments, status=0, **options):
-    result = CliRunner().invoke(main, ["annotate", "--vocab", "none", *map(str, arguments)], **options)
-    assert result.exit_code == status, (result.stderr, result.exception)
-    assert isinstance(result.exception, SystemExit | None)
-    return result
+def annotate(*arguments, **options):
+    return invoke("annotate", "--vocab", "none", *arguments, **options)
 
 
 def test_results_come_in_input_order(tmp_path):

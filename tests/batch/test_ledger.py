@@ -9,7 +9,6 @@ from kw2rdf.entry import Entry
 from kw2rdf.errors import StoreError
 from kw2rdf.stores import open_store
 from kw2rdf.stores.ledger import FileLedger
-from tests.servers import oxigraph_server, server, virtuoso_server  # noqa: F401
 
 AWKWARD = 'A "title" with \\u0041, 100%, } and 𝒳\n'
 
@@ -34,7 +33,7 @@ def test_the_ledger_of_an_embedded_store(store):
     check_contract(store.ledger)
 
 
-def test_the_ledger_of_a_remote_store_is_in_that_store(server, annotator):  # noqa: F811
+def test_the_ledger_of_a_remote_store_is_in_that_store(server, annotator):
     def annotated():
         with open_store(server.url) as store:
             return run_batch([Document(title="Graph mining")], annotator, to_store(store)).annotated
