@@ -75,7 +75,7 @@ def measure(description: str, name: str, data: bytes, parser: str) -> list[objec
     count = count_documents(source)
     ours = seconds(partial(count_documents, source), repeats=2)
     bare = seconds(partial(PARSERS[parser], data), repeats=2)
-    cutting = seconds(lambda: list(split_source(source, ReadOptions())))
+    cutting = seconds(lambda: list(split_source(source, ReadOptions())), repeats=3)
     cut_share = f"{cutting / ours:.1%}" if source.kind in ("dblp", "jsonl") else ""
     return [description, f"{count:,}", f"{count / ours:,.0f}", parser, f"{ours / bare:.1f}", cut_share]
 

@@ -124,6 +124,3 @@ def reading_options(command: Command) -> Command:
         return command(*arguments, reading=reading, **given)
 
     return with_reading
-
-
-_encoding = check_encoding

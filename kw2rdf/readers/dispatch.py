@@ -1,8 +1,6 @@
 """Handing each source to its reader, and holding what comes back to the limits and filters."""
 
-import hashlib
 import logging
-import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
@@ -11,15 +9,13 @@ from pathlib import Path
 
 from kw2rdf.document import PUBLIC_IRI_PREFIXES, Document, paper_iri
 from kw2rdf.errors import Failure, ReadError, UsageError
-from kw2rdf.readers.fields import one_line
 from kw2rdf.readers.inputs import find_sources
-from kw2rdf.readers.kinds import holds_one_paper, identify, is_url, kind_of, plain_name
+from kw2rdf.readers.kinds import holds_one_paper, identify, is_url, kind_of
+from kw2rdf.readers.one_paper import read_one_paper
 from kw2rdf.readers.pieces import PIECE_BYTES, cut
 from kw2rdf.readers.source import FILTERED_OUT, Outcome, PassedOver, ReadOptions, Source, explaining
 
 logger = logging.getLogger(__name__)
-
-_EXTENSIONS = re.compile(r"(?:\.grobid)?(?:\.tei)?\.[A-Za-z]+$")
 
 
 def read(
@@ -132,7 +128,7 @@ def _outcomes(source: Source, options: ReadOptions) -> Iterator[Outcome]:
     if options.selection.types and not kind.has_types:
         raise ReadError(f"{source.name} is not dblp or BibTeX, so --type cannot choose among its records; leave it out")
     if kind.one_paper:
-        yield from _read_with_companion(source, options)
+        yield from read_one_paper(source, options)
         return
     outcomes = chain.from_iterable(kind.load()(piece, options) for piece in cut(source, options.limits))
     if first := next(outcomes, None):
@@ -140,54 +136,6 @@ def _outcomes(source: Source, options: ReadOptions) -> Iterator[Outcome]:
         yield from outcomes
     elif not source.is_piece and source.kind != "oai":  # a harvest may rightly be empty
         raise ReadError(f"{source.name} holds no {source.kind} records; check the export, or name its kind with --from")
-
-
-def _read_with_companion(source: Source, options: ReadOptions) -> Iterator[Outcome]:
-    if source.companion is None:
-        yield from _read_paper(source, options)
-    elif source.companion.kind:
-        yield from _read_marked_up(source, source.companion, options)
-    else:
-        from kw2rdf.readers.annif import with_subjects
-
-        for outcome in _read_paper(source, options):
-            yield with_subjects(outcome, source.companion, options) if isinstance(outcome, Document) else outcome
-
-
-def _read_marked_up(pdf: Source, markup: Source, options: ReadOptions) -> Iterator[Outcome]:
-    """The text of the TEI or JATS, under the IRI that the PDF has when it is read alone."""
-    original = _read_if_sound(pdf, replace(options, grobid=None))
-    better = _read_if_sound(markup, options)
-    if not isinstance(better, Document):
-        yield from (original, better)
-        return
-    if not isinstance(original, Document):  # a scan, perhaps, whose text only the markup has
-        original = replace(better, identifiers={**better.identifiers, "sha256": _digest(pdf.loaded(options.limits))})
-    identifiers = {**better.identifiers, **original.identifiers}
-    better = replace(better, id=original.id, identifiers=identifiers, title=better.title or original.title)
-    yield better if paper_iri(better) == paper_iri(original) else replace(better, iri=paper_iri(original))
-
-
-def _digest(loaded: Source) -> str:
-    return hashlib.sha256(loaded.data).hexdigest()
-
-
-def _read_if_sound(source: Source, options: ReadOptions) -> Outcome:
-    try:
-        with explaining(source.name):
-            return next(_read_paper(source, options))
-    except ReadError as error:
-        return Failure(source.name, str(error))
-
-
-def _read_paper(source: Source, options: ReadOptions) -> Iterator[Outcome]:
-    source = source.loaded(options.limits)
-    name = one_line(_EXTENSIONS.sub("", plain_name(source.name).name).encode(errors="replace").decode())
-    digest = _digest(source)
-    for outcome in kind_of(source).load()(source, options):
-        if isinstance(outcome, Document):
-            outcome = replace(outcome, id=outcome.id or name, identifiers={"sha256": digest, **outcome.identifiers})
-        yield outcome
 
 
 def _finished(document: Document, source: Source, options: ReadOptions) -> Document | Failure:

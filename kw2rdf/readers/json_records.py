@@ -18,8 +18,10 @@ from kw2rdf.readers.source import Limits, Outcome, ReadOptions, Source
 _Converter = Callable[[dict[str, Any], str], Document]
 
 _BLOCK_CHARACTERS = 1 << 20
-_BETWEEN_RECORDS = re.compile(r"[\s,]*")
+_NEXT_VALUE = re.compile(r"[^\s,]")
 _SURROGATE = re.compile("[\ud800-\udfff]")
+_DECODER = json.JSONDecoder(parse_constant=lambda _: None, strict=False)
+_ESCAPED_SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")
 _FOREIGN_FIELDS = frozenset({"type", "abstract_inverted_index", "display_name", "subjects", "document_id", "metadata"})
 _CSL_FIELDS = frozenset({"author", "issued", "container-title", "DOI", "URL"})
 
@@ -71,6 +73,7 @@ def _documents(value: object, convert: _Converter, source: Source, place: str) -
 
 
 def _from_any(item: dict[str, Any], place: str) -> Document:
+    """The fields tell whose record it is."""
     if _FOREIGN_FIELDS.isdisjoint(item):
         return from_json(item, place)
     if "abstract_inverted_index" in item or str(item.get("id")).startswith("https://openalex.org/"):
@@ -100,16 +103,12 @@ def _without_surrogates(value: object) -> object:
     return json.loads(_SURROGATE.sub("\ufffd", json.dumps(value, ensure_ascii=False)))
 
 
-_DECODER = json.JSONDecoder(parse_constant=lambda _: None, strict=False)
-_ESCAPED_SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")
-
-
 def _values(file: TextIO, name: str, limits: Limits) -> Iterator[object]:
     """The items of a list, or the objects that follow one another, with only a few in memory at a time."""
     text = file.read(_BLOCK_CHARACTERS)
     position, line, in_list = 0, 1, False
     while True:
-        position = _BETWEEN_RECORDS.match(text, position).end()  # type: ignore[union-attr]  # it always matches
+        position = start.start() if (start := _NEXT_VALUE.search(text, position)) else len(text)
         if text.startswith("]" if in_list else "[", position):
             position, in_list = position + 1, not in_list
             continue

@@ -251,3 +251,24 @@ def test_nonsense_is_read_or_reported(kind, opening, parts):
     found, failures = attempt("a", opening + "".join(parts) + "}}", kind=kind)
     assert found or failures
     assert not any("\n" in message for message in failures)
+
+
+@pytest.mark.parametrize(
+    ("name", "template"),
+    [
+        ("a.bib", "@misc{a, title={T}, doi={%s}}"),
+        ("a.ris", "TY  - JOUR\nTI  - T\nDO  - %s\nER  -"),
+        ("a.csv", "title,doi\nT,%s"),
+        ("a.json", '{"type": "book", "title": "T", "DOI": "%s"}'),
+        ("a.jsonl", '{"title": "T", "identifiers": {"doi": "%s"}}'),
+    ],
+)
+def test_an_old_doi_stays_whole(name, template):
+    doi = "10.1000/(x)1:2<3::AID-Y>3.0.CO;2-#"
+    [document] = documents(name, template % doi)
+    assert document.identifiers == {"doi": doi.lower()}
+    assert paper_iri(document) == "https://doi.org/10.1000/(x)1:2%3C3::aid-y%3E3.0.co;2-%23"
+
+
+def test_ris_that_went_through_a_word_processor():
+    assert documents("a.ris", RIS.replace("TI  -", "TI\u00a0 –")) == documents("a.ris", RIS)
