@@ -9,7 +9,7 @@ from kw2rdf.annotator import Annotator
 from kw2rdf.cli.console import complain, say, stages
 from kw2rdf.cli.destination import output_file
 from kw2rdf.cli.options import annotator_options
-from kw2rdf.cli.reading import _encoding as check_encoding
+from kw2rdf.cli.reading import check_encoding
 from kw2rdf.cli.store_options import remote_options
 from kw2rdf.errors import UsageError
 from kw2rdf.readers import Source

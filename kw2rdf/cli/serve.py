@@ -7,7 +7,7 @@ import click
 
 from kw2rdf.cli.console import say
 from kw2rdf.cli.options import annotator_options
-from kw2rdf.cli.reading import reading_options
+from kw2rdf.cli.reading import paper_options
 from kw2rdf.cli.store_options import remote_options
 from kw2rdf.extras import needs_extra
 from kw2rdf.namespaces import DEFAULT_GRAPH
@@ -30,7 +30,7 @@ _POSITIVE = click.FloatRange(min=0, min_open=True)
 @click.option("--graph", metavar="IRI", default=DEFAULT_GRAPH, show_default=True, help="The graph of added papers.")
 @remote_options
 @annotator_options
-@reading_options
+@paper_options
 def command(
     location: str | None,
     port: int,

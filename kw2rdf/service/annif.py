@@ -7,7 +7,6 @@ from typing import Annotated, Any
 from unicodedata import normalize
 
 from fastapi import APIRouter, HTTPException, Path, Query, Request, Response
-from fastapi.concurrency import run_in_threadpool
 from pydantic import BaseModel, Field
 
 from kw2rdf import __version__
@@ -88,16 +87,16 @@ async def suggest(request: Request, service: TheService, project_id: ProjectId) 
     """The concepts of one text, best first."""
     form = SuggestForm.model_validate(dict(await text_fields(request)))
     text = Text(text=form.text, metadata={"title": form.metadata_title})
-    (results,) = await run_in_threadpool(_suggestions, service, project_id, [text], form)
+    (results,) = await _suggestions(service, project_id, [text], form)
     return json_response({"results": results})
 
 
 @router.post("/projects/{project_id}/suggest-batch")
-def suggest_in_a_batch(
+async def suggest_in_a_batch(
     service: TheService, project_id: ProjectId, texts: Texts, options: Annotated[Options, Query()]
 ) -> Response:
     """The concepts of up to 32 texts."""
-    answers = zip(texts.documents, _suggestions(service, project_id, texts.documents, options), strict=True)
+    answers = zip(texts.documents, await _suggestions(service, project_id, texts.documents, options), strict=True)
     return json_response([{"results": results, "document_id": text.document_id} for text, results in answers])
 
 
@@ -147,12 +146,15 @@ def _document(service: Service, given: Text | IndexedText) -> Document:
     return Document(title=title, text=text, source="a client's text")
 
 
-def _suggestions(service: Service, name: str, texts: Sequence[Text], options: Options) -> list[list[dict[str, Any]]]:
+async def _suggestions(
+    service: Service, name: str, texts: Sequence[Text], options: Options
+) -> list[list[dict[str, Any]]]:
     project = _project(service, name)
     if options.language not in ("", project.vocabulary.language):
         raise HTTPException(400, f"The labels are loaded in '{project.vocabulary.language}' only; ask for that.")
     settings = replace(project.settings, top=max(options.limit, 1), threshold=options.threshold, detail="scores")
-    annotations = service.learnt(project.using(settings=settings)).annotate_all(_document(service, t) for t in texts)
+    annotator = service.learnt(project.using(settings=settings))
+    annotations = await service.pool.annotate(annotator, [_document(service, text) for text in texts])
     return [
         [{"uri": s.iri, "label": s.label, "notation": None, "score": s.score} for s in one.concepts[: options.limit]]
         for one in annotations

@@ -17,6 +17,7 @@ from kw2rdf.review.desk import Desk
 from kw2rdf.review.overview import Overview
 from kw2rdf.review.reading import in_parts
 from kw2rdf.service.guard import Access
+from kw2rdf.service.pooling import Pool
 from kw2rdf.stores import Store
 from kw2rdf.vocabulary import Vocabulary
 
@@ -35,6 +36,7 @@ class Service:
         self.desk = Desk(store, annotator) if store else None
         self.survey = Survey(self.desk) if self.desk else None
         self.projects = _projects(annotator)
+        self.pool = Pool()
         self.query_slots = CapacityLimiter(_QUERIES_AT_ONCE)
 
     def learnt(self, annotator: Annotator) -> Annotator:

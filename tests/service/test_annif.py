@@ -1,5 +1,6 @@
 """Requests and answers are held to the OpenAPI file of the `annif` package, which is never imported."""
 
+from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
@@ -12,7 +13,7 @@ from fastapi.testclient import TestClient
 from kw2rdf.annotator import Annotator
 from kw2rdf.service.app import create_app
 from kw2rdf.vocabulary import Vocabulary
-from tests.review.library import DOCUMENT, SVM, UNRELATED
+from tests.review.library import DOCUMENT, SVM, UNRELATED, annotations
 from tests.support import EXAMPLES
 
 TEXT = DOCUMENT.abstract
@@ -86,6 +87,13 @@ def test_limit_threshold_and_batches_agree(client):
         "/v1/projects/cso/suggest-batch?limit=2", json={"documents": [{"text": TEXT, "document_id": "a"}]}
     )
     assert batch.json() == [{"results": results[:2], "document_id": "a"}]
+
+
+def test_simultaneous_requests_get_their_own_answers(client):
+    forms = [{"text": one.document.abstract, "limit": limit} for one in annotations() for limit in (1, 3, 3)]
+    with ThreadPoolExecutor(len(forms)) as threads:
+        together = list(threads.map(lambda form: suggest(client, **form), forms))
+    assert together == [suggest(client, **form) for form in forms]
 
 
 def test_learning_changes_the_suggestions(own_client):

@@ -76,9 +76,14 @@ def test_upload_review_restart_and_find_the_decisions(page, tmp_path):
         page.set_viewport_size({"width": 360, "height": 700})
         page.goto(f"{url}/review")
         page.get_by_role("link", name="Start reviewing").click()
-        expect(page.locator(".subject.accepted .label")).to_have_text(["cryptography", labels[0]])
+        expect(page.locator(".subject.accepted .label")).to_have_text([labels[0], "cryptography"])
         expect(page.locator(".subject.rejected .label")).to_have_text([labels[1]])
         expect(page.locator(".subject.rejected")).to_contain_text("by Ann")
+        page.get_by_role("button", name="Reject the rest").click()
+        page.get_by_label("Your name").fill("Bob")
+        page.get_by_label("token").fill("sesame")
+        page.keyboard.press("Enter")
+        expect(page.get_by_text("All decided")).to_be_visible()
         for path in (page.url.removeprefix(url), "/subjects", "/review", "/publish", "/sparql", "/docs", "/"):
             page.goto(url + path)
             assert page.evaluate("document.documentElement.scrollWidth") == 360, path
@@ -87,9 +92,6 @@ def test_upload_review_restart_and_find_the_decisions(page, tmp_path):
         page.get_by_label("Abstract").fill(HOSTILE.abstract)
         page.get_by_role("button", name="Find subjects").click()
         page.get_by_role("button", name="Add to the store").click()
-        page.get_by_label("Your name").fill("Bob")
-        page.get_by_label("token").fill("sesame")
-        page.keyboard.press("Enter")
         page.wait_for_url("**/paper?*")
         expect(page.get_by_role("heading", level=1)).to_have_text(HOSTILE.title)
         assert page.evaluate("window.hacked") is None

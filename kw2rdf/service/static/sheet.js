@@ -21,12 +21,15 @@ function fadeRejected() {
 
 // Changes go one after another, so that quick keys keep their order and the newest answer is shown last.
 let pending = Promise.resolve();
+let generation = 0; // rises when a change fails, so that those waiting behind it are dropped
 function change(method, fields, confirmation) {
+  const own = generation;
   pending = pending.then(async () => {
-    if (!reviewer() && !(await signIn())) return;
+    if (own !== generation) return;
+    if (!reviewer() && !(await signIn())) return generation++;
     const body = JSON.stringify({ paper: panel.dataset.paper, reviewer: reviewer(), ...fields });
     const response = await write(method, "/decisions", body, { "Content-Type": "application/json", Accept: "text/html" });
-    if (!response) return;
+    if (!response) return generation++;
     const html = await response.text();
     const focused = document.activeElement.closest(".subject")?.dataset.key;
     panel.innerHTML = html;
@@ -44,6 +47,13 @@ function act(action, row) {
   decided.push(subject);
   change("POST", { subject, verdict: action }, `Saved: ${label} is ${action}`);
 }
+
+// A page that is left would drop the changes that still wait.
+document.getElementById("next")?.addEventListener("click", (event) => {
+  event.preventDefault();
+  const own = generation;
+  pending.then(() => own === generation && location.assign(event.target.href));
+});
 
 function step(row, by) {
   const all = rows();
@@ -65,7 +75,9 @@ panel.addEventListener("pointerleave", () => light(document.activeElement.closes
 panel.addEventListener("focusin", (event) => light(event.target.closest(".subject")));
 panel.addEventListener("click", (event) => {
   const button = event.target.closest("button");
-  if (button) act(button.value, button.closest(".subject"));
+  if (!button) return;
+  const row = button.closest(".subject");
+  for (const each of row ? [row] : rows().filter((other) => !other.querySelector(".undo"))) act(button.value, each);
 });
 for (const mark of marks) mark.addEventListener("click", () => rowOf(keysOf(mark)[0])?.focus());
 
@@ -86,7 +98,7 @@ addEventListener("keydown", (event) => {
       target?.focus();
       if (target) act("undo", target);
     });
-  } else if (event.key === "n") pending.then(() => document.getElementById("next").click());
+  } else if (event.key === "n") document.getElementById("next").click();
   else if (event.key === "/") search.focus();
   else return;
   event.preventDefault();
