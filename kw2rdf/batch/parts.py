@@ -54,6 +54,7 @@ class _ShelfDestination(Destination):
         self._old_papers: sqlite3.Connection | None = None
         self._parts: dict[int, str] = {}  # of this run, by piece
         self._scans: set[str] = set()
+        self._trimmed: set[str] = set()  # parts as they were before later versions overruled some of their papers
         self._overruled: dict[int, set[str]] = defaultdict(set)
 
     def wants_key(self, piece: Piece) -> bool:
@@ -88,15 +89,14 @@ class _ShelfDestination(Destination):
     def finish(self, summary: Summary) -> None:
         if summary.failed and not summary.done:
             return  # what is there from before is better than nothing
-        reusable = {*self._parts.values(), *self._scans}
         for piece in self._overruled.keys() & self._parts.keys():
             self._leave_out(piece, self._overruled[piece])
-        self._publish(summary, reusable)
+        self._publish(summary)
 
     def close(self) -> None:
         self._resources.close()
 
-    def _publish(self, summary: Summary, reusable: set[str]) -> None:
+    def _publish(self, summary: Summary) -> None:
         self._shelf.keep_only({*self._parts.values(), *self._scans})
 
     def _lock(self, folder: Path) -> None:
@@ -132,6 +132,7 @@ class _ShelfDestination(Destination):
 
     def _leave_out(self, piece: int, iris: set[str]) -> None:
         name = self._parts[piece]
+        self._trimmed.add(name)
         staying = {place: paper for place, paper in enumerate(self._shelf.papers(name)) if paper[0] not in iris}
         if staying:
             self._parts[piece] = self._compose([*staying.values()], [(name, place) for place in staying])
@@ -183,12 +184,12 @@ class FileDestination(_ShelfDestination):
     def receive(self, rendered: Any) -> str:
         return self._shelf.save(rendered)
 
-    def _publish(self, summary: Summary, reusable: set[str]) -> None:
+    def _publish(self, summary: Summary) -> None:
         if summary.annotated or "joined" not in self._hidden.names() or self._hidden.read("joined") != self._stamp():
             self._join()
         if summary.failed or summary.done >= _PAPERS_WORTH_KEEPING or len(self._parts) >= _PARTS_WORTH_KEEPING:
             self._hidden.write("joined", self._stamp())
-            self._shelf.keep_only({*reusable, *self._parts.values()})
+            self._shelf.keep_only({*self._parts.values(), *self._scans, *self._trimmed})
         else:
             self._shelf.keep_only(set())
 
@@ -201,8 +202,10 @@ class FileDestination(_ShelfDestination):
 
     def _stamp(self) -> bytes:
         """Changes if the file would be joined from other parts, or if anything else has touched it."""
-        state = (status.st_size, status.st_mtime_ns) if (status := self._path.exists() and self._path.stat()) else None
-        return orjson.dumps([part_name([self.variant, *self._parts.values()]), state])
+        if not self._path.exists():
+            return b""
+        status = self._path.stat()
+        return f"{part_name([self.variant, *self._parts.values()])} {status.st_size} {status.st_mtime_ns}".encode()
 
     def _tidy(self) -> None:
         with suppress(OSError):

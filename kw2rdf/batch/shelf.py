@@ -105,7 +105,7 @@ class Shelf:
     def _reading(self) -> Iterator[None]:
         try:
             yield
-        except (OSError, isal_zlib.error, orjson.JSONDecodeError) as error:
+        except (OSError, isal_zlib.error, orjson.JSONDecodeError) as error:  # type: ignore[misc]
             raise StoreError(f"{self.parts} is damaged ({error}); run again with --force") from error
 
 
