@@ -19,7 +19,7 @@ from kw2rdf.evaluation.runs import Evaluation, cross_validate, evaluate
 from kw2rdf.keywords.model import Model
 from kw2rdf.keywords.registry import method_class
 from kw2rdf.readers import ReadOptions
-from kw2rdf.training import train, unseen
+from kw2rdf.training import check_language, train, unseen
 
 _BUILT_IN = "default"
 _PLOT_SUFFIXES = (".png", ".svg", ".pdf")
@@ -90,6 +90,7 @@ def command(
         raise click.UsageError("--folds trains its own models; give --method in place of --model")
     if not folds and (methods or options or language):
         raise click.UsageError("--method, its options and --language go with --folds; a model knows its own")
+    language = check_language(language or "en")
     loaded = {name: Model.default() if name == _BUILT_IN else Model.load(name) for name in models or [_BUILT_IN]}
     for method in methods:
         method_class(method)
@@ -97,9 +98,9 @@ def command(
     with stages() as progress:
         documents, failed = read_corpus(inputs, reading, progress)
         if folds:
-            vocabulary = vocabulary_of(documents, vocabs, vocab_base, language or "en")
+            vocabulary = vocabulary_of(documents, vocabs, vocab_base, language)
             for method in methods or ["cascade"]:
-                fit = partial(train, method=method, language=language or "en", options=options, vocabulary=vocabulary)
+                fit = partial(train, method=method, language=language, options=options, vocabulary=vocabulary)
                 evaluations[method] = cross_validate(
                     documents, fit, folds, vocabulary, threshold=threshold, progress=progress
                 )

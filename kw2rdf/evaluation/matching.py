@@ -7,6 +7,7 @@ from functools import cache, lru_cache
 from kw2rdf.annotation import Keyword, Subject
 from kw2rdf.document import Document
 from kw2rdf.evaluation.scores import Answer, Ratio, Result, Scores
+from kw2rdf.text.normalize import primary_language, stemmer
 
 CUTS = (5, 10)
 
@@ -64,6 +65,8 @@ def match_key(phrase: str, language: str = "en") -> str:
 
 @cache
 def _stemmer(language: str) -> Callable[[str], str]:
+    if primary_language(language) != "en":
+        return stemmer(language)
     # Published figures use NLTK's variant of Porter's stemmer, which differs from Snowball's.
     from nltk.stem import PorterStemmer
 

@@ -13,7 +13,8 @@ _COMPARED = ("F1@5", "F1@10")
 def protocol(folds: int | None) -> str:
     split = f"{folds}-fold cross-validation by document" if folds else "Models as trained, on all given documents"
     return (
-        f"{split}, with the documents' own keywords hidden. Keywords match when their Porter stems do, concepts by IRI."
+        f"{split}, with the documents' own keywords hidden. Keywords match when their stems do (Porter's, in English),"
+        " concepts by IRI."
         " Precision at k divides by k. 'present' keeps only the phrases that occur in the text, of the gold ones and"
         " of the 10 best. Figures are percentages, averaged over documents, with 95% intervals from"
         f" {RESAMPLES:,} bootstrap samples. Wu's correct rates (CR) are over all candidates."

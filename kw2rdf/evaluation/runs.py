@@ -110,12 +110,11 @@ def _evaluate(
     threshold: float | None,
     progress: Progress,
 ) -> Evaluation:
-    with_keywords = [document for document in documents if document.keywords]
-    with_concepts = [document for document in documents if document.concepts]
-    keywords = _judge_keywords(with_keywords, model, threshold, progress) if with_keywords else []
-    concepts = (
-        _judge_concepts(with_concepts, model, vocabulary, threshold, progress) if vocabulary and with_concepts else []
-    )
+    keywords, concepts = [], []
+    if with_keywords := [document for document in documents if document.keywords]:
+        keywords = _judge_keywords(with_keywords, model, threshold, progress)
+    if vocabulary and (with_concepts := [document for document in documents if document.concepts]):
+        concepts = _judge_concepts(with_concepts, model, vocabulary, threshold, progress)
     return Evaluation(Scores(result for result in keywords if result.gold), Scores(concepts))
 
 
@@ -127,11 +126,10 @@ def _judge_keywords(
     for document, found in zip(documents, _blindly(annotator, documents, "Selecting keywords", progress), strict=True):
         # As in `annotate`, the model's own threshold always lets the best keyword through.
         own = min([model.method.threshold, *(best.score for best in found.keywords[:1])])
-        results.append(
-            judge_keywords(document, found.keywords, own if threshold is None else threshold, model.language)
-        )
+        lowest = own if threshold is None else threshold
+        results.append(judge_keywords(document, found.keywords, lowest, model.language))
     if isinstance(model.method, Wu):
-        rates = model.method.classifier.correct_rates(documents, model.language, progress)
+        rates = model.method.ranker.correct_rates(documents, model.language, progress)
         return [replace(result, ratios={**result.ratios, **own}) for result, own in zip(results, rates, strict=True)]
     return results
 

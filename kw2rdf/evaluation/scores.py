@@ -13,6 +13,7 @@ RESAMPLES = 1000
 
 # A figure is the sum of its parts over the sum of its wholes. With wholes of 1 that is a mean over documents.
 Ratio = tuple[float, float]
+_NOTHING = (0, 0)
 
 
 class Answer(NamedTuple):
@@ -57,6 +58,7 @@ class Scores:
     def figures(self) -> dict[str, Estimate]:
         """Every figure that some document has, by name, such as "F1@5" and "present R@10"."""
         names = list(dict.fromkeys(name for result in self.results for name in result.ratios))
+        names = [name for name in names if any(result.ratios.get(name, _NOTHING)[1] for result in self.results)]
         return dict(zip(names, _bootstrap(*self._parts_and_wholes(names)), strict=True)) if names else {}
 
     def figure(self, name: str) -> Estimate:
@@ -73,7 +75,8 @@ class Scores:
         return ", ".join(f"{name} {self.figure(name)}" for name in ("F1@5", "F1@10"))
 
     def _parts_and_wholes(self, names: Sequence[str]) -> tuple[Floats, Floats]:
-        table = np.array([[result.ratios.get(name, (0, 0)) for name in names] for result in self.results], dtype=float)
+        rows = [[result.ratios.get(name, _NOTHING) for name in names] for result in self.results]
+        table = np.array(rows, dtype=float)
         return table[:, :, 0].copy(), table[:, :, 1].copy()
 
 

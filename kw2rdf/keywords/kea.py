@@ -9,15 +9,13 @@ from typing import ClassVar, Self
 
 import numpy as np
 
-from kw2rdf.annotation import Keyword
 from kw2rdf.archive import State
 from kw2rdf.document import Document
 from kw2rdf.keywords.method import TrainingSettings
 from kw2rdf.keywords.options import read_options
 from kw2rdf.keywords.phrases import Phrases, batches, content_words, word_positions
-from kw2rdf.keywords.ranking import Ranking, calibrate, check_both_classes, check_new_model, hold_out
+from kw2rdf.keywords.ranking import CalibratedMethod, Ranking, calibrate, check_both_classes, check_new_model, hold_out
 from kw2rdf.learners.bayes import NaiveBayes
-from kw2rdf.learners.calibration import Calibrator
 from kw2rdf.learners.kernel import Floats, Numbers
 from kw2rdf.progress import Progress
 from kw2rdf.text.batch import Batch
@@ -97,6 +95,14 @@ class Ranker:
         best = (_without_subphrases(phrases, own, limit) for own in phrases.by_document(order))
         return Ranking(phrases, [{phrase: float(scores[phrase]) for phrase in own} for own in best])
 
+    def state(self) -> State:
+        return State.join({"frequencies": self.document_frequencies.state(), "bayes": self.bayes.state()})
+
+    @classmethod
+    def from_state(cls, state: State) -> Self:
+        frequencies = DocumentFrequencies.from_state(state.part("frequencies"))
+        return cls(frequencies, NaiveBayes.from_state(state.part("bayes")))
+
 
 def _without_subphrases(phrases: Phrases, ranked: Indices, limit: int) -> list[int]:
     """The best phrases that lie within no better one."""
@@ -112,13 +118,9 @@ def _without_subphrases(phrases: Phrases, ranked: Indices, limit: int) -> list[i
     return best
 
 
-@dataclass(frozen=True, slots=True)
-class Kea:
+class Kea(CalibratedMethod[Ranker]):
     name: ClassVar[str] = "kea"
-
-    ranker: Ranker
-    calibrator: Calibrator
-    threshold: float
+    ranker_class = Ranker
 
     @classmethod
     def train(cls, documents: Sequence[Document], settings: TrainingSettings, progress: Progress) -> Self:
@@ -126,23 +128,4 @@ class Kea:
         read_options(settings.options, cls.name, {})
         learning, held_out = hold_out(documents)
         ranker = Ranker.fit(learning, settings.language, progress)
-        return cls(ranker, *calibrate(ranker.rank, held_out, settings.language, progress))
-
-    def select(self, batch: Batch, *, limit: int, threshold: float, evidence: bool) -> list[list[Keyword]]:
-        return self.ranker.rank(batch, limit).keywords(self.calibrator, threshold, evidence)
-
-    def state(self) -> State:
-        return State.join(
-            {
-                "kea": State({"threshold": self.threshold}),
-                "frequencies": self.ranker.document_frequencies.state(),
-                "bayes": self.ranker.bayes.state(),
-                "calibrator": self.calibrator.state(),
-            }
-        )
-
-    @classmethod
-    def from_state(cls, state: State) -> Self:
-        frequencies = DocumentFrequencies.from_state(state.part("frequencies"))
-        ranker = Ranker(frequencies, NaiveBayes.from_state(state.part("bayes")))
-        return cls(ranker, Calibrator.from_state(state.part("calibrator")), state.part("kea").settings["threshold"])
+        return cls(ranker, *calibrate(ranker, held_out, settings.language, progress))

@@ -1,11 +1,13 @@
 """What the published methods do alike: rank phrases by a learner's score, and turn that into a probability."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import ClassVar, Generic, Protocol, Self, TypeVar, cast
 
 import numpy as np
 
 from kw2rdf.annotation import Keyword
+from kw2rdf.archive import State
 from kw2rdf.document import Document
 from kw2rdf.errors import ModelError, UsageError
 from kw2rdf.keywords.method import TrainingSettings
@@ -24,13 +26,46 @@ class Ranking:
     phrases: Phrases
     best: list[dict[int, float]]  # for each document, its best phrases in order, with the learner's scores
 
-    def keywords(self, calibrator: Calibrator, threshold: float, evidence: bool) -> list[list[Keyword]]:
+
+class Ranker(Protocol):
+    def rank(self, batch: Batch, limit: int) -> Ranking: ...
+
+    def state(self) -> State: ...
+
+    @classmethod
+    def from_state(cls, state: State) -> Self: ...
+
+
+R = TypeVar("R", bound=Ranker)
+
+
+@dataclass(frozen=True)
+class CalibratedMethod(Generic[R]):
+    """A method that consists of a ranker and its calibration. A subclass adds its name and its training."""
+
+    ranker_class: ClassVar[type[Ranker]]
+
+    ranker: R
+    calibrator: Calibrator
+    threshold: float
+
+    def select(self, batch: Batch, *, limit: int, threshold: float, evidence: bool) -> list[list[Keyword]]:
+        ranking = self.ranker.rank(batch, limit)
         found = []
-        for best in self.best:
-            scores = calibrator.predict(np.array(list(best.values()))).round(3).tolist()
+        for best in ranking.best:
+            scores = self.calibrator.predict(np.array(list(best.values()))).round(3).tolist()
             chosen = [(phrase, score) for phrase, score in zip(best, scores, strict=True) if score >= threshold]
-            found.append([self.phrases.keyword(phrase, score, evidence) for phrase, score in chosen])
+            found.append([ranking.phrases.keyword(phrase, score, evidence) for phrase, score in chosen])
         return found
+
+    def state(self) -> State:
+        cut = State({"threshold": self.threshold})
+        return State.join({"ranker": self.ranker.state(), "calibrator": self.calibrator.state(), "cut": cut})
+
+    @classmethod
+    def from_state(cls, state: State) -> Self:
+        ranker = cast(R, cls.ranker_class.from_state(state.part("ranker")))
+        return cls(ranker, Calibrator.from_state(state.part("calibrator")), state.part("cut").settings["threshold"])
 
 
 def hold_out(documents: Sequence[Document]) -> tuple[Sequence[Document], Sequence[Document]]:
@@ -43,12 +78,12 @@ def hold_out(documents: Sequence[Document]) -> tuple[Sequence[Document], Sequenc
 
 
 def calibrate(
-    rank: Callable[[Batch, int], Ranking], documents: Sequence[Document], language: str, progress: Progress
+    ranker: Ranker, documents: Sequence[Document], language: str, progress: Progress
 ) -> tuple[Calibrator, float]:
     """How likely a phrase of some score is to be a keyword, and the probability from which F1 is highest."""
     answers = []
     for batch in batches(documents, language, "Calibrating", progress):
-        ranking = rank(batch, _CALIBRATED_RANKS)
+        ranking = ranker.rank(batch, _CALIBRATED_RANKS)
         answers += [(score, ranking.phrases.given[phrase]) for best in ranking.best for phrase, score in best.items()]
     if not answers:
         raise ModelError("the method finds no candidate in these documents; train on more, or use the method cascade")

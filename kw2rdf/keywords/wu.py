@@ -10,15 +10,13 @@ from typing import ClassVar, Self
 
 import numpy as np
 
-from kw2rdf.annotation import Keyword
 from kw2rdf.archive import State
 from kw2rdf.document import Document
 from kw2rdf.errors import ModelError
 from kw2rdf.keywords.method import TrainingSettings
 from kw2rdf.keywords.options import read_options
 from kw2rdf.keywords.phrases import Mask, Phrases, batches, keyword_keys
-from kw2rdf.keywords.ranking import Ranking, calibrate, check_both_classes, check_new_model, hold_out
-from kw2rdf.learners.calibration import Calibrator
+from kw2rdf.keywords.ranking import CalibratedMethod, Ranking, calibrate, check_both_classes, check_new_model, hold_out
 from kw2rdf.learners.dual import fit_dual
 from kw2rdf.learners.kernel import LSSVM, Floats, Numbers
 from kw2rdf.learners.tuning import choose_gamma_and_sigma
@@ -140,14 +138,21 @@ class Classifier:
         """For each document and each of the paper's rates: the candidates classified correctly, and all."""
         samples = self.database.samples(documents, language, progress)
         correct = (self.f(samples.counts) > 0) == samples.positive
-        rates: list[dict[str, tuple[int, int]]] = [{} for _ in documents]
-        for name, rows in samples.rate_rows().items():
-            hits, sizes = (
-                np.bincount(samples.documents[some], minlength=len(rates)) for some in (rows & correct, rows)
-            )
-            for document in np.flatnonzero(sizes):
-                rates[document][name] = (hits[document], sizes[document])
-        return rates
+
+        def by_document(rows: Mask) -> list[int]:
+            counts: list[int] = np.bincount(samples.documents[rows], minlength=len(documents)).tolist()
+            return counts
+
+        rates = {name: (by_document(rows & correct), by_document(rows)) for name, rows in samples.rate_rows().items()}
+        return [{name: (hits[at], sizes[at]) for name, (hits, sizes) in rates.items()} for at in range(len(documents))]
+
+    def state(self) -> State:
+        return State.join({"own": State(self.options, {"keys": self.database.keys}), "machine": self.machine.state()})
+
+    @classmethod
+    def from_state(cls, state: State) -> Self:
+        own = state.part("own")
+        return cls(KeywordDatabase(own.arrays["keys"]), LSSVM.from_state(state.part("machine")), dict(own.settings))
 
 
 def _features(counts: Indices, options: dict[str, str]) -> Numbers:
@@ -174,17 +179,9 @@ def _tuned(samples: Samples, options: dict[str, str], progress: Progress) -> dic
     return {"gamma": str(gamma), "sigma": str(sigma), "tune": "no"}
 
 
-@dataclass(frozen=True, slots=True)
-class Wu:
+class Wu(CalibratedMethod[Classifier]):
     name: ClassVar[str] = "wu"
-
-    classifier: Classifier
-    calibrator: Calibrator
-
-    @property
-    def threshold(self) -> float:
-        """The probability where f is zero."""
-        return round(float(self.calibrator.predict(np.zeros(1))[0]), 3)
+    ranker_class = Classifier
 
     @classmethod
     def train(cls, documents: Sequence[Document], settings: TrainingSettings, progress: Progress) -> Self:
@@ -194,19 +191,6 @@ class Wu:
         # A document's own keywords are always in the database, so only others can show how far to trust f.
         learning, held_out = hold_out(documents)
         blind = Classifier.fit(learning, settings.language, classifier.options, silent)
-        return cls(classifier, calibrate(blind.rank, held_out, settings.language, progress)[0])
-
-    def select(self, batch: Batch, *, limit: int, threshold: float, evidence: bool) -> list[list[Keyword]]:
-        return self.classifier.rank(batch, limit).keywords(self.calibrator, threshold, evidence)
-
-    def state(self) -> State:
-        own = State(self.classifier.options, {"keys": self.classifier.database.keys})
-        return State.join(
-            {"wu": own, "machine": self.classifier.machine.state(), "calibrator": self.calibrator.state()}
-        )
-
-    @classmethod
-    def from_state(cls, state: State) -> Self:
-        own, machine = state.part("wu"), LSSVM.from_state(state.part("machine"))
-        classifier = Classifier(KeywordDatabase(own.arrays["keys"]), machine, dict(own.settings))
-        return cls(classifier, Calibrator.from_state(state.part("calibrator")))
+        calibrator, _ = calibrate(blind, held_out, settings.language, progress)
+        where_f_is_zero = float(calibrator.predict(np.zeros(1)).round(3)[0])
+        return cls(classifier, calibrator, where_f_is_zero)

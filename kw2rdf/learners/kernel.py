@@ -24,7 +24,7 @@ class RadialBasis:
 
     def kernel(self, X: Numbers) -> Floats:
         """(n_rows, n_centres) for X (n_rows, n_features)."""
-        return next(self.blocks(X, max(len(X), 1)), (None, np.empty((0, len(self.centres)))))[1]
+        return next(self.blocks(X, len(X)))[1] if len(X) else np.empty((0, len(self.centres)))
 
     def blocks(self, X: Numbers, size: int) -> Iterator[tuple[slice, Floats]]:
         """The kernel of `size` rows at a time, so that memory does not grow with X."""

@@ -37,6 +37,11 @@ def test_variants_count_once_and_documents_without_gold_not_at_all():
     assert "present F1@5" not in scores.figures
 
 
+def test_another_language_has_its_own_stems():
+    scores = score_keywords([Document(keywords=("Bibliothek",))], [ranked("Bibliotheken")], 0, "de")
+    assert means(scores, "R@5") == [100]
+
+
 def test_concepts_match_by_iri():
     subjects = [Subject(Concept("urn:a", "same"), 0.9), Subject(Concept("urn:x", "same"), 0.2)]
     scores = score_concepts([Document(concepts=("urn:a", "urn:b"))], [subjects], threshold=0.5)

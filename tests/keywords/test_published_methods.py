@@ -135,7 +135,7 @@ def test_wu_balances_by_repetition_or_by_class_weights():
     samples = KeywordDatabase.of(papers(30), "en").samples(papers(30), "en")
     assert set(samples.weights("repeat")[samples.positive]) == {8}
     assert samples.weights("weights") @ samples.labels == pytest.approx(0)
-    assert trained("wu").classifier.options.items() >= {("gamma", "5000"), ("sigma", "0.01"), ("balance", "repeat")}
+    assert trained("wu").ranker.options.items() >= {("gamma", "5000"), ("sigma", "0.01"), ("balance", "repeat")}
 
 
 def test_wu_proposes_only_known_keywords():

@@ -6,7 +6,6 @@ from typing import ClassVar, Self
 
 import numpy as np
 
-from kw2rdf.annotation import Keyword
 from kw2rdf.archive import State
 from kw2rdf.document import Document
 from kw2rdf.errors import UsageError
@@ -15,10 +14,9 @@ from kw2rdf.keywords.chains.words import Words, read_words
 from kw2rdf.keywords.method import TrainingSettings
 from kw2rdf.keywords.options import read_options
 from kw2rdf.keywords.phrases import batches
-from kw2rdf.keywords.ranking import Ranking, calibrate, check_both_classes, check_new_model, hold_out
+from kw2rdf.keywords.ranking import CalibratedMethod, Ranking, calibrate, check_both_classes, check_new_model, hold_out
 from kw2rdf.learners.bayes import NaiveBayes
 from kw2rdf.learners.c45 import DecisionTree
-from kw2rdf.learners.calibration import Calibrator
 from kw2rdf.learners.kernel import Floats
 from kw2rdf.progress import Progress
 from kw2rdf.text.batch import Batch
@@ -54,6 +52,14 @@ class Ranker:
         best = [_best_phrases(grower, *each, limit) for each in zip(documents, own_scores, strict=True)]
         return Ranking(grower.phrases, best)
 
+    def state(self) -> State:
+        return State.join({"options": State(self.options), "learner": self.learner.state()})
+
+    @classmethod
+    def from_state(cls, state: State) -> Self:
+        options = dict(state.part("options").settings)
+        return cls(LEARNERS[options["learner"]].from_state(state.part("learner")), options)
+
 
 def _best_phrases(grower: Grower, words: Words, scores: Floats, limit: int) -> dict[int, float]:
     """Grow the words in order of score, then frequency, until there are enough distinct phrases."""
@@ -66,13 +72,9 @@ def _best_phrases(grower: Grower, words: Words, scores: Floats, limit: int) -> d
     return best
 
 
-@dataclass(frozen=True, slots=True)
-class Chains:
+class Chains(CalibratedMethod[Ranker]):
     name: ClassVar[str] = "chains"
-
-    ranker: Ranker
-    calibrator: Calibrator
-    threshold: float
+    ranker_class = Ranker
 
     @classmethod
     def train(cls, documents: Sequence[Document], settings: TrainingSettings, progress: Progress) -> Self:
@@ -84,19 +86,4 @@ class Chains:
             )
         learning, held_out = hold_out(documents)
         ranker = Ranker.fit(learning, options, progress)
-        return cls(ranker, *calibrate(ranker.rank, held_out, settings.language, progress))
-
-    def select(self, batch: Batch, *, limit: int, threshold: float, evidence: bool) -> list[list[Keyword]]:
-        return self.ranker.rank(batch, limit).keywords(self.calibrator, threshold, evidence)
-
-    def state(self) -> State:
-        own = State({"options": self.ranker.options, "threshold": self.threshold})
-        return State.join(
-            {"chains": own, "learner": self.ranker.learner.state(), "calibrator": self.calibrator.state()}
-        )
-
-    @classmethod
-    def from_state(cls, state: State) -> Self:
-        own = state.part("chains").settings
-        learner = LEARNERS[own["options"]["learner"]].from_state(state.part("learner"))
-        return cls(Ranker(learner, own["options"]), Calibrator.from_state(state.part("calibrator")), own["threshold"])
+        return cls(ranker, *calibrate(ranker, held_out, settings.language, progress))
