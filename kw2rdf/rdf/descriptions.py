@@ -1,6 +1,6 @@
 """What papers share: the descriptions of concepts, of the local scheme and of annotators, each as N-Triples."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from functools import lru_cache
 
 from kw2rdf.annotation import Annotation, Concept, Provenance
@@ -9,42 +9,44 @@ from kw2rdf.rdf.local import local_concept, local_scheme
 from kw2rdf.rdf.terms import iri, literal, to_lines
 from kw2rdf.rdf.triples import annotator_iri
 
-
-def descriptions(annotations: Iterable[Annotation]) -> Iterator[tuple[str, ...]]:
-    """For each annotation, the descriptions that its triples rely on. One that links to another comes before it."""
-    fingerprint = None
-    lineages: dict[str, tuple[str, ...]] = {}
-
-    def lineage(concept: Concept, ancestors: Iterable[Concept]) -> tuple[str, ...]:
-        if concept.iri not in lineages:
-            lineages[concept.iri] = (describe_concept(concept), *map(describe_concept, ancestors))
-        return lineages[concept.iri]
-
-    for annotation in annotations:
-        provenance = annotation.provenance
-        if provenance.fingerprint != fingerprint:  # other vocabularies may describe the same IRI otherwise
-            fingerprint = provenance.fingerprint
-            lineages.clear()
-        needed: list[str] = []
-        for keyword in annotation.keywords:
-            if keyword.concept:
-                continue
-            # Without annotation nodes, a store could not tell when the last paper with a variant has gone.
-            variants = () if provenance.detail == "subjects" else keyword.variants
-            broad_match = keyword.narrows[0].iri if keyword.narrows else ""
-            needed += describe_keyword(keyword.text, annotation.language, provenance.base, variants, broad_match)
-            if keyword.narrows:
-                needed += lineage(keyword.narrows[0], keyword.narrows[1:])
-        if needed:
-            needed.append(describe_local_scheme(provenance.base))
-        for subject in annotation.concepts:
-            needed += lineage(subject.concept, subject.ancestors)
-        if provenance.detail != "subjects" and (annotation.keywords or annotation.concepts):
-            needed.append(_describe_annotator(provenance))
-        yield tuple(dict.fromkeys(needed))
+_MOST_LINEAGES = 20_000
+_lineages: dict[str, tuple[Concept, tuple[Concept, ...], tuple[str, ...]]] = {}
 
 
-@lru_cache(maxsize=32768)
+def descriptions(annotation: Annotation) -> tuple[str, ...]:
+    """Those that the annotation's triples rely on. One that links to another comes before it."""
+    provenance = annotation.provenance
+    scored = provenance.detail != "subjects"
+    needed: list[str] = []
+    for keyword in annotation.keywords:
+        if keyword.concept:
+            continue
+        # Without annotation nodes, a store could not tell when the last paper with a variant has gone.
+        variants = keyword.variants if scored else ()
+        broad_match = keyword.narrows[0].iri if keyword.narrows else ""
+        needed += describe_keyword(keyword.text, annotation.language, provenance.base, variants, broad_match)
+        if keyword.narrows:
+            needed += _lineage(keyword.narrows[0], keyword.narrows[1:])
+    if needed:
+        needed.append(describe_local_scheme(provenance.base))
+    for subject in annotation.concepts:
+        needed += _lineage(subject.concept, subject.ancestors)
+    if scored and (annotation.keywords or annotation.concepts):
+        needed.append(_describe_annotator(provenance))
+    return tuple(dict.fromkeys(needed))
+
+
+def _lineage(concept: Concept, ancestors: tuple[Concept, ...]) -> tuple[str, ...]:
+    # Not `lru_cache`, which would hash every ancestor. A vocabulary hands out the same objects, which compare at once.
+    known = _lineages.get(concept.iri)
+    if known is None or known[:2] != (concept, ancestors):
+        if len(_lineages) >= _MOST_LINEAGES:
+            _lineages.clear()
+        known = _lineages[concept.iri] = concept, ancestors, tuple(map(describe_concept, (concept, *ancestors)))
+    return known[2]
+
+
+@lru_cache(maxsize=_MOST_LINEAGES)
 def describe_concept(concept: Concept) -> str:
     return _skos(concept)
 

@@ -23,7 +23,7 @@ def to_graph(annotations: Annotation | Iterable[Annotation], into: "Graph | None
         return to_rdflib(read_term(written))
 
     listed = [annotations] if isinstance(annotations, Annotation) else list(annotations)
-    shared = dict.fromkeys(text for needed in descriptions(listed) for text in needed)
+    shared = dict.fromkeys(text for needed in map(descriptions, listed) for text in needed)
     graph = rdflib.Graph() if into is None else into
     for prefix, namespace in PREFIXES.items():
         graph.bind(prefix, namespace, override=into is None)

@@ -19,10 +19,16 @@ def local_scheme(base: str) -> str:
 @lru_cache(maxsize=8192)
 def local_concept(text: str, language: str, base: str = DEFAULT_BASE) -> Concept:
     """The concept of a keyword. Its IRI and its label determine each other, whatever spelling led to them."""
-    language = primary_language(language) or "und"
+    language = _language(language)
     label = singular_form(text, language)
     slug = _NOT_IN_SLUG.sub(_escape, label).replace(" ", "-")
     return Concept(f"{base}keyword/{language}/{slug}", label, language, local_scheme(base))
+
+
+@lru_cache(maxsize=256)
+def _language(tag: str) -> str:
+    primary = primary_language(tag)
+    return primary if re.fullmatch("[a-z]{2,8}", primary) else "und"
 
 
 def _escape(match: re.Match[str]) -> str:

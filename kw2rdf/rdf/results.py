@@ -63,7 +63,9 @@ def csv_header() -> bytes:
 
 def csv_rows(annotation: Annotation) -> bytes:
     """A row for each keyword and concept. A paper without any has one row, so that it is not lost."""
-    document, rows = annotation.document, []
+    document = annotation.document
+    subject: tuple[str, ...]
+    rows: list[tuple[str, ...]] = []
     for item in _items(annotation):
         if isinstance(item, Keyword):
             concept = item.concept or keyword_iri(item.text, annotation.language, annotation.provenance.base)

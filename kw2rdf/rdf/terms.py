@@ -82,7 +82,7 @@ def checked_iri(text: str, option: str) -> str:
 
 def literal(text: str, language: str = "") -> str:
     """Write a text. Control characters become spaces, since XML cannot hold them at all."""
-    if _SPECIAL.search(text):
+    if '"' in text or "\\" in text or not text.isprintable():  # much quicker than the pattern
         text = _SPECIAL.sub(lambda match: _ESCAPES.get(match[0], " "), text)
     return f'"{text}"{_tag(language)}' if language else f'"{text}"'
 

@@ -1,6 +1,7 @@
 """What is said about a paper. Every RDF format, the stores and `to_graph` take their triples from here."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 from hashlib import blake2b
 
 from kw2rdf.annotation import Annotation, Evidence, Keyword, Provenance
@@ -14,20 +15,33 @@ APPLIED_TO = {"title": KW.appliedToTitleOf, "abstract": KW.appliedToAbstractOf, 
 _ORIGINS = {"author": KW.Author, "extracted": KW.Extracted, "inferred": KW.Inferred}
 
 
+# Concepts and keywords recur, and writing them is a good part of the work on a bare title.
+_recurring_iri = lru_cache(maxsize=20_000)(iri)
+
+
+@lru_cache(maxsize=8192)
+def _keyword_terms(text: str, language: str, base: str) -> tuple[str, str]:
+    """A keyword's literal and its local concept."""
+    return literal(text, language), f"<{local_concept(text, language, base).iri}>"
+
+
 def paper_triples(annotation: Annotation) -> list[Triple]:
     """The paper and its subjects. The concepts themselves are in `descriptions`, since papers share them."""
     provenance, language = annotation.provenance, annotation.language
     paper = iri(annotation.iri)
     triples = _record(paper, annotation.document) if provenance.describe_papers else []
-    triples += [(paper, DC.subject, literal(keyword.text, language)) for keyword in annotation.keywords]
-    triples += [(paper, DCTERMS.subject, iri(subject.concept.iri)) for subject in annotation.concepts]
-    triples += [
-        (paper, DCTERMS.subject, f"<{local_concept(keyword.text, language, provenance.base).iri}>")
-        for keyword in annotation.keywords
-        if not keyword.concept
-    ]
+    concepts = [(paper, DCTERMS.subject, _recurring_iri(subject.concept.iri)) for subject in annotation.concepts]
+    for keyword in annotation.keywords:
+        if keyword.concept:
+            text = literal(keyword.text, language)
+        else:
+            text, concept = _keyword_terms(keyword.text, language, provenance.base)
+            concepts.append((paper, DCTERMS.subject, concept))
+        triples.append((paper, DC.subject, text))
+    triples += concepts
     applied_to = APPLIED_TO[annotation.document.extent]
-    triples += [(iri(scheme), applied_to, paper) for scheme in (local_scheme(provenance.base), *provenance.schemes)]
+    for scheme in (local_scheme(provenance.base), *provenance.schemes):
+        triples.append((_recurring_iri(scheme), applied_to, paper))
     if provenance.detail != "subjects":
         triples += _annotation_nodes(paper, annotation)
     return triples
@@ -47,16 +61,18 @@ def _record(paper: str, document: Document) -> list[Triple]:
     triples = [(paper, RDF.type, DCTERMS.BibliographicResource)]
     if document.title:
         triples.append((paper, DCTERMS.title, literal(document.title)))
-    triples += [(paper, DC.creator, literal(author)) for author in document.authors if author]
+    for author in filter(None, document.authors):
+        triples.append((paper, DC.creator, literal(author)))
     if document.year:
         triples.append((paper, DCTERMS.issued, f'"{document.year:04}"^^{XSD.gYear}'))
     if document.venue:
         triples.append((paper, DC.source, literal(document.venue)))
-    identifiers = set(document.identifiers.values())
+    identifiers = [*document.identifiers.values()]
     # A file's id is only its name, which must not change its triples; a record's may be what its IRI was made from.
     if "sha256" not in document.identifiers and not paper.endswith(f"{document.id}>"):
-        identifiers.add(document.id)
-    triples += [(paper, DCTERMS.identifier, literal(value)) for value in sorted(identifiers)]
+        identifiers.append(document.id)
+    for value in sorted(set(identifiers)):
+        triples.append((paper, DCTERMS.identifier, literal(value)))
     if (doi := document.identifiers.get("doi")) and (same := f"<{public_iri('doi', doi)}>") != paper:
         triples.append((paper, OWL.sameAs, same))
     if document.reader:
@@ -75,7 +91,7 @@ def _annotation_nodes(paper: str, annotation: Annotation) -> Iterator[Triple]:
             yield from _evidence(node, paper, evidence)
 
     for subject in annotation.concepts:
-        concept = iri(subject.concept.iri)
+        concept = _recurring_iri(subject.concept.iri)
         node = mint(provenance.base, "annotation", paper, concept)
         yield node, OA.hasTarget, paper
         yield node, RDF.type, OA.Annotation
@@ -97,7 +113,7 @@ def _keyword_meaning(node: str, keyword: Keyword, annotation: Annotation) -> Ite
         yield node, ITSRDF.taIdentRef, iri(keyword.concept)
         return
     yield node, RDF.type, OA.Annotation
-    yield node, OA.hasBody, f"<{local_concept(keyword.text, annotation.language, annotation.provenance.base).iri}>"
+    yield node, OA.hasBody, _keyword_terms(keyword.text, annotation.language, annotation.provenance.base)[1]
     for variant in keyword.variants:
         yield node, KW.variant, literal(variant, annotation.language)
 

@@ -3,6 +3,7 @@
 import io
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from hashlib import blake2b
 from itertools import islice
 from typing import BinaryIO
@@ -34,18 +35,23 @@ def render(annotations: Sequence[Annotation], format: str, graph: str = DEFAULT_
     if format in _PLAIN_FORMATS:
         return Chunk(list(map(_PLAIN_FORMATS[format], annotations)), [()] * len(annotations), {})
     papers = [to_lines(paper_triples(annotation)) for annotation in annotations]
-    needs = list(descriptions(annotations))
-    keys = {text: blake2b(text.encode(), digest_size=8).hexdigest() for text in set().union(*needs)}
-    shared = {key: text for text, key in keys.items()}
+    needs = list(map(descriptions, annotations))
+    keyed = {text: _keyed(text, format == "nquads") for text in set().union(*needs)}
     if format == "nquads":
-        papers_graph, concepts_graph = checked_iri(graph, "--graph"), iri(CONCEPTS_GRAPH)
-        papers = [in_graph(text, papers_graph) for text in papers]
-        shared = {key: in_graph(text, concepts_graph) for key, text in shared.items()}
+        name = checked_iri(graph, "--graph")
+        papers = [in_graph(text, name) for text in papers]
+    keys = {text: key for text, (key, _) in keyed.items()}
     return Chunk(
         [text.encode() for text in papers],
         [tuple(map(keys.__getitem__, needed)) for needed in needs],
-        {key: text.encode() for key, text in shared.items()},
+        dict(keyed.values()),
     )
+
+
+@lru_cache(maxsize=16_384)
+def _keyed(description: str, as_quads: bool) -> tuple[str, bytes]:
+    data = (in_graph(description, iri(CONCEPTS_GRAPH)) if as_quads else description).encode()
+    return blake2b(data, digest_size=8).hexdigest(), data
 
 
 class Writer:

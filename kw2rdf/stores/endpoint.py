@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Any
+from typing import IO, Any, cast
 
 import orjson
 import pyoxigraph as ox
@@ -87,7 +87,7 @@ class Endpoint:
                 raise CutResultError(f"{self.location} cut the answer short; narrow the query")
             response.raw.decode_content = True
             try:
-                yield from ox.parse(response.raw, ox.RdfFormat.TURTLE, lenient=True)
+                yield from ox.parse(cast(IO[bytes], response.raw), ox.RdfFormat.TURTLE, lenient=True)
             except (SyntaxError, OSError, HTTPError):
                 raise StoreError(f"{self.location} broke off its answer, or sent no RDF; run again") from None
 

@@ -27,8 +27,8 @@ class Entry(NamedTuple):
 
 def prepare(annotations: Sequence[Annotation]) -> list[Entry]:
     entries = []
-    for annotation, needed in zip(annotations, descriptions(annotations), strict=True):
-        triples = paper_triples(annotation)
+    for annotation in annotations:
+        triples, needed = paper_triples(annotation), descriptions(annotation)
         scheme = iri(local_scheme(annotation.provenance.base))
         entries.append(Entry(annotation.iri, to_lines(triples), len(triples), needed, scheme, pack(annotation)))
     return entries

@@ -32,15 +32,15 @@ def evaluate(database: ox.Store, query: Query, limit: int | None = None) -> Answ
     sparql.check(query)
     failures: list[Exception] = []
     functions = {ox.NamedNode(name): _native(function, failures) for name, function in query.functions.items()}
+    options = {"prefixes": PREFIXES, "custom_functions": functions, **_graphs(database, query)}
     try:
-        result = database.query(query.text, prefixes=PREFIXES, custom_functions=functions, **_graphs(database, query))
-        answer = plain_answer(result, limit)
+        answer = plain_answer(database.query(query.text, **options), limit)
     except SyntaxError as error:
         raise QueryError(f"the query is not valid SPARQL ({sparql.describe(error)}); correct it there") from error
     except RuntimeError as error:
         raise QueryError(f"the query cannot be run: {error}") from error
     if failures:
-        raise failures[0]
+        raise failures.pop()
     return answer
 
 
