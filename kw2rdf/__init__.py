@@ -3,7 +3,9 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-__version__ = "0.1.0"
+from kw2rdf.version import VERSION
+
+__version__ = VERSION
 
 if TYPE_CHECKING:
     from kw2rdf.annotation import Annotation as Annotation

@@ -5,12 +5,11 @@ import logging
 from collections.abc import Iterable, Iterator, Sequence
 from copy import copy
 from dataclasses import asdict, dataclass
-from functools import cache
+from functools import cache, partial
 from typing import Protocol
 
 import orjson
 
-from kw2rdf import __version__
 from kw2rdf.annotation import Annotation, Detail, Keyword, Provenance, Subject
 from kw2rdf.concepts.mapper import ConceptMapper
 from kw2rdf.document import Document, paper_iri
@@ -22,6 +21,7 @@ from kw2rdf.rdf.terms import is_iri
 from kw2rdf.text.batch import Batch, batched
 from kw2rdf.text.language import in_language
 from kw2rdf.text.normalize import primary_language
+from kw2rdf.version import VERSION
 from kw2rdf.vocabulary import Vocabulary
 
 logger = logging.getLogger(__name__)
@@ -29,6 +29,8 @@ logger = logging.getLogger(__name__)
 MOST_KEYWORDS = 10
 MOST_CONCEPTS = 20
 MOST_WARNINGS = 5
+# A wrong keyword that the text lacks misleads more than one that it has, so by default it must be this much likelier.
+INFERRED_MARGIN = 1.5
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -131,13 +133,22 @@ class Annotator:
         ]
 
     def _keywords(self, batch: Batch) -> list[list[Keyword]]:
-        """The keywords in the running. Weak ones are among them, as they still speak for a concept."""
-        evidence = self.settings.detail == "evidence"
-        limit = max(MOST_KEYWORDS, self.settings.top or 0, self.corrector.candidates if self.corrector else 0)
-        keywords = self.model.method.select(batch, limit=limit, threshold=0, evidence=evidence)
+        """The keywords in the running. Weak ones are among them where they may speak for a concept, or be corrected."""
+        settings, method = self.settings, self.model.method
+        evidence = settings.detail == "evidence"
+        limit = max(MOST_KEYWORDS, settings.top or 0, self.corrector.candidates if self.corrector else 0)
+        select = partial(method.select, limit=limit, evidence=evidence)
         if self.corrector:
-            keywords = self.corrector.correct_keywords(batch, keywords)
-        return with_author_keywords(batch, keywords, evidence) if self.settings.author_keywords else keywords
+            keywords = self.corrector.correct_keywords(batch, select(batch, threshold=0))
+        elif self.vocabulary or settings.top or settings.threshold is not None:
+            keywords = select(batch, threshold=0)
+        else:
+            keywords = select(batch, threshold=method.threshold)
+            if weak := [at for at, own in enumerate(keywords) if all(k.source == "inferred" for k in own)]:
+                again = select(Batch([batch.documents[at] for at in weak], batch.language), threshold=0)
+                for at, own in zip(weak, again, strict=True):
+                    keywords[at] = own
+        return with_author_keywords(batch, keywords, evidence) if settings.author_keywords else keywords
 
     def _concepts(self, batch: Batch, keywords: list[list[Keyword]]) -> list[tuple[list[Keyword], list[Subject]]]:
         top, threshold, evidence = self.settings.top, self.settings.threshold, self.settings.detail == "evidence"
@@ -155,13 +166,14 @@ class Annotator:
 
     def _chosen(self, keywords: list[Keyword]) -> tuple[Keyword, ...]:
         top, threshold = self.settings.top, self.settings.threshold
-        if top is None:
-            # Only `top` cuts the author's own list.
-            top = max(MOST_KEYWORDS, sum(keyword.source == "author" for keyword in keywords))
-            if threshold is None and keywords:
-                # A paper's best keyword serves a catalogue better than none.
-                threshold = min(self.model.method.threshold, keywords[0].score)
-        return tuple([keyword for keyword in keywords[:top] if keyword.score >= (threshold or 0)])
+        if top is None and len(keywords) > MOST_KEYWORDS:  # only `top` cuts the author's own list
+            keywords = keywords[: max(MOST_KEYWORDS, sum(keyword.source == "author" for keyword in keywords))]
+        if top or threshold is not None:
+            return tuple([keyword for keyword in keywords[:top] if keyword.score >= (threshold or 0)])
+        bar = self.model.method.threshold
+        chosen = [k for k in keywords if k.score >= (bar * INFERRED_MARGIN if k.source == "inferred" else bar)]
+        # A paper's best phrase serves a catalogue better than none.
+        return tuple(chosen or [keyword for keyword in keywords if keyword.source != "inferred"][:1])
 
     def _without_text(self, document: Document) -> Document:
         """What the model may see of a document in another language, where it would find only nonsense."""
@@ -179,7 +191,7 @@ class Annotator:
     def _provenance(self) -> Provenance:
         settings = orjson.dumps(asdict(self.settings)).decode()
         learnt = self.corrector.fingerprint if self.corrector else ""
-        causes = orjson.dumps([__version__, self.model.fingerprint, self.vocabulary.fingerprint, learnt, settings])
+        causes = orjson.dumps([VERSION, self.model.fingerprint, self.vocabulary.fingerprint, learnt, settings])
         return Provenance(
             fingerprint=hashlib.sha256(causes).hexdigest()[:16],
             method=self.model.method.name,

@@ -10,8 +10,8 @@ from urllib3 import BaseHTTPResponse
 from urllib3.exceptions import InvalidHeader
 from urllib3.util import Retry
 
-from kw2rdf import __version__
 from kw2rdf.errors import Kw2rdfError
+from kw2rdf.version import VERSION
 
 LONGEST_WAIT = 120  # seconds; a server that asks for more patience is not asked again
 _BUSY = (429, 502, 503, 504)
@@ -33,7 +33,7 @@ def session(*, retries: int = 4, timeout: float = 60, headers: Mapping[str, str]
         raise_on_status=False,
     )
     client = requests.Session()
-    client.headers.update({"User-Agent": f"kw2rdf/{__version__}", **(headers or {})})
+    client.headers.update({"User-Agent": f"kw2rdf/{VERSION}", **(headers or {})})
     for scheme in ("http://", "https://"):
         client.mount(scheme, _Adapter(retry, timeout))
     return client

@@ -12,13 +12,13 @@ from typing import Any
 
 from threadpoolctl import threadpool_limits
 
-from kw2rdf import __version__
 from kw2rdf.batch.executors import Pending
 from kw2rdf.batch.task import Job, Outcome, Task, fatal
 from kw2rdf.batch.worker import run_remotely
 from kw2rdf.errors import ServiceError
 from kw2rdf.extras import needs_extra
 from kw2rdf.readers import Source
+from kw2rdf.version import VERSION
 
 with needs_extra("dask", "--scheduler"):
     from distributed import Client, KilledWorker, WorkerPlugin, get_worker
@@ -81,7 +81,7 @@ class Cluster:
         except Exception as error:
             raise ServiceError(
                 f"the Dask cluster at {self._address} cannot load the job ({error}); "
-                f"install kw2rdf {__version__} on the scheduler and the workers"
+                f"install kw2rdf {VERSION} on the scheduler and the workers"
             ) from error
 
     def _sendable(self, source: Source) -> Source:
@@ -120,11 +120,11 @@ class _JobPlugin(WorkerPlugin):
 
     def __init__(self, job: bytes) -> None:
         self._pickled = job
-        self._version = __version__
+        self._version = VERSION
 
     def setup(self, worker: Any) -> None:
-        if self._version != __version__:
-            raise ServiceError(f"a worker has kw2rdf {__version__}")
+        if self._version != VERSION:
+            raise ServiceError(f"a worker has kw2rdf {VERSION}")
         self.job: Job = pickle.loads(self._pickled)
         self._limits = threadpool_limits(1)
 

@@ -7,9 +7,9 @@ from typing import Any
 
 import click
 
-from kw2rdf import __version__
 from kw2rdf.cli.console import complain, show_warnings
 from kw2rdf.errors import Kw2rdfError, UsageError
+from kw2rdf.version import VERSION
 
 COMMANDS = (
     "annotate",
@@ -46,7 +46,7 @@ class _Commands(click.Group):
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
-@click.version_option(__version__, prog_name="kw2rdf")
+@click.version_option(VERSION, prog_name="kw2rdf")
 def main() -> None:
     """Give papers keywords and concepts, as Dublin Core and SKOS."""
     show_warnings()

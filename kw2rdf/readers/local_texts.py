@@ -13,7 +13,6 @@ from urllib.parse import unquote
 
 import orjson
 
-from kw2rdf import __version__
 from kw2rdf.document import PUBLIC_IRI_PREFIXES, Document
 from kw2rdf.errors import Failure, ServiceError, UsageError
 from kw2rdf.files import cache_folder
@@ -22,6 +21,7 @@ from kw2rdf.readers.fields import find_doi
 from kw2rdf.readers.inputs import find_sources
 from kw2rdf.readers.jsonl import from_json, to_json
 from kw2rdf.readers.source import ReadOptions, Source
+from kw2rdf.version import VERSION
 
 logger = logging.getLogger(__name__)
 
@@ -107,7 +107,7 @@ def _stamp(source: Source, options: ReadOptions) -> str:
     """What changes when a file has to be read again."""
     files = [(part.path, part.path.stat()) for part in (source, source.companion) if part and part.path]
     versions = [(str(path.resolve()), status.st_size, status.st_mtime_ns) for path, status in files]
-    return ascii((versions or source.digest(), options, __version__))
+    return ascii((versions or source.digest(), options, VERSION))
 
 
 def _add(cache: sqlite3.Connection, stamp: str, source: Source, options: ReadOptions) -> None:

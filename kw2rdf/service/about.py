@@ -5,9 +5,9 @@ from typing import Any
 
 from fastapi import APIRouter, Request, Response
 
-from kw2rdf import __version__
 from kw2rdf.service.responses import json_response, page
 from kw2rdf.service.state import TheService
+from kw2rdf.version import VERSION
 
 router = APIRouter(tags=["The service"])
 
@@ -21,7 +21,7 @@ def health(service: TheService) -> Response:
     return json_response(
         {
             "status": "ok",
-            "version": __version__,
+            "version": VERSION,
             "model": service.frozen.model.fingerprint,
             "vocabularies": list(service.projects),
             "papers": len(desk.overview) if desk else None,

@@ -9,7 +9,6 @@ from unicodedata import normalize
 from fastapi import APIRouter, HTTPException, Path, Query, Request, Response
 from pydantic import BaseModel, Field
 
-from kw2rdf import __version__
 from kw2rdf.annotator import Annotator
 from kw2rdf.document import Document
 from kw2rdf.readers.paper import check_length
@@ -17,6 +16,7 @@ from kw2rdf.review.lessons import Review, Verdicts, frozen_annotator, lessons_of
 from kw2rdf.service.forms import documented_form, text_fields
 from kw2rdf.service.responses import json_response
 from kw2rdf.service.state import WRITES, Service, TheService
+from kw2rdf.version import VERSION
 
 router = APIRouter(prefix="/v1", tags=["Annif's API"])
 
@@ -61,7 +61,7 @@ class IndexedText(BaseModel):
 @router.get("/")
 async def show_info() -> Response:
     """The service's title and version."""
-    return json_response({"title": "Annif REST API, served by kw2rdf", "version": __version__})
+    return json_response({"title": "Annif REST API, served by kw2rdf", "version": VERSION})
 
 
 @router.get("/vocabs")

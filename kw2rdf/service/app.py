@@ -9,7 +9,6 @@ from fastapi.staticfiles import StaticFiles
 from pydantic import ValidationError
 from starlette.exceptions import HTTPException
 
-from kw2rdf import __version__
 from kw2rdf.annotator import Annotator
 from kw2rdf.errors import Kw2rdfError
 from kw2rdf.readers import ReadOptions
@@ -18,6 +17,7 @@ from kw2rdf.service.guard import Access, Guard
 from kw2rdf.service.responses import explain
 from kw2rdf.service.state import Service
 from kw2rdf.stores import Store
+from kw2rdf.version import VERSION
 
 
 def create_app(
@@ -38,7 +38,7 @@ def create_app(
         if service.survey:
             service.survey.stop()
 
-    app = FastAPI(title="kw2rdf", version=__version__, docs_url=None, redoc_url=None, lifespan=surveying)
+    app = FastAPI(title="kw2rdf", version=VERSION, docs_url=None, redoc_url=None, lifespan=surveying)
     app.state.service = service
     for part in (annotating, annif, reconcile, sparql, browsing, reviewing, publishing, about):
         app.include_router(part.router)

@@ -8,12 +8,12 @@ from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import RedirectResponse
 from pydantic import BaseModel, Field, TypeAdapter
 
-from kw2rdf import __version__
 from kw2rdf.annotation import Concept
 from kw2rdf.service.forms import documented_form, text_fields
 from kw2rdf.service.guard import CONTENT_POLICY
 from kw2rdf.service.responses import json_response, link, page
 from kw2rdf.service.state import Service, TheService
+from kw2rdf.version import VERSION
 from kw2rdf.vocabulary import Vocabulary
 
 router = APIRouter(prefix="/reconcile", tags=["Reconciliation"])
@@ -102,7 +102,7 @@ def _manifest(service: Service, url: str) -> dict[str, Any]:
         "identifierSpace": spaces.pop() if len(spaces) == 1 else url,
         "schemaSpace": _ANY_CONCEPT["id"],
         "defaultTypes": _types(service),
-        "serviceVersion": __version__,
+        "serviceVersion": VERSION,
         "batchSize": BATCH_SIZE,
         "view": {"url": url + "/view?id={{id}}"},
         "preview": {"url": url + "/preview?id={{id}}", "width": 400, "height": 170},

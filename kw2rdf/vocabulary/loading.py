@@ -7,18 +7,18 @@ from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
-from kw2rdf import __version__
 from kw2rdf.archive import State, load_archive, save_archive
 from kw2rdf.errors import ReadError, UsageError, VocabularyError
 from kw2rdf.files import cache_folder
 from kw2rdf.text.tokens import tokenize
+from kw2rdf.version import VERSION
 from kw2rdf.vocabulary.known import KNOWN, fetched_path
 from kw2rdf.vocabulary.thesaurus import Thesaurus
 
 logger = logging.getLogger(__name__)
 
 KIND = "compiled vocabulary"
-FORMAT = 1  # raise it whenever the same file would compile to something else
+FORMAT = 2  # raise it whenever the same file would compile to something else
 CSO_TABLE = Path(__file__).parents[1] / "data" / "cso.csv.xz"
 CSO_COMPILED = CSO_TABLE.with_name("cso.compiled")
 
@@ -48,7 +48,7 @@ def load_thesaurus(file_or_name: str | Path, base: str | None, language: str) ->
 
 def content_key(path: Path, data: bytes, base: str | None, language: str) -> str:
     suffixes = [suffix for suffix in path.suffixes[-2:] if suffix[1:].isalpha()]
-    digest = hashlib.sha256(repr((__version__, FORMAT, suffixes, base, language)).encode())
+    digest = hashlib.sha256(repr((VERSION, FORMAT, suffixes, base, language)).encode())
     digest.update(_stemmer_signature(language))
     digest.update(data)
     return digest.hexdigest()[:32]
