@@ -1,11 +1,9 @@
 """The one function that every executor runs: read a piece, and annotate and render the papers that are wanted."""
 
-import gc
 import hashlib
 import threading
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -14,6 +12,7 @@ import orjson
 from kw2rdf.annotation import Annotation
 from kw2rdf.annotator import Annotator
 from kw2rdf.batch.identity import heading
+from kw2rdf.batch.memory import tuned_memory
 from kw2rdf.batch.pieces import Piece, source_name
 from kw2rdf.document import PUBLIC_IRI_PREFIXES, Document, paper_iri, public_iri
 from kw2rdf.entry import Entry
@@ -80,7 +79,7 @@ class Job:
                 entries.append(wanted)
                 outcome.done.append(place)
         if documents:
-            with _one_at_a_time, _rare_collections():
+            with _one_at_a_time, tuned_memory():
                 outcome.rendered = self.render(list(self.annotator.annotate_all(documents)), entries)
         return outcome
 
@@ -129,17 +128,6 @@ def fatal(task: Task) -> Outcome:
         for name, place in places.items()
     ]
     return Outcome(Scan(failures=failures, lasting=False))
-
-
-@contextmanager
-def _rare_collections() -> Iterator[None]:
-    """Annotating makes many objects and no cycles. Looking for cycles as often as usual takes an eighth of the time."""
-    usual = gc.get_threshold()
-    gc.set_threshold(200_000)
-    try:
-        yield
-    finally:
-        gc.set_threshold(*usual)
 
 
 def _claims(document: Document, base: str) -> list[str]:

@@ -99,3 +99,16 @@ def test_one_abstract_imports_nothing_that_it_does_not_need():
     script = "import sys, kw2rdf.cli as c; c.main(['annotate', 'a.jsonl'], standalone_mode=False); print(*sys.modules)"
     modules = subprocess.check_output([sys.executable, "-c", script], text=True).splitlines()[-1].split()
     assert not {"rich", "filelock", "distributed", "fsspec", "rdflib", "requests", "multiprocessing"} & set(modules)
+
+
+def test_a_small_input_starts_no_workers(monkeypatch):
+    monkeypatch.delattr("kw2rdf.batch.executors.Processes")
+    assert annotate("a.jsonl", "--workers", 4, "--format", "jsonl").stdout.count("\n") == 1
+
+
+def test_the_warnings_of_workers_reach_the_user(tmp_path):
+    write(
+        tmp_path / "many.jsonl",
+        [*map(record, range(40)), record(40, language="de", title="Über die Suche in den Beständen der Bibliotheken")],
+    )
+    assert annotate("many.jsonl", "--workers", 2).stderr.count("warning: many.jsonl, line 41") == 1
