@@ -12,12 +12,12 @@ from pathlib import Path
 
 from benchmarks.concept_sets import VOCABULARIES, documents, vocabulary
 from benchmarks.support import SHARED, print_table, seconds
-from kw2rdf.annotator import BATCH_CHARACTERS, Annotator
+from kw2rdf.annotator import Annotator
 from kw2rdf.concepts import ConceptMapper
 from kw2rdf.document import Document
 from kw2rdf.keywords.model import Model
 from kw2rdf.readers import read
-from kw2rdf.text.batch import Batch
+from kw2rdf.text.batch import Batch, batched
 from kw2rdf.vocabulary import Vocabulary
 
 
@@ -29,9 +29,7 @@ def corpus(name: str, size: int) -> list[Document]:
 def mapping_row(title: str, papers: Sequence[Document]) -> list[object]:
     model = Model.default()
     mapper = ConceptMapper(Vocabulary.load("cso"), model)
-    characters = sum(len(part.text) for parts in Batch(papers).parts for part in parts)
-    size = max(1, BATCH_CHARACTERS * len(papers) // characters)
-    groups = [papers[start : start + size] for start in range(0, len(papers), size)]
+    groups = list(batched(papers))
     selected = []
 
     def select() -> None:

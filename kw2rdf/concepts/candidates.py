@@ -6,14 +6,16 @@ import numpy as np
 
 from kw2rdf.concepts.memory import Recollection
 from kw2rdf.concepts.mentions import Mentions, find_mentions
-from kw2rdf.concepts.pairs import Flags, Pairs, at_rows, maxima, ranks, totals
+from kw2rdf.concepts.pairs import Flags, Pairs, ranks, shares, totals
 from kw2rdf.concepts.wording import Wording
 from kw2rdf.learners.kernel import Floats
 from kw2rdf.text.keys import Indices
+from kw2rdf.vocabulary.links import Links
 from kw2rdf.vocabulary.thesaurus import Thesaurus
 
-MOST_MENTIONED = 150
-MOST_IMPLIED = 30
+_MOST_MENTIONED = 150
+_FEWEST_IMPLIED, _MOST_IMPLIED = 10, 30  # between them, one more for every five tokens
+_LEAST_WEIGHT = 1e-3  # of a concept that only an inferred keyword names
 
 
 class Hint(NamedTuple):
@@ -23,41 +25,36 @@ class Hint(NamedTuple):
     concepts: Indices
     strengths: Floats
 
+    def passed(self, links: Links) -> "Hint":
+        at, concepts = links.follow(self.concepts)
+        return Hint(self.documents.take(at), concepts, self.strengths.take(at))
+
 
 class Candidates:
     """The concepts that are mentioned, and the best of those that are only implied, for a whole batch."""
 
     def __init__(self, wording: Wording, thesaurus: Thesaurus, recollection: Recollection | None = None) -> None:
         self.wording, self.thesaurus, self.recollection = wording, thesaurus, recollection
-        self.word_positions, self.words = wording.occurrences(thesaurus.index.words)
+        self._word_positions, self.words = wording.occurrences(thesaurus.index.words)
         self.mentions, self._rejected = find_mentions(wording, thesaurus, self.words)
         self.mentioned = Pairs(self.mentions.documents, self.mentions.concepts)
-        self.weights = self.mentioned.sums(_weights(self.mentions, wording)) + 1e-3
-        self.prominence = self.weights / maxima(self.mentioned.documents, self.weights, wording.size).take(
-            self.mentioned.documents
-        )
-        own = Hint(self.mentioned.documents, self.mentioned.numbers, np.sqrt(self.prominence))
-        from_children = _passed(own, thesaurus, "broader")
-        hints = {
-            "mentioned": own,
-            "children": from_children,
-            "grandchildren": _passed(from_children, thesaurus, "broader"),
-            "related": _passed(own, thesaurus, "related"),
-            "scattered": self._scattered(),
-            "associated": self._associated(),
-        }
-        pool = Pairs(*(np.concatenate([hint[column] for hint in hints.values()]) for column in (0, 1)))
+        weights = self.mentioned.sums(_weights(self.mentions, wording)) + _LEAST_WEIGHT
+        self.prominence = np.sqrt(shares(self.mentioned.documents, weights, wording.size))
+
+        # The pool has every pair with any support; the candidates are the rows of it that are worth scoring.
+        hints = self._hints()
+        self.pool = Pairs(*(np.concatenate([hint[column] for hint in hints.values()]) for column in (0, 1)))
         bounds = np.cumsum([len(hint.documents) for hint in hints.values()])[:-1]
-        support = {
-            name: totals(rows, hint.strengths, len(pool))
-            for (name, hint), rows in zip(hints.items(), np.split(pool.rows, bounds), strict=True)
-        }
-        chosen = self._shortlist(pool, support).nonzero()[0]
-        self.documents: Indices = pool.documents.take(chosen)
-        self.concepts: Indices = pool.numbers.take(chosen)
-        self.support = {name: column.take(chosen) for name, column in support.items()}
-        self.mentioned_rows = self.mentioned.find(self.documents, self.concepts)  # -1 where it is only implied
-        self.pool, self.pool_support = pool, support
+        rows = dict(zip(hints, np.split(self.pool.rows, bounds), strict=True))
+        self.pool_support = {name: totals(rows[name], hint.strengths, len(self.pool)) for name, hint in hints.items()}
+        mentioned_rows = np.full(len(self.pool), -1)
+        mentioned_rows[rows["mentioned"]] = np.arange(len(self.mentioned))
+
+        chosen = self._shortlist().nonzero()[0]
+        self.documents: Indices = self.pool.documents.take(chosen)
+        self.concepts: Indices = self.pool.numbers.take(chosen)
+        self.support = {name: column.take(chosen) for name, column in self.pool_support.items()}
+        self.mentioned_rows: Indices = mentioned_rows.take(chosen)  # -1 where it is only implied
 
     def __len__(self) -> int:
         return len(self.documents)
@@ -70,20 +67,36 @@ class Candidates:
         is_rejected[rows[rows >= 0]] = True
         return is_rejected
 
+    def _hints(self) -> dict[str, Hint]:
+        own = Hint(self.mentioned.documents, self.mentioned.numbers, self.prominence)
+        from_children = own.passed(self.thesaurus.broader)
+        return {
+            "mentioned": own,
+            "children": from_children,
+            "grandchildren": from_children.passed(self.thesaurus.broader),
+            "related": own.passed(self.thesaurus.related),
+            "scattered": self._scattered(),
+            "associated": self._associated(),
+        }
+
     def _scattered(self) -> Hint:
         """Labels whose words all occur in one sentence of the title, abstract or keywords, though not together."""
         index, wording = self.thesaurus.index, self.wording
-        chosen = wording.is_summary(self.word_positions)
-        positions = self.word_positions[chosen]
+        chosen = wording.is_summary(self._word_positions)
+        positions = self._word_positions[chosen]
         units = wording.sentences.take(positions)
         words = Pairs(units, self.words.numbers.take(self.words.rows[chosen]))
         owners = np.zeros(len(words), np.intp)
         owners[words.rows] = wording.documents.take(positions)
-        rows, labels = index.anchored.follow(words.numbers)
-        at, needed = index.label_words.follow(labels)
+        rows, phrases = index.anchored.follow(words.numbers)
+        # Most phrases fail at their second word, so that is looked up first.
+        second = index.phrase_words.targets.take(index.phrase_words.starts.take(phrases) + 1)
+        hopeful = (words.find(words.documents.take(rows), second) >= 0).nonzero()[0]
+        rows, phrases = rows.take(hopeful), phrases.take(hopeful)
+        at, needed = index.phrase_words.follow(phrases)
         is_missing = words.find(words.documents.take(rows).take(at), needed) < 0
-        whole = (totals(at, is_missing, len(labels)) == 0).nonzero()[0]
-        pairs = Pairs(owners.take(rows.take(whole)), index.label_concepts.take(labels.take(whole)))
+        whole = (totals(at, is_missing, len(phrases)) == 0).nonzero()[0]
+        pairs = Pairs(owners.take(rows.take(whole)), index.phrase_concepts.take(phrases.take(whole)))
         return Hint(pairs.documents, pairs.numbers, np.ones(len(pairs)))
 
     def _associated(self) -> Hint:
@@ -92,7 +105,8 @@ class Candidates:
         pairs, strengths = self.recollection.associations(self.wording)
         return Hint(pairs.documents, pairs.numbers, strengths)
 
-    def _shortlist(self, pool: Pairs, support: dict[str, Floats]) -> Flags:
+    def _shortlist(self) -> Flags:
+        pool, support = self.pool, self.pool_support
         is_mentioned = support["mentioned"] > 0
         is_open = self.thesaurus.is_subject.take(pool.numbers) & ~is_mentioned & ~self.is_rejected(pool)
         promise = support["children"] + 0.3 * support["grandchildren"] + 0.3 * support["related"] + support["scattered"]
@@ -101,7 +115,8 @@ class Candidates:
         places = ranks(
             2 * pool.documents + is_mentioned, np.where(is_mentioned, support["mentioned"], promise * is_open)
         )
-        return np.where(is_mentioned, places < MOST_MENTIONED, is_open & (places < MOST_IMPLIED))
+        room = np.minimum(_FEWEST_IMPLIED + self.wording.lengths // 5, _MOST_IMPLIED).take(pool.documents)
+        return np.where(is_mentioned, places < _MOST_MENTIONED, is_open & (places < room))
 
 
 def _weights(mentions: Mentions, wording: Wording) -> Floats:
@@ -112,8 +127,3 @@ def _weights(mentions: Mentions, wording: Wording) -> Floats:
     weights = np.where(is_listed | is_title, emphasis, 1.0) * np.where(mentions.is_nested, 0.5, 1.0)
     weights[mentions.is_doubtful] *= 0.25
     return np.where(wording.is_echo.take(mentions.firsts), 0.0, weights)
-
-
-def _passed(hint: Hint, thesaurus: Thesaurus, relation: str) -> Hint:
-    at, concepts = getattr(thesaurus, relation).follow(hint.concepts)
-    return Hint(hint.documents.take(at), concepts, hint.strengths.take(at))

@@ -40,7 +40,7 @@ def _sources(candidates: Candidates, document: int, concept: int) -> Iterator[_S
     yield _leading_to(concept, mentions, thesaurus.related)
 
     index = thesaurus.index
-    _, words = index.label_words.follow(np.arange(*index.label_concepts.searchsorted([concept, concept + 1])))
+    _, words = index.phrase_words.follow(np.arange(*index.phrase_concepts.searchsorted([concept, concept + 1])))
     stems = batch.tokens.stems[start:end]
     yield _first_uses(index.stems[np.union1d(words, np.array(index.concept_words[concept], np.intp))], stems, start)
     if candidates.recollection:

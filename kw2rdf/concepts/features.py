@@ -1,21 +1,25 @@
 """What the ranker knows of a candidate. No feature names a concept, so it works on any vocabulary."""
 
+from typing import Any
+
 import numpy as np
+from numpy.typing import NDArray
 
 from kw2rdf.concepts.candidates import Candidates
-from kw2rdf.concepts.pairs import at_rows, maxima, ranks, totals
-from kw2rdf.learners.kernel import Floats
+from kw2rdf.concepts.pairs import at_rows, maxima, ranks, shares, totals
 from kw2rdf.text.batch import BODY, CONCLUSION, INTRODUCTION
 from kw2rdf.text.tokens import ACRONYM
 from kw2rdf.vocabulary.listing import LabelKind
 
-Columns = dict[str, Floats]
+Columns = dict[str, NDArray[Any]]
 
 
 def features(candidates: Candidates) -> Columns:
     """A column of each feature, with a row for each candidate."""
     of_mentioned = _text_features(candidates) | _keyword_features(candidates)
-    columns = {name: at_rows(column, candidates.mentioned_rows) for name, column in of_mentioned.items()}
+    table = np.zeros((len(of_mentioned), len(candidates.mentioned) + 1))  # the last column is for the unmentioned
+    table[:, :-1] = list(of_mentioned.values())
+    columns = dict(zip(of_mentioned, table.take(candidates.mentioned_rows, axis=1), strict=True))
     return columns | _support_features(candidates) | _label_features(candidates) | _memory_features(candidates)
 
 
@@ -33,8 +37,8 @@ def _text_features(candidates: Candidates) -> Columns:
     counts = mentioned.sums()
     return {
         "in_text": mentioned.sums(in_text) > 0,
-        "prominence": np.sqrt(candidates.prominence),
-        "rank": 1 / np.sqrt(1 + ranks(mentioned.documents, candidates.weights)),
+        "prominence": candidates.prominence,
+        "rank": 1 / np.sqrt(1 + ranks(mentioned.documents, candidates.prominence)),
         "in_title": mentioned.sums(wording.is_title(mentions.firsts)) > 0,
         "summary_count": np.log1p(mentioned.sums(in_text & wording.is_summary(mentions.firsts))),
         "introduction_count": np.log1p(mentioned.sums(zones == INTRODUCTION)),
@@ -92,21 +96,15 @@ def _label_features(candidates: Candidates) -> Columns:
     thesaurus, concepts, size = candidates.thesaurus, candidates.concepts, len(candidates)
     at, words = thesaurus.index.concept_words.follow(concepts)
     weights = thesaurus.index.word_weights.take(words)
-    counts = candidates.words.sums()
-    shares = np.sqrt(
-        counts / maxima(candidates.words.documents, counts, candidates.wording.size).take(candidates.words.documents)
-    )
-    shares = at_rows(shares, candidates.words.find(candidates.documents.take(at), words))
+    used = np.sqrt(shares(candidates.words.documents, candidates.words.sums(), candidates.wording.size))
+    used = at_rows(used, candidates.words.find(candidates.documents.take(at), words))
     total = totals(at, weights, size) + 1e-6
     return {
         "narrower_concepts": np.log1p(thesaurus.narrower.degrees(concepts)),
-        "broader_concepts": np.log1p(thesaurus.broader.degrees(concepts)),
-        "related_concepts": np.log1p(thesaurus.related.degrees(concepts)),
-        "labels": np.log(thesaurus.label_starts.take(concepts + 1) - thesaurus.label_starts.take(concepts)),
         "label_words": np.log1p(thesaurus.index.concept_words.degrees(concepts)),
         "label_rarity": maxima(at, weights, size),
-        "word_coverage": totals(at, weights * (shares > 0), size) / total,
-        "word_prominence": totals(at, weights * shares, size) / total,
+        "word_coverage": totals(at, weights * (used > 0), size) / total,
+        "word_prominence": totals(at, weights * used, size) / total,
     }
 
 
@@ -115,8 +113,7 @@ def _memory_features(candidates: Candidates) -> Columns:
     if recollection is None:
         return {}
     associated = candidates.support["associated"]
-    strongest = maxima(candidates.documents, associated, candidates.wording.size).take(candidates.documents)
-    share = associated / (strongest + 1e-9)
+    share = shares(candidates.documents, associated, candidates.wording.size)
     return {
         "popularity": recollection.popularity.take(concepts),
         "reliability": recollection.reliability.take(concepts) * (candidates.mentioned_rows >= 0),

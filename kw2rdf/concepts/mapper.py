@@ -78,37 +78,31 @@ class ConceptMapper:
             return [(list(own), []) for own in keywords]
         wording = Wording(batch, keywords)
         flat = [keyword for own in keywords for keyword in own]
-        limit = top or MOST_CONCEPTS
         subjects: list[list[Subject]] = [[] for _ in keywords]
-        for selector, excluded in zip(self._selectors, self._excluded, strict=True):
+        for selector, is_excluded in zip(self._selectors, self._excluded, strict=True):
             candidates = selector.candidates(wording)
-            scores = selector.score(candidates, keywords)
             named, narrowed = named_concepts(candidates)
-            _link(flat, named, np.where(excluded.take(narrowed), -1, narrowed), selector.thesaurus)
-
-            probabilities = scores.probabilities.round(3)
+            _link(flat, named, np.where(is_excluded.take(narrowed), -1, narrowed), selector.thesaurus)
+            scores = selector.score(candidates, keywords)
+            scores = scores.only(np.flatnonzero(~is_excluded.take(scores.concepts)))
             if top is None and threshold is None:
                 is_brought = self._brought(scores, wording, named)
-                is_wanted = is_brought | (probabilities >= selector.thresholds(wording.lengths).take(scores.documents))
-                merits = probabilities + is_brought
+                is_wanted = is_brought | selector.passes(scores, candidates)
             else:
-                is_wanted, merits = (probabilities >= (threshold or 0)) & (scores.probabilities > 0), probabilities
-            rows = np.flatnonzero(is_wanted & ~excluded.take(scores.concepts))
-            rows = rows[ranks(scores.documents.take(rows), merits.take(rows)) < limit]
-            rows = rows.take(np.argsort(-probabilities.take(rows), kind="stable"))
-            chosen = Scores(scores.documents.take(rows), scores.concepts.take(rows), probabilities.take(rows))
-            _add_subjects(subjects, chosen, candidates, evidence=evidence)
+                is_brought, is_wanted = (
+                    np.zeros(len(scores.concepts), np.bool_),
+                    scores.probabilities >= (threshold or 0),
+                )
+            _add_subjects(subjects, _best(scores, is_wanted, is_brought, top or MOST_CONCEPTS), candidates, evidence)
         if len(self._selectors) > 1:
-            subjects = [_merged(own, limit) for own in subjects]
+            subjects = [_merged(own, top or MOST_CONCEPTS) for own in subjects]
         linked = iter(flat)
         return [(list(islice(linked, len(own))), found) for own, found in zip(keywords, subjects, strict=True)]
 
     def link(self, text: str) -> tuple[Subject | None, tuple[Concept, ...]]:
         """The concept that a phrase names; or else None, and what `Keyword.narrows` would be."""
-        keywords = [Keyword(text, 1.0, "author")]
-        [([keyword], subjects)] = self.map(
-            Batch([Document()], self._language), [keywords], top=None, threshold=None, evidence=False
-        )
+        batch, keywords = Batch([Document()], self._language), [[Keyword(text, 1.0, "author")]]
+        [([keyword], subjects)] = self.map(batch, keywords, top=None, threshold=None, evidence=False)
         named = (Subject(found.concept, 1.0, (), found.ancestors) for found in subjects if found.iri == keyword.concept)
         return next(named, None), keyword.narrows
 
@@ -118,25 +112,33 @@ class ConceptMapper:
         return Pairs(wording.keyword_documents[naming], named[naming]).find(scores.documents, scores.concepts) >= 0
 
 
+def _best(scores: Scores, is_wanted: Flags, is_brought: Flags, limit: int) -> Scores:
+    """At most `limit` of each document's wanted concepts, the brought ones last to go. Ties keep the order of IRIs."""
+    rows = is_wanted.nonzero()[0]
+    rows = rows[ranks(scores.documents.take(rows), (scores.probabilities + is_brought).take(rows)) < limit]
+    return scores.only(rows.take(np.argsort(-scores.probabilities.take(rows), kind="stable")))
+
+
 def _link(keywords: list[Keyword], named: Indices, narrowed: Indices, thesaurus: Thesaurus) -> None:
     """Fill in `concept` and `narrows`, where an earlier thesaurus has not."""
     positions = np.flatnonzero((named >= 0) | (narrowed >= 0))
-    for at, concept, parent in zip(
-        positions.tolist(), named[positions].tolist(), narrowed[positions].tolist(), strict=True
-    ):
+    for at, concept, parent in np.array([positions, named[positions], narrowed[positions]]).T.tolist():
         old = keywords[at]
         if concept >= 0 and not old.concept:
             keywords[at] = Keyword(old.text, old.score, old.source, old.evidence, old.variants, thesaurus.iris[concept])
         elif not (old.concept or old.narrows):
-            lineage = (thesaurus.concept(parent), *thesaurus.ancestors(parent))
-            keywords[at] = Keyword(old.text, old.score, old.source, old.evidence, old.variants, "", lineage)
+            broader, ancestors = thesaurus.lineage(parent)
+            keywords[at] = Keyword(
+                old.text, old.score, old.source, old.evidence, old.variants, "", (broader, *ancestors)
+            )
 
 
-def _add_subjects(subjects: list[list[Subject]], chosen: Scores, candidates: Candidates, *, evidence: bool) -> None:
-    thesaurus = candidates.thesaurus
-    for document, concept, score in zip(*(column.tolist() for column in chosen), strict=True):
-        reasons = evidence_for(candidates, document, concept) if evidence else ()
-        subjects[document].append(Subject(thesaurus.concept(concept), score, reasons, thesaurus.ancestors(concept)))
+def _add_subjects(subjects: list[list[Subject]], chosen: Scores, candidates: Candidates, evidence: bool) -> None:
+    lineage = candidates.thesaurus.lineage
+    for document, number, score in zip(*(column.tolist() for column in chosen), strict=True):
+        concept, ancestors = lineage(number)
+        reasons = evidence_for(candidates, document, number) if evidence else ()
+        subjects[document].append(Subject(concept, score, reasons, ancestors))
 
 
 def _merged(subjects: Iterable[Subject], limit: int) -> list[Subject]:

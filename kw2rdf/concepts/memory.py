@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import NamedTuple, Self
+from itertools import pairwise
+from typing import TYPE_CHECKING, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,7 +16,10 @@ from kw2rdf.text.keys import Indices, KeyIndex, Keys
 from kw2rdf.vocabulary.links import Links, expand
 from kw2rdf.vocabulary.thesaurus import Thesaurus
 
-WORDS_PER_CONCEPT = 50
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
+
+_WORDS_PER_CONCEPT = 50
 
 
 class Lesson(NamedTuple):
@@ -59,19 +63,7 @@ class Memory:
         owners = np.arange(len(lessons)).repeat([len(lesson.stems) for lesson in lessons])
         values = _unit_vectors(owners, np.concatenate([own.counts for own in lessons]), rarities[words], len(lessons))
         vectors = csr_array((values, (owners, words)), (len(lessons), len(stems)))
-        overall = totals(words, values, len(stems)) / len(lessons)
-
-        by_concept = assigned.T.tocsr()
-        links: list[tuple[Indices, Indices, Floats]] = []
-        for concept in np.flatnonzero(counts[:, 1]):
-            own = vectors[by_concept.indices[by_concept.indptr[concept] : by_concept.indptr[concept + 1]]]
-            used, at = np.unique(own.indices, return_inverse=True)
-            excess = (totals(at, own.data, len(used)) - own.shape[0] * overall[used]) / (own.shape[0] + 2)
-            excess[frequencies[used] < 2] = 0  # a word of one document says nothing of the next
-            best = np.argsort(-excess, kind="stable")[:WORDS_PER_CONCEPT]
-            best = best[excess[best] > 0]
-            links.append((used[best], np.full(len(best), concept), excess[best]))
-        sources, targets, weights = (np.concatenate(column) for column in zip(*links, strict=True))
+        sources, targets, weights = _profiles(assigned.T.tocsr(), vectors)
         kept, sources = np.unique(sources, return_inverse=True)
         return cls(
             iris,
@@ -129,6 +121,24 @@ class Recollection:
         links = np.flatnonzero(self._numbers.take(self._memory.concepts.targets) == concept)
         links = links[np.argsort(-self._memory.weights[links], kind="stable")]
         return self._memory.stems[self._memory.concepts.starts.searchsorted(links, side="right") - 1]
+
+
+def _profiles(documents: "csr_array", vectors: "csr_array") -> tuple[Indices, Indices, Floats]:
+    """The words of each concept, as (word, concept, weight). `documents` has a row for each concept."""
+    overall = totals(vectors.indices, vectors.data, vectors.shape[1]) / vectors.shape[0]
+    links: list[tuple[Indices, Indices, Floats]] = [(np.zeros(0, np.intp), np.zeros(0, np.intp), np.zeros(0))]
+    for concept, (start, end) in enumerate(pairwise(documents.indptr.tolist())):
+        if end - start < 2:
+            continue
+        own = vectors[documents.indices[start:end]]
+        words, at, uses = np.unique(own.indices.astype(np.intp), return_inverse=True, return_counts=True)
+        excess = (totals(at, own.data, len(words)) - (end - start) * overall[words]) / (end - start + 2)
+        excess[uses < 2] = 0  # a word of one document says nothing of the next
+        best = np.argsort(-excess, kind="stable")[:_WORDS_PER_CONCEPT]
+        best = best[excess[best] > 0]
+        links.append((words[best], np.full(len(best), concept), excess[best]))
+    words, concepts, weights = map(np.concatenate, zip(*links, strict=True))
+    return words, concepts, weights
 
 
 def _unit_vectors(documents: Indices, counts: Floats, rarities: NDArray[np.floating], size: int) -> Floats:

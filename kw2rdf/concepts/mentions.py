@@ -1,13 +1,14 @@
 """Which label matches really mention a concept: the rules for capitals, acronyms, nesting and homonyms."""
 
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
+from numpy.typing import NDArray
 
 from kw2rdf.concepts.pairs import Flags, Pairs, at_rows, maxima, totals
 from kw2rdf.concepts.wording import Wording
 from kw2rdf.text.keys import Indices, KeyIndex, ranges
-from kw2rdf.text.tokens import ACRONYM, CAPITAL, LETTER, STOP
+from kw2rdf.text.tokens import ACRONYM, CAPITAL, JOINED, LETTER, STOP
 from kw2rdf.vocabulary.links import Links, expand
 from kw2rdf.vocabulary.thesaurus import Thesaurus
 
@@ -32,9 +33,10 @@ class Mentions(NamedTuple):
     is_doubtful: Flags  # it counts only beside a mention of a neighbouring concept
     is_contextual: Flags  # in another document the same words could mean another concept
 
-    def only(self, chosen: Flags | Indices) -> Self:
+    def only(self, chosen: NDArray[Any]) -> Self:
+        """The rows with these numbers, or with these flags."""
         rows = chosen.nonzero()[0] if chosen.dtype == np.bool_ else chosen
-        return type(self)(*(column.take(rows) for column in self))  # type: ignore[arg-type]
+        return self._make(column.take(rows) for column in self)
 
 
 def find_mentions(wording: Wording, thesaurus: Thesaurus, words: Pairs) -> tuple[Mentions, Mentions]:
@@ -63,7 +65,8 @@ def _matches(wording: Wording, thesaurus: Thesaurus) -> Mentions:
         is_doubtful=is_word & ~is_exact,
         is_contextual=index.needs_context.take(patterns),
     )
-    is_valid = ~(is_word & wording.has(firsts, STOP))
+    is_compound = wording.flags.take(lasts + 1) & (JOINED | STOP) == JOINED | STOP  # "trade-off" is not trade
+    is_valid = ~(is_word & (wording.has(firsts, STOP) | is_compound))
     strict = index.needs_capitals.take(patterns).nonzero()[0]
     is_valid[strict] = is_exact.take(strict) & _is_in_capitals(wording, firsts.take(strict))
     valid = is_valid.nonzero()[0]
@@ -126,7 +129,9 @@ def _unnest(mentions: Mentions, thesaurus: Thesaurus) -> Mentions:
     is_nested = np.zeros(len(firsts), np.bool_)
     is_nested[inner] = True
     is_kept = ~is_nested
-    is_kept[inner[_are_related(thesaurus, mentions.concepts.take(outer), mentions.concepts.take(inner))]] = True
+    # Either one may be the broader, and a vocabulary may state `related` in one direction only.
+    ends = mentions.concepts.take(np.array([outer, inner]))
+    is_kept[inner[_are_related(thesaurus, ends.ravel(), ends[::-1].ravel()).reshape(2, -1).any(axis=0)]] = True
     return mentions._replace(is_nested=is_nested).only(is_kept)
 
 
@@ -171,18 +176,17 @@ def _fitting_senses(mentions: Mentions, wording: Wording, thesaurus: Thesaurus, 
 
 
 def _confirmed(mentions: Mentions, wording: Wording, thesaurus: Thesaurus) -> Mentions:
-    """Drop the doubtful mentions that nothing backs, and the extracted keywords that the text does not."""
+    """Drop the concepts that only doubtful mentions or echoes speak for, unless a sure neighbour backs the former."""
     pairs = Pairs(mentions.documents, mentions.concepts)
     is_own = ~wording.is_echo.take(mentions.firsts)
     is_sure = pairs.sums(is_own & ~mentions.is_doubtful) > 0
-    is_named = wording.is_inferred.take(mentions.firsts) & wording.is_whole_keyword(mentions.firsts, mentions.lasts)
-    is_named &= ~mentions.is_doubtful
-    is_backed = is_sure.copy()
-    unsure = ~is_sure & (pairs.sums(is_own) > 0)
+    is_backed = np.zeros(len(pairs), np.bool_)
     for links in (thesaurus.broader, thesaurus.related):
         sources, targets = links.follow(pairs.numbers)
         found = pairs.find(pairs.documents.take(sources), targets)
         sources, found = sources[found >= 0], found[found >= 0]
         is_backed[sources[is_sure.take(found)]] = True
         is_backed[found[is_sure.take(sources)]] = True
-    return mentions.only((is_sure | (is_backed & unsure) | (pairs.sums(is_named) > 0)).take(pairs.rows))
+    is_inferred = wording.is_inferred.take(mentions.firsts) & wording.is_whole_keyword(mentions.firsts, mentions.lasts)
+    reasons = (is_own & is_backed.take(pairs.rows)) | (is_inferred & ~mentions.is_doubtful)
+    return mentions.only((is_sure | (pairs.sums(reasons) > 0)).take(pairs.rows))

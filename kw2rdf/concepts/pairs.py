@@ -6,11 +6,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kw2rdf.learners.kernel import Floats
-from kw2rdf.text.keys import Indices, run_starts
+from kw2rdf.text.keys import Indices
 
 Flags = NDArray[np.bool_]
 
-_END = np.iinfo(np.intp).max
+_END = np.array([np.iinfo(np.intp).max])
+_ZERO = np.zeros(1)
 
 
 class Pairs:
@@ -20,12 +21,13 @@ class Pairs:
         keys = documents << 32 | numbers
         order = keys.argsort()
         keys = keys.take(order)
-        starts = run_starts(keys)
-        self._keys = np.append(keys.take(starts), _END)
+        is_new = np.ones(len(keys), np.bool_)
+        np.not_equal(keys[1:], keys[:-1], out=is_new[1:])
+        self._keys = np.concatenate([keys[is_new], _END])
         self.documents: Indices = self._keys[:-1] >> 32
         self.numbers: Indices = self._keys[:-1] & 0xFFFFFFFF
         self.rows: Indices = np.empty_like(order)
-        self.rows[order] = np.arange(len(starts)).repeat(np.diff(starts, append=len(keys)))
+        self.rows[order] = is_new.cumsum() - 1
 
     def __len__(self) -> int:
         return len(self.documents)
@@ -52,9 +54,15 @@ def maxima(groups: Indices, values: NDArray[Any], size: int) -> Floats:
     return greatest
 
 
+def shares(groups: Indices, values: Floats, size: int) -> Floats:
+    """Each value as a share of the greatest in its group."""
+    found: Floats = values / (maxima(groups, values, size) + 1e-12).take(groups)
+    return found
+
+
 def at_rows(values: NDArray[Any], rows: Indices) -> Floats:
     """`values[rows]`, with 0 for the row -1."""
-    found: Floats = np.append(values, 0.0).take(rows)
+    found: Floats = np.concatenate([values, _ZERO]).take(rows)
     return found
 
 
@@ -62,7 +70,7 @@ def ranks(documents: Indices, scores: Floats) -> Indices:
     """Each row's place among its document's, from 0 for the best. Ties keep their order. Scores are not negative."""
     # The bits of positive floats sort as the floats do, which lets one sort of integers order both columns.
     order = (documents << 32 | (0x7FFFFFFF - scores.astype(np.float32).view(np.int32))).argsort(kind="stable")
-    starts = run_starts(documents.take(order))
+    sizes = np.bincount(documents)
     places = np.empty_like(order)
-    places[order] = np.arange(len(order)) - starts.repeat(np.diff(starts, append=len(order)))
+    places[order] = np.arange(len(order)) - (sizes.cumsum() - sizes).repeat(sizes)
     return places

@@ -9,7 +9,7 @@ from kw2rdf.annotation import Keyword
 from kw2rdf.concepts.candidates import Candidates
 from kw2rdf.concepts.features import features
 from kw2rdf.concepts.memory import Recollection
-from kw2rdf.concepts.pairs import Pairs
+from kw2rdf.concepts.pairs import Flags, Pairs
 from kw2rdf.concepts.ranker import EXTENT_BOUNDS, EXTENTS, Expertise, Ranker
 from kw2rdf.concepts.views import summary
 from kw2rdf.concepts.wording import Wording
@@ -22,11 +22,12 @@ _ABSTRACT, _FULL_TEXT = EXTENTS.index("abstract"), EXTENTS.index("fulltext")
 
 
 class Scores(NamedTuple):
-    """Ordered by document and concept."""
-
     documents: Indices
     concepts: Indices
     probabilities: Floats
+
+    def only(self, rows: Indices) -> "Scores":
+        return Scores(self.documents.take(rows), self.concepts.take(rows), self.probabilities.take(rows))
 
 
 class Selector:
@@ -52,27 +53,42 @@ class Selector:
         """The calibrated threshold for an abstract."""
         return float(self._thresholds[_ABSTRACT])
 
-    def thresholds(self, lengths: Indices) -> Floats:
-        """The calibrated threshold for documents with these numbers of tokens."""
-        return self._thresholds.take(np.searchsorted(EXTENT_BOUNDS, lengths))
+    def passes(self, scores: Scores, candidates: Candidates) -> Flags:
+        """Which scores reach the calibrated threshold."""
+        extents = np.searchsorted(EXTENT_BOUNDS, candidates.wording.lengths).take(scores.documents)
+        thresholds = self._thresholds.take(extents)
+        passes: Flags = scores.probabilities >= thresholds
+        # An abstract states a paper's subjects and implies the rest. What a bare title implies is a guess,
+        # and what a full text never names is seldom its subject, so those have to be twice as likely.
+        close = np.flatnonzero(
+            passes & (extents != _ABSTRACT) & (scores.probabilities < np.minimum(2 * thresholds, 0.5))
+        )
+        passes[close] = candidates.mentioned.find(scores.documents.take(close), scores.concepts.take(close)) >= 0
+        return passes
 
     def candidates(self, wording: Wording) -> Candidates:
         return Candidates(wording, self.thesaurus, self.recollection)
 
     def score(self, candidates: Candidates, keywords: Sequence[Sequence[Keyword]]) -> Scores:
-        batch = candidates.wording.batch
+        """Probabilities with three decimals, ordered by document and concept."""
         extents = np.searchsorted(EXTENT_BOUNDS, candidates.wording.lengths)
         scores = self._ranked(candidates, extents)
-        long = np.flatnonzero(extents == _FULL_TEXT)
-        if not (self._reads_summaries and len(long)):
-            return scores
+        if self._reads_summaries and _FULL_TEXT in extents:
+            scores = self._with_summaries(scores, candidates, keywords, extents == _FULL_TEXT)
+        return scores._replace(probabilities=scores.probabilities.round(3))
+
+    def _with_summaries(
+        self, scores: Scores, candidates: Candidates, keywords: Sequence[Sequence[Keyword]], is_long: Flags
+    ) -> Scores:
+        """For each long document, the mean of its scores and of those that its summary gets."""
+        batch, long = candidates.wording.batch, is_long.nonzero()[0]
         summaries = Batch([summary(batch.parts[position]) for position in long], batch.language)
         wording = Wording(summaries, [keywords[position] for position in long])
         second = self._ranked(self.candidates(wording), np.full(len(long), _ABSTRACT))
         pairs = Pairs(np.append(scores.documents, long[second.documents]), np.append(scores.concepts, second.concepts))
         sums = pairs.sums(np.append(scores.probabilities, second.probabilities))
-        sums[candidates.is_rejected(pairs)] = 0
-        return Scores(pairs.documents, pairs.numbers, np.where(extents[pairs.documents] == _FULL_TEXT, sums / 2, sums))
+        means = Scores(pairs.documents, pairs.numbers, sums / (1 + is_long[pairs.documents]))
+        return means.only(np.flatnonzero(~candidates.is_rejected(pairs)))
 
     def _ranked(self, candidates: Candidates, extents: Indices) -> Scores:
         columns = features(candidates)

@@ -1,7 +1,7 @@
 """Learning to assign concepts from documents that an indexer has given some."""
 
 import logging
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
 
@@ -28,7 +28,7 @@ from kw2rdf.errors import ModelError
 from kw2rdf.keywords.author import with_author_keywords
 from kw2rdf.keywords.model import Model
 from kw2rdf.progress import Progress, silent
-from kw2rdf.text.batch import Batch
+from kw2rdf.text.batch import Batch, batched
 from kw2rdf.text.keys import Indices
 from kw2rdf.text.parts import parts
 from kw2rdf.vocabulary import Vocabulary
@@ -38,7 +38,6 @@ logger = logging.getLogger(__name__)
 
 FEWEST_DOCUMENTS = 5
 _MOST_EXAMPLES = 1500  # papers for the rankers, which have few weights; the memory learns from all
-_BATCH_CHARACTERS = 2_000_000
 _KEYWORDS = 10
 
 
@@ -46,16 +45,14 @@ def train_concepts(
     documents: Sequence[Document], vocabulary: Vocabulary, model: Model, progress: Progress = silent
 ) -> Model:
     """The model, with what the documents that have concepts teach about this vocabulary."""
-    return model.with_part(PART, learn(_indexed(documents, vocabulary), vocabulary, model, progress).state())
+    return model.with_part(PART, _learn(_indexed(documents, vocabulary), vocabulary, model, progress).state())
 
 
-def learn(
-    documents: Sequence[Document], vocabulary: Vocabulary, model: Model, progress: Progress = silent
-) -> Expertise:
+def _learn(documents: Sequence[Document], vocabulary: Vocabulary, model: Model, progress: Progress) -> Expertise:
     """The documents' concepts must be current ones of the vocabulary."""
     numbers: dict[str, int] = {}
     lessons: list[Lesson] = []
-    for group in _groups(documents):
+    for group in batched(documents):
         progress("Reading indexed documents", len(lessons), len(documents))
         lessons += _lessons(group, vocabulary, numbers)
     iris = list(numbers)
@@ -80,7 +77,7 @@ def gather_examples(
     """The candidates of every view of the documents, by extent."""
     recollections = [memory and Recollection(memory, thesaurus) for thesaurus in vocabulary.thesauri]
     found = []
-    for group in _groups(documents):
+    for group in batched(documents):
         papers, views = zip(*((paper, view) for paper, own in enumerate(group) for view in _views(own)), strict=True)
         batch = Batch(views, vocabulary.language)
         selected = model.method.select(batch, limit=_KEYWORDS, threshold=0, evidence=False)
@@ -123,14 +120,6 @@ def _indexed(documents: Sequence[Document], vocabulary: Vocabulary) -> list[Docu
     return sorted(
         indexed, key=lambda own: (paper_iri(replace(own, iri="", identifiers={})), own.concepts, own.keywords)
     )
-
-
-def _groups(documents: Sequence[Document]) -> Iterator[Sequence[Document]]:
-    sizes = [
-        len(own.abstract) + len(own.text) + sum(len(part.text) for part in own.sections) + 100 for own in documents
-    ]
-    ends = np.flatnonzero(np.diff(np.cumsum(sizes) // _BATCH_CHARACTERS, append=-1)) + 1
-    return (documents[start:end] for start, end in pairwise([0, *ends.tolist()]))
 
 
 def _views(document: Document) -> list[Document]:

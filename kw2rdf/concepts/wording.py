@@ -43,14 +43,14 @@ class Wording:
         self.is_inferred: Flags = np.concatenate([none, is_inferred.take(listed.text_ids)])
 
         # A keyword's own words end where a remark in brackets begins.
-        is_word = ~listed.has(PUNCTUATION)
-        words = np.flatnonzero(is_word)
+        words = np.flatnonzero(~listed.has(PUNCTUATION))
         owners = listed.text_ids.take(words)
+        is_edge = np.ones(len(words) + 1, np.bool_)
+        is_edge[1:-1] = owners[1:] != owners[:-1]
         self.opens_keyword: Flags = np.zeros(len(self.stems), np.bool_)
         self.closes_keyword: Flags = np.zeros(len(self.stems), np.bool_)
-        self.opens_keyword[words + len(text)] = np.diff(owners, prepend=-1) != 0
-        is_last = np.diff(owners, append=-1) != 0
-        self.closes_keyword[words + len(text)] = is_last | (listed.flags.take(words + 1) & OPENING != 0)
+        self.opens_keyword[words + len(text)] = is_edge[:-1]
+        self.closes_keyword[words + len(text)] = is_edge[1:] | (listed.flags.take(words + 1) & OPENING != 0)
 
     def has(self, positions: Indices, flags: int) -> Flags:
         found: Flags = self.flags.take(positions, mode="clip") & flags != 0

@@ -35,18 +35,20 @@ class LabelIndex:
         self.needs_capitals: NDArray[np.bool_] = arrays["needs_capitals"]
         self.needs_context: NDArray[np.bool_] = arrays["needs_context"]
 
-        # The stems that labels are made of, without stop words:
+        # Words are the stems in the labels, without stop words.
         self.stems: Keys = arrays["stems"]
         self.words = KeyIndex(self.stems)
         self.word_weights: NDArray[np.float32] = arrays["word_weights"]  # 1 for a word of only one concept, or less
         self.concept_words = Links.from_arrays(arrays, "concept_words")  # of its preferred label
         self.clues = Links.from_arrays(arrays, "clues")  # for a concept with an ambiguous label, words that point to it
         self.clue_weights: NDArray[np.float32] = arrays["clue_weights"]
-        self.anchored = Links.from_arrays(arrays, "anchored")  # for a word, the labels whose rarest word it is
-        self.label_words = Links.from_arrays(arrays, "label_words")
-        self.label_concepts: Indices = arrays["label_concepts"].astype(np.intp)
+
+        # Phrases are the labels of several words.
+        self.phrase_concepts: Indices = arrays["phrase_concepts"].astype(np.intp)
+        self.phrase_words = Links.from_arrays(arrays, "phrase_words")  # the rarest first
+        self.anchored = Links.from_arrays(arrays, "anchored")  # for a word, the phrases whose rarest word it is
         self.has_phrase = np.zeros(len(self.concept_words), np.bool_)
-        self.has_phrase[self.label_concepts] = True
+        self.has_phrase[self.phrase_concepts] = True
 
     def match(self, stems: Keys, forms: Keys) -> Matches:
         """Every occurrence of every pattern. The last token must be in no pattern, as a separator is."""

@@ -37,16 +37,18 @@ def index_labels(labels: Sequence[Sequence[Label]], broader: Links, related: Lin
 def _block(labels: Sequence[Sequence[Label]], first: int, language: str, *, shouts: bool) -> _Arrays:
     """Columns of the patterns, and of their words, for the concepts from number `first` on."""
     rows = [
-        (concept, label.kind, order == 0, *variant)
+        (concept, label.kind, order, variant)
         for concept, own in enumerate(labels, first)
         for label in own
         for order, variant in enumerate(variants(label.text.lower() if shouts else label.text, language))
     ]
-    tokens = tokenize([row[3] for row in rows], language)
-    columns = {"concepts": np.int32, "kinds": np.int8, "is_label": np.bool_, "needs_capitals": np.bool_}
+    tokens = tokenize([variant.text for *_, variant in rows], language)
     block: _Arrays = {
-        name: np.array([row[at] for row in rows], dtype)
-        for at, (name, dtype) in zip((0, 1, 2, 4, 5), (*columns.items(), ("needs_context", np.bool_)), strict=True)
+        "concepts": np.array([concept for concept, *_ in rows], np.int32),
+        "kinds": np.array([kind for _, kind, *_ in rows], np.int8),
+        "is_label": np.array([order == 0 for _, _, order, _ in rows], np.bool_),  # and not a variant of it
+        "needs_capitals": np.array([variant.needs_capitals for *_, variant in rows], np.bool_),
+        "needs_context": np.array([variant.needs_context for *_, variant in rows], np.bool_),
     }
     # A pattern runs from its first word to its last, with any punctuation between them.
     words = np.flatnonzero(~tokens.has(PUNCTUATION))
@@ -100,16 +102,18 @@ def _words(table: _Arrays, size: int) -> _Arrays:
     uses = Links.from_pairs(table["words"], concepts, len(stems)).counts
 
     is_preferred = (table["is_label"] & (table["kinds"] == LabelKind.PREFERRED))[patterns]
-    is_phrase = table["is_label"] & (table["kinds"] < LabelKind.LOOSE) & (table["word_counts"] > 1)
+    distinct_words = Links.from_pairs(patterns, table["words"], len(table["concepts"])).counts
+    is_phrase = table["is_label"] & (table["kinds"] < LabelKind.LOOSE) & (distinct_words > 1)
     chosen = is_phrase[patterns]
-    label_words = Links.from_pairs(is_phrase.cumsum()[patterns[chosen]] - 1, table["words"][chosen], is_phrase.sum())
-    rarest = label_words.targets[np.lexsort([uses[label_words.targets], label_words.sources])][label_words.starts[:-1]]
+    phrase_words = Links.from_pairs(is_phrase.cumsum()[patterns[chosen]] - 1, table["words"][chosen], is_phrase.sum())
+    by_rarity = phrase_words.targets[np.lexsort([uses[phrase_words.targets], phrase_words.sources])]
+    rarest = by_rarity[phrase_words.starts[:-1]]
     return {
         "stems": stems,
         "word_weights": (uses**-0.5).astype(np.float32),
-        "label_concepts": table["concepts"][is_phrase],
+        "phrase_concepts": table["concepts"][is_phrase],
         **Links.from_pairs(concepts[is_preferred], table["words"][is_preferred], size).arrays("concept_words"),
-        **label_words.arrays("label_words"),
+        **Links(phrase_words.starts, by_rarity).arrays("phrase_words"),
         **Links.from_pairs(rarest, np.arange(len(rarest)), len(stems)).arrays("anchored"),
     }
 

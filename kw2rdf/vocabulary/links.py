@@ -8,7 +8,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from kw2rdf.text.keys import Indices, ranges
+from kw2rdf.text.keys import Indices, ranges, run_starts
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,7 +26,8 @@ class Links:
     @classmethod
     def from_pairs(cls, sources: Indices, targets: Indices, size: int) -> Self:
         """The distinct pairs, for sources below `size`. Each source's targets are in order."""
-        pairs = np.unique(sources << 32 | targets)
+        pairs = np.sort(sources << 32 | targets)
+        pairs = pairs.take(run_starts(pairs))
         return cls((pairs >> 32).searchsorted(np.arange(size + 1)), pairs & 0xFFFFFFFF)
 
     @classmethod
@@ -45,7 +46,7 @@ class Links:
 
     @property
     def counts(self) -> Indices:
-        return np.diff(self.starts)
+        return self.starts[1:] - self.starts[:-1]
 
     @property
     def sources(self) -> Indices:

@@ -100,6 +100,8 @@ class _Graph:
         for iri in self._of_types(_GROUPING_TYPES):
             self.entries[iri].grouping = True
         entries = {iri: self._named(iri) for iri in self._concepts() if not iri.startswith("_:")}
+        if 2 * sum(iri.startswith(CSO_TOPICS) for iri in entries) > len(entries):
+            return Listing(entries, CSO_TOPICS, "Computer Science Ontology")  # the same scheme in every release
         scheme = self._scheme(len(entries))
         titles = [(label.language[:2] != "en", label.text) for label in self._named(scheme).labels]
         return Listing(entries, scheme, min(titles, default=(True, ""))[1])

@@ -39,7 +39,7 @@ class Thesaurus:
         self._tags: list[str] = settings["tags"]
         self._aliases: Mapping[str, int] = settings["aliases"]
         self._concepts: dict[int, Concept] = {}
-        self._ancestors: dict[int, tuple[Concept, ...]] = {}
+        self._lineages: dict[int, tuple[Concept, tuple[Concept, ...]]] = {}
 
     def __len__(self) -> int:
         return len(self.iris)
@@ -61,10 +61,13 @@ class Thesaurus:
             self._concepts[number] = concept
         return self._concepts[number]
 
-    def ancestors(self, number: int) -> tuple[Concept, ...]:
-        if number not in self._ancestors:
-            self._ancestors[number] = tuple(map(self.concept, self.broader.reachable([number])))
-        return self._ancestors[number]
+    def lineage(self, number: int) -> tuple[Concept, tuple[Concept, ...]]:
+        """The concept, and all its ancestors, the nearest first."""
+        found = self._lineages.get(number)
+        if found is None:
+            ancestors = tuple(map(self.concept, self.broader.reachable([number])))
+            found = self._lineages[number] = self.concept(number), ancestors
+        return found
 
     def find(self, label_or_iri: str) -> list[int]:
         """The concepts with this IRI, or with this label in any case, number and spelling. The surest first."""

@@ -48,7 +48,7 @@ class Vocabulary:
 
     def ancestors(self, iri: str) -> tuple[Concept, ...]:
         """All broader concepts, the nearest first."""
-        return next((thesaurus.ancestors(number) for thesaurus, number in self._places(iri)), ())
+        return next((thesaurus.lineage(number)[1] for thesaurus, number in self._places(iri)), ())
 
     def narrower(self, iri: str) -> tuple[Concept, ...]:
         return tuple(part.concept(child) for part, number in self._places(iri) for child in part.narrower[number])

@@ -139,4 +139,4 @@ def test_any_labels_and_links_compile_the_same_in_any_order(rows, seed):
     assert same(parts, compiled(random.Random(seed).sample(numbered, len(numbered))))
     thesaurus = Thesaurus("test", "en", "", parts)
     assert 0 in thesaurus.find("Map")
-    assert all(thesaurus.concept(number) not in thesaurus.ancestors(number) for number in range(len(thesaurus)))
+    assert all(concept not in ancestors for concept, ancestors in map(thesaurus.lineage, range(len(thesaurus))))
