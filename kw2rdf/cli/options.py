@@ -35,9 +35,14 @@ vocabulary_options = stacked(
     click.option("--vocab-base", metavar="IRI", help="The base for a vocabulary that has only relative IRIs."),
 )
 
+semantic_option = click.option(
+    "--semantic", is_flag=True, help="Choose concepts by meaning too. Slower; needs the 'semantic' extra."
+)
+
 _annotator_options = stacked(
     click.option("--model", type=click.Path(path_type=Path), help="A model from `train`.  [default: built-in English]"),
     vocabulary_options,
+    semantic_option,
     click.option("--top", type=click.IntRange(min=1), metavar="K", help="Give the K best keywords and concepts."),
     click.option("--threshold", type=click.FloatRange(0, 1), help="The lowest score.  [default: calibrated]"),
     click.option("--no-author-keywords", is_flag=True, help="Hide the documents' own keywords."),
@@ -72,6 +77,7 @@ def annotator_options(command: Command) -> Command:
         model: Path | None,
         vocabs: tuple[str, ...],
         vocab_base: str | None,
+        semantic: bool,
         top: int | None,
         threshold: float | None,
         no_author_keywords: bool,
@@ -101,7 +107,7 @@ def annotator_options(command: Command) -> Command:
 
             learnt = load_corrector(corrector)
         loaded = Model.load(model) if model else Model.default()
-        vocabulary = Vocabulary.load(*vocabs or ["cso"], base=vocab_base, language=loaded.language)
+        vocabulary = Vocabulary.load(*vocabs or ["cso"], base=vocab_base, language=loaded.language, semantic=semantic)
         return command(annotator=Annotator(loaded, vocabulary, settings, learnt), **others)
 
     return with_annotator

@@ -36,6 +36,7 @@ class Thesaurus:
         self.broader = Links.from_arrays(arrays, "broader")
         self.related = Links.from_arrays(arrays, "related")
         self.index = LabelIndex(parts["index"])
+        self.vectors: NDArray[np.float32] | None = None  # of the preferred labels, after `embed`
         self._tags: list[str] = settings["tags"]
         self._aliases: Mapping[str, int] = settings["aliases"]
         self._concepts: dict[int, Concept] = {}
@@ -43,6 +44,13 @@ class Thesaurus:
 
     def __len__(self) -> int:
         return len(self.iris)
+
+    def embed(self) -> None:
+        from kw2rdf.vocabulary.semantic import label_vectors
+
+        preferred = [self.labels[start] for start in self.label_starts[:-1].tolist()]
+        self.vectors = label_vectors(preferred, self.name, self.fingerprint)
+        self.fingerprint += "+semantic"
 
     @cached_property
     def narrower(self) -> Links:

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Self
 
 from kw2rdf.annotation import Concept
+from kw2rdf.errors import UsageError
 from kw2rdf.text.normalize import fold, primary_language, words
 from kw2rdf.text.stopwords import stop_words
 from kw2rdf.vocabulary.loading import load_thesaurus
@@ -27,14 +28,23 @@ class Vocabulary:
         self.fingerprint = hashlib.sha256(" ".join(part.fingerprint for part in thesauri).encode()).hexdigest()[:16]
 
     @classmethod
-    def load(cls, *files_or_names: str | Path, base: str | None = None, language: str = "en") -> Self:
+    def load(
+        cls, *files_or_names: str | Path, base: str | None = None, language: str = "en", semantic: bool = False
+    ) -> Self:
         """Load files, the built-in "cso", or fetched vocabularies by name. "none" stands for no vocabulary.
 
-        `base` resolves relative IRIs. Raises `VocabularyError` if a file is unreadable or has no usable concepts.
+        `base` resolves relative IRIs. With `semantic`, concepts are also chosen by the meaning of their labels.
+        Raises `VocabularyError` if a file is unreadable or has no usable concepts.
         """
         language = primary_language(language)
+        if semantic and language != "en":
+            raise UsageError(f"--semantic understands only English, and the model is for '{language}'; leave it out")
         loaded = [load_thesaurus(item, base, language) for item in files_or_names if item != "none"]
-        return cls(list({thesaurus.fingerprint: thesaurus for thesaurus in loaded}.values()), language)
+        thesauri = list({thesaurus.fingerprint: thesaurus for thesaurus in loaded}.values())
+        if semantic:
+            for thesaurus in thesauri:
+                thesaurus.embed()
+        return cls(thesauri, language)
 
     def __len__(self) -> int:
         return sum(map(len, self.thesauri))
