@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
@@ -15,7 +16,7 @@ Numbers = NDArray[Any]  # of any real type
 _CACHE_CELLS = 1 << 15  # a block of kernel values that stays in the processor's cache
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class RadialBasis:
     """The kernel exp(-|x - c|² / 2) around each centre c, with every feature measured in its own `widths`."""
 
@@ -30,12 +31,17 @@ class RadialBasis:
         """The kernel of `size` rows at a time, so that memory does not grow with X."""
         # Padded with their squared norms, rows and centres give the whole exponent in one product.
         # It is in double precision because single-precision products change with the batch size.
-        origin = self.centres.mean(axis=0)
-        centres = _padded((self.centres - origin) / self.widths, norm_column=-1).T.copy()
+        origin, centres = self._prepared
         for start in range(0, len(X), size):
             rows = slice(start, start + size)
             exponent = _padded((X[rows] - origin) / self.widths, norm_column=-2) @ centres
             yield rows, np.exp(exponent, out=exponent)
+
+    @cached_property
+    def _prepared(self) -> tuple[Floats, Floats]:
+        """The centres' mean, and the padded centres around it."""
+        origin = self.centres.mean(axis=0)
+        return origin, _padded((self.centres - origin) / self.widths, norm_column=-1).T.copy()
 
 
 def _padded(points: Floats, norm_column: int) -> Floats:
