@@ -33,7 +33,7 @@ class Backend(Protocol):
 
     def about(self, graph: str, subjects: Collection[str]) -> Iterable[Triple]: ...
 
-    def links_to(self, graph: str, objects: Collection[str]) -> Iterable[Triple]: ...
+    def links_to(self, graph: str, predicates: Collection[str], objects: Collection[str]) -> Iterable[Triple]: ...
 
     def linked(self, graph: str, predicates: Sequence[str], objects: Mapping[str, int]) -> set[str]:
         """Those of `objects` that have more links by these predicates than the number given for each."""
@@ -45,7 +45,7 @@ class Backend(Protocol):
         """Stream a named graph, or the default one."""
 
     def write(self, steps: Sequence[Step]) -> None:
-        """Take the steps in order. An interruption may leave any beginning of their lines done."""
+        """Take the steps in order. An interruption may leave one of them partly done."""
 
     def drop(self, graph: str) -> None:
         """Remove a graph. What it says about itself goes last."""

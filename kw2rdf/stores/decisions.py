@@ -70,7 +70,7 @@ def decision_triples(decision: Decision) -> list[Triple]:
 def stored_decisions(backend: Backend, papers: Collection[str] | None) -> list[Triple]:
     if papers is None:
         return list(backend.triples(DECISIONS))
-    nodes = [node for node, predicate, _ in backend.links_to(DECISIONS, papers) if predicate == KW.paper]
+    nodes = [node for node, _, _ in backend.links_to(DECISIONS, [KW.paper], papers)]
     return list(backend.about(DECISIONS, nodes))
 
 

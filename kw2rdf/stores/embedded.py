@@ -1,13 +1,16 @@
 """Oxigraph inside this process, on disk or in memory."""
 
+import os
 import shutil
 import tempfile
 import threading
 import traceback
 import weakref
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
-from itertools import chain, groupby, islice
+from functools import partial
+from itertools import chain, groupby, islice, pairwise
 from pathlib import Path
 
 import pyoxigraph as ox
@@ -23,6 +26,8 @@ from kw2rdf.stores.loading import load_file
 from kw2rdf.stores.sparql import Query
 
 _BULK_FROM = 200_000  # characters; a transaction is quicker for less, and makes no new files
+_LEAST_SHARE = 5_000_000  # characters
+_MOST_LOADERS = 4
 _DROPPED_AT_ONCE = 50_000  # triples; a transaction is held in memory
 
 
@@ -72,11 +77,12 @@ class EmbeddedBackend:
             for quad in find(_node(subject), None, None, name):
                 yield subject, str(quad.predicate), str(quad.object)
 
-    def links_to(self, graph: str, objects: Collection[str]) -> Iterator[Triple]:
+    def links_to(self, graph: str, predicates: Collection[str], objects: Collection[str]) -> Iterator[Triple]:
         find, name = self._database.quads_for_pattern, _node(graph)
         for value in objects:
             for quad in find(None, None, _node(value), name):
-                yield str(quad.subject), str(quad.predicate), value
+                if (predicate := str(quad.predicate)) in predicates:
+                    yield str(quad.subject), predicate, value
 
     def linked(self, graph: str, predicates: Sequence[str], objects: Mapping[str, int]) -> set[str]:
         find, name, nodes = self._database.quads_for_pattern, _node(graph), list(map(_node, predicates))
@@ -101,11 +107,21 @@ class EmbeddedBackend:
         with self._changing():
             for in_bulk, run in groupby((step for step in steps if step.lines), _is_bulk):
                 if in_bulk:
-                    for _, graph, lines in run:
-                        self._database.bulk_load(lines, ox.RdfFormat.N_TRIPLES, to_graph=_node(graph), lenient=True)
+                    for step in run:
+                        self._bulk_load(step)
                 else:
                     updates = (f"{action} DATA {{ GRAPH {graph} {{ {lines} }} }}" for action, graph, lines in run)
                     self._database.update(";".join(updates))
+
+    def _bulk_load(self, step: Step) -> None:
+        """The loader takes a second core only past a million triples, so it is given a share on each."""
+        shares = min(os.cpu_count() or 1, _MOST_LOADERS, len(step.lines) // _LEAST_SHARE or 1)
+        cuts = [step.lines.rfind("\n", 0, len(step.lines) * share // shares) + 1 for share in range(shares + 1)]
+        load = partial(
+            self._database.bulk_load, format=ox.RdfFormat.N_TRIPLES, to_graph=_node(step.graph), lenient=True
+        )
+        with ThreadPoolExecutor(shares) as loaders:
+            list(loaders.map(load, (step.lines[start:end] for start, end in pairwise(cuts))))
 
     def drop(self, graph: str) -> None:
         content = (triple for triple in self.triples(graph) if triple[0] != graph)

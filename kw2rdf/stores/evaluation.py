@@ -36,7 +36,7 @@ def evaluate(database: ox.Store, query: Query, limit: int | None = None) -> Answ
     try:
         answer = plain_answer(database.query(query.text, **options), limit)
     except SyntaxError as error:
-        raise QueryError(f"the query is not valid SPARQL ({sparql.describe(error)}); correct it there") from error
+        raise sparql.invalid(sparql.describe(error)) from error
     except RuntimeError as error:
         raise QueryError(f"the query cannot be run: {error}") from error
     if failures:

@@ -1,5 +1,7 @@
 """A SPARQL server as a store."""
 
+import itertools
+import re
 import tempfile
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
@@ -40,7 +42,7 @@ class RemoteBackend:
         sparql.check(query)
         # Standard SPARQL only: a server's own extensions can fetch other addresses.
         if problem := sparql.syntax_problem(query.text):
-            raise QueryError(f"the query is not valid SPARQL ({problem}); correct it there")
+            raise sparql.invalid(problem)
         if problem := sparql.unknown_function(query.text):
             raise QueryError(f"{problem} on a remote store; export the store, and query the file or an embedded store")
         text, dataset = sparql.with_prefixes(query.text), query.dataset
@@ -68,7 +70,7 @@ class RemoteBackend:
         product = self._endpoint.product
         if product != "virtuoso" and not any(self._holds(iri(graph)) for graph in ours):
             return self._all()
-        named = [graph for graph in self._first_graphs if graph not in ours]
+        named = [graph for graph in self._graphs_at_first if graph not in ours]
         if product in DEFAULT_GRAPH_NAMES:
             return _listing([DEFAULT_GRAPH_NAMES[product], *named], named)
         if product != "oxigraph":
@@ -78,7 +80,7 @@ class RemoteBackend:
         return _listing(named, named) if 0 < len(named) <= _MOST_GRAPHS_TO_LIST and not self._holds(None) else None
 
     @cached_property
-    def _first_graphs(self) -> list[str]:
+    def _graphs_at_first(self) -> list[str]:
         """Listed once, since a large server takes long over it."""
         return [graph[1:-1] for graph in self.graphs() if graph.startswith("<")]
 
@@ -101,9 +103,12 @@ class RemoteBackend:
         for values in _portions(subjects):
             yield from self._select_triples(f"VALUES ?s {{ {values} }} {_within(graph)}")
 
-    def links_to(self, graph: str, objects: Collection[str]) -> Iterator[Triple]:
-        for values in _portions(objects):
-            yield from self._select_triples(f"VALUES ?o {{ {values} }} {_within(graph)}")
+    def links_to(self, graph: str, predicates: Collection[str], objects: Collection[str]) -> Iterator[Triple]:
+        # One query for each predicate, or Virtuoso reads through the whole graph.
+        for values, predicate in itertools.product(_portions(objects), predicates):
+            pattern = f"VALUES ?o {{ {values} }} GRAPH {graph} {{ ?s {predicate} ?o }}"
+            for row in self._endpoint.select_all("?s ?o", pattern):
+                yield write_term(row["s"]), predicate, write_term(row["o"])
 
     def linked(self, graph: str, predicates: Sequence[str], objects: Mapping[str, int]) -> set[str]:
         links = dict.fromkeys(objects, 0)
@@ -155,8 +160,9 @@ class RemoteBackend:
 
     def ledger(self, graph: str) -> Ledger:
         def select(text: str) -> list[list[str]]:
-            rows = self._endpoint.select(text)
-            return [[row[name].value for name in rows.variables] for row in rows]
+            names = re.findall(r"\?(\w+)", text.partition("{")[0])
+            rows = self._endpoint.select_all(" ".join(f"?{name}" for name in names), f"{{ {text} }}")
+            return [[row[name].value for name in names] for row in rows]
 
         return GraphLedger(ledger_graph(graph), select, self._endpoint.update)
 

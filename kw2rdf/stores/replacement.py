@@ -13,6 +13,7 @@ from kw2rdf.stores.backend import Backend, Step, delete
 from kw2rdf.stores.decisions import by_paper, parse_decisions, stored_decisions, with_review, without_review
 from kw2rdf.stores.entries import Entry
 from kw2rdf.stores.graphs import CONCEPTS
+from kw2rdf.stores.shelf import Shelf, combine
 from kw2rdf.stores.statements import KEYWORDS, Outcome, difference, merge, read_statements
 
 
@@ -26,6 +27,18 @@ class Replacement:
     merged: list[tuple[Entry, Outcome]] = field(default_factory=list)  # of the others, where any of it was taken
     poorer: list[str] = field(default_factory=list)  # papers of which nothing was replaced
 
+    def papers(self) -> list[str]:
+        """The IRIs of those that get new results."""
+        return [entry.paper for entry in (*self.new, *(entry for entry, _ in self.merged))]
+
+    def to_shelve(self, shelf: Shelf, graph: str) -> dict[str, bytes]:
+        packed = {entry.paper: entry.packed for entry in self.new}
+        for entry, outcome in self.merged:
+            old = outcome.kept and (packed.get(entry.paper) or shelf.get(entry.paper, graph))
+            schemes = {scheme[1:-1] for scheme in outcome.kept - {KEYWORDS}}
+            packed[entry.paper] = combine(old, entry.packed, schemes, KEYWORDS in outcome.kept) if old else entry.packed
+        return packed
+
     def steps(self, backend: Backend, graph: str, described: Described) -> list[Step]:
         """Papers go in before the descriptions that they use, so that no interruption leaves one unused."""
         to_compare = dict.fromkeys(text for entry, _ in self.merged for text in entry.descriptions)
@@ -38,7 +51,7 @@ class Replacement:
                 to_compare[text] = None
         outdated, updates = concepts.redescribe(backend, to_compare, self.schemes)
         return [
-            concepts.release(self.released | concepts.used_by(outdated)),
+            concepts.release(self.released | concepts.used_by(outdated) | {subject for subject, _, _ in outdated}),
             delete(graph, self.stale),
             delete(CONCEPTS, outdated),
             Step("insert", graph, "".join(self.additions)),

@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import accumulate
 
 import pyoxigraph as ox
 
@@ -28,10 +29,12 @@ _OPAQUE = "|".join(
     ]
 )
 _VARIABLE = re.compile(rf"{_OPAQUE}|[?$](\w+)", re.DOTALL)
+_BRACKET = re.compile(rf"{_OPAQUE}|([(){{}}[\]])", re.DOTALL)
 _FORM = re.compile(
     rf"{_OPAQUE}|\b[\w-]*:[\w-]*|\b(SELECT|ASK|CONSTRUCT|DESCRIBE|INSERT|DELETE|LOAD|CLEAR|DROP|CREATE|COPY|MOVE|ADD|WITH)\b",
     re.DOTALL | re.IGNORECASE,
 )
+_DEEPEST = 100
 _QUERY_FORMS = ("SELECT", "ASK", "CONSTRUCT", "DESCRIBE", "")
 
 
@@ -84,7 +87,10 @@ def with_prefixes(text: str) -> str:
 
 
 def check(query: Query) -> None:
-    """Refuse an update, and a query that would call another server."""
+    """Refuse an update, a query that would call another server, and one that would overflow the parser's stack."""
+    brackets = (1 if bracket in "({[" else -1 for bracket in _BRACKET.findall(query.text) if bracket)
+    if max(accumulate(brackets), default=0) > _DEEPEST:
+        raise QueryError(f"the query nests brackets more than {_DEEPEST} deep; simplify it")
     if split_prologue(query.text)[1] not in _QUERY_FORMS:
         raise QueryError("updates are not allowed; give a SELECT, ASK, CONSTRUCT or DESCRIBE query")
     if problem := _problem_without("SERVICE", query.text):
@@ -125,8 +131,13 @@ def _salt() -> str:
 
 def describe(error: SyntaxError) -> str:
     """The parser's complaint on one line, without its long list of what else it expected."""
-    place, _, expected = " ".join(error.msg.split()).partition(": ")
-    return place if expected.startswith("expected") or not expected else f"{place}: {expected}"
+    place, _, cause = " ".join(error.msg.split()).partition(": ")
+    place = re.sub(r"error at (\d+):(\d+)", r"line \1, column \2", place)
+    return place if cause.startswith("expected") or not cause else f"{place}: {cause}"
+
+
+def invalid(problem: str) -> QueryError:
+    return QueryError(f"the query is not valid SPARQL ({problem}); check it there, and that its prefixes are declared")
 
 
 def _problem_without(keyword: str, text: str) -> str:

@@ -22,12 +22,10 @@ def read_statements(backend: Backend, graph: str, papers: Collection[str]) -> di
     """
     found: dict[str, list[Triple]] = defaultdict(list)
     owners: dict[str, str] = {}
-    for triple in backend.links_to(graph, papers):
-        node, predicate, paper = triple
+    for node, predicate, paper in backend.links_to(graph, (*RICHNESS, *_NODE_LINKS), papers):
+        found[paper].append((node, predicate, paper))
         if predicate in _NODE_LINKS:
             owners[node] = paper
-        if predicate in _NODE_LINKS or predicate in RICHNESS:
-            found[paper].append(triple)
     for triple in backend.about(graph, papers):
         if triple[1] not in RICHNESS and triple[0] != graph:
             found[triple[0]].append(triple)

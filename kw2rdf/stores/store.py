@@ -21,7 +21,7 @@ from kw2rdf.stores.entries import Entry, batches
 from kw2rdf.stores.ledger import Ledger
 from kw2rdf.stores.replacement import Replacement, plan
 from kw2rdf.stores.sparql import Bindings, Dataset, Functions, Query
-from kw2rdf.stores.statements import KEYWORDS, read_statements
+from kw2rdf.stores.statements import read_statements
 
 Scope = Literal["all", "library", "kw2rdf"]
 
@@ -146,14 +146,16 @@ class Store:
 
         That is in all our annotation graphs, or with `everywhere=False` in this store's. Decisions go only on request.
         """
-        listed = None if papers is None else list(papers)
+        listed = None if papers is None else [papers] if isinstance(papers, str) else list(papers)
         with self._writing():
             self._described = Described()
             ours = self._annotation_graphs()
             chosen = [graph for graph in ours if everywhere or graph == self.graph]
             for graph in chosen:  # first, so that an interruption cannot leave a paper that is gone marked as done
-                ledger = self._backend.ledger(graph)
-                ledger.clear() if listed is None else ledger.forget(listed)
+                if listed is None:
+                    self._backend.ledger(graph).clear()
+                else:
+                    self._backend.ledger(graph).forget(listed)
                 if self._shelf:
                     self._shelf.discard(graph, listed)
             if listed is None:
@@ -183,21 +185,11 @@ class Store:
         with self._writing():
             graphs.claim(self._backend, self.graph)
             replacement = self._plan(entries, force)
-            self.ledger.forget([entry.paper for entry in replacement.new + [entry for entry, _ in replacement.merged]])
+            self.ledger.forget(replacement.papers())
             self._backend.write(replacement.steps(self._backend, iri(self.graph), self._described))
             if self._shelf:
-                self._shelf.put(self.graph, self._to_shelve(replacement, self._shelf).items())
+                self._shelf.put(self.graph, replacement.to_shelve(self._shelf, self.graph).items())
             return replacement
-
-    def _to_shelve(self, replacement: Replacement, kept: shelf.Shelf) -> dict[str, bytes]:
-        packed = {entry.paper: entry.packed for entry in replacement.new}
-        for entry, outcome in replacement.merged:
-            old = outcome.kept and (packed.get(entry.paper) or kept.get(entry.paper, self.graph))
-            schemes = {scheme[1:-1] for scheme in outcome.kept - {KEYWORDS}}
-            packed[entry.paper] = (
-                shelf.combine(old, entry.packed, schemes, KEYWORDS in outcome.kept) if old else entry.packed
-            )
-        return packed
 
     @contextmanager
     def _writing(self) -> Iterator[None]:
@@ -222,8 +214,6 @@ class Store:
             return Dataset()
         annotations = self._annotation_graphs()
         ours = [*annotations, CONCEPTS_GRAPH, DECISIONS_GRAPH]
-        return (
-            Dataset(only=ours)
-            if scope == "kw2rdf"
-            else Dataset(without=[*ours, *map(graphs.ledger_graph, annotations)])
-        )
+        if scope == "kw2rdf":
+            return Dataset(only=ours)
+        return Dataset(without=[*ours, *map(graphs.ledger_graph, annotations)])

@@ -99,7 +99,8 @@ def test_a_decision_survives_being_killed_at_once(tmp_path):
         assert store.kept(paper())
 
 
-def test_a_bulk_load_gives_the_same_triples(tmp_path):
+def test_a_bulk_load_gives_the_same_triples(tmp_path, monkeypatch):
+    monkeypatch.setattr("kw2rdf.stores.embedded._LEAST_SHARE", 100_000)
     papers = [annotation(str(number), [CHAINS, f"topic {number}"]) for number in range(200)]
     with open_store(tmp_path) as store:
         store.replace(papers)
@@ -183,6 +184,11 @@ def test_keywords_in_strings_names_and_comments_are_harmless():
     assert store.select(query, bindings={"year": "2007"}) == [{"service": Iri(paper())}]
 
 
+def test_a_query_nested_too_deeply_is_refused_and_does_not_crash():
+    with pytest.raises(QueryError, match="100 deep"):
+        memory_store().query("ASK " + "{" * 50_000 + "}" * 50_000)
+
+
 def test_functions_get_and_give_plain_terms_and_their_errors_are_raised():
     query = "SELECT (<urn:upper>('é'@fr) AS ?text) {}"
     upper = {"urn:upper": lambda text: replace(text, value=text.value.upper())}
@@ -240,6 +246,10 @@ def test_every_sample_of_library_rdf_loads_and_exports():
     for path in (SHARED / "samples/rdf").iterdir():
         store = memory_store(path)
         assert len(content(store, "library")) == len(store.select("SELECT * { ?s ?p ?o }")) > 50
+        if path.suffix == ".rdf":
+            store.export(file := io.BytesIO(), "turtle")
+            exported = pyoxigraph.parse(file.getvalue(), pyoxigraph.RdfFormat.TURTLE, lenient=True)
+            assert len(list(exported)) == len(content(store, "library"))
 
 
 def test_the_remove_command(tmp_path):
