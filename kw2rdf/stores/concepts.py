@@ -4,8 +4,8 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 
 from kw2rdf.namespaces import DC, DCTERMS, KW, PROV, SKOS
-from kw2rdf.rdf.local import base_of, keyword_iri
-from kw2rdf.rdf.terms import Literal, Triple, from_lines, read_term
+from kw2rdf.rdf.local import base_of, keyword_iri, local_scheme
+from kw2rdf.rdf.terms import Literal, Triple, from_lines, iri, read_term
 from kw2rdf.stores.backend import Backend, Step, delete, insert
 from kw2rdf.stores.graphs import CONCEPTS, DECISIONS
 
@@ -112,7 +112,11 @@ def _used(backend: Backend, graphs: Sequence[str], predicates: Sequence[str], th
 
 def _unused_spellings(backend: Backend, concepts: set[str], users: Sequence[str]) -> list[Triple]:
     bases = {concept: base for concept in concepts if (base := base_of(concept[1:-1]))}
-    labels = [triple for triple in backend.about(CONCEPTS, bases) if triple[1] == SKOS.altLabel]
+    triples = list(backend.about(CONCEPTS, bases))
+    # A library may have taken a local concept into its thesaurus, IRI and all, and given it labels there.
+    schemes = values_of(triples, [SKOS.inScheme])
+    local = {concept for concept, base in bases.items() if schemes[concept] <= {iri(local_scheme(base))}}
+    labels = [triple for triple in triples if triple[1] == SKOS.altLabel and triple[0] in local]
     spellings = {label for _, _, label in labels}
     keywords = _used(backend, users, (DC.subject, KW.withheld, KW.keyword), spellings)
     variants = _used(backend, users, (KW.variant,), spellings)

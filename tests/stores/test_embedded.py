@@ -129,6 +129,14 @@ def test_the_text_is_kept_beside_the_store_and_not_exported():
     assert store.kept(paper()) is None
 
 
+def test_a_local_concept_that_a_thesaurus_adopted_keeps_its_labels():
+    adopted = replace(RICE, iri="urn:kw2rdf:keyword/en/rice", alt_labels=("paddy",))
+    store, second = memory_store(), annotation("2", [], [adopted], schemes=(CROPS,))
+    store.replace([annotation("1", [], [adopted], schemes=(CROPS,)), second])
+    store.remove(paper("1"))
+    assert content(store) == fresh(second)
+
+
 KEYWORDS = st.lists(st.sampled_from([NAMES_SVM, CHAINS, NARROWS_GRAPHS, Keyword("Lexical chain", 0.3)]), unique=True)
 RUNS = st.tuples(st.sampled_from("12"), KEYWORDS, st.lists(st.sampled_from([SVM, GRAPHS]), unique=True))
 
