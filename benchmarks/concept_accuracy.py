@@ -1,6 +1,7 @@
 """Accuracy of concept mapping, with 95% intervals from drawing the documents again.
 
 Dev parts are trained on only inside the folds of the cross-validation on cso-gold.
+With `--semantic` the `semantic` extra is used.
 """
 
 from collections.abc import Callable, Sequence

@@ -1,5 +1,6 @@
 """The indexed documents that the shipped concept rankers are fitted to, and that they are measured on."""
 
+import sys
 from collections.abc import Iterable
 from dataclasses import replace
 from functools import cache
@@ -14,6 +15,7 @@ from kw2rdf.readers import read
 from kw2rdf.training import train
 from kw2rdf.vocabulary import Vocabulary
 
+SEMANTIC = "--semantic" in sys.argv
 VOCABULARIES = {
     "cso-gold": "cso",
     "krapivin": "cso",
@@ -30,7 +32,7 @@ def documents(name: str, part: str) -> list[Document]:
 
 @cache
 def vocabulary(name: str) -> Vocabulary:
-    return Vocabulary.load(VOCABULARIES[name])
+    return Vocabulary.load(VOCABULARIES[name], semantic=SEMANTIC)
 
 
 def general_expertise(names: Iterable[str]) -> Expertise:

@@ -1,18 +1,22 @@
 """Rebuild kw2rdf/data/concepts.kw2rdf from the train parts of the concept corpora.
 
     python -m scripts.build_concept_ranker
+    python -m scripts.build_concept_ranker --semantic    # concepts-semantic.kw2rdf; needs that extra
 
 The rankers see the default model's keyword scores, so run this after that model has changed.
 """
 
-from benchmarks.concept_sets import VOCABULARIES, documents, general_expertise, vocabulary
+from benchmarks.concept_sets import SEMANTIC, VOCABULARIES, documents, general_expertise, vocabulary
 from kw2rdf.archive import save_archive
-from kw2rdf.concepts.ranker import FORMAT, KIND, PART, SHIPPED
+from kw2rdf.concepts.ranker import FORMAT, KIND, PART, shipped_path
 from kw2rdf.concepts.training import train_concepts
 from kw2rdf.keywords.model import Model
 
 if __name__ == "__main__":
     for_cso = train_concepts(documents("cso-gold", "train"), vocabulary("cso-gold"), Model.default())
     save_archive(
-        SHIPPED, KIND, FORMAT, {"general": general_expertise(VOCABULARIES).state(), "cso": for_cso.parts[PART]}
+        shipped_path(semantic=SEMANTIC),
+        KIND,
+        FORMAT,
+        {"general": general_expertise(VOCABULARIES).state(), "cso": for_cso.parts[PART]},
     )

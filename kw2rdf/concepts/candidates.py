@@ -7,6 +7,7 @@ import numpy as np
 from kw2rdf.concepts.memory import Recollection
 from kw2rdf.concepts.mentions import Mentions, find_mentions
 from kw2rdf.concepts.pairs import Flags, Pairs, ranks, shares, totals
+from kw2rdf.concepts.similarity import Similarity
 from kw2rdf.concepts.wording import Wording
 from kw2rdf.learners.kernel import Floats
 from kw2rdf.text.keys import Indices
@@ -15,6 +16,8 @@ from kw2rdf.vocabulary.thesaurus import Thesaurus
 
 _MOST_MENTIONED = 150
 _FEWEST_IMPLIED, _MOST_IMPLIED = 10, 30  # between them, one more for every five tokens
+# A rough sum of these kinds of support decides which implied concepts the ranker gets to see.
+_PROMISE = {"children": 1, "grandchildren": 0.3, "related": 0.3, "scattered": 1, "associated": 10, "similar": 0.5}
 _LEAST_WEIGHT = 1e-3  # of a concept that only an inferred keyword names
 
 
@@ -30,11 +33,15 @@ class Hint(NamedTuple):
         return Hint(self.documents.take(at), concepts, self.strengths.take(at))
 
 
+_NO_HINT = Hint(np.zeros(0, np.intp), np.zeros(0, np.intp), np.zeros(0))
+
+
 class Candidates:
     """The concepts that are mentioned, and the best of those that are only implied, for a whole batch."""
 
     def __init__(self, wording: Wording, thesaurus: Thesaurus, recollection: Recollection | None = None) -> None:
         self.wording, self.thesaurus, self.recollection = wording, thesaurus, recollection
+        self.similarity = None if thesaurus.vectors is None else Similarity(wording, thesaurus.vectors)
         self._word_positions, self.words = wording.occurrences(thesaurus.index.words)
         self.mentions, self._rejected = find_mentions(wording, thesaurus, self.words)
         self.mentioned = Pairs(self.mentions.documents, self.mentions.concepts)
@@ -43,8 +50,9 @@ class Candidates:
 
         # The pool has every pair with any support; the candidates are the rows of it that are worth scoring.
         hints = self._hints()
-        self.pool = Pairs(*(np.concatenate([hint[column] for hint in hints.values()]) for column in (0, 1)))
-        bounds = np.cumsum([len(hint.documents) for hint in hints.values()])[:-1]
+        documents, concepts, _ = zip(*hints.values(), strict=True)
+        self.pool = Pairs(np.concatenate(documents), np.concatenate(concepts))
+        bounds = np.cumsum([*map(len, documents)])[:-1]
         rows = dict(zip(hints, np.split(self.pool.rows, bounds), strict=True))
         self.pool_support = {name: totals(rows[name], hint.strengths, len(self.pool)) for name, hint in hints.items()}
         mentioned_rows = np.full(len(self.pool), -1)
@@ -77,6 +85,7 @@ class Candidates:
             "related": own.passed(self.thesaurus.related),
             "scattered": self._scattered(),
             "associated": self._associated(),
+            "similar": self._similar(),
         }
 
     def _scattered(self) -> Hint:
@@ -101,17 +110,23 @@ class Candidates:
 
     def _associated(self) -> Hint:
         if self.recollection is None:
-            return Hint(np.zeros(0, np.intp), np.zeros(0, np.intp), np.zeros(0))
+            return _NO_HINT
         pairs, strengths = self.recollection.associations(self.wording)
         return Hint(pairs.documents, pairs.numbers, strengths)
+
+    def _similar(self) -> Hint:
+        if self.similarity is None:
+            return _NO_HINT
+        documents, concepts = self.similarity.nearest()
+        return Hint(documents, concepts, np.ones(len(concepts)))
 
     def _shortlist(self) -> Flags:
         pool, support = self.pool, self.pool_support
         is_mentioned = support["mentioned"] > 0
         is_open = self.thesaurus.is_subject.take(pool.numbers) & ~is_mentioned & ~self.is_rejected(pool)
-        promise = support["children"] + 0.3 * support["grandchildren"] + 0.3 * support["related"] + support["scattered"]
+        promise = sum((weight * support[name] for name, weight in _PROMISE.items()), np.zeros(len(pool)))
         if self.recollection:
-            promise += 10 * support["associated"] + 3 * self.recollection.tacit_use.take(pool.numbers)
+            promise += 3 * self.recollection.tacit_use.take(pool.numbers)
         places = ranks(
             2 * pool.documents + is_mentioned, np.where(is_mentioned, support["mentioned"], promise * is_open)
         )

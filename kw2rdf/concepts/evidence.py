@@ -8,10 +8,12 @@ from kw2rdf.annotation import Evidence
 from kw2rdf.concepts.candidates import Candidates
 from kw2rdf.concepts.mentions import Mentions
 from kw2rdf.text.keys import Indices, Keys
+from kw2rdf.text.tokens import PUNCTUATION
 from kw2rdf.vocabulary.links import Links
 
 MOST_MENTIONS = 10
 _MOST_WORDS = 5
+_OPENING_WORDS = 20
 
 _Spans = tuple[Indices, Indices]  # first and last tokens
 
@@ -45,6 +47,10 @@ def _sources(candidates: Candidates, document: int, concept: int) -> Iterator[_S
     yield _first_uses(index.stems[np.union1d(words, np.array(index.concept_words[concept], np.intp))], stems, start)
     if candidates.recollection:
         yield _first_uses(candidates.recollection.telling_stems(concept), stems, start)
+    if candidates.similarity:  # the meaning of the whole speaks for it, so the opening words stand for that
+        words = start + np.flatnonzero(batch.tokens.flags[start:end] & PUNCTUATION == 0)[:_OPENING_WORDS]
+        words = words[batch.tokens.text_ids[words] == batch.tokens.text_ids[words[:1]]]
+        yield words[:1], words[-1:]
 
 
 def _leading_to(concept: int, mentions: Mentions, *steps: Links) -> _Spans:

@@ -20,7 +20,9 @@ def features(candidates: Candidates) -> Columns:
     table = np.zeros((len(of_mentioned), len(candidates.mentioned) + 1))  # the last column is for the unmentioned
     table[:, :-1] = list(of_mentioned.values())
     columns = dict(zip(of_mentioned, table.take(candidates.mentioned_rows, axis=1), strict=True))
-    return columns | _support_features(candidates) | _label_features(candidates) | _memory_features(candidates)
+    for group in (_support_features, _label_features, _memory_features, _semantic_features):
+        columns |= group(candidates)
+    return columns
 
 
 def _text_features(candidates: Candidates) -> Columns:
@@ -123,3 +125,10 @@ def _memory_features(candidates: Candidates) -> Columns:
         "association_share": share,
         "popular_association": share * recollection.popularity.take(concepts),
     }
+
+
+def _semantic_features(candidates: Candidates) -> Columns:
+    if candidates.similarity is None:
+        return {}
+    cosines = candidates.similarity.of(candidates.documents, candidates.concepts)
+    return {"similarity": cosines, "similarity_rank": 1 / np.sqrt(1 + ranks(candidates.documents, cosines + 2))}

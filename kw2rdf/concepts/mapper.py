@@ -46,15 +46,13 @@ class ConceptMapper:
                 )
         self._language = vocabulary.language
         self._keyword_threshold = model.method.threshold
-        self._selectors: list[Selector] = []
         self._excluded = [_excluded(thesaurus, exclude, exclude_branches) for thesaurus in vocabulary.thesauri]
-        if vocabulary:
-            experts = dict(built_in or shipped())
-            general = experts.pop("general")
-            trained = [Expertise.from_state(model.parts[PART])] if PART in model.parts else []
-            if self._language == "en":
-                trained += experts.values()
-            self._selectors = [Selector(thesaurus, general, trained) for thesaurus in vocabulary.thesauri]
+        trained = [Expertise.from_state(model.parts[PART])] if vocabulary and PART in model.parts else []
+        self._selectors = []
+        for thesaurus in vocabulary.thesauri:
+            experts = built_in or shipped(semantic=thesaurus.vectors is not None)
+            for_cso = [experts["cso"]] if "cso" in experts and self._language == "en" else []
+            self._selectors.append(Selector(thesaurus, experts["general"], trained + for_cso))
 
     @property
     def threshold(self) -> float:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
-from typing import TYPE_CHECKING, NamedTuple, Self
+from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -76,7 +76,12 @@ class Memory:
         )
 
     def state(self) -> State:
-        arrays = {"counts": self.counts, "stems": self.stems, "rarities": self.rarities, "weights": self.weights}
+        arrays: dict[str, NDArray[Any]] = {
+            "counts": self.counts,
+            "stems": self.stems,
+            "rarities": self.rarities,
+            "weights": self.weights,
+        }
         return State({"iris": list(self.iris), "documents": self.documents}, arrays | self.concepts.arrays("concepts"))
 
     @classmethod
@@ -125,7 +130,7 @@ class Recollection:
 
 def _profiles(documents: "csr_array", vectors: "csr_array") -> tuple[Indices, Indices, Floats]:
     """The words of each concept, as (word, concept, weight). `documents` has a row for each concept."""
-    overall = totals(vectors.indices, vectors.data, vectors.shape[1]) / vectors.shape[0]
+    overall = totals(vectors.indices.astype(np.intp), vectors.data, vectors.shape[1]) / vectors.shape[0]
     links: list[tuple[Indices, Indices, Floats]] = [(np.zeros(0, np.intp), np.zeros(0, np.intp), np.zeros(0))]
     for concept, (start, end) in enumerate(pairwise(documents.indptr.tolist())):
         if end - start < 2:

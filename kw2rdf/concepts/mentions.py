@@ -1,6 +1,6 @@
 """Which label matches really mention a concept: the rules for capitals, acronyms, nesting and homonyms."""
 
-from typing import Any, NamedTuple, Self
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -33,10 +33,16 @@ class Mentions(NamedTuple):
     is_doubtful: Flags  # it counts only beside a mention of a neighbouring concept
     is_contextual: Flags  # in another document the same words could mean another concept
 
-    def only(self, chosen: NDArray[Any]) -> Self:
+    def only(self, chosen: NDArray[Any]) -> "Mentions":
         """The rows with these numbers, or with these flags."""
         rows = chosen.nonzero()[0] if chosen.dtype == np.bool_ else chosen
-        return self._make(column.take(rows) for column in self)
+        columns: tuple[NDArray[Any], ...] = self
+        return Mentions(*[column.take(rows) for column in columns])
+
+    def joined(self, others: "Mentions") -> "Mentions":
+        columns: list[NDArray[Any]] = [np.concatenate(pair) for pair in zip(self, others, strict=True)]
+        both = Mentions(*columns)
+        return both.only(both.firsts.argsort(kind="stable"))
 
 
 def find_mentions(wording: Wording, thesaurus: Thesaurus, words: Pairs) -> tuple[Mentions, Mentions]:
@@ -85,7 +91,8 @@ def _follow_definitions(mentions: Mentions, wording: Wording, thesaurus: Thesaur
     """Give every use of an acronym that a document defines to the concept that its long form names."""
     if not wording.batch.acronyms:
         return mentions
-    acronyms, firsts, lasts = np.array(wording.batch.acronyms).T
+    table = np.array(wording.batch.acronyms, np.intp)
+    acronyms, firsts, lasts = table[:, 0], table[:, 1], table[:, 2]
     uses, meanings = _uses(wording, acronyms)
 
     starts = mentions.firsts.searchsorted(firsts)
@@ -103,8 +110,7 @@ def _follow_definitions(mentions: Mentions, wording: Wording, thesaurus: Thesaur
     is_unchecked = (senses.counts.take(meaning) == 0) & ~thesaurus.index.has_phrase.take(mentions.concepts)
     has_neighbours = thesaurus.broader.degrees(mentions.concepts) > 0
     kept = mentions._replace(is_doubtful=mentions.is_doubtful | ((meaning >= 0) & has_neighbours))
-    joined = Mentions(*map(np.concatenate, zip(kept.only((meaning < 0) | is_unchecked), added, strict=True)))
-    return joined.only(joined.firsts.argsort(kind="stable"))
+    return kept.only((meaning < 0) | is_unchecked).joined(added)
 
 
 def _uses(wording: Wording, acronyms: Indices) -> tuple[Indices, Indices]:
@@ -145,7 +151,7 @@ def _are_related(thesaurus: Thesaurus, concepts: Indices, others: Indices) -> Fl
         at, ancestors = thesaurus.broader.follow(ancestors)
         rows = rows.take(at)
         are_related[rows[ancestors == others.take(rows)]] = True
-    return are_related & (concepts != others)
+    return are_related & np.not_equal(concepts, others)
 
 
 def _fitting_senses(mentions: Mentions, wording: Wording, thesaurus: Thesaurus, words: Pairs) -> tuple[Flags, Flags]:

@@ -21,7 +21,6 @@ from kw2rdf.text.keys import Indices
 PART = "concepts"  # of a model
 KIND = "concept ranker"
 FORMAT = 1  # raise it whenever a feature changes
-SHIPPED = Path(__file__).parents[1] / "data" / "concepts.kw2rdf"
 
 # A text's extent goes by its number of tokens, whichever fields they are in.
 EXTENTS = ("title", "abstract", "fulltext")
@@ -127,6 +126,10 @@ class Expertise:
     rankers: Mapping[str, Ranker]
     memory: Memory | None = None
 
+    @property
+    def is_semantic(self) -> bool:
+        return any("similarity" in ranker.names for ranker in self.rankers.values())
+
     def state(self) -> State:
         parts = {extent: ranker.state() for extent, ranker in self.rankers.items()}
         memory = {"memory": self.memory.state()} if self.memory else {}
@@ -142,7 +145,12 @@ class Expertise:
         return cls(rankers, Memory.from_state(state.part("memory")) if "memory" in state.settings else None)
 
 
+def shipped_path(*, semantic: bool) -> Path:
+    return Path(__file__).parents[1] / "data" / f"concepts{'-semantic' * semantic}.kw2rdf"
+
+
 @cache
-def shipped() -> dict[str, Expertise]:
+def shipped(*, semantic: bool) -> dict[str, Expertise]:
     """The "general" expertise, which suits any vocabulary, and the one for "cso"."""
-    return {name: Expertise.from_state(state) for name, state in load_archive(SHIPPED, KIND, FORMAT).items()}
+    parts = load_archive(shipped_path(semantic=semantic), KIND, FORMAT)
+    return {name: Expertise.from_state(state) for name, state in parts.items()}

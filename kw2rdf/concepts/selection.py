@@ -13,12 +13,14 @@ from kw2rdf.concepts.pairs import Flags, Pairs
 from kw2rdf.concepts.ranker import EXTENT_BOUNDS, EXTENTS, Expertise, Ranker
 from kw2rdf.concepts.views import summary
 from kw2rdf.concepts.wording import Wording
+from kw2rdf.errors import UsageError
 from kw2rdf.learners.kernel import Floats
 from kw2rdf.text.batch import Batch
 from kw2rdf.text.keys import Indices
 from kw2rdf.vocabulary.thesaurus import Thesaurus
 
 _ABSTRACT, _FULL_TEXT = EXTENTS.index("abstract"), EXTENTS.index("fulltext")
+_SUMMARY_SHARE = 0.6  # over half, so that a concept which only training knows of can still be likely
 
 
 class Scores(NamedTuple):
@@ -40,13 +42,16 @@ class Selector:
         for expertise in trained:
             if expertise.memory and (recollection := Recollection(expertise.memory, thesaurus)).knows_any:
                 self.recollection, own = recollection, dict(expertise.rankers)
+                if expertise.is_semantic != (thesaurus.vectors is not None):
+                    manner = "with" if expertise.is_semantic else "without"
+                    raise UsageError(f"the model learnt {thesaurus.name} {manner} --semantic; use it {manner} it too")
                 break
         self._rankers = [own.get(extent) or general.rankers[extent] for extent in EXTENTS]
         self._thresholds = np.array([ranker.threshold for ranker in self._rankers])
         # What was learnt from abstracts alone still has a say on a full text, through its abstract.
         self._reads_summaries = "abstract" in own and "fulltext" not in own
         if self._reads_summaries:
-            self._thresholds[_FULL_TEXT] = self._thresholds[_ABSTRACT:].mean()
+            self._thresholds[_FULL_TEXT] = self._thresholds[_ABSTRACT:] @ [_SUMMARY_SHARE, 1 - _SUMMARY_SHARE]
 
     @property
     def threshold(self) -> float:
@@ -80,14 +85,16 @@ class Selector:
     def _with_summaries(
         self, scores: Scores, candidates: Candidates, keywords: Sequence[Sequence[Keyword]], is_long: Flags
     ) -> Scores:
-        """For each long document, the mean of its scores and of those that its summary gets."""
+        """For each long document, a mean of its scores and of those that its summary gets."""
         batch, long = candidates.wording.batch, is_long.nonzero()[0]
-        summaries = Batch([summary(batch.parts[position]) for position in long], batch.language)
-        wording = Wording(summaries, [keywords[position] for position in long])
+        summaries = Batch([summary(batch.parts[position]) for position in long.tolist()], batch.language)
+        wording = Wording(summaries, [keywords[position] for position in long.tolist()])
         second = self._ranked(self.candidates(wording), np.full(len(long), _ABSTRACT))
         pairs = Pairs(np.append(scores.documents, long[second.documents]), np.append(scores.concepts, second.concepts))
-        sums = pairs.sums(np.append(scores.probabilities, second.probabilities))
-        means = Scores(pairs.documents, pairs.numbers, sums / (1 + is_long[pairs.documents]))
+        own = scores.probabilities * (1 - _SUMMARY_SHARE * is_long[scores.documents])
+        means = Scores(
+            pairs.documents, pairs.numbers, pairs.sums(np.append(own, _SUMMARY_SHARE * second.probabilities))
+        )
         return means.only(np.flatnonzero(~candidates.is_rejected(pairs)))
 
     def _ranked(self, candidates: Candidates, extents: Indices) -> Scores:

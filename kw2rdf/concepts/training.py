@@ -10,6 +10,7 @@ import numpy as np
 from kw2rdf.concepts.candidates import Candidates
 from kw2rdf.concepts.features import features
 from kw2rdf.concepts.memory import Lesson, Memory, Recollection
+from kw2rdf.concepts.mentions import find_mentions
 from kw2rdf.concepts.pairs import Pairs
 from kw2rdf.concepts.ranker import (
     EXTENT_BOUNDS,
@@ -75,7 +76,7 @@ def gather_examples(
     documents: Sequence[Document], vocabulary: Vocabulary, model: Model, memory: Memory | None, first_paper: int = 0
 ) -> list[dict[str, Examples]]:
     """The candidates of every view of the documents, by extent."""
-    recollections = [memory and Recollection(memory, thesaurus) for thesaurus in vocabulary.thesauri]
+    recollections = [Recollection(memory, thesaurus) if memory else None for thesaurus in vocabulary.thesauri]
     found = []
     for group in batched(documents):
         papers, views = zip(*((paper, view) for paper, own in enumerate(group) for view in _views(own)), strict=True)
@@ -142,7 +143,8 @@ def _lessons(documents: Sequence[Document], vocabulary: Vocabulary, numbers: dic
     wording = Wording(batch, with_author_keywords(batch, [[] for _ in documents], evidence=False))
     mentioned: list[list[str]] = [[] for _ in documents]
     for thesaurus in vocabulary.thesauri:
-        pairs = Candidates(wording, thesaurus).mentioned
+        mentions, _ = find_mentions(wording, thesaurus, wording.occurrences(thesaurus.index.words)[1])
+        pairs = Pairs(mentions.documents, mentions.concepts)
         for position, concept in zip(pairs.documents.tolist(), pairs.numbers.tolist(), strict=True):
             mentioned[position].append(thesaurus.iris[concept])
     stems, words = np.unique(wording.stems[wording.content], return_inverse=True)

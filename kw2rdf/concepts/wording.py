@@ -21,7 +21,7 @@ class Wording:
     def __init__(self, batch: Batch, keywords: Sequence[Sequence[Keyword]]) -> None:
         flat = [keyword for own in keywords for keyword in own]
         text, listed = batch.tokens, tokenize([keyword.text for keyword in flat], batch.language)
-        self.batch = batch
+        self.batch, self.keywords = batch, keywords
         self.size = len(batch.documents)
         self.text_end = len(text)
         # The separator after the batch's last text is not that document's own.
@@ -67,8 +67,9 @@ class Wording:
         """Which of these tokens are in a title, or in the first line or so of a text that has none."""
         zones = self.batch.token_zones
         has_title = zones.take(self.batch.document_starts[:-1]) == TITLE
-        is_opening = ~has_title.take(self.documents.take(positions)) & (self.offsets(positions) < _TITLE_TOKENS)
-        return ((zones.take(positions, mode="clip") == TITLE) | is_opening) & (positions < self.text_end)
+        is_opening: Flags = ~has_title.take(self.documents.take(positions)) & (self.offsets(positions) < _TITLE_TOKENS)
+        is_title: Flags = zones.take(positions, mode="clip") == TITLE
+        return (is_title | is_opening) & (positions < self.text_end)
 
     def is_summary(self, positions: Indices) -> Flags:
         """Which of these tokens are in a title, an abstract, the opening of a text, or a keyword."""
@@ -84,9 +85,10 @@ class Wording:
     @cached_property
     def sentences(self) -> Indices:
         """Which sentence or keyword each token is in."""
-        return (self.flags & SENTENCE_END != 0).cumsum()
+        return np.cumsum(self.flags & SENTENCE_END != 0, dtype=np.intp)
 
     @cached_property
     def content(self) -> Indices:
         """The positions of the words that carry meaning."""
-        return np.flatnonzero((self.flags & (PUNCTUATION | STOP | NUMBER) == 0) & ~self.is_echo)
+        is_word: Flags = self.flags & (PUNCTUATION | STOP | NUMBER) == 0
+        return np.flatnonzero(is_word & ~self.is_echo)

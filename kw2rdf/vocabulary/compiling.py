@@ -66,7 +66,7 @@ def _is_current(entry: Entry) -> bool:
 def _check(iris: list[str], languages: Counter[str], name: str, language: str) -> None:
     if not iris:
         raise VocabularyError(
-            f"{name} has no concepts; a vocabulary needs labelled SKOS concepts, OWL classes, OBO terms or rows of terms"
+            f"{name} has no concepts; it needs labelled SKOS concepts, OWL classes, OBO terms or rows of terms"
         )
     if relative := next((iri for iri in iris if iri.startswith(NO_BASE)), None):
         raise VocabularyError(

@@ -1,7 +1,7 @@
 """Reading a vocabulary in any RDF syntax."""
 
 from collections.abc import Iterable, Iterator
-from typing import IO
+from typing import IO, Any
 
 import pyoxigraph
 from lxml import etree
@@ -10,6 +10,7 @@ from kw2rdf.vocabulary.listing import NO_BASE, FormatError, Listing
 from kw2rdf.vocabulary.statements import RDF, Statement, list_concepts
 
 _XML_LANG = "{http://www.w3.org/XML/1998/namespace}lang"
+_XML_OPTIONS: dict[str, Any] = {"resolve_entities": "internal", "remove_comments": True, "remove_pis": True}
 
 
 def read_rdf(file: IO[bytes], extension: str, base: str | None) -> Listing:
@@ -43,7 +44,7 @@ def _name(resource: object) -> str:
 def _parse_xml(file: IO[bytes], base: str) -> Iterator[pyoxigraph.Quad]:
     """lxml reads one description at a time, since it knows encodings and line numbers, and bounds entities."""
     try:
-        for _, element in etree.iterparse(file, resolve_entities="internal", remove_comments=True, remove_pis=True):
+        for _, element in etree.iterparse(file, **_XML_OPTIONS):
             if language := element.get("lang"):  # as in some copies of ACM's classification
                 del element.attrib["lang"]
                 element.set(_XML_LANG, language)

@@ -52,7 +52,7 @@ def _cycles(thesaurus: Thesaurus) -> list[str]:
     from scipy.sparse.csgraph import connected_components
 
     links, size = thesaurus.broader, len(thesaurus)
-    graph = csr_array((np.ones(len(links.targets)), links.targets, links.starts), (size, size))
+    graph: csr_array[np.float64] = csr_array((np.ones(len(links.targets)), links.targets, links.starts), (size, size))
     _, components = connected_components(graph, connection="strong")
     members = defaultdict(list)
     for number in np.flatnonzero(np.bincount(components)[components] > 1).tolist():

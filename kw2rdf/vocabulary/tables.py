@@ -4,10 +4,11 @@ import csv
 import io
 import re
 from collections.abc import Iterator
+from itertools import islice
 from urllib.parse import quote, urljoin
 
 from kw2rdf.namespaces import DEFAULT_BASE
-from kw2rdf.text.normalize import singular_form
+from kw2rdf.text.normalize import singular_form, words
 from kw2rdf.vocabulary.listing import NO_BASE, FormatError, Label, LabelKind, Listing
 
 _Row = tuple[int, list[str]]  # a line number and the cells
@@ -21,15 +22,19 @@ _HEADER_LINES = 20  # a spreadsheet may have a title and notes above its table
 
 def read_table(text: str, extension: str, base: str | None, language: str) -> Listing:
     """A table of IRIs and labels, or else a list with one term on each line."""
-    for delimiter in "\t,;|":
-        rows = _rows(text, delimiter)
-        for _, (number, cells) in zip(range(_HEADER_LINES), rows, strict=False):
-            names = [cell.lower() for cell in cells]
-            if len(cells) > 1 and any(name in _IRI_COLUMNS for name in names):
-                return _concepts(rows, _columns(number, names), base)
-            if len(cells) > 1 and _IRI.match(cells[0]):  # Annif's TSV has no header
-                return _concepts(iter([(number, cells), *rows]), (0, {1: ""}), base)
-    return _terms(text, extension, base, language)
+    starts = [
+        (number, len(cells[0]), delimiter)
+        for delimiter in "\t,;|"
+        for number, cells in islice(_rows(text, delimiter), _HEADER_LINES)
+        if len(cells) > 1 and (_IRI.match(cells[0]) or any(cell.lower() in _IRI_COLUMNS for cell in cells))
+    ]
+    if not starts:
+        return _list(_terms(text, extension, language), base, language)
+    first_line, _, delimiter = min(starts)
+    rows = [row for row in _rows(text, delimiter) if row[0] >= first_line]
+    if _IRI.match(rows[0][1][0]):  # Annif's TSV has no header
+        return _concepts(rows, (0, {1: ""}), base)
+    return _concepts(rows[1:], _columns(first_line, [cell.lower() for cell in rows[0][1]]), base)
 
 
 def _rows(text: str, delimiter: str) -> Iterator[_Row]:
@@ -53,7 +58,7 @@ def _columns(number: int, names: list[str]) -> tuple[int, dict[int, str]]:
     return next(at for at, name in enumerate(names) if name in _IRI_COLUMNS), labels
 
 
-def _concepts(rows: Iterator[_Row], columns: tuple[int, dict[int, str]], base: str | None) -> Listing:
+def _concepts(rows: list[_Row], columns: tuple[int, dict[int, str]], base: str | None) -> Listing:
     iri_column, label_columns = columns
     listing = Listing()
     for number, row in rows:
@@ -70,17 +75,34 @@ def _concepts(rows: Iterator[_Row], columns: tuple[int, dict[int, str]], base: s
     return listing
 
 
-def _terms(text: str, extension: str, base: str | None, language: str) -> Listing:
-    """Each term is a concept. Its IRI comes from the term alone, so it survives any edit of the rest."""
-    listing = Listing(scheme=base or _TERMS)
-    rows = list(_rows(text, "," if extension == "csv" else "\t"))
-    for position, (number, cells) in enumerate(rows):
-        term, *others = filter(None, cells)
-        if others or _IRI.search(term):
+def _terms(text: str, extension: str, language: str) -> list[str]:
+    """The terms of a list. A header such as "Term" is optional, and a title may stand apart above it."""
+    if extension == "csv":
+        rows = list(_rows(text.removeprefix("sep=,"), ","))
+    else:
+        lines = enumerate(map(str.strip, text.split("\n")), 1)
+        rows = [(number, line.split("\t")) for number, line in lines if line and not line.startswith("# ")]
+    terms: list[str] = []
+    has_header, previous = False, 0
+    for number, cells in rows:
+        term = ", ".join(filter(None, cells))
+        opens_table = not terms or (extension == "csv" and previous + 1 < number <= _HEADER_LINES)
+        if opens_table and not has_header and _LABEL_COLUMN.fullmatch(term.lower()):
+            terms, has_header = [], True
+        elif (term not in cells and not has_header) or "\n" in term or _IRI.search(term):
             raise FormatError(
                 f"line {number} is not a single term, and the file is not a table with the header uri,label_{language}"
             )
-        if position > 0 or not _LABEL_COLUMN.fullmatch(term.lower()):
-            slug = quote(singular_form(term, language).replace(" ", "-"), safe="")
-            listing.entries[listing.scheme + slug].labels.append(Label(LabelKind.PREFERRED, term))
+        elif words(term):
+            terms.append(term)
+        previous = number
+    return terms
+
+
+def _list(terms: list[str], base: str | None, language: str) -> Listing:
+    """Each term is a concept. Its IRI comes from the term alone, so it survives any edit of the rest."""
+    listing = Listing(scheme=base or _TERMS)
+    for term in terms:
+        slug = quote(singular_form(term, language).replace(" ", "-"), safe="")
+        listing.entries[listing.scheme + slug].labels.append(Label(LabelKind.PREFERRED, term))
     return listing

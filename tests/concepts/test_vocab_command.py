@@ -8,7 +8,7 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 from rdflib import SKOS, Graph, URIRef
 
-from kw2rdf.annotator import Annotator, Settings
+from kw2rdf.annotator import Annotator
 from kw2rdf.document import Document
 from kw2rdf.stores import open_store
 from kw2rdf.vocabulary import Vocabulary
@@ -69,8 +69,8 @@ def test_fetch_keeps_a_good_copy_and_the_built_in_one(publisher, tmp_path):
 @pytest.fixture(scope="module")
 def store(tmp_path_factory):
     keywords = [("spiking neural networks", "ontologies")] * 3 + [("shape constraints", "SPARQL")] * 2 + [("rare",)]
-    papers = [Document(title=f"No. {number}", keywords=own) for number, own in enumerate(keywords)]
-    annotator = Annotator(vocabulary=Vocabulary.load(EXAMPLES / "thesaurus.ttl"), settings=Settings(top=2, exclude=('Semantic Web',)))
+    papers = [Document(title=f"{number}", keywords=own) for number, own in enumerate(keywords)]
+    annotator = Annotator(vocabulary=Vocabulary.load(EXAMPLES / "thesaurus.ttl"))
     folder = tmp_path_factory.mktemp("gaps") / "store"
     with open_store(folder) as opened:
         opened.replace(annotator.annotate_batch(papers))

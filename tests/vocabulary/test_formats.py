@@ -133,6 +133,7 @@ def test_both_csv_dialects_of_cso(load):
         ("t.tsv", f"<{EX}a>\tcafés\t12.3\n<{EX}b>\tLibraries, Digital\n"),
         ("t.txt", f"{EX}a\tcafés\r\n\r\n{EX}b\tLibraries, Digital".encode("utf-16")),
         ("t.csv", f'uri,label_fi,label_en,notation\n{EX}a,kahvilat,cafés,12.3\n{EX}b,,"Libraries, Digital",\n'),
+        ("t.csv", f"{EX}b;Libraries, Digital\n{EX}a;cafés\n"),
         ("t.csv", f"\ufeffOur subjects;\n;\nLabel_EN;URI\ncafés;{EX}a\n;\nLibraries, Digital;{EX}b\n"),
     ],
 )
@@ -147,7 +148,8 @@ def test_a_list_of_terms(load):
         "urn:kw2rdf:term/libraries-digital": "Libraries, Digital",
         "urn:kw2rdf:term/ontology": "Ontologies",
     }
-    assert labels(load("t.csv", "Term\nmaps\n", base=EX)) == {"map": "maps"}
+    spreadsheet = 'Our subjects\n""\nTerm\nMaps, old\n'
+    assert labels(load("t.csv", spreadsheet, base=EX)) == {"maps-old": "Maps, old"}
 
 
 def test_relative_iris_need_a_base(load):

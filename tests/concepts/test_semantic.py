@@ -1,0 +1,49 @@
+"""With the real model, which is downloaded once."""
+
+import pickle
+
+import pytest
+
+from kw2rdf.annotator import Annotator, Settings
+from kw2rdf.concepts.training import train_concepts
+from kw2rdf.document import Document
+from kw2rdf.errors import MissingExtraError, ServiceError, UsageError
+from kw2rdf.keywords.model import Model
+from kw2rdf.vocabulary import Vocabulary
+from tests.support import EXAMPLES
+
+THESAURUS = EXAMPLES / "thesaurus.ttl"
+PAPER = Document(title="Keeping old file formats readable in long-term archives")
+
+
+@pytest.fixture(scope="module")
+def vocabulary():
+    try:
+        return Vocabulary.load(THESAURUS, semantic=True)
+    except (MissingExtraError, ServiceError) as error:
+        pytest.skip(str(error))
+
+
+def test_it_finds_a_concept_that_shares_no_word_with_the_text(vocabulary):
+    settings = Settings(top=3, detail="evidence")
+    annotator = pickle.loads(pickle.dumps(Annotator(vocabulary=vocabulary, settings=settings)))
+    plain = Annotator(vocabulary=Vocabulary.load(THESAURUS), settings=settings)
+    found = {subject.label: subject for subject in annotator.annotate(PAPER).concepts}
+    assert [evidence.quote for evidence in found["Digital preservation"].evidence] == [PAPER.title]
+    assert "Digital preservation" not in [subject.label for subject in plain.annotate(PAPER).concepts]
+    assert annotator.provenance.fingerprint != plain.provenance.fingerprint
+    assert annotator.annotate_batch([Document(title="Maps"), PAPER])[1] == annotator.annotate(PAPER)
+
+
+def test_a_model_that_learnt_with_it_needs_it(vocabulary):
+    iri = vocabulary.find("metadata")[0].iri
+    papers = [Document(title=f"Metadata in archive number {number}", concepts=(iri,)) for number in range(6)]
+    model = train_concepts(papers, vocabulary, Model.default())
+    assert Annotator(model, vocabulary).annotate(Document(title="Metadata in archives")).concepts[0].iri == iri
+    with pytest.raises(UsageError, match="with --semantic"):
+        Annotator(model, Vocabulary.load(THESAURUS))
+
+
+def test_it_is_only_for_english():
+    with pytest.raises(UsageError, match="only English"):
+        Vocabulary.load(THESAURUS, language="de", semantic=True)
