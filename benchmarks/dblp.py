@@ -8,6 +8,7 @@ import argparse
 import gzip
 import hashlib
 import json
+import os
 import random
 import subprocess
 import tempfile
@@ -79,10 +80,10 @@ def annotate(dump: Path, records: int, *options: object, kill_after: float = flo
         while True:
             with suppress(psutil.NoSuchProcess):
                 peak = max(peak, sum(one.memory_info().rss for one in [process, *process.children(recursive=True)]))
-            if time.perf_counter() - start > kill_after:
+            if (left := kill_after - (time.perf_counter() - start)) <= 0:
                 process.kill()
             with suppress(psutil.TimeoutExpired):
-                status = process.wait(0.1)
+                status = process.wait(max(0.01, min(left, 0.5)))
                 break
         if status > 0 or (status and kill_after == float("inf")):
             log.seek(0)
@@ -130,7 +131,12 @@ def measure(folder: Path, records: int) -> Iterator[tuple[str, Run | None, str]]
     yield "1 worker", one, f"2 workers are {two.rate / one.rate:.2f} × as fast"
     with dask_cluster(folder) as (address, _):
         dask = annotate(sample, count, "-o", folder / "dask.nt", "--scheduler", address)
+        before = sum(os.times()[2:4])
+        parts = annotate(sample, count, "--parts", folder / "parts", "--scheduler", address)
+        driver = (sum(os.times()[2:4]) - before) / count
     yield "Dask, 2 workers (memory: the driver's)", dask, f"{dask.rate / two.rate:.2f} × local processes"
+    ceiling = f"driver: {driver * 1e6:.0f} µs a record with start-up, so {1 / driver:,.0f} a second at most (estimate)"
+    yield "Dask, 2 workers, to parts", parts, ceiling
     store = annotate(sample, count, "--store", folder / "store", "--workers", 2)
     yield "embedded store, 2 workers", store, f"{store.rate / two.rate:.2f} × the file"
     again = annotate(sample, count, "--store", folder / "store", "--workers", 2)

@@ -21,7 +21,7 @@ _Holder = tuple[int, int, Entry]
 
 _TABLES = """
     PRAGMA journal_mode = OFF;
-    PRAGMA cache_size = -16000;
+    PRAGMA cache_size = -8000;
     CREATE TABLE papers (serial INTEGER PRIMARY KEY, piece, entry);
     CREATE TABLE claims (name PRIMARY KEY, serial) WITHOUT ROWID;
 """

@@ -34,8 +34,9 @@ class Cluster:
         self._name = f"kw2rdf-{os.urandom(8).hex()}"
         self._visible: dict[Path, bool] = {}
         self._threads, self._counted = 1, -float("inf")
+        self._client: Any = None
         with self.explaining():
-            self._client: Any = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)  # type: ignore[no-untyped-call]
+            self._client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)  # type: ignore[no-untyped-call]
         try:
             self._hand_out(job)
         except BaseException:
@@ -57,16 +58,17 @@ class Cluster:
             return _Remote(self, task, self._client.submit(_run, self._name, message, pure=False))
 
     def close(self) -> None:
-        with suppress(ServiceError), self.explaining(), self._client:
+        with suppress(Exception):  # the scheduler may be gone, or never have got the plugin
             self._client.unregister_worker_plugin(self._name)
+        self._client.close()
 
     @contextmanager
     def explaining(self) -> Iterator[None]:
         try:
             yield
         except Exception as error:
-            lost = isinstance(error, OSError | CancelledError | ValueError)
-            if not lost and getattr(getattr(self, "_client", None), "status", "") == "running":
+            # A client that is not running fails in many ways. With one that is, any other error is the task's own.
+            if self._client and self._client.status == "running" and not isinstance(error, OSError | CancelledError):
                 raise
             cause = str(error).partition("\n")[0]
             raise ServiceError(

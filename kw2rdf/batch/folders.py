@@ -56,20 +56,30 @@ class RemoteFolder:
         return str(self._files.unstrip_protocol(self._root))  # without a password
 
     def names(self) -> set[str]:
-        self._files.invalidate_cache()
-        paths = self._files.ls(self._root, detail=False) if self._files.exists(self._root) else []
+        with self._explaining():
+            self._files.invalidate_cache()
+            paths = self._files.ls(self._root, detail=False) if self._files.exists(self._root) else []
         return {path.rstrip("/").rpartition("/")[2] for path in paths}
 
     def read(self, name: str) -> bytes:
-        return bytes(self._files.cat_file(f"{self._root}/{name}"))
+        with self._explaining():
+            return bytes(self._files.cat_file(f"{self._root}/{name}"))
 
     def write(self, name: str, data: bytes) -> None:
-        with writing(self):
+        with self._explaining():
             self._files.makedirs(self._root, exist_ok=True)
             self._files.pipe_file(f"{self._root}/{name}", data)
 
     def delete(self, name: str) -> None:
-        self._files.rm_file(f"{self._root}/{name}")
+        with self._explaining():
+            self._files.rm_file(f"{self._root}/{name}")
+
+    @contextmanager
+    def _explaining(self) -> Iterator[None]:
+        try:
+            yield
+        except Exception as error:  # each service's package has errors of its own
+            raise StoreError(f"{self} cannot be used: {error!r}; check the URL and the login, and run again") from error
 
 
 @contextmanager
