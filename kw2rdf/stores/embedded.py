@@ -8,7 +8,7 @@ import traceback
 import weakref
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from functools import partial
 from itertools import chain, groupby, islice, pairwise
 from pathlib import Path
@@ -20,7 +20,7 @@ from kw2rdf.rdf.terms import Triple, read_term
 from kw2rdf.stores.answers import Answer, native_term, written_triples
 from kw2rdf.stores.backend import Step, delete
 from kw2rdf.stores.evaluation import evaluate, evaluate_in_child
-from kw2rdf.stores.folder import OUR_FOLDER, SNAPSHOTS, Mode, open_folder
+from kw2rdf.stores.folder import OUR_FOLDER, SNAPSHOTS, Mode, open_folder, sync_log
 from kw2rdf.stores.ledger import FileLedger, Ledger
 from kw2rdf.stores.loading import load_file
 from kw2rdf.stores.sparql import Query
@@ -28,6 +28,7 @@ from kw2rdf.stores.sparql import Query
 _BULK_FROM = 200_000  # characters; a transaction is quicker for less, and makes no new files
 _LEAST_SHARE = 5_000_000  # characters
 _MOST_LOADERS = 4
+_MOST_LOG_BYTES = 2_000_000  # what is only in the log is also in memory
 _DROPPED_AT_ONCE = 50_000  # triples; a transaction is held in memory
 
 
@@ -54,6 +55,9 @@ class EmbeddedBackend:
     def close(self) -> None:
         for ledger in self._ledgers.values():
             ledger.close()
+        if self._open is not None and not self._read_only:
+            with suppress(OSError, RuntimeError):  # it only spares the next reader a replay of the log
+                self._open.flush()
         self._open = self._snapshot = None  # pyoxigraph closes a store with its last reference
         self._on_close.close()
 
@@ -132,7 +136,8 @@ class EmbeddedBackend:
 
     def flush(self) -> None:
         with self._explaining("written"):
-            self._database.flush()
+            if self.folder and sync_log(self.folder.parent) > _MOST_LOG_BYTES:
+                self._database.flush()
 
     def ledger(self, graph: str) -> Ledger:
         # A store in memory gets a ledger that is never found on disk, and so skips no work.

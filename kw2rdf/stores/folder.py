@@ -42,6 +42,16 @@ def open_folder(path: Path, mode: Mode, holder: str, on_close: ExitStack) -> ox.
         raise StoreError(f"{path} cannot be opened: {error}; check its permissions and the free space") from error
 
 
+def sync_log(path: Path) -> int:
+    """Force RocksDB's write-ahead log to disk, and give its size. `flush` would write a new file for every index."""
+    size = 0
+    for log in path.glob("[0-9]*.log"):
+        with suppress(FileNotFoundError), log.open("r+b") as file:  # a log goes only once its content is safe
+            os.fsync(file.fileno())
+            size += file.seek(0, os.SEEK_END)
+    return size
+
+
 def _check_content(path: Path, mode: Mode) -> None:
     if path.is_file():
         raise StoreError(f"{path} is a file, and a store is a folder; give the store's folder or a server's address")
