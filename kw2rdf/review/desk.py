@@ -11,6 +11,7 @@ from kw2rdf.document import Document
 from kw2rdf.errors import Kw2rdfError, UsageError
 from kw2rdf.progress import Progress, silent
 from kw2rdf.rdf.local import base_of, local_concept
+from kw2rdf.rdf.terms import is_iri
 from kw2rdf.readers.fields import one_line
 from kw2rdf.review.corrector import Lesson
 from kw2rdf.review.learning import Learner
@@ -45,7 +46,7 @@ class Desk:
     @property
     def annotator(self) -> Annotator:
         """The annotator with all that has been learnt so far."""
-        return self._annotator.using(corrector=self.learner and self.learner.corrector)
+        return self._annotator.using(corrector=self.learner.corrector if self.learner else None)
 
     def sheet(self, paper: str) -> Sheet:
         for sheet in self.reader.sheets([paper]):
@@ -93,14 +94,16 @@ class Desk:
     def learn_again(self, progress: Progress = silent) -> int:
         """Learn from every decision in the store, as after a reset or with a new model. Gives the papers learnt."""
         learner = self.required_learner()
-        papers = sorted({decision.paper for decision in self.store.decisions()})
+        with self._lock:
+            papers = sorted({decision.paper for decision in self.store.decisions()})
+            learner.learn({removed: {} for removed in learner.papers.difference(papers) if is_iri(removed)})
         done = 0
         for some in in_parts(papers):
             with self._lock:
                 self._follow(some)
             done += len(some)
             progress("Learning", done, len(papers))
-        return learner.papers
+        return len(learner.papers)
 
     def required_learner(self) -> Learner:
         if self.learner is None:

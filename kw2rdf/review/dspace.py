@@ -13,8 +13,8 @@ from typing import BinaryIO
 from kw2rdf.errors import UsageError
 from kw2rdf.readers import Source
 from kw2rdf.readers.fields import find_doi
-from kw2rdf.review.exchange import Row, read_rows, write_rows
 from kw2rdf.review.sheet import Sheet
+from kw2rdf.review.spreadsheets import Row, read_rows, write_rows
 
 logger = logging.getLogger(__name__)
 

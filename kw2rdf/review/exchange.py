@@ -1,28 +1,21 @@
 """Decisions as CSV, to keep, to move to another store, or to make in a spreadsheet."""
 
-import csv
-import io
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import BinaryIO
 
 from kw2rdf.annotation import Concept
-from kw2rdf.errors import ReadError, UsageError
+from kw2rdf.errors import UsageError
 from kw2rdf.rdf.local import base_of
-from kw2rdf.rdf.results import spreadsheet_text
 from kw2rdf.readers import Source
-from kw2rdf.readers.source import explaining
 from kw2rdf.review.desk import Desk, Verdict, decision_on
 from kw2rdf.review.reading import SheetReader
 from kw2rdf.review.sheet import Heading, Phrase, Sheet
+from kw2rdf.review.spreadsheets import Row, read_rows, write_rows
 from kw2rdf.stores import Decision, Store
 
 COLUMNS = ("paper", "title", "verdict", "label", "concept", "keyword", "language", "reviewer", "time")
 _VERDICTS: dict[str, Verdict] = {"accepted": "accepted", "rejected": "rejected"}
-
-Row = Mapping[str, str]
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,34 +26,6 @@ class Imported:
 
     def __str__(self) -> str:
         return f"decisions imported: {self.decisions:,}; known or older: {self.superseded:,}"
-
-
-def write_rows(rows: Iterable[Iterable[str]], file: BinaryIO) -> None:
-    for row in rows:
-        line = io.StringIO()
-        csv.writer(line).writerow(map(spreadsheet_text, row))
-        file.write(line.getvalue().encode())
-
-
-def read_rows(source: Source, column: str, encoding: str | None = None) -> Iterator[tuple[int, Row]]:
-    """Each row with its line, from a file that must have `column`."""
-    with explaining(source.name), source.open_text(encoding) as file:
-        header = file.readline()
-        delimiter = max(",;\t", key=header.count)  # spreadsheets save by the custom of their country
-        try:
-            names = [name.strip() for name in next(csv.reader([header], delimiter=delimiter), [])]
-            if column not in names:
-                raise ReadError(f"{source.name} has no column {column!r}; name the columns in its first line")
-            rows = csv.reader(file, delimiter=delimiter)
-            for cells in rows:
-                if any(cells):
-                    yield rows.line_num + 1, defaultdict(str, zip(names, map(_plain, cells), strict=False))
-        except csv.Error as error:
-            raise ReadError(f"{source.name} is not CSV ({error}); save it again") from error
-
-
-def _plain(cell: str) -> str:
-    return cell[1:] if spreadsheet_text(cell[1:]) == cell else cell.strip()
 
 
 def export_decisions(store: Store, file: BinaryIO) -> None:

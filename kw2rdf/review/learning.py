@@ -39,9 +39,9 @@ class Learner:
             self._solve()
 
     @property
-    def papers(self) -> int:
-        """How many papers it has learnt from."""
-        return len(self._papers)
+    def papers(self) -> frozenset[str]:
+        """Those that it has learnt from: by IRI, or by another name if they are not in the store."""
+        return frozenset(self._papers)
 
     def learn(self, lessons: Mapping[str, Mapping[str, Lesson]]) -> None:
         """Put each paper's lessons in the place of its earlier ones. They are on disk when this returns."""

@@ -47,7 +47,7 @@ def _verdicts(headings: Mapping[str, Heading]) -> Verdicts:
 def frozen_annotator(annotator: Annotator) -> Annotator:
     """One that gives all the candidates which a corrector would be shown, with the model's own scores."""
     settings = replace(annotator.settings, top=CANDIDATES, threshold=0, detail="scores")
-    return Annotator(annotator.model, annotator.vocabulary, settings, corrector=None)
+    return Annotator(annotator.model, annotator.vocabulary, settings)
 
 
 def lessons_of(review: Review, frozen: Annotator) -> dict[str, Lesson]:

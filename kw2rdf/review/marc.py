@@ -42,14 +42,15 @@ def _record(sheet: Sheet) -> Record:
         fields.append(_field("245", "00", {"a": sheet.title}))
     for number, heading in enumerate(sheet.headings, 1):
         # Field 883 tells a machine's unreviewed heading from a cataloguer's, and $8 ties the two fields together.
-        is_machines = not heading.decision and not any(phrase.by_author for phrase in heading.phrases)
+        is_authors = not heading.is_controlled and any(phrase.by_author for phrase in heading.phrases)
+        is_machines = not heading.decision and not is_authors
         link = f"{number}\\p" if is_machines else ""
         fields.append(_subject(heading, link))
         if is_machines:
             score = "" if heading.score is None else f"{heading.score:g}"
             fields.append(_field("883", "0 ", {"8": link, "a": "kw2rdf", "c": score}))
     record = Record(leader=_LEADER, force_utf8=True)
-    record.add_field(*sorted(fields, key=lambda field: field.tag))
+    record.fields = sorted(fields, key=lambda field: field.tag)
     return record
 
 

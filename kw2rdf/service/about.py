@@ -25,7 +25,7 @@ def health(service: TheService) -> Response:
             "model": service.frozen.model.fingerprint,
             "vocabularies": list(service.projects),
             "papers": len(desk.overview) if desk else None,
-            "learnt_from": desk.learner.papers if desk and desk.learner else None,
+            "learnt_from": len(desk.learner.papers) if desk and desk.learner else None,
         }
     )
 

@@ -7,7 +7,7 @@ from typing import Annotated, Any
 from unicodedata import normalize
 
 from fastapi import APIRouter, HTTPException, Path, Query, Request, Response
-from pydantic import BaseModel, Field
+from pydantic import AfterValidator, BaseModel, Field
 
 from kw2rdf.annotator import Annotator
 from kw2rdf.document import Document
@@ -24,6 +24,8 @@ _MOST_DOCUMENTS = 32
 _LONGEST_ABSTRACT = 5000  # characters; the model reads abstracts and full texts differently
 
 ProjectId = Annotated[str, Path(description="The name of a vocabulary, such as cso.")]
+# A client that cuts a text short can leave half of an emoji, which JSON can hold and UTF-8 cannot.
+Mended = Annotated[str, AfterValidator(lambda text: normalize("NFC", text.encode(errors="replace").decode()))]
 
 
 class Options(BaseModel):
@@ -38,9 +40,9 @@ class SuggestForm(Options):
 
 
 class Text(BaseModel):
-    text: str
-    document_id: str | None = None
-    metadata: dict[str, str] = {}
+    text: Mended
+    document_id: Mended | None = None
+    metadata: dict[str, Mended] = {}
 
 
 class Texts(BaseModel):
@@ -53,8 +55,8 @@ class KnownSubject(BaseModel):
 
 
 class IndexedText(BaseModel):
-    text: str = Field("", description="An abstract or a full text.")
-    metadata: dict[str, str] = Field({}, description="Its title, as `title`.")
+    text: Mended = Field("", description="An abstract or a full text.")
+    metadata: dict[str, Mended] = Field({}, description="Its title, as `title`.")
     subjects: list[KnownSubject] = Field([], description="All its subjects, as objects with a uri.")
 
 
@@ -139,7 +141,7 @@ def _described(service: Service, name: str) -> dict[str, Any]:
 
 
 def _document(service: Service, given: Text | IndexedText) -> Document:
-    title, text = normalize("NFC", given.metadata.get("title", "")), normalize("NFC", given.text)
+    title, text = given.metadata.get("title", ""), given.text
     check_length(len(title) + len(text), "the text", service.reading.limits)
     if len(text) <= _LONGEST_ABSTRACT:
         return Document(title=title, abstract=text, source="a client's text")

@@ -2,8 +2,8 @@
 
 from typing import Any
 
+from anyio import to_thread
 from fastapi import Request
-from fastapi.concurrency import run_in_threadpool
 from pydantic import BaseModel
 
 from kw2rdf.errors import LimitError
@@ -50,7 +50,7 @@ async def _unpacked(request: Request, name: str, data: bytes) -> Source:
     access = _access(request)
     try:
         with explaining(name):
-            return await run_in_threadpool(Source(name, data=data).loaded, Limits(megabytes=access.megabytes))
+            return await to_thread.run_sync(Source(name, data=data).loaded, Limits(megabytes=access.megabytes))
     except LimitError as error:
         raise LimitError(access.too_large) from error
 

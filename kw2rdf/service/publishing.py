@@ -24,7 +24,7 @@ def publish(service: TheService, desk: TheDesk) -> Response:
         "publish.html",
         formats=FORMAT_NAMES | {"dspace": "DSpace batch-edit CSV", "marc": "MARC 21", "marcxml": "MARCXML"},
         decisions=service.overview().progress()[1],
-        learnt=desk.learner and desk.learner.papers,
+        learnt=len(desk.learner.papers) if desk.learner else None,
     )
 
 

@@ -3,8 +3,8 @@
 import re
 from typing import Annotated, Any
 
+from anyio import to_thread
 from fastapi import APIRouter, HTTPException, Query, Request, Response
-from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import RedirectResponse
 from pydantic import BaseModel, Field, TypeAdapter
 
@@ -49,7 +49,7 @@ async def reconcile(request: Request, service: TheService) -> Response:
     batch = _BATCH.validate_json(queries)
     if len(batch) > BATCH_SIZE:
         raise HTTPException(413, f"A batch may have {BATCH_SIZE} queries; send the rest in another.")
-    results = await run_in_threadpool(lambda: {name: {"result": _candidates(service, batch[name])} for name in batch})
+    results = await to_thread.run_sync(lambda: {name: {"result": _candidates(service, batch[name])} for name in batch})
     return json_response(results)
 
 

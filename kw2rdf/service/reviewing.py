@@ -4,8 +4,8 @@ import io
 from dataclasses import asdict
 from typing import Annotated
 
+from anyio import to_thread
 from fastapi import APIRouter, Query, Request, Response
-from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import RedirectResponse
 from pydantic import BaseModel, Field, StringConstraints
 
@@ -54,15 +54,18 @@ def next_paper(service: TheService, after: str = "") -> Response:
 
 
 @router.post("/decisions", dependencies=WRITES)
-def decide(request: Request, ruling: Ruling, service: TheService, desk: TheDesk) -> Response:
+async def decide(request: Request, ruling: Ruling, service: TheService, desk: TheDesk) -> Response:
     """Accept or reject a subject, or add one by accepting it. The answer comes once the decision is on disk."""
-    return _headings(request, service, desk.decide(ruling.paper, ruling.subject, ruling.verdict, ruling.reviewer))
+    arguments = (ruling.paper, ruling.subject, ruling.verdict, ruling.reviewer)
+    sheet = await to_thread.run_sync(desk.decide, *arguments, limiter=service.decision_slot)
+    return _headings(request, service, sheet)
 
 
 @router.delete("/decisions", dependencies=WRITES)
-def undo(request: Request, target: Target, service: TheService, desk: TheDesk) -> Response:
+async def undo(request: Request, target: Target, service: TheService, desk: TheDesk) -> Response:
     """Take a decision back, and what was learnt from it."""
-    return _headings(request, service, desk.undo(target.paper, target.subject))
+    sheet = await to_thread.run_sync(desk.undo, target.paper, target.subject, limiter=service.decision_slot)
+    return _headings(request, service, sheet)
 
 
 @router.get("/decisions")
@@ -85,7 +88,7 @@ async def import_a_file(request: Request, desk: TheDesk) -> Response:
     file = dict(await form_items(request)).get("file")
     if not isinstance(file, Source):
         raise ReadError("There is nothing to import; send a CSV file in the form field `file`.")
-    imported = await run_in_threadpool(import_decisions, desk, file)
+    imported = await to_thread.run_sync(import_decisions, desk, file)
     if imported.failures:
         raise ReadError("\n".join([*imported.failures[:_FAILURES_SHOWN], str(imported)]))
     return json_response({"message": str(imported).capitalize()})

@@ -110,8 +110,8 @@ def _example(service: Service, name: str = _FIRST_QUERY) -> str:
     for card in service.overview().queue(1) or service.overview().papers()[:1]:
         sheet = service.required_desk().sheet(card.paper)
         examples = {"paper": Iri(card.paper), "author": "".join(sheet.authors[:1])}
-        if card.subjects:
-            examples["concept"] = Iri(card.subjects[0])
+        if concepts := [heading.key for heading in sheet.headings if heading.is_controlled] or list(card.subjects):
+            examples["concept"] = Iri(concepts[0])
     ready = ready_made()[name]
     return bind(ready.text, {name: value for name, value in examples.items() if name in ready.parameters})
 

@@ -37,6 +37,7 @@ class Service:
         self.survey = Survey(self.desk) if self.desk else None
         self.projects = _projects(annotator)
         self.pool = Pool()
+        self.decision_slot = CapacityLimiter(1)  # they go one by one anyway, and must not wait in all the threads
         self.query_slots = CapacityLimiter(_QUERIES_AT_ONCE)
 
     def learnt(self, annotator: Annotator) -> Annotator:

@@ -1,14 +1,17 @@
-from dataclasses import replace
+import io
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from kw2rdf.annotator import Settings
 from kw2rdf.document import Document
 from kw2rdf.errors import UsageError
 from kw2rdf.review.desk import Desk, NotInStoreError
+from kw2rdf.review.export import export
 from kw2rdf.review.marking import cut, marked
 from kw2rdf.review.overview import by_year
+from kw2rdf.review.publishing import Policy
 from kw2rdf.review.sheet import Heading, Phrase
 from kw2rdf.stores import memory_store, open_store
 from tests.review.library import CSO, DOCUMENT, PAPER, SVM, UNRELATED, annotations, annotator, subjects
@@ -74,19 +77,32 @@ def test_counts_along_the_hierarchy_agree_with_sparql(desk):
 
 def test_a_store_without_scores_can_be_reviewed():
     store = memory_store()
-    store.replace([annotator().using(settings=replace(annotator().settings, detail="subjects")).annotate(DOCUMENT)])
+    store.replace([annotator().using(settings=Settings(detail="subjects")).annotate(DOCUMENT)])
     sheet = Desk(store, annotator()).decide(PAPER, SVM, "rejected", "Ann")
     assert not {SVM, "support vector machines"} & subjects(store)
     assert "support vector machines" not in [heading.label for heading in sheet.undecided]
 
 
-def test_a_remote_store_gives_the_same_sheets(desk, oxigraph_server):
-    with open_store(oxigraph_server.url) as store:
+def test_a_remote_store_gives_the_same_sheets(desk, server):
+    with open_store(server.url) as store:
         store.replace(annotations())
         remote = Desk(store, annotator())
         assert remote.sheet(PAPER) == desk.sheet(PAPER)
         assert remote.decide(PAPER, SVM, "rejected", "Ann").heading(SVM).verdict == "rejected"
         assert SVM not in subjects(store)
+        published = io.BytesIO()
+        export(store, published, "nt", Policy(min_score=0.5))
+        assert b'"computer science"@en' in published.getvalue()
+        assert f"<{PAPER}> <http://purl.org/dc/terms/subject> <{SVM}>".encode() not in published.getvalue()
+
+
+def test_an_enriched_paper_has_the_title_that_the_library_gives_it(tmp_path):
+    record = f'<{PAPER}> <https://dblp.org/rdf/schema#title> "Ours" ; <http://purl.org/dc/terms/date> "1999-05" .'
+    (tmp_path / "library.ttl").write_text(record)
+    store = memory_store(tmp_path / "library.ttl")
+    store.replace([annotator().using(settings=Settings(describe_papers=False)).annotate(DOCUMENT)])
+    sheet = Desk(store, annotator()).sheet(PAPER)
+    assert (sheet.title, sheet.year) == ("Ours", 1999)
 
 
 def test_evidence_is_marked_in_any_inflection_but_not_across_sentences():

@@ -90,6 +90,12 @@ def test_what_reviewers_keep_rejecting_sinks_in_other_papers(desk):
     assert learnt.provenance.model == annotator().provenance.model
 
 
+def test_learning_again_forgets_decisions_that_were_removed(desk):
+    desk.decide(PAPER, SVM, "rejected", "Ann")
+    desk.store.remove([PAPER], decisions=True)
+    assert desk.learn_again() == 0
+
+
 def test_missing_newer_and_damaged_lessons_are_refused(tmp_path):
     with pytest.raises(ModelError, match="nothing has been learnt"):
         load_corrector(tmp_path)

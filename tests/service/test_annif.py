@@ -18,6 +18,8 @@ from tests.support import EXAMPLES
 
 TEXT = DOCUMENT.abstract
 PROJECT = "/projects/{project_id}"
+JSON = {"content-type": "application/json"}
+HALF_AN_EMOJI = rb'{"documents": [{"text": "Data mining \ud83d", "document_id": "\ud83d"}]}'
 CASES = [
     ("get", "/", "", {}, 200),
     ("get", "/vocabs", "", {}, 200),
@@ -37,6 +39,7 @@ CASES = [
     ("post", f"{PROJECT}/suggest-batch", "cso", {"json": {"documents": []}}, 200),
     ("post", f"{PROJECT}/suggest-batch", "cso", {"json": {"documents": [{"text": "x"}] * 33}}, 400),
     ("post", f"{PROJECT}/suggest-batch", "cso", {"content": b"{"}, 400),
+    ("post", f"{PROJECT}/suggest-batch", "cso", {"content": HALF_AN_EMOJI, "headers": JSON}, 200),
     ("post", f"{PROJECT}/learn", "cso", {"json": [{}]}, 204),
     ("post", f"{PROJECT}/learn", "cso", {"json": [{"text": "x", "subjects": [{}]}]}, 400),
     ("post", f"{PROJECT}/learn", "cso", {"json": [], "headers": {"origin": "https://other.example"}}, 403),

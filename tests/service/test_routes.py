@@ -95,7 +95,7 @@ def test_decisions_reach_the_pages_and_the_exports(own_client):
 
     saved = own_client.get("/decisions.csv").content
     own_client.post("/decisions", json=ruling | {"verdict": "rejected"})
-    assert DOCUMENT.title not in own_client.get("/concept", params={"iri": SVM}).text
+    assert PAPER not in own_client.get("/concept", params={"iri": SVM, "format": "nt"}).text
     assert own_client.request("DELETE", "/decisions", json=ruling).is_success
     assert own_client.request("DELETE", "/decisions", json=ruling).status_code == 404
     assert own_client.post("/decisions.csv", files={"file": ("d.csv", saved)}).is_success
