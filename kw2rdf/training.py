@@ -1,7 +1,9 @@
 """Making a model from documents that have keywords or concepts."""
 
+import logging
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
+from itertools import compress
 
 from kw2rdf.document import Document
 from kw2rdf.errors import ModelError, UsageError
@@ -11,8 +13,12 @@ from kw2rdf.keywords.method import TrainingSettings
 from kw2rdf.keywords.model import Model
 from kw2rdf.keywords.registry import method_class
 from kw2rdf.progress import Progress, silent
+from kw2rdf.text.batch import Batch, batched
+from kw2rdf.text.language import in_language
 from kw2rdf.text.normalize import SNOWBALL_LANGUAGES, primary_language
 from kw2rdf.vocabulary import Vocabulary
+
+logger = logging.getLogger(__name__)
 
 _HELD_BACK_SHARE = 10  # one labelled document in this many,
 _HELD_BACK = range(3, 501)  # at least and at most
@@ -63,6 +69,19 @@ def check_language(tag: str, start_from: Model | None = None) -> str:
             f"the starting model is for the language {start_from.language}, not {language}; train from scratch"
         )
     return language
+
+
+def in_model_language(documents: Sequence[Document], language: str) -> list[Document]:
+    """Without the documents in other languages, whose keywords the model would offer in the wrong one."""
+    verdicts = (verdict for some in batched(documents) for verdict in in_language(Batch(some, language)))
+    kept = list(compress(documents, verdicts))
+    if documents and not kept:
+        raise ModelError(f"no document is in the language '{language}'; name theirs with --language")
+    if len(kept) < len(documents):
+        logger.warning(
+            "passed over %d documents that are not in the language '%s'", len(documents) - len(kept), language
+        )
+    return kept
 
 
 def unseen(documents: Sequence[Document], model: Model) -> list[Document]:

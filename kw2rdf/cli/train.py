@@ -1,5 +1,6 @@
 """`kw2rdf train`: a model from documents that have keywords or concepts."""
 
+import logging
 import os
 import sys
 from functools import partial
@@ -8,7 +9,7 @@ from pathlib import Path
 import click
 
 from kw2rdf.cli.console import say, stages
-from kw2rdf.cli.learning import method_options, read_corpus
+from kw2rdf.cli.learning import method_options, read_corpus, vocabulary_of
 from kw2rdf.cli.options import vocabulary_options
 from kw2rdf.cli.reading import reading_options
 from kw2rdf.document import Document
@@ -17,8 +18,10 @@ from kw2rdf.evaluation.runs import Evaluation, evaluate
 from kw2rdf.keywords.model import Model
 from kw2rdf.keywords.registry import method_class
 from kw2rdf.readers import ReadOptions
-from kw2rdf.training import check_language, hold_back, train, unseen
+from kw2rdf.training import check_language, hold_back, in_model_language, train, unseen
 from kw2rdf.vocabulary import Vocabulary
+
+logger = logging.getLogger(__name__)
 
 _NEGLIGIBLE = 0.02  # a held-back share that is not worth a second training
 
@@ -59,7 +62,10 @@ def command(
 
     with stages() as progress:
         documents, failed = read_corpus(inputs, reading, progress)
-        vocabulary = _vocabulary(documents, vocabs, vocab_base, language)
+        documents = in_model_language(documents, language)
+        vocabulary = vocabulary_of(documents, vocabs, vocab_base, language)
+        if vocabulary is None and set(vocabs) - {"none"}:
+            logger.warning("no document has concepts, so there is nothing to learn about the vocabulary")
         labelled = [d for d in documents if d.keywords or (vocabulary and d.concepts)] or documents
         if not (start or from_scratch) and (method, language) == ("cascade", "en"):
             start = _default_start(labelled)
@@ -97,19 +103,6 @@ def _check_output(output: Path, inputs: tuple[str, ...]) -> None:
         raise ModelError(f"cannot write the model {output}: {folder} is not a writable folder; choose another place")
 
 
-def _vocabulary(
-    documents: list[Document], names: tuple[str, ...], base: str | None, language: str
-) -> Vocabulary | None:
-    """The given one. Without --vocab it is CSO, if the documents have concepts of it."""
-    concepts = {iri for document in documents for iri in document.concepts}
-    if not concepts:
-        if set(names) - {"none"}:
-            say("warning: no document has concepts, so there is nothing to learn about the vocabulary")
-        return None
-    vocabulary = Vocabulary.load(*names or ["cso"], base=base, language=language)
-    return vocabulary if vocabulary and (names or any(iri in vocabulary for iri in concepts)) else None
-
-
 def _default_start(documents: list[Document]) -> Model | None:
     """The built-in model, unless these are mostly the very papers that it was trained on."""
     with_keywords = [document for document in documents if document.keywords]
@@ -124,9 +117,7 @@ def _report_sources(
     if new:
         keywords = sum(len(document.keywords) for document in new)
         full_texts = sum(document.extent == "fulltext" for document in new)
-        say(
-            f"Learnt keywords from {len(new):,} documents ({full_texts:,} with full text) and their {keywords:,} keywords."
-        )
+        say(f"Learnt from {keywords:,} keywords of {len(new):,} documents, {full_texts:,} of them with full text.")
     if vocabulary:
         say(f"Learnt concepts from {sum(bool(document.concepts) for document in learnt):,} documents.")
     if len(new) < len(with_keywords):

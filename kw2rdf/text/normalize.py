@@ -59,8 +59,9 @@ _DROPS_ES = re.compile(
 _PREPOSITIONS = frozenset({"of", "for", "in", "on", "with"})
 
 
+@lru_cache(maxsize=200)
 def primary_language(tag: str) -> str:
-    """ "en" for "en-GB"."""
+    """The language without its region or script: "en" for "en-GB"."""
     language = tag.replace("_", "-").partition("-")[0].lower()
     return "no" if language in ("nb", "nn") else language
 

@@ -7,19 +7,20 @@ _WORDS = {
         amongst an and another any are around as at be because been before behind being below beside besides between
         beyond both but by can can't cannot cf could despite did do does doesn't doing don't due during e.g each eg
         either else enough especially et etc even ever every for from further furthermore had has have having he hence
-        her here hers him his how however i i.e ie if in indeed instead into is isn't it it's its itself just least less
-        let many may me might more moreover most much must my namely neither nevertheless no nor not now of often on once
-        only onto or other others otherwise our ours ourselves over per quite rather respectively same several shall she
-        should since so some such than that the their theirs them themselves then there thereby therefore these they
-        this those though through throughout thus to too toward towards under unless unlike until upon us using versus
-        very via vs was we were what when whenever where whereas whereby whether which while who whom whose why will with
-        within without would yet you your""",
+        her here hers him his how however i i.e ie if in indeed instead into is isn't it it's its itself just least
+        less let many may me might more moreover most much must my namely neither nevertheless no nor not now of often
+        on once only onto or other others otherwise our ours ourselves over per quite rather respectively same several
+        shall she should since so some such than that the their theirs them themselves then there thereby therefore
+        these they this those though through throughout thus to too toward towards under unless unlike until upon us
+        using versus very via vs was we were what when whenever where whereas whereby whether which while who whom
+        whose why will with within without would yet you your""",
     "ca": "a al als amb aquest aquesta com d de del dels el els en entre es és i l la les no o per que què sobre un una",
     "cs": "a ale do jak jako je jeho jejich jsou k která které který na nebo o od po pro při s se tento u v ve z za že",
     "da": "af at blev de den denne der det eller en er et for fra har i ikke kan med mellem og om på som til ved vi",
-    "de": """aber als am an auch auf aus bei beim bis das dass dem den der des die diese diesem diesen dieser dieses durch
-        ein eine einem einen einer eines es für gegen hat haben im in ist kann können mit nach nicht noch nur oder ohne
-        sich sie sind sowie über um und unter vom von vor war werden wie wir wird wurde wurden zu zum zur zwischen""",
+    "de": """aber als am an auch auf aus bei beim bis das dass dem den der des die diese diesem diesen dieser dieses
+        durch ein eine einem einen einer eines es für gegen hat haben im in ist kann können mit nach nicht noch nur
+        oder ohne sich sie sind sowie über um und unter vom von vor war werden wie wir wird wurde wurden zu zum zur
+        zwischen""",
     "es": """a al como con cual cuando de del desde e el ella en entre es esta estas este estos fue ha hacia han la las
         lo los más mediante muy no o para pero por que se según ser sin sobre son su sus también un una uno unos y""",
     "fi": "ei että ja joka jossa jotka kanssa kuin kun mukaan mutta myös oli on ovat se sekä sen tai tämä tämän tässä",
@@ -33,8 +34,8 @@ _WORDS = {
         over te tot tussen uit van voor wij worden wordt zijn""",
     "no": "å at av ble de den denne det eller en er et for fra har i ikke kan med mellom og om på som til ved vi",
     "pl": "a dla do i jak jako jest lub na nie o od oraz po pod przez przy są się tego to tym w we z za ze że",
-    "pt": """a à ao aos as até com como da das de do dos e é em entre esta este foi foram mais mas na não nas no nos o os
-        ou para pela pelo por que são se sem ser seu sobre sua também um uma""",
+    "pt": """a à ao aos as até com como da das de do dos e é em entre esta este foi foram mais mas na não nas no nos o
+        os ou para pela pelo por que são se sem ser seu sobre sua também um uma""",
     "ro": "a acest această al ale cu că care ce de din este fost în între la mai nu o pe pentru prin sau se sunt și un",
     "ru": "а без был в во для до его же за и из или их к как между мы на не но о об от по под при с со также что это",
     "sv": "är att av de den denna det eller en ett för från har i inte kan med mellan och om på som till vi vid",

@@ -38,7 +38,9 @@ _HYPHEN = 8192
 ENDINGS = 4096
 SEPARATOR = " \0 "
 
-_RECORD = np.dtype([("stem", "<u8"), ("form", "<u8"), ("flags", "<u2"), ("ending", "<u2"), ("length", "<u2"), ("gap", "<u2")])  # fmt: skip
+_RECORD = np.dtype(
+    {"names": ["stem", "form", "flags", "ending", "length", "gap"], "formats": ["<u8"] * 2 + ["<u2"] * 4}
+)
 _pack = struct.Struct("<8s8sHHH").pack
 _NO_GAP, _ONE_SPACE = b"\0\0", b"\1\0"
 

@@ -61,11 +61,12 @@ class Candidates:
 def _mentions(words: Words, rates: Values) -> tuple[Indices, Indices, Keys]:
     """The first token, length and key of every mention, in order of length and then of place."""
     tokens = words.tokens
-    may_begin = (words.is_content & ~words.has(NUMBER) | words.is_joined_to_next) & (
-        rates[:, BEGINS] > _LEAST_EDGE_RATE
-    )
-    may_end = (words.is_content | words.has(JOINED)) & (rates[:, ENDS] > _LEAST_EDGE_RATE)
-    may_pass = ~words.has(PUNCTUATION) & ((rates[:, WITHIN] > _LEAST_INNER_RATE) | words.has(JOINED))
+    # A function word may be the outer part of a compound: "on-line", "plug-in".
+    joined_before, joined_after = words.has(JOINED), words.is_joined_to_next
+    may_begin = words.is_content & ~words.has(NUMBER) | joined_after & ~joined_before
+    may_begin &= rates[:, BEGINS] > _LEAST_EDGE_RATE
+    may_end = (words.is_content | joined_before & ~joined_after) & (rates[:, ENDS] > _LEAST_EDGE_RATE)
+    may_pass = ~words.has(PUNCTUATION) & ((rates[:, WITHIN] > _LEAST_INNER_RATE) | joined_before)
     may_end[:-1] &= tokens.forms[1:] != _et()  # a cited author
     may_stand_alone = may_end & words.is_content & ~words.has(NUMBER | LETTER)
 

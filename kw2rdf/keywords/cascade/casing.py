@@ -6,11 +6,12 @@ from kw2rdf.keywords.cascade.counts import Mask
 from kw2rdf.keywords.cascade.words import PROPER, RARITY, WordRates, Words, as_acronyms
 from kw2rdf.text.keys import Indices, ranges
 from kw2rdf.text.normalize import tidy
-from kw2rdf.text.tokens import ACRONYM, CAPITAL, LETTER, STOP
+from kw2rdf.text.tokens import ACRONYM, CAPITAL, JOINED, LETTER, NUMBER, SENTENCE_END, STOP
 
 _AS_WRITTEN, _LOWER, _CAPITALISED = range(3)
 _SPELLERS = (str, str.lower, str.capitalize)
 _MOSTLY = np.log(0.55)
+_RARE = -np.log(6)  # in at most five documents
 _LONGEST_NEW_ACRONYM = 5
 
 
@@ -44,8 +45,16 @@ def _cases(words: Words, rates: WordRates, places: Indices) -> Indices:
     flags, keys = words.flags.take(places), words.keys.take(places)
     own = rates.of(keys)
     seen_lower = np.zeros(len(words.stem_counts), np.bool_)
-    seen_lower[words.stem_ids[~words.has(CAPITAL | ACRONYM)]] = True
-    is_proper = (own[:, PROPER] > _MOSTLY) & ~seen_lower.take(words.stem_ids.take(places))
+    is_lower = ~words.has(CAPITAL | ACRONYM | NUMBER)
+    seen_lower[words.stem_ids[is_lower]] = True
+    seen_lower[-1] = True  # for function words
+    is_proper = own[:, PROPER] > _MOSTLY
+    # In a title that is written as a sentence, a rare word's capital is its own.
+    texts, is_content = words.tokens.text_ids, words.is_content
+    in_sentence_case = np.bincount(texts[is_content & is_lower & ~words.has(JOINED)], minlength=len(words.tokens.text_starts)) >= 2
+    is_inside = words.flags.take(places - 1) & SENTENCE_END == 0
+    is_proper |= (own[:, RARITY] > _RARE) & is_inside & in_sentence_case.take(texts.take(places))
+    is_proper &= ~seen_lower.take(words.stem_ids.take(places))
     cases = np.where(is_proper | (flags & ACRONYM != 0) | (flags & (LETTER | STOP) == LETTER), _AS_WRITTEN, _LOWER)
 
     shouted = (words.is_shouted.take(places) & (flags & LETTER == 0)).nonzero()[0]

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -18,15 +18,18 @@ from kw2rdf.keywords.cascade.database import (
     pair_cues,
     pair_keys,
     pair_keywords,
+    vote_chances,
 )
 from kw2rdf.keywords.cascade.words import DOCUMENTS, WordRates, Words, is_capitalised
 from kw2rdf.text.batch import Batch
-from kw2rdf.text.keys import Indices, Keys, extend, group, in_document, positions_in, ranges, ranks
+from kw2rdf.text.keys import Indices, KeyIndex, Keys, extend, group, in_document, positions_in, ranges, ranks
 from kw2rdf.text.tokens import tokenize
 
 _LONGEST_MARKED = 6
-_LEAST_KNOWN = 3  # documents that chose a keyword, before it may be inferred
+LEAST_KNOWN = 3  # documents that chose a keyword, before it may be inferred
+_LEAST_PAIR = 2  # two documents, or one in which the cue is prominent
 _PAIRS_PER_CUE = 16
+_LEAST_CHANCE = 0.01
 
 
 class Gold:
@@ -84,7 +87,7 @@ class Tally:
         return Tally(self.words.times(weight), self.phrases.times(weight), self.pairs.times(weight))
 
 
-def count_phrases(batch: Batch, rates: WordRates, usage: Counter[str]) -> tuple[Counts, Counts]:
+def count_phrases(batch: Batch, rates: WordRates, common: KeyIndex, usage: Counter[str]) -> tuple[Counts, Counts]:
     """The batch's share of the phrase table and of the pairs. Adds to `usage` how its sentences write its keywords."""
     words, gold = Words(batch), Gold(batch)
     candidates = Candidates(words, rates.of(words.keys))
@@ -99,11 +102,20 @@ def count_phrases(batch: Batch, rates: WordRates, usage: Counter[str]) -> tuple[
     used = used[np.unique(candidates.mention_ids[used], return_index=True)[1]]
     usage.update(map(words.tokens.quote, candidates.mention_firsts[used], candidates.mention_lasts[used]))
 
-    documents = candidates.documents[prominent]
-    cues = candidates.keys[prominent].repeat(gold.sizes[documents])
-    keywords = gold.keys[ranges((gold.sizes.cumsum() - gold.sizes)[documents], gold.sizes[documents])]
-    pairs = pair_keys(cues, keywords)[cues != keywords]
-    return phrases, Counts.tally(pairs, [np.ones(len(pairs))])
+    documents = candidates.documents[present]
+    sizes = gold.sizes[documents]
+    cues = candidates.keys[present].repeat(sizes)
+    keywords = gold.keys[ranges((gold.sizes.cumsum() - gold.sizes)[documents], sizes)]
+    kept = (cues != keywords) & (common.find(keywords) >= 0)
+    weights = (1 + prominent[present]).repeat(sizes)
+    return phrases, Counts.tally(pair_keys(cues, keywords)[kept], [weights[kept]])
+
+
+def without_rare_pairs(tallies: Sequence[Tally]) -> list[Tally]:
+    """Most pairs occur once. No database keeps those, so they need not be added up for each."""
+    pairs = Counts.total([tally.pairs for tally in tallies])
+    pairs = pairs.where(pairs.values[0] >= _LEAST_PAIR)
+    return [replace(tally, pairs=tally.pairs.where(positions_in(pairs.keys, tally.pairs.keys) >= 0)) for tally in tallies]
 
 
 def build_database(tallies: Sequence[Tally], known: KnownKeywords) -> KeywordDatabase:
@@ -116,13 +128,23 @@ def build_database(tallies: Sequence[Tally], known: KnownKeywords) -> KeywordDat
     counts = phrases.values
     phrases = phrases.where((counts[CHOSEN] >= 1) | (counts[PRESENT] >= 4) | (counts[PROMINENT] >= 2))
 
-    is_common = phrases.get(known.keys)[CHOSEN] >= _LEAST_KNOWN
+    is_common = phrases.get(known.keys)[CHOSEN] >= LEAST_KNOWN
     texts = [text for text, kept in zip(known.texts, is_common, strict=True) if kept]
     known = KnownKeywords(known.keys[is_common], known.stems[is_common], texts)
 
     pairs = Counts.total([tally.pairs for tally in tallies])
-    pairs = pairs.where(pairs.values[0] >= 2)
-    pairs = pairs.where(positions_in(halved(known.keys), pair_keywords(pairs.keys)) >= 0)
-    cues = positions_in(halved(phrases.keys), pair_cues(pairs.keys))
+    return KeywordDatabase(words, phrases, _telling_pairs(pairs, phrases, known, words.values[DOCUMENTS].max(initial=1)), known)
+
+
+def _telling_pairs(pairs: Counts, phrases: Counts, known: KnownKeywords, documents: float) -> Counts:
+    """For each cue, the known keywords that it makes most likely."""
+    phrase_index = KeyIndex(halved(phrases.keys))
+    pairs = pairs.where(pairs.values[0] >= _LEAST_PAIR)
+    pairs = pairs.where(KeyIndex(halved(known.keys)).find(pair_keywords(pairs.keys)) >= 0)
+    cues = phrase_index.find(pair_cues(pairs.keys))
     pairs, cues = pairs.where(cues >= 0), cues[cues >= 0]
-    return KeywordDatabase(words, phrases, pairs.where(ranks(cues, pairs.values[0]) < _PAIRS_PER_CUE), known)
+    seen = (phrases.values[PRESENT] + phrases.values[PROMINENT])[cues]
+    # A popular keyword goes with every phrase now and then, which says nothing about this one.
+    popularity = phrases.values[CHOSEN, phrase_index.find(pair_keywords(pairs.keys))] / documents
+    excess = pairs.values[0] - seen * popularity
+    return pairs.where((ranks(cues, excess) < _PAIRS_PER_CUE) & (vote_chances(excess, seen) >= _LEAST_CHANCE))

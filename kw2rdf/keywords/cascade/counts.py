@@ -41,12 +41,18 @@ class Counts:
 
     def get(self, keys: Keys) -> Values:
         """(n_columns, n_keys), with zeros for the keys that the table lacks."""
-        return self._padded.take(self.find(keys), axis=1)
+        return self.at(self.find(keys))
+
+    def at(self, positions: Indices) -> Values:
+        return self._rows.take(positions, axis=0).T
 
     @cached_property
     def _index(self) -> KeyIndex:
         return KeyIndex(self.keys)
 
     @cached_property
-    def _padded(self) -> Values:
-        return np.pad(self.values, ((0, 0), (0, 1)))
+    def _rows(self) -> Values:
+        """Each key's counts side by side in memory, and then zeros for position -1."""
+        rows = np.zeros((len(self.keys) + 1, len(self.values)), np.float32)
+        rows[:-1] = self.values.T
+        return rows

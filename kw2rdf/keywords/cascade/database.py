@@ -32,6 +32,11 @@ def pair_keywords(pairs: Keys) -> Keys:
     return pairs << _HALF
 
 
+def vote_chances(together: Values, seen: Values) -> Values:
+    """The chance of a keyword given its cue, from their weighted counts. Small counts overstate it."""
+    return (together - 1) / (seen + 5)
+
+
 def halved(keys: Keys) -> Keys:
     return keys & _HIGH_HALF
 
@@ -53,7 +58,7 @@ class KnownKeywords:
 class KeywordDatabase:
     words: Counts
     phrases: Counts
-    pairs: Counts  # documents in which a phrase (the cue) was prominent and another was a keyword
+    pairs: Counts  # documents that have one phrase, the cue, and chose another; twice if the cue is prominent
     known: KnownKeywords
 
     @cached_property
@@ -62,12 +67,13 @@ class KeywordDatabase:
 
     @cached_property
     def associations(self) -> tuple[Indices, Indices, Indices, Values]:
-        """By row of the phrase table, the first pair and the number of pairs; by pair, its keyword and its count."""
+        """By row of the phrase table, the first pair and the number of pairs; by pair, its keyword and its chance."""
         cues = pair_cues(self.pairs.keys)
         rows = KeyIndex(halved(self.phrases.keys)).find(cues)
         sizes = np.bincount(rows, minlength=len(self.phrases.keys) + 1)
         keywords = KeyIndex(halved(self.known.keys)).find(pair_keywords(self.pairs.keys))
-        return sizes.cumsum() - sizes, sizes, keywords, self.pairs.values[0]
+        seen = self.phrases.values[PRESENT] + self.phrases.values[PROMINENT]
+        return sizes.cumsum() - sizes, sizes, keywords, vote_chances(self.pairs.values[0], seen.take(rows))
 
     def state(self) -> State:
         arrays = {"known.keys": self.known.keys, "known.stems": self.known.stems}

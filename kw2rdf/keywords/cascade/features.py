@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kw2rdf.keywords.cascade.candidates import LONGEST, Candidates
-from kw2rdf.keywords.cascade.counts import Values
+from kw2rdf.keywords.cascade.counts import Mask, Values
 from kw2rdf.keywords.cascade.database import CHOSEN, CHOSEN_PRESENT, CHOSEN_PROMINENT, PRESENT, PROMINENT
 from kw2rdf.keywords.cascade.words import (
     ALONE,
@@ -24,7 +24,7 @@ from kw2rdf.keywords.cascade.words import (
 )
 from kw2rdf.text.batch import ABSTRACT, CONCLUSION, INTRODUCTION, TITLE
 from kw2rdf.text.keys import Indices
-from kw2rdf.text.tokens import ACRONYM, JOINED, LETTER, NUMBER, PLURAL
+from kw2rdf.text.tokens import ACRONYM, JOINED, LETTER, NUMBER, PLURAL, PUNCTUATION, SENTENCE_END
 
 Features = Mapping[str, NDArray[Any]]
 
@@ -111,6 +111,10 @@ def mention_features(candidates: Candidates, ids: Indices, mentions: Mentions) -
         "mean position": mentions.mean(positions) / size,
         "document length": log(size),
         "whole": log(mentions.sum(~open_before & ~open_after)),
+        "after mark": mentions.mean(words.flags.take(firsts - 1) & PUNCTUATION != 0),
+        "before mark": mentions.mean(words.flags.take(lasts + 1) & PUNCTUATION != 0),
+        "ends sentence": mentions.highest(words.flags.take(lasts + 1) & SENTENCE_END),
+        "opens sentence": mentions.highest(words.flags.take(firsts - 1) & SENTENCE_END),
         "open before": mentions.mean(open_before),
         "open after": mentions.mean(open_after),
         "word before precedes": mentions.mean(np.maximum(before[PRECEDES], -6)),
@@ -138,9 +142,11 @@ def word_features(candidates: Candidates, ids: Indices, counts: Values) -> Featu
     stem_ids = words.stem_ids.take(places)
     in_title = np.zeros(len(words.stem_counts), np.bool_)
     in_title[words.stem_ids[words.zones == TITLE]] = True
+    in_title[-1] = True  # for function words
     return {
         "prominent keyphraseness": log((counts[CHOSEN_PROMINENT] + 0.3) / (counts[PROMINENT] + 2), 0.01),
         "plain keyphraseness": (counts[CHOSEN_PRESENT] + 0.1) / (counts[PRESENT] + 2),
+        "passing keyphraseness": log((counts[CHOSEN_PRESENT] - counts[CHOSEN_PROMINENT] + 0.1) / (counts[PRESENT] - counts[PROMINENT] + 5), 0.005),
         "prominence": log((counts[PROMINENT] + 0.5) / (counts[PRESENT] + 2), 0),
         "chosen unseen": log(counts[CHOSEN] - counts[CHOSEN_PRESENT]),
         "two words": lengths == 2,
@@ -221,3 +227,13 @@ def acronym_features(candidates: Candidates, ids: Indices, pairs: tuple[Indices,
     is_acronym[acronyms] = 1
     borrowed[long_forms] = np.append(candidates.counts, 1).take(acronyms)
     return {"defined acronym": is_acronym.take(ids), "mentions by acronym": log(borrowed.take(ids))}
+
+
+def are_fragments(features: Features) -> Mask:
+    """Which phrases are cut off: no known keyword, and only ever part of a compound or of a likelier phrase."""
+    in_compound = (features["cuts hyphen before"] == 1) | (features["cuts hyphen after"] == 1) & ~features["acronym"]
+    # A phrase that lacks its last word reads worse than one that lacks its first.
+    rival = features["first score"] * np.where(features["open after"] == 1, 0.4, 1)
+    in_phrase = (features["most cover"] == 1) & (features["best cover"] > rival)
+    fragments: Mask = (features["chosen"] < np.log(3)) & (in_compound | in_phrase)
+    return fragments

@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from kw2rdf.document import Document
-from kw2rdf.keywords.cascade.counting import Tally, build_database, count_phrases, count_words
+from kw2rdf.keywords.cascade.counting import Tally, build_database, count_phrases, count_words, without_rare_pairs, LEAST_KNOWN
 from kw2rdf.keywords.cascade.counts import Counts
 from kw2rdf.keywords.cascade.database import KeywordDatabase
 from kw2rdf.keywords.cascade.spelling import known_keywords
@@ -17,6 +17,9 @@ from kw2rdf.keywords.cascade.words import WordRates
 from kw2rdf.progress import Progress
 from kw2rdf.text.batch import Batch, batched
 from kw2rdf.text.normalize import words
+from kw2rdf.text.keys import KeyIndex
+from kw2rdf.text.tokens import tokenize
+import numpy as np
 
 _FOLDS = 10
 _OWN_WEIGHT = 4.0  # when adapting, one of the library's documents counts as this many of the earlier ones
@@ -51,12 +54,15 @@ def make_folds(
     progress("Counting words", 0, len(groups))
     word_tables = [Counts.total(list(map(count_words, batches("Counting words", at)))) for at in range(len(groups))]
     rates = WordRates(Counts.total([table.times(weight) for table in word_tables] + [t.words for t in inherited]))
+    common = _common_keywords(documents, language, weight, earlier)
     usage = Counter[str]()
     tallies = []
     for position, word_table in enumerate(word_tables):
-        counted = (count_phrases(batch, rates, usage) for batch in batches("Counting phrases", position))
+        counted = (count_phrases(batch, rates, common, usage) for batch in batches("Counting phrases", position))
         phrases, pairs = zip(*counted, strict=True)
         tallies.append(Tally(word_table, Counts.total(phrases), Counts.total(pairs)).times(weight))
+
+    tallies = without_rare_pairs(tallies)
 
     keywords = (keyword for document in documents for keyword in document.keywords)
     known = known_keywords(keywords, usage, rates, language, earlier.known.texts if earlier else ())
@@ -66,3 +72,11 @@ def make_folds(
         folds.append(Fold(group, build_database(others, known)))
         progress("Building the keyword database", position + 1, len(groups))
     return folds, build_database([*inherited, *tallies], known)
+
+
+def _common_keywords(documents: Sequence[Document], language: str, weight: float, earlier: KeywordDatabase | None) -> KeyIndex:
+    """The keywords that may come to be known, which are the only ones worth pairing."""
+    tokens = tokenize([keyword for document in documents for keyword in document.keywords], language)
+    keys, counts = np.unique(tokens.text_keys(tokens.stems)[0], return_counts=True)
+    common = keys[counts * weight >= LEAST_KNOWN]
+    return KeyIndex(np.union1d(common, earlier.known.keys) if earlier else common)

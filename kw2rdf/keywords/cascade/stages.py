@@ -11,6 +11,7 @@ from kw2rdf.keywords.cascade.features import (
     Mentions,
     acronym_features,
     acronym_pairs,
+    are_fragments,
     first_features,
     matrix,
     mention_features,
@@ -24,8 +25,8 @@ from kw2rdf.text.keys import Indices, Keys, ranks
 
 # By extent: title, abstract, full text.
 _SHORTLIST = np.array([16, 30, 60])
-_CUES = np.array([16, 16, 16])
 _ABSENT = np.array([10, 5, 4])
+_CUES = 30  # the best phrases, which vote
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,9 +70,9 @@ class Shortlist:
         kept = (places < _SHORTLIST.take(words.extents).take(rows.documents)).nonzero()[0]
         ids, documents, scores, places = (column.take(kept) for column in (rows.ids, rows.documents, scores, places))
 
-        is_cue = places < _CUES.take(words.extents).take(documents)
+        is_cue = places < _CUES
         votes = Votes(pool.database, candidates, ids[is_cue], scores[is_cue])
-        self.mentions = mentions = Mentions(candidates, ids)
+        mentions = Mentions(candidates, ids)
         features = {
             **dict(zip(rows.names, rows.features.take(kept, axis=1), strict=True)),
             **mention_features(candidates, ids, mentions),
@@ -82,6 +83,7 @@ class Shortlist:
         }
         self.present = Rows(ids, rows.keys.take(kept), documents, matrix(features), tuple(features))
 
+        self.is_fragment = are_fragments(features)
         strengths = np.zeros(len(words.stem_counts), np.float32)
         firsts = candidates.firsts.take(ids)
         np.maximum.at(strengths, words.stem_ids.take(firsts), scores)

@@ -33,6 +33,7 @@ _AMPLE_DOCUMENTS = 30  # an extent with fewer borrows the rankers of one that ha
 _FIRST_DOCUMENTS = 1_000  # the most that the first ranker takes from each fold
 _LATER_DOCUMENTS = 7_000
 _UNTITLED = 25  # one document in this many loses its title, as some inputs have none
+_PAGE_CHARACTERS = 4_000
 _THRESHOLDS = np.arange(1, 60) / 100
 _MOST_KEYWORDS = 10
 
@@ -129,10 +130,16 @@ def _views(documents: Sequence[Document], extent: int) -> list[Document]:
     if EXTENTS[extent] == "title":
         return [Document(title=d.title, keywords=d.keywords) for d in documents if d.title]
     if EXTENTS[extent] == "abstract":
-        views = [replace(d, text="", sections=()) if d.abstract else d for d in documents if d.extent != "title"]
+        views = [_without_long_body(document) for document in documents if document.extent != "title"]
     else:
         views = [document for document in documents if document.extent == "fulltext"]
     return [replace(view, title="") if at % _UNTITLED == _UNTITLED - 1 else view for at, view in enumerate(views)]
+
+
+def _without_long_body(document: Document) -> Document:
+    """A text of a page or so is ranked as an abstract, so it stays whole."""
+    size = len(document.text) + sum(len(section.text) for section in document.sections)
+    return replace(document, text="", sections=()) if size > _PAGE_CHARACTERS else document
 
 
 def _examples(rows: Rows, gold: Gold, wanted: Mask) -> Examples:

@@ -4,7 +4,7 @@ import numpy as np
 
 from kw2rdf.keywords.cascade.candidates import Candidates
 from kw2rdf.keywords.cascade.counts import Values
-from kw2rdf.keywords.cascade.database import CHOSEN, CHOSEN_PRESENT, PRESENT, PROMINENT, KeywordDatabase
+from kw2rdf.keywords.cascade.database import CHOSEN, CHOSEN_PRESENT, PRESENT, KeywordDatabase
 from kw2rdf.keywords.cascade.features import Features, log
 from kw2rdf.text.keys import Indices, group, in_document, positions_in, ranges, ranks
 
@@ -14,12 +14,11 @@ class Votes:
 
     def __init__(self, database: KeywordDatabase, candidates: Candidates, cues: Indices, scores: Values) -> None:
         self._database, self._candidates = database, candidates
-        starts, sizes, keywords, together = database.associations
+        starts, sizes, keywords, pair_chances = database.associations
         rows = database.phrases.find(candidates.keys.take(cues))
         sizes = sizes.take(rows)
         pairs = ranges(starts.take(rows), sizes)
-        seen = database.phrases.get(candidates.keys.take(cues))[PROMINENT]
-        chances = (together.take(pairs) - 0.75) / (seen + 3).repeat(sizes)
+        chances = pair_chances.take(pairs)
         weights = np.sqrt(np.maximum(scores, 0) + 0.01)
         documents, voted = candidates.documents.take(cues).repeat(sizes), keywords.take(pairs)
 

@@ -1,7 +1,7 @@
 """From scored phrases to the keywords that a reader sees: one for each idea, in its best spelling."""
 
-import re
 from collections.abc import Sequence
+from functools import lru_cache
 
 import numpy as np
 
@@ -17,10 +17,12 @@ from kw2rdf.text.normalize import words as split_words
 from kw2rdf.text.tokens import ACRONYM, CAPITAL
 
 MOST_MENTIONS = 10
-_SPARE = 3  # phrases worded beyond the limit, to take the place of duplicates
+_SPARE = 2  # phrases worded beyond the limit, to take the place of duplicates
 _SELDOM = np.log(0.25)
-_INFLECTIONS = ("ing", "ed", "ly", "ate", "ates", "ize", "izes")
-_INITIALS = re.compile(r"\b(?!(?:of|and|for|the|in|on)\b)\w")
+_VERB_ENDINGS = ("ing", "ed", "ate", "ates", "ize", "izes")
+_ADJECTIVE_ENDINGS = ("al", "ic", "ive", "ous", "ly", "ant", "ent", "ble", "ed")
+_LINKS = ("of", "and", "for", "the", "in", "on")
+_LONGEST_ACRONYM = 10
 
 
 def keywords(
@@ -29,7 +31,7 @@ def keywords(
     """Each document's best keywords, from the probabilities of the shortlist's present and absent phrases."""
     batch = pool.words.batch
     documents = np.concatenate([shortlist.present.documents, shortlist.absent.documents])
-    probabilities = np.concatenate([present, absent])
+    probabilities = np.concatenate([present * ~shortlist.is_fragment, absent])
     scores = probabilities.astype(np.float64).round(3)
     places = ranks(documents, probabilities)
     rows = ((places < limit + _SPARE) & (scores >= threshold) & (scores > 0)).nonzero()[0]
@@ -63,7 +65,10 @@ def keywords(
 
 
 def _texts(pool: Pool, ids: Indices, mentions: Mentions) -> list[str]:
-    """Each candidate as its plainest mention has it: without capitals, and inflected as keywords usually are."""
+    """Each candidate as its plainest mention has it: without capitals, and inflected as keywords usually are.
+
+    A lone adjective, which owes its score to a noun of the same stem, gets an empty text.
+    """
     words, candidates = pool.words, pool.candidates
     firsts, lasts = mentions.firsts, mentions.lasts
     capitals = (words.flags.take(firsts) & CAPITAL) + (words.flags.take(lasts) & CAPITAL)
@@ -81,12 +86,16 @@ def _texts(pool: Pool, ids: Indices, mentions: Mentions) -> list[str]:
 
     # A known keyword lends its spelling to a mention that has capitals, or an inflection that authors avoid.
     is_avoided = candidates.rates[:, VERBATIM].take(lasts) - candidates.rates[:, TOPICAL].take(lasts) < _SELDOM
+    is_seldom_keyword = is_avoided | (candidates.rates[:, ENDS].take(lasts) - candidates.rates[:, BEGINS].take(lasts) < _SELDOM)
     is_doubtful = is_avoided | (words.flags.take(best) & (CAPITAL | ACRONYM) == CAPITAL)
     rows = (is_doubtful & (known >= 0)).nonzero()[0]
     for row, keyword, avoided in zip(rows.tolist(), known[rows].tolist(), is_avoided[rows].tolist(), strict=True):
         text, usual = texts[row], pool.database.known.texts[keyword]
-        if text.lower() == usual.lower() or (avoided and text.endswith(_INFLECTIONS)):
+        if text.lower() == usual.lower() or (avoided and text.endswith(_VERB_ENDINGS)):
             texts[row] = usual
+    for row in (is_seldom_keyword & (lasts == best)).nonzero()[0].tolist():
+        if texts[row].endswith(_ADJECTIVE_ENDINGS) and texts[row].islower():
+            texts[row] = ""
     return [text.removesuffix("'s") for text in texts]
 
 
@@ -125,20 +134,24 @@ def _distinct(
     for row in rows:
         text, idea = texts[row], ideas[row]
         if not text.islower():
-            if row in variants and " " not in text:
-                idea = _ideas(variants[row])[0]
-            elif text[:2].isupper():
-                long_forms = (other for other in rows if texts[other][0].lower() == idea[0] and other != row)
-                idea = next((ideas[other] for other in long_forms if _abbreviates(idea, texts[other])), idea)
-            if _names_author(text, authors):
+            if not text or (authors and _names_author(text, authors)):
                 continue
-        best.setdefault(idea, row)
+            if len(idea) <= _LONGEST_ACRONYM and " " not in text and not text.istitle():
+                if row in variants:
+                    idea = _ideas(variants[row])[0]
+                else:
+                    phrases = (other for other in rows if ideas[other][:1] == idea[:1] and " " in texts[other])
+                    idea = next((ideas[other] for other in phrases if idea in _initials(texts[other])), idea)
+        if idea not in best:
+            best[idea] = row
     return list(best.values())
 
 
-def _abbreviates(acronym: str, phrase: str) -> bool:
-    initials = ("".join(_INITIALS.findall(phrase)), "".join(word[0] for word in phrase.replace("-", " ").split()))
-    return acronym in _ideas(initials)[:-1]
+@lru_cache(maxsize=20_000)
+def _initials(phrase: str) -> list[str]:
+    """The ideas of the acronyms that it may have: with its function words, and without."""
+    words = phrase.replace("-", " ").split()
+    return _ideas(["".join(word[0] for word in words if word not in skipped) for skipped in ((), _LINKS)])[:2]
 
 
 def _names_author(text: str, authors: Sequence[str]) -> bool:

@@ -41,6 +41,7 @@ class Words:
         self.tokens = tokens = batch.tokens
         self.documents = batch.token_documents
         self.lengths = np.diff(batch.document_starts)
+        self.lengths[-1:] -= 1  # the separator after the last text
         # By length, because a text file may hold a mere abstract.
         self.extents = _EXTENT_LIMITS.searchsorted(self.lengths)
         self.positions = np.arange(len(tokens)) - batch.document_starts.take(self.documents)
