@@ -112,7 +112,7 @@ class FileLedger:
 
 _VALUE = "<http://www.w3.org/1999/02/22-rdf-syntax-ns#value>"
 _NAME = "<http://www.w3.org/2000/01/rdf-schema#seeAlso>"
-_PER_REQUEST = 200  # entries; Virtuoso's parser gives up at a few thousand triples
+_PER_REQUEST = 50  # entries; about 30 kB, since these requests are not split if a server refuses their size
 
 
 class GraphLedger:
