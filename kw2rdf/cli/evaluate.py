@@ -10,7 +10,7 @@ import orjson
 
 from kw2rdf.cli.console import say, stages
 from kw2rdf.cli.learning import method_options, read_corpus, vocabulary_of
-from kw2rdf.cli.options import vocabulary_options
+from kw2rdf.cli.options import semantic_option, vocabulary_options
 from kw2rdf.cli.reading import reading_options
 from kw2rdf.cli.tables import print_rows
 from kw2rdf.document import Document
@@ -43,6 +43,7 @@ def _plot_path(_: click.Context, __: click.Parameter, path: Path | None) -> Path
     help=f"A model from `train`, or '{_BUILT_IN}' for the built-in one. Repeat it to compare models.",
 )
 @vocabulary_options
+@semantic_option
 @click.option(
     "--threshold", type=click.FloatRange(0, 1), help="For the figures at the threshold.  [default: the model's]"
 )
@@ -72,6 +73,7 @@ def command(
     models: tuple[str, ...],
     vocabs: tuple[str, ...],
     vocab_base: str | None,
+    semantic: bool,
     threshold: float | None,
     folds: int | None,
     methods: tuple[str, ...],
@@ -98,7 +100,7 @@ def command(
     with stages() as progress:
         documents, failed = read_corpus(inputs, reading, progress)
         if folds:
-            vocabulary = vocabulary_of(documents, vocabs, vocab_base, language)
+            vocabulary = vocabulary_of(documents, vocabs, vocab_base, language, semantic=semantic)
             for method in methods or ["cascade"]:
                 fit = partial(train, method=method, language=language, options=options, vocabulary=vocabulary)
                 evaluations[method] = cross_validate(
@@ -107,7 +109,7 @@ def command(
         else:
             for name, model in loaded.items():
                 _warn_of_training_documents(documents, model, name)
-                vocabulary = vocabulary_of(documents, vocabs, vocab_base, model.language)
+                vocabulary = vocabulary_of(documents, vocabs, vocab_base, model.language, semantic=semantic)
                 evaluations[name] = evaluate(documents, model, vocabulary, threshold=threshold, progress=progress)
     _present(evaluations, folds, output, plot)
     if failed:

@@ -32,13 +32,13 @@ def read_corpus(
 
 
 def vocabulary_of(
-    documents: list[Document], names: tuple[str, ...], base: str | None, language: str
+    documents: list[Document], names: tuple[str, ...], base: str | None, language: str, *, semantic: bool = False
 ) -> Vocabulary | None:
     """That of the documents' concepts, if they have any. Without --vocab it is CSO, if it knows some of them."""
     gold = {iri for document in documents for iri in document.concepts}
     if not gold:
         return None
-    vocabulary = Vocabulary.load(*names or ["cso"], base=base, language=language)
+    vocabulary = Vocabulary.load(*names or ["cso"], base=base, language=language, semantic=semantic)
     return vocabulary if vocabulary and (names or any(iri in vocabulary for iri in gold)) else None
 
 

@@ -107,6 +107,7 @@ def annotator_options(command: Command) -> Command:
 
             learnt = load_corrector(corrector)
         loaded = Model.load(model) if model else Model.default()
+        vocab_base = vocab_base or (None if base == DEFAULT_BASE else base)
         vocabulary = Vocabulary.load(*vocabs or ["cso"], base=vocab_base, language=loaded.language, semantic=semantic)
         return command(annotator=Annotator(loaded, vocabulary, settings, learnt), **others)
 

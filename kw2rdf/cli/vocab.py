@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 import click
 
 from kw2rdf.cli.console import say, stages
-from kw2rdf.cli.tables import print_rows
 from kw2rdf.cli.options import vocabulary_options
+from kw2rdf.cli.tables import print_rows
 from kw2rdf.namespaces import DEFAULT_GRAPH
 from kw2rdf.vocabulary.known import KNOWN, fetched_name
 

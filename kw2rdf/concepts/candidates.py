@@ -6,7 +6,7 @@ import numpy as np
 
 from kw2rdf.concepts.memory import Recollection
 from kw2rdf.concepts.mentions import Mentions, find_mentions
-from kw2rdf.concepts.pairs import Flags, Pairs, ranks, shares, totals
+from kw2rdf.concepts.pairs import Flags, Pairs, at_rows, maxima, ranks, shares, totals
 from kw2rdf.concepts.similarity import Similarity
 from kw2rdf.concepts.wording import Wording
 from kw2rdf.learners.kernel import Floats
@@ -74,6 +74,14 @@ class Candidates:
         is_rejected = np.zeros(len(pairs), np.bool_)
         is_rejected[rows[rows >= 0]] = True
         return is_rejected
+
+    def inferred_scores(self, documents: Indices, concepts: Indices) -> Floats:
+        """For each pair, the score of an inferred keyword that names the concept, or 0."""
+        wording, mentions = self.wording, self.mentions
+        naming = wording.is_inferred.take(mentions.firsts) & wording.is_whole_keyword(mentions.firsts, mentions.lasts)
+        scores = wording.keyword_scores[wording.keyword_ids[mentions.firsts[naming] - wording.text_end]]
+        pairs = Pairs(mentions.documents[naming], mentions.concepts[naming])
+        return at_rows(maxima(pairs.rows, scores, len(pairs)), pairs.find(documents, concepts))
 
     def _hints(self) -> dict[str, Hint]:
         own = Hint(self.mentioned.documents, self.mentioned.numbers, self.prominence)

@@ -47,7 +47,8 @@ def _sources(candidates: Candidates, document: int, concept: int) -> Iterator[_S
     yield _first_uses(index.stems[np.union1d(words, np.array(index.concept_words[concept], np.intp))], stems, start)
     if candidates.recollection:
         yield _first_uses(candidates.recollection.telling_stems(concept), stems, start)
-    if candidates.similarity:  # the meaning of the whole speaks for it, so the opening words stand for that
+    # Where the text as a whole speaks for a concept, its opening words stand for it.
+    if candidates.similarity or candidates.inferred_scores(np.array([document]), np.array([concept])).any():
         words = start + np.flatnonzero(batch.tokens.flags[start:end] & PUNCTUATION == 0)[:_OPENING_WORDS]
         words = words[batch.tokens.text_ids[words] == batch.tokens.text_ids[words[:1]]]
         yield words[:1], words[-1:]

@@ -9,7 +9,7 @@ from kw2rdf.annotation import Concept, Keyword, Subject
 from kw2rdf.concepts.candidates import Candidates
 from kw2rdf.concepts.evidence import evidence_for
 from kw2rdf.concepts.naming import named_concepts
-from kw2rdf.concepts.pairs import Flags, Pairs, ranks
+from kw2rdf.concepts.pairs import Flags, Pairs, at_rows, ranks
 from kw2rdf.concepts.ranker import PART, Expertise, shipped
 from kw2rdf.concepts.selection import Scores, Selector
 from kw2rdf.concepts.wording import Wording
@@ -22,6 +22,7 @@ from kw2rdf.vocabulary import Vocabulary
 from kw2rdf.vocabulary.thesaurus import Thesaurus
 
 MOST_CONCEPTS = 20
+_RULED_OUT = 0.05
 
 
 class ConceptMapper:
@@ -105,9 +106,12 @@ class ConceptMapper:
         return next(named, None), keyword.narrows
 
     def _brought(self, scores: Scores, wording: Wording, named: Indices) -> Flags:
-        """Which concepts are named by a keyword that is itself good enough to be given."""
+        """Which concepts a given keyword names. Unless it is the author's, the ranker may rule the concept out."""
         naming = (named >= 0) & (wording.keyword_scores >= self._keyword_threshold)
-        return Pairs(wording.keyword_documents[naming], named[naming]).find(scores.documents, scores.concepts) >= 0
+        pairs = Pairs(wording.keyword_documents[naming], named[naming])
+        rows = pairs.find(scores.documents, scores.concepts)
+        by_author = at_rows(pairs.sums(wording.by_author[naming]), rows) > 0
+        return by_author | ((rows >= 0) & (scores.probabilities >= _RULED_OUT))
 
 
 def _best(scores: Scores, is_wanted: Flags, is_brought: Flags, limit: int) -> Scores:

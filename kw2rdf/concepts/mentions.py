@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from kw2rdf.concepts.pairs import Flags, Pairs, at_rows, maxima, totals
 from kw2rdf.concepts.wording import Wording
 from kw2rdf.text.keys import Indices, KeyIndex, ranges
-from kw2rdf.text.tokens import ACRONYM, CAPITAL, JOINED, LETTER, STOP
+from kw2rdf.text.tokens import ACRONYM, CAPITAL, JOINED, LETTER, STOP, tokenize
 from kw2rdf.vocabulary.links import Links, expand
 from kw2rdf.vocabulary.thesaurus import Thesaurus
 
@@ -18,6 +18,7 @@ _ENOUGH_CONTEXT = 0.55
 _TOKENS_A_CLUE = 1000  # a long text has almost every word once, so a clue counts in full only if it is this frequent
 _EXACT_WORDS = 1000.0
 _GENERATIONS = 3
+_PARTICLES = tokenize(["down in off on out over up"]).forms[1:-1]
 
 
 class Mentions(NamedTuple):
@@ -71,12 +72,18 @@ def _matches(wording: Wording, thesaurus: Thesaurus) -> Mentions:
         is_doubtful=is_word & ~is_exact,
         is_contextual=index.needs_context.take(patterns),
     )
-    is_compound = wording.flags.take(lasts + 1) & (JOINED | STOP) == JOINED | STOP  # "trade-off" is not trade
-    is_valid = ~(is_word & (wording.has(firsts, STOP) | is_compound))
+    is_valid = ~(is_word & (wording.has(firsts, STOP) | _has_particle(wording, lasts)))
     strict = index.needs_capitals.take(patterns).nonzero()[0]
     is_valid[strict] = is_exact.take(strict) & _is_in_capitals(wording, firsts.take(strict))
     valid = is_valid.nonzero()[0]
     return mentions.only(valid.take(firsts.take(valid).argsort(kind="stable")))
+
+
+def _has_particle(wording: Wording, positions: Indices) -> Flags:
+    """Which words only begin another, as "trade" does "trade-off"."""
+    has_particle = wording.has(positions + 1, JOINED)
+    has_particle[has_particle] = (wording.forms.take(positions[has_particle] + 1)[:, None] == _PARTICLES).any(axis=1)
+    return has_particle
 
 
 def _is_in_capitals(wording: Wording, positions: Indices) -> Flags:
@@ -143,6 +150,8 @@ def _unnest(mentions: Mentions, thesaurus: Thesaurus) -> Mentions:
 
 def _are_related(thesaurus: Thesaurus, concepts: Indices, others: Indices) -> Flags:
     """Which of the others are related to their concept, or among its nearer ancestors."""
+    distinct = Pairs(concepts, others)
+    concepts, others = distinct.documents, distinct.numbers
     are_related = np.zeros(len(concepts), np.bool_)
     rows, related = thesaurus.related.follow(concepts)
     are_related[rows[related == others.take(rows)]] = True
@@ -151,7 +160,8 @@ def _are_related(thesaurus: Thesaurus, concepts: Indices, others: Indices) -> Fl
         at, ancestors = thesaurus.broader.follow(ancestors)
         rows = rows.take(at)
         are_related[rows[ancestors == others.take(rows)]] = True
-    return are_related & np.not_equal(concepts, others)
+    are_related[concepts == others] = False
+    return are_related.take(distinct.rows)
 
 
 def _fitting_senses(mentions: Mentions, wording: Wording, thesaurus: Thesaurus, words: Pairs) -> tuple[Flags, Flags]:

@@ -1,4 +1,7 @@
-"""Sets of (document, number) pairs: the rows that all whole-batch steps of concept mapping work on."""
+"""Sets of (document, number) pairs: the rows that all whole-batch steps of concept mapping work on.
+
+Any other number below 2³¹, such as a sentence's, may stand for the document.
+"""
 
 from typing import Any
 

@@ -51,7 +51,7 @@ class Selector:
         # What was learnt from abstracts alone still has a say on a full text, through its abstract.
         self._reads_summaries = "abstract" in own and "fulltext" not in own
         if self._reads_summaries:
-            self._thresholds[_FULL_TEXT] = self._thresholds[_ABSTRACT:] @ [_SUMMARY_SHARE, 1 - _SUMMARY_SHARE]
+            self._thresholds[_FULL_TEXT] = self._thresholds[_ABSTRACT:].max()
 
     @property
     def threshold(self) -> float:
@@ -80,7 +80,9 @@ class Selector:
         scores = self._ranked(candidates, extents)
         if self._reads_summaries and _FULL_TEXT in extents:
             scores = self._with_summaries(scores, candidates, keywords, extents == _FULL_TEXT)
-        return scores._replace(probabilities=scores.probabilities.round(3))
+        # A concept is at least as likely as an inferred keyword that names it, whatever the text lacks.
+        floors = candidates.inferred_scores(scores.documents, scores.concepts)
+        return scores._replace(probabilities=np.maximum(scores.probabilities, floors).round(3))
 
     def _with_summaries(
         self, scores: Scores, candidates: Candidates, keywords: Sequence[Sequence[Keyword]], is_long: Flags

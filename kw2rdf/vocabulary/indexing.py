@@ -37,7 +37,7 @@ def index_labels(labels: Sequence[Sequence[Label]], broader: Links, related: Lin
 def _block(labels: Sequence[Sequence[Label]], first: int, language: str, *, shouts: bool) -> _Arrays:
     """Columns of the patterns, and of their words, for the concepts from number `first` on."""
     rows = [
-        (concept, label.kind, order, variant)
+        (concept, max(label.kind, LabelKind.HIDDEN) if variant.lacks_qualifier else label.kind, order, variant)
         for concept, own in enumerate(labels, first)
         for label in own
         for order, variant in enumerate(variants(label.text.lower() if shouts else label.text, language))

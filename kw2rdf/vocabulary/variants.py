@@ -43,22 +43,21 @@ _TO_BRITISH = [(old, re.compile(f"({before}){old}(?={after})"), rf"\1{new}") for
 
 class Variant(NamedTuple):
     text: str
-    needs_capitals: bool = False  # "IT" is not "it"
-    needs_context: bool = False  # one word whose qualifier was dropped
+    lacks_qualifier: bool
+    needs_context: bool  # one word that lacks it is too vague
+    needs_capitals: bool  # "IT" is not "it"
 
 
 def variants(label: str, language: str) -> Iterator[Variant]:
     """The label itself, and then its other word orders and spellings. Some may be the same."""
-    for text, is_qualified in _wordings(label):
+    for text, lacks_qualifier in _wordings(label):
         is_one_word = " " not in text and "-" not in text
-        needs_capitals = is_one_word and (is_acronym(text) or len(text) == 1 or text.lower() in stop_words(language))
-        yield Variant(text, needs_capitals, is_qualified and is_one_word)
-        if not needs_capitals:
-            for spelling in _spellings(text.lower(), language):
-                yield Variant(spelling, False, is_qualified and is_one_word)
+        needs_capitals = is_one_word and (_is_acronym(text) or len(text) == 1 or text.lower() in stop_words(language))
+        for spelling in [text] if needs_capitals else [text, *_spellings(text.lower(), language)]:
+            yield Variant(spelling, lacks_qualifier, lacks_qualifier and is_one_word, needs_capitals)
 
 
-def is_acronym(word: str) -> bool:
+def _is_acronym(word: str) -> bool:
     letters = word.removesuffix("s")
     return 1 < len(letters) <= _LONGEST_ACRONYM and letters.isupper() and letters.isalnum()
 

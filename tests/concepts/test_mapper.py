@@ -74,6 +74,9 @@ def labels(vocabulary, text, **options):
             "Color space in a digital library",
             {"Libraries, Digital", "colour spaces"},
         ),
+        (["trade", "ontologies"], "An ontology-based trade-off", {"ontologies"}),
+        (["gene trees", "gene trees (rooted)"], "We compare gene trees.", {"gene trees"}),
+        (["?!", "*"], "What?! A * is no word.", set()),
         (["WATER QUALITY", "IRRIGATION", "RICE"], "We grow rice.", {"RICE"}),
     ],
 )
@@ -166,6 +169,13 @@ def test_an_extracted_keyword_brings_no_concept_that_the_text_does_not_mention(t
     batch = Batch([Document(title="Support vector machines")])
     [([keyword], subjects)] = mapper.map(batch, [[Keyword("vector", 0.9)]], top=5, threshold=None, evidence=False)
     assert (keyword.concept, [subject.label for subject in subjects]) == ("", ["support vector machines"])
+
+
+def test_an_inferred_keyword_brings_its_concept_but_settles_no_homonym(skos):
+    mapper = ConceptMapper(skos(HOMONYMS), Model.default())
+    batch, keywords = Batch([Document(title="New kernels")]), [[Keyword("operating systems", 0.9, "inferred")]]
+    [(_, subjects)] = mapper.map(batch, keywords, top=5, threshold=None, evidence=False)
+    assert [(subject.label, subject.score) for subject in subjects] == [("operating systems", 0.9)]
 
 
 def test_linking_a_phrase():

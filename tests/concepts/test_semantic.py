@@ -4,11 +4,13 @@ import pickle
 
 import pytest
 
-from kw2rdf.annotator import Annotator, Settings
+from kw2rdf.annotator import Annotator
+from kw2rdf.concepts import ConceptMapper
 from kw2rdf.concepts.training import train_concepts
 from kw2rdf.document import Document
 from kw2rdf.errors import MissingExtraError, ServiceError, UsageError
 from kw2rdf.keywords.model import Model
+from kw2rdf.text.batch import Batch
 from kw2rdf.vocabulary import Vocabulary
 from tests.support import EXAMPLES
 
@@ -25,14 +27,15 @@ def vocabulary():
 
 
 def test_it_finds_a_concept_that_shares_no_word_with_the_text(vocabulary):
-    settings = Settings(top=3, detail="evidence")
-    annotator = pickle.loads(pickle.dumps(Annotator(vocabulary=vocabulary, settings=settings)))
-    plain = Annotator(vocabulary=Vocabulary.load(THESAURUS), settings=settings)
-    found = {subject.label: subject for subject in annotator.annotate(PAPER).concepts}
+    def subjects(vocabulary, *documents):
+        mapper = pickle.loads(pickle.dumps(ConceptMapper(vocabulary, Model.default())))
+        return mapper.map(Batch(documents), [[]] * len(documents), top=3, threshold=None, evidence=True)[-1][1]
+
+    found = {subject.label: subject for subject in subjects(vocabulary, PAPER)}
     assert [evidence.quote for evidence in found["Digital preservation"].evidence] == [PAPER.title]
-    assert "Digital preservation" not in [subject.label for subject in plain.annotate(PAPER).concepts]
-    assert annotator.provenance.fingerprint != plain.provenance.fingerprint
-    assert annotator.annotate_batch([Document(title="Maps"), PAPER])[1] == annotator.annotate(PAPER)
+    assert subjects(vocabulary, Document(title="Maps"), PAPER) == list(found.values())
+    plain = Vocabulary.load(THESAURUS)
+    assert subjects(plain, PAPER) == [] and plain.fingerprint != vocabulary.fingerprint
 
 
 def test_a_model_that_learnt_with_it_needs_it(vocabulary):

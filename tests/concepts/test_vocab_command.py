@@ -66,28 +66,34 @@ def test_fetch_keeps_a_good_copy_and_the_built_in_one(publisher, tmp_path):
     assert "agrovoc" in vocab("fetch").stdout
 
 
-@pytest.fixture(scope="module")
-def store(tmp_path_factory):
+def filled(location):
     keywords = [("spiking neural networks", "ontologies")] * 3 + [("shape constraints", "SPARQL")] * 2 + [("rare",)]
     papers = [Document(title=f"{number}", keywords=own) for number, own in enumerate(keywords)]
     annotator = Annotator(vocabulary=Vocabulary.load(EXAMPLES / "thesaurus.ttl"))
-    folder = tmp_path_factory.mktemp("gaps") / "store"
-    with open_store(folder) as opened:
-        opened.replace(annotator.annotate_batch(papers))
-    return folder
+    with open_store(location) as store:
+        store.replace(annotator.annotate_batch(papers))
+    return location
 
 
-def test_gaps_as_a_table(store):
-    rows = json.loads(vocab("gaps", store, "--format", "json").stdout)
-    assert [(row["keyword"], row["papers"], row["parent"], row["reason"]) for row in rows] == [
-        ("spiking neural network", 3, "Neural networks", "label"),
-        ("shape constraint", 2, "SPARQL", "papers"),
-    ]
+def gaps(*arguments):
+    rows = json.loads(vocab("gaps", *arguments, "--format", "json").stdout)
+    return [(row["keyword"], row["papers"], row["parent"], row["reason"]) for row in rows]
 
 
-def test_gaps_as_skos_close_once_they_are_in_the_vocabulary(store, tmp_path):
+GAPS = [("spiking neural network", 3, "Neural networks", "label"), ("shape constraint", 2, "SPARQL", "papers")]
+
+
+def test_gaps_of_an_embedded_store(tmp_path):
+    assert gaps(filled(tmp_path / "store")) == GAPS
+
+
+def test_gaps_of_a_server(server):
+    assert gaps(filled(server.url)) == GAPS
+
+
+def test_gaps_as_skos_close_once_they_are_in_the_vocabulary(tmp_path):
+    store = filled(tmp_path / "store")
     proposals = vocab("gaps", store, "--format", "skos", "--limit", 1).stdout
     assert list(Graph().parse(data=proposals).objects(None, SKOS.broader)) == [URIRef(EX + "neural-networks")]
     (tmp_path / "edited.ttl").write_text((EXAMPLES / "thesaurus.ttl").read_text() + proposals)
-    rows = json.loads(vocab("gaps", store, "--vocab", tmp_path / "edited.ttl", "--format", "json").stdout)
-    assert [row["keyword"] for row in rows] == ["shape constraint"]
+    assert gaps(store, "--vocab", tmp_path / "edited.ttl") == GAPS[1:]
