@@ -19,6 +19,7 @@ from kw2rdf.evaluation.runs import Evaluation, cross_validate, evaluate
 from kw2rdf.keywords.model import Model
 from kw2rdf.keywords.registry import method_class
 from kw2rdf.readers import ReadOptions
+from kw2rdf.review.learning import load_corrector
 from kw2rdf.training import check_language, train, unseen
 
 _BUILT_IN = "default"
@@ -46,6 +47,13 @@ def _plot_path(_: click.Context, __: click.Parameter, path: Path | None) -> Path
 @semantic_option
 @click.option(
     "--threshold", type=click.FloatRange(0, 1), help="For the figures at the threshold.  [default: the model's]"
+)
+@click.option(
+    "--corrector",
+    "reviewed",
+    type=click.Path(path_type=Path),
+    metavar="STORE",
+    help="Also score each model with what was learnt from the reviewers' decisions in that store.",
 )
 @click.option("--folds", type=click.IntRange(min=2), metavar="K", help="Train and test by K-fold cross-validation.")
 @click.option(
@@ -75,6 +83,7 @@ def command(
     vocab_base: str | None,
     semantic: bool,
     threshold: float | None,
+    reviewed: Path | None,
     folds: int | None,
     methods: tuple[str, ...],
     options: dict[str, str],
@@ -90,12 +99,15 @@ def command(
     """
     if folds and models:
         raise click.UsageError("--folds trains its own models; give --method in place of --model")
+    if folds and reviewed:
+        raise click.UsageError("--folds trains its own models, which --corrector does not fit; give one or the other")
     if not folds and (methods or options or language):
         raise click.UsageError("--method, its options and --language go with --folds; a model knows its own")
     language = check_language(language or "en")
     loaded = {name: Model.default() if name == _BUILT_IN else Model.load(name) for name in models or [_BUILT_IN]}
     for method in methods:
         method_class(method)
+    corrector = load_corrector(reviewed) if reviewed else None
     evaluations = {}
     with stages() as progress:
         documents, failed = read_corpus(inputs, reading, progress)
@@ -110,7 +122,10 @@ def command(
             for name, model in loaded.items():
                 _warn_of_training_documents(documents, model, name)
                 vocabulary = vocabulary_of(documents, vocabs, vocab_base, model.language, semantic=semantic)
-                evaluations[name] = evaluate(documents, model, vocabulary, threshold=threshold, progress=progress)
+                score = partial(evaluate, documents, model, vocabulary, threshold=threshold, progress=progress)
+                evaluations[name] = score()
+                if corrector:
+                    evaluations[f"{name}, corrected"] = score(corrector=corrector)
     _present(evaluations, folds, output, plot)
     if failed:
         sys.exit(1)

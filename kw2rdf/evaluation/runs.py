@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from kw2rdf.annotation import Annotation
-from kw2rdf.annotator import Annotator, Settings
+from kw2rdf.annotator import Annotator, Corrector, Settings
 from kw2rdf.document import Document
 from kw2rdf.errors import ModelError, UsageError
 from kw2rdf.evaluation.matching import CUTS, judge_concepts, judge_keywords, match_key
@@ -41,6 +41,7 @@ def evaluate(
     vocabulary: Vocabulary | None = None,
     *,
     threshold: float | None = None,
+    corrector: Corrector | None = None,
     progress: Progress = silent,
 ) -> Evaluation:
     """Score keywords on the documents that have some and, given a vocabulary, concepts likewise.
@@ -48,7 +49,7 @@ def evaluate(
     Raises `ModelError` if no document has anything to compare with.
     """
     _check_gold(documents, vocabulary)
-    return _evaluate(documents, model, vocabulary, threshold, progress)
+    return _evaluate(documents, model, vocabulary, threshold, corrector, progress)
 
 
 def cross_validate(
@@ -69,7 +70,7 @@ def cross_validate(
         progress("Cross-validating", fold, folds)
         model = train([document for document, own in zip(labelled, fold_of, strict=True) if own != fold])
         tested = [document for document, own in zip(labelled, fold_of, strict=True) if own == fold]
-        evaluations.append(_evaluate(tested, model, vocabulary, threshold, progress))
+        evaluations.append(_evaluate(tested, model, vocabulary, threshold, None, progress))
     return Evaluation(
         Scores(result for evaluation in evaluations for result in evaluation.keywords.results),
         Scores(result for evaluation in evaluations for result in evaluation.concepts.results),
@@ -108,20 +109,25 @@ def _evaluate(
     model: Model,
     vocabulary: Vocabulary | None,
     threshold: float | None,
+    corrector: Corrector | None,
     progress: Progress,
 ) -> Evaluation:
     keywords, concepts = [], []
     if with_keywords := [document for document in documents if document.keywords]:
-        keywords = _judge_keywords(with_keywords, model, threshold, progress)
+        keywords = _judge_keywords(with_keywords, model, threshold, corrector, progress)
     if vocabulary and (with_concepts := [document for document in documents if document.concepts]):
-        concepts = _judge_concepts(with_concepts, model, vocabulary, threshold, progress)
+        concepts = _judge_concepts(with_concepts, model, vocabulary, threshold, corrector, progress)
     return Evaluation(Scores(result for result in keywords if result.gold), Scores(concepts))
 
 
 def _judge_keywords(
-    documents: Sequence[Document], model: Model, threshold: float | None, progress: Progress
+    documents: Sequence[Document],
+    model: Model,
+    threshold: float | None,
+    corrector: Corrector | None,
+    progress: Progress,
 ) -> list[Result]:
-    annotator = Annotator(model, Vocabulary.load(), Settings(top=max(CUTS), author_keywords=False))
+    annotator = Annotator(model, Vocabulary.load(), Settings(top=max(CUTS), author_keywords=False), corrector)
     results = []
     for document, found in zip(documents, _blindly(annotator, documents, "Selecting keywords", progress), strict=True):
         # As in `annotate`, the model's own threshold always lets the best keyword through.
@@ -135,10 +141,15 @@ def _judge_keywords(
 
 
 def _judge_concepts(
-    documents: Sequence[Document], model: Model, vocabulary: Vocabulary, threshold: float | None, progress: Progress
+    documents: Sequence[Document],
+    model: Model,
+    vocabulary: Vocabulary,
+    threshold: float | None,
+    corrector: Corrector | None,
+    progress: Progress,
 ) -> list[Result]:
-    ranking = Annotator(model, vocabulary, Settings(top=max(CUTS), author_keywords=False))
-    choosing = Annotator(model, vocabulary, Settings(threshold=threshold, author_keywords=False))
+    ranking = Annotator(model, vocabulary, Settings(top=max(CUTS), author_keywords=False), corrector)
+    choosing = Annotator(model, vocabulary, Settings(threshold=threshold, author_keywords=False), corrector)
     ranked = _blindly(ranking, documents, "Ranking concepts", progress)
     chosen = _blindly(choosing, documents, "Choosing concepts", progress)
     return [

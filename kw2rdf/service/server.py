@@ -1,12 +1,18 @@
 """Running the application."""
 
+import ctypes
+import platform
 import socket
+import threading
+import time
 from contextlib import suppress
 
 import uvicorn
 from fastapi import FastAPI
 
 from kw2rdf.errors import ServiceError
+
+_TRIM_SECONDS = 5
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -29,5 +35,15 @@ def address(listener: socket.socket) -> str:
 def serve(app: FastAPI, listener: socket.socket) -> None:
     """Answer requests until the process is interrupted."""
     config = uvicorn.Config(app, log_level="warning", access_log=False, ws="none", timeout_graceful_shutdown=10)
+    if platform.libc_ver()[0] == "glibc":
+        threading.Thread(target=_keep_returning_memory, daemon=True).start()
     with suppress(KeyboardInterrupt):
         uvicorn.Server(config).run([listener])
+
+
+def _keep_returning_memory() -> None:
+    """glibc holds on to what threads have freed, so that a busy server would grow though it uses no more."""
+    trim = ctypes.CDLL(None).malloc_trim
+    while True:
+        time.sleep(_TRIM_SECONDS)
+        trim(0)

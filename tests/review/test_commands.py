@@ -11,7 +11,7 @@ from rdflib import DC, DCTERMS, SKOS, Graph, URIRef
 from kw2rdf.review.desk import Desk
 from kw2rdf.stores import open_store
 from tests.review.library import HOSTILE, ITEM, PAPER, SVM, UNRELATED, annotations, annotator, subjects
-from tests.support import ROOT, invoke
+from tests.support import EXAMPLES, ROOT, invoke
 
 
 def rows(result):
@@ -151,6 +151,9 @@ def test_what_was_learnt_reaches_annotate_until_it_is_reset(reviewed, tmp_path):
     annotate = ["annotate", tmp_path / "new.jsonl", "--format", "jsonl"]
     corrected = invoke(*annotate, "--corrector", store).stdout
     assert corrected != invoke(*annotate).stdout
+    assert (
+        "default, corrected" in invoke("evaluate", EXAMPLES / "papers" / "records.jsonl", "--corrector", store).stdout
+    )
     invoke("review", "reset", store)
     assert "nothing has been learnt" in invoke(*annotate, "--corrector", store, status=1).stderr
     invoke("review", "learn", store)
