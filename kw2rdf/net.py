@@ -14,7 +14,7 @@ from kw2rdf.errors import Kw2rdfError
 from kw2rdf.version import VERSION
 
 LONGEST_WAIT = 120  # seconds; a server that asks for more patience is not asked again
-_BUSY = (429, 502, 503, 504)
+BUSY = (429, 502, 503, 504)
 
 
 def session(*, retries: int = 4, timeout: float = 60, headers: Mapping[str, str] | None = None) -> requests.Session:
@@ -27,7 +27,7 @@ def session(*, retries: int = 4, timeout: float = 60, headers: Mapping[str, str]
         connect=min(retries, 2),
         read=min(retries, 1),
         other=0,
-        status_forcelist=_BUSY,
+        status_forcelist=BUSY,
         allowed_methods=None,
         backoff_factor=0.5,
         raise_on_status=False,

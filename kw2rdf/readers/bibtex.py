@@ -3,26 +3,28 @@
 import logging
 import re
 from collections.abc import Iterable, Iterator, Mapping
+from functools import cache, partial
+from typing import NamedTuple
 
-from bibtexparser.model import Block, Entry, ParsingFailedBlock, String
+from bibtexparser.model import Block, Entry, ImplicitComment, ParsingFailedBlock, String
 from bibtexparser.splitter import Splitter
 
 from kw2rdf.document import Document
-from kw2rdf.errors import Failure
+from kw2rdf.errors import Failure, ReadError
 from kw2rdf.readers.latex import from_latex
 from kw2rdf.readers.records import find_identifiers, keywords_of, record_document
-from kw2rdf.readers.source import FILTERED_OUT, Limits, Outcome, ReadOptions, Source
+from kw2rdf.readers.source import FILTERED_OUT, Limits, Outcome, PassedOver, ReadOptions, Source
 
 # It logs each faulty entry, which we report ourselves.
 logging.getLogger("bibtexparser").addHandler(logging.NullHandler())
 
 _RUN_CHARACTERS = 1 << 18
 _ENTRY_START = re.compile(r"\s*@[A-Za-z]+\s*[{(]")
-_JOINT = re.compile(r'\\.|[{}"#]')
+_JOINT = re.compile(r'\\.|[{}"#=]')
 _BRACE_OR_AND = re.compile(r"[{}]|\sand\s", re.IGNORECASE)
 _FIELDS = frozenset(
     {"title", "subtitle", "abstract", "author", "year", "date", "journal", "journaltitle", "booktitle", "school"}
-    | {"keywords", "keyword", "author_keywords", "source", "language", "langid"}
+    | {"keywords", "keyword", "author_keywords", "source", "language", "langid", "crossref"}
     | {"doi", "url", "ee", "biburl", "eprint", "archiveprefix", "eprinttype"}
 )
 _COMMENTED_OUT = r"%[ \t%]*(?:@\w+\s*\{|[\w-]+\s*=|\}[ \t]*(?=\n)).*"
@@ -31,26 +33,66 @@ _UNUSED_FIELD = (
 )
 # The parser would take commented lines for real ones, and spends most of its time on fields such as cited references.
 _NOT_FOR_THE_PARSER = re.compile(rf"\n[ \t]*+(?:{_COMMENTED_OUT}|{_UNUSED_FIELD})")
+_SPACED_TYPE = re.compile(r"@(?<=\n@)[ \t]*([A-Za-z]+)(\s*)\{")  # BibTeX allows the spaces, and the parser does not
+_STRAY_FIELD = re.compile(r"(?:^|,)[ \t]*(?:title|abstract|author|keywords|doi|year)[ \t]*=", re.I | re.MULTILINE)
+_WITHOUT_AT_SIGN = re.compile(r"^[ \t]*[A-Za-z]+ ?\{", re.MULTILINE)
+_INHERITED = ("year", "date", "journal", "journaltitle", "booktitle")
+
+
+class _Entry(NamedTuple):
+    type: str
+    key: str
+    fields: dict[str, str]
+    place: str
 
 
 def read_bibtex(source: Source, options: ReadOptions) -> Iterator[Outcome]:
+    volumes = cache(partial(_volumes, source, options))  # a second pass, which few files need
+    for entry in _entries(source, options):
+        if not isinstance(entry, _Entry):
+            yield entry
+        elif not options.selection.admits_type(entry.type):
+            yield FILTERED_OUT
+        else:
+            inherited = volumes().get(entry.fields["crossref"].lower(), {}) if "crossref" in entry.fields else {}
+            yield _document(entry.key, inherited | entry.fields, entry.place)
+
+
+def _volumes(source: Source, options: ReadOptions) -> dict[str, dict[str, str]]:
+    """What each entry that `crossref` may name hands down: its year and venue, but never its DOI or keywords."""
+    return {
+        entry.key.lower(): {"booktitle": entry.fields.get("title", "")}
+        | {name: entry.fields[name] for name in _INHERITED if name in entry.fields}
+        for entry in _entries(source, options)
+        if isinstance(entry, _Entry) and "crossref" not in entry.fields
+    }
+
+
+def _entries(source: Source, options: ReadOptions) -> Iterator[_Entry | Failure | PassedOver]:
     strings: dict[str, str] = {}
     for line, block in _blocks(source, options):
-        place = f"{source.name}, line {line}"
-        if isinstance(block, String):
-            strings[block.key.lower()] = _value(block.value, strings)
-        elif isinstance(block, Entry):
-            wanted = options.selection.admits_type(block.entry_type)
-            yield _document(block.key, _fields(block, strings), place) if wanted else FILTERED_OUT
-        elif isinstance(block, ParsingFailedBlock):
-            opening = (block.raw or "").partition("\n")[0].strip()[:60]
-            yield Failure(source.name, f"{place} ({opening}) is not valid BibTeX; check its braces, quotes and commas")
+        place, raw = f"{source.name}, line {line}", block.raw or ""
+        try:
+            if isinstance(block, String):
+                strings[block.key.lower()] = _value(block.value, strings)
+            elif isinstance(block, Entry):
+                yield _Entry(block.entry_type, block.key, _fields(block, strings), place)
+            elif isinstance(block, ParsingFailedBlock):
+                raise ReadError("check its braces, quotes and commas")
+            elif isinstance(block, ImplicitComment) and _STRAY_FIELD.search(raw):
+                if not _WITHOUT_AT_SIGN.search(raw):
+                    raise ReadError("these fields are outside any entry, so check the braces before them")
+                yield PassedOver("BibTeX comments that hold entries without their @")
+        except ReadError as error:
+            opening = raw.partition("\n")[0].strip()[:60]
+            yield Failure(source.name, f"{place} ({opening}) is not valid BibTeX; {error}")
 
 
 def _blocks(source: Source, options: ReadOptions) -> Iterator[tuple[int, Block]]:
     with source.open_lines(options) as lines:
         for first_line, text in _runs(lines, source.name, options.limits):
-            text = _NOT_FOR_THE_PARSER.sub(lambda match: "\n" * match[0].count("\n"), f"\n{text}")[1:]
+            text = _NOT_FOR_THE_PARSER.sub(lambda match: "\n" * match[0].count("\n"), f"\n{text}")
+            text = _SPACED_TYPE.sub(r"@\1{\2", text)[1:]
             for block in Splitter(text).split().blocks:
                 line = first_line + (block.start_line or 0)
                 # An entry that only repeats a key or a field counts as failed, but is whole.
@@ -78,7 +120,8 @@ def _fields(entry: Entry, strings: Mapping[str, str]) -> dict[str, str]:
     fields: dict[str, str] = {}
     for field in entry.fields:
         name = field.key.rpartition("\n")[2].strip().lower()  # a comment line may stand before it
-        if name in _FIELDS and (value := _value(field.value, strings)):
+        value = _value(field.value, strings)  # even of an unused field, which may have swallowed the next
+        if value and name in _FIELDS:
             if name not in fields:
                 fields[name] = value
             elif name.startswith("keyword"):
@@ -88,7 +131,7 @@ def _fields(entry: Entry, strings: Mapping[str, str]) -> dict[str, str]:
 
 def _value(raw: str, strings: Mapping[str, str]) -> str:
     """A field's value without its delimiters, with its @string names replaced and its `#` parts joined."""
-    parts = _joined_parts(raw) if "#" in raw else [raw]
+    parts = _joined_parts(raw) if "#" in raw or "=" in raw else [raw]
     return "".join(part[1:-1] if part[:1] in '{"' else strings.get(part.lower(), part) for part in parts)
 
 
@@ -97,7 +140,9 @@ def _joined_parts(raw: str) -> Iterator[str]:
     for mark in _JOINT.finditer(raw):
         depth += (mark[0] == "{") - (mark[0] == "}")
         quoted ^= mark[0] == '"' and not depth
-        if mark[0] == "#" and not (depth or quoted):
+        if mark[0] in "#=" and not (depth or quoted):
+            if mark[0] == "=":
+                raise ReadError("put a comma after each of its fields")
             yield raw[start : mark.start()].strip()
             start = mark.end()
     yield raw[start:].strip()

@@ -15,14 +15,25 @@ def from_csl(item: dict[str, Any], source: str) -> Document:
         title=_first(item.get("title")),
         abstract=_first(item.get("abstract")),
         keywords=keywords_of(keywords) if isinstance(keywords, str) else keywords_of(*keywords),
-        authors=[" ".join(author.get(part) or "" for part in _NAME_PARTS) for author in item.get("author") or ()],
+        authors=names(item.get("author")),
         date=_date(item.get("issued")),
         venue=_first(item.get("container-title") or item.get("event-title")),
         language=_first(item.get("language")),
-        identifiers=find_identifiers(_first(item.get("DOI")), [_first(item.get("URL"))]),
+        identifiers=find_identifiers(_first(item.get("DOI") or item.get("doi")), [_first(item.get("URL"))]),
         reader="csl",
         source=source,
     )
+
+
+def names(people: Any) -> Any:
+    """Each person's name, whether it is given whole or in parts. One string may hold several."""
+    if not isinstance(people, list):
+        return people.split(";") if isinstance(people, str) else people or []
+    return [_name(person) if isinstance(person, dict) else person for person in people]
+
+
+def _name(person: dict[str, Any]) -> str:
+    return " ".join(filter(None, map(person.get, _NAME_PARTS)))
 
 
 def _first(value: object) -> str:

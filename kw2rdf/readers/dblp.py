@@ -6,14 +6,15 @@ from collections.abc import Iterable, Iterator
 from kw2rdf.document import Document
 from kw2rdf.errors import Failure, ReadError
 from kw2rdf.readers.fields import find_year, one_line
-from kw2rdf.readers.pieces import BOUNDARIES, DBLP_HEAD, DBLP_TAIL, DBLP_TYPES
+from kw2rdf.readers.pieces import DBLP_HEAD, DBLP_TAG, DBLP_TAIL, DBLP_TYPES
 from kw2rdf.readers.records import find_identifiers
 from kw2rdf.readers.source import FILTERED_OUT, Outcome, PassedOver, ReadOptions, Source
 from kw2rdf.readers.xml import Element, parse, text_of
 
 UNTITLED = PassedOver("dblp records without a title")
 _PERSON = PassedOver("dblp's person pages")
-_KEY = re.compile(rb'key="([^"]*)"')
+_RECORD_START = re.compile(rf"<{DBLP_TAG}[\s>]".encode())
+_KEY = re.compile(rb'key="([^"<>\s]{1,200})"')
 
 
 def read_dblp(source: Source, options: ReadOptions) -> Iterator[Outcome]:
@@ -24,6 +25,7 @@ def read_dblp(source: Source, options: ReadOptions) -> Iterator[Outcome]:
     except ReadError:
         if not (head := DBLP_HEAD.match(data)):
             raise
+        parse(head[0] + DBLP_TAIL, source.name)  # a fault in the head is one fault, and not every record's
         yield from _one_by_one(head[0], data[head.end() :], source, options)
     else:
         yield from _records(root, source, options)
@@ -41,15 +43,15 @@ def dblp_names(names: Iterable[str]) -> tuple[str, ...]:
 
 def _one_by_one(head: bytes, body: bytes, source: Source, options: ReadOptions) -> Iterator[Outcome]:
     """Parse a faulty piece record by record, so that only the faulty ones are lost."""
-    ends = [match.end() for match in BOUNDARIES["dblp"].finditer(body)]
-    for start, end in zip([0, *ends], [*ends, None], strict=True):
-        record = body[start:end]
+    starts = [match.start() for match in _RECORD_START.finditer(body)]
+    for start, end in zip([0, *starts], [*starts, None], strict=True):
+        record, tail, _ = body[start:end].partition(DBLP_TAIL)
         key = _KEY.search(record)
         name = f"{source.name}, record {key[1].decode('latin-1')}" if key else source.name
+        is_cut_short = end is None and not tail
         try:
-            root = parse(head + record + (DBLP_TAIL if end else b""), name)
+            root = parse(head + record + (b"" if is_cut_short else DBLP_TAIL), name)
         except ReadError as error:
-            is_cut_short = end is None and DBLP_TAIL not in record
             message = f"{name} is where the file is cut short; fetch it again" if is_cut_short else str(error)
             yield Failure(source.name, re.sub(r", line \d+, column \d+", "", message))  # they count from the record
         else:

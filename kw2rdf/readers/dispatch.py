@@ -89,13 +89,22 @@ def report_passed_over(counts: Counter[str]) -> None:
 
 
 def _read_sources(sources: Iterable[Source | Failure], options: ReadOptions) -> Iterator[Document | Failure]:
-    if options.grobid:
-        from kw2rdf.readers.grobid import prefetched
-
-        sources = prefetched(sources, options)
     passed_over: Counter[str] = Counter()
-    for source in sources:
-        yield from [source] if isinstance(source, Failure) else read_source(source, options, passed_over)
+
+    def read_one(source: Source | Failure) -> Iterable[Document | Failure]:
+        return [source] if isinstance(source, Failure) else read_source(source, options, passed_over)
+
+    def read_if_pdf(source: Source | Failure) -> Iterable[Document | Failure]:
+        """Only a PDF waits for GROBID. All else stays a stream, which is read when its turn comes."""
+        return list(read_one(source)) if isinstance(source, Source) and source.kind == "pdf" else read_one(source)
+
+    if options.grobid:
+        from kw2rdf.readers.background import map_ahead
+        from kw2rdf.readers.grobid import CONCURRENT_REQUESTS
+
+        yield from chain.from_iterable(map_ahead(read_if_pdf, sources, CONCURRENT_REQUESTS))
+    else:
+        yield from chain.from_iterable(map(read_one, sources))
     report_passed_over(passed_over)
 
 
@@ -146,9 +155,10 @@ def _finished(document: Document, source: Source, options: ReadOptions) -> Docum
         length += sum(len(section.text) for section in document.sections)
     if not length:
         return Failure(source.name, f"{place} has no title, abstract or text; add one, or remove it")
-    if length > options.limits.characters:
-        limit = f"{options.limits.characters:,} characters"
-        return Failure(source.name, f"{place} is past the limit of {limit} a document; raise --max-characters")
+    try:
+        options.limits.check_length(length, place)
+    except ReadError as error:
+        return Failure(source.name, str(error))
     if document.id and document.reader and document.source:
         return document
     return replace(

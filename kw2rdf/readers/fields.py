@@ -13,6 +13,7 @@ _COMMA = r"(?:(?<!\d),|,(?!\d))(?![^()\[\]]{0,40}[)\]])"
 _SEPARATOR = re.compile(_SEPARATORS)
 _SEPARATOR_OR_COMMA = re.compile(f"{_SEPARATORS}|{_COMMA}")
 _DOI = re.compile(r'\b10\.\d{4,9}/[^\s"]{1,300}')
+_OPENING = {")": "(", "]": "[", ">": "<", "}": "{"}
 _TEMPLATE_DOI = re.compile(
     r"xxx|nnnn|^[^/]*/\D*$|\.doi$|/(?:0+|\d{7}\.0{7}|1122445\.1122456|1234567(?:890?|\.1234567)?|1235|123_4|access\.\d{4}\.(?:0\d+)?)$"
 )
@@ -82,9 +83,7 @@ def find_doi(text: str) -> str:
         return ""
     doi = match[0].rstrip(".,;:'")
     # A DOI may hold brackets, but an unmatched last one closes the sentence around it.
-    while (opening := {")": "(", "]": "[", ">": "<", "}": "{"}.get(doi[-1])) and doi.count(opening) < doi.count(
-        doi[-1]
-    ):
+    while doi[-1] in _OPENING and doi.count(_OPENING[doi[-1]]) < doi.count(doi[-1]):
         doi = doi[:-1].rstrip(".,;:'")
     return "" if doi.endswith("/") and doi.count("/") == 1 else doi.lower()
 

@@ -1,21 +1,17 @@
-"""Reading PDFs through GROBID: several at once, each only once, and with the built-in reader in reserve."""
+"""Reading PDFs through GROBID: each only once, and with the built-in reader in reserve."""
 
 import hashlib
 import logging
-from collections import deque
-from collections.abc import Iterable, Iterator
-from concurrent.futures import Future
 from contextlib import suppress
-from dataclasses import fields, replace
+from dataclasses import replace
 from functools import cache
-from threading import Thread
 
 from kw2rdf.document import Document
-from kw2rdf.errors import Failure, LimitError, ReadError
+from kw2rdf.errors import LimitError, ReadError
 from kw2rdf.files import cache_folder, replacing
 from kw2rdf.readers.grobid_server import GrobidError, GrobidServer
-from kw2rdf.readers.pdf import FALLBACK, AnsweredSource, read_built_in, read_pdf
-from kw2rdf.readers.source import Limits, ReadOptions, Source, explaining
+from kw2rdf.readers.pdf import FALLBACK, read_built_in
+from kw2rdf.readers.source import Limits, Source
 from kw2rdf.readers.tei import parse_tei
 
 logger = logging.getLogger(__name__)
@@ -63,32 +59,3 @@ def _document(tei: bytes) -> Document:
         return replace(parse_tei(tei, "the answer"), reader="grobid")
     except ReadError as error:
         raise GrobidError("its answer is empty or not TEI") from error
-
-
-def prefetched(sources: Iterable[Source | Failure], options: ReadOptions) -> Iterator[Source | Failure]:
-    """The same sources in the same order, but each PDF with its document, so that workers never call the server."""
-    waiting: deque[Future[Source | Failure]] = deque()
-    for source in sources:
-        future: Future[Source | Failure] = Future()
-        if options.grobid and isinstance(source, Source) and source.kind == "pdf" and not source.companion:
-            # An executor's threads would keep an interrupted run alive until the server answers.
-            Thread(target=_answer, args=(source, options, future), daemon=True).start()
-        else:
-            future.set_result(source)
-        waiting.append(future)
-        while waiting and (len(waiting) >= CONCURRENT_REQUESTS or waiting[0].done()):
-            yield waiting.popleft().result()
-    while waiting:
-        yield waiting.popleft().result()
-
-
-def _answer(source: Source, options: ReadOptions, future: Future[Source | Failure]) -> None:
-    try:
-        with explaining(source.name):
-            document = next(read_pdf(source.loaded(options.limits), options))
-        same = {field.name: getattr(source, field.name) for field in fields(Source)}
-        future.set_result(AnsweredSource(**same, document=document))
-    except ReadError as error:
-        future.set_result(Failure(source.name, str(error)))
-    except Exception as error:
-        future.set_exception(error)

@@ -6,6 +6,7 @@ a 400, cannot send `consolidateHeader=0`, and configures the application's loggi
 
 import re
 import time
+from functools import partial
 from http import HTTPStatus
 
 import requests
@@ -13,13 +14,13 @@ from grobid_client.client import ApiClient
 
 from kw2rdf import net
 from kw2rdf.errors import ServiceError
+from kw2rdf.readers.background import in_background
 from kw2rdf.readers.isolation import LONGEST_WAIT
 
 BUSY_WAITS = (0.5, 1, 2, 4, 8, 8)  # seconds before each new try
 PROBE_SECONDS = 10
 
 _NO_LOOKUPS = {"consolidateHeader": "0", "consolidateCitations": "0", "consolidateFunders": "0"}  # or it asks Crossref
-_BUSY = (HTTPStatus.TOO_MANY_REQUESTS, HTTPStatus.BAD_GATEWAY, HTTPStatus.SERVICE_UNAVAILABLE)
 _WRONG_SERVER = (HTTPStatus.UNAUTHORIZED, HTTPStatus.FORBIDDEN, HTTPStatus.NOT_FOUND, HTTPStatus.METHOD_NOT_ALLOWED)
 _TAG = re.compile(r"\[([A-Z_]+)\]")
 _CAUSE_OF_TAG = {
@@ -54,7 +55,7 @@ class GrobidServer:
             return response.content
         if status in _WRONG_SERVER:
             raise self._unusable(f"answers with HTTP {status}")
-        if status in _BUSY and self._probe() in _BUSY:
+        if status in net.BUSY and self._probe() in net.BUSY:
             raise self._unusable(f"is not ready (HTTP {status})")
         raise GrobidError(_cause(response))
 
@@ -63,22 +64,25 @@ class GrobidServer:
         response = self._post(pdf, seconds)
         for wait in BUSY_WAITS:
             remaining = deadline - time.monotonic() - wait
-            if response.status_code not in _BUSY or remaining < wait:
+            if response.status_code not in net.BUSY or remaining < wait:
                 break
             time.sleep(wait)
             response = self._post(pdf, remaining)
         return response
 
     def _post(self, pdf: bytes, seconds: float) -> requests.Response:
+        request = partial(
+            self._client.post,
+            f"{self.url}/api/processFulltextDocument",
+            files={"input": ("paper.pdf", pdf, "application/pdf")},
+            data=_NO_LOOKUPS,
+            timeout=seconds,
+        )
         response: requests.Response
         try:
-            response, _ = self._client.post(
-                f"{self.url}/api/processFulltextDocument",
-                files={"input": ("paper.pdf", pdf, "application/pdf")},
-                data=_NO_LOOKUPS,
-                timeout=seconds,
-            )
-        except requests.ReadTimeout as error:
+            # The request's own time-out begins anew with every byte that arrives.
+            response, _ = in_background(request).result(seconds)
+        except (requests.ReadTimeout, TimeoutError) as error:
             raise GrobidError(f"no answer within {seconds:.3g} s, which --max-seconds raises") from error
         except requests.RequestException as error:
             self._probe()
@@ -106,7 +110,7 @@ class GrobidServer:
 def _cause(response: requests.Response) -> str:
     if response.status_code == HTTPStatus.NO_CONTENT:
         return "it extracted nothing"
-    if response.status_code in _BUSY:
+    if response.status_code in net.BUSY:
         return "it stayed busy"
     tag = _TAG.search(response.text[:200])
     return f"{tag[1]}: {_CAUSE_OF_TAG.get(tag[1], 'an error of its own')}" if tag else f"HTTP {response.status_code}"

@@ -69,17 +69,18 @@ def _blocks(file: BinaryIO) -> Iterator[bytes]:
 
 def _from_stream(name: str, blocks: Iterator[bytes], options: ReadOptions) -> Source:
     data = bytearray()
-    if not _gather(data, blocks, min(_MEMORY_BYTES, options.limits.megabytes * 1e6)):
-        return identify(Source(name, data=bytes(data)), options)
+    goes_on = _gather(data, blocks, min(_MEMORY_BYTES, options.limits.size))
     source = identify(Source(name, data=bytes(data)), options)
+    if not goes_on:
+        return source
     if holds_one_paper(source):
-        _gather(data, blocks, options.limits.megabytes * 1e6)
+        _gather(data, blocks, options.limits.size)
         options.limits.check_size(len(data), name)
         return replace(source, data=bytes(data))
     return replace(source, data=b"", path=_spooled(chain([source.data], blocks)))
 
 
-def _gather(data: bytearray, blocks: Iterator[bytes], size: float) -> bool:
+def _gather(data: bytearray, blocks: Iterator[bytes], size: int) -> bool:
     """Add blocks to `data` until it is longer than `size`, and say whether it came to that."""
     while len(data) <= size and (block := next(blocks, None)) is not None:
         data += block

@@ -1,6 +1,10 @@
 """JATS, the XML of PubMed Central and of many publishers."""
 
+import hashlib
 from collections.abc import Iterator
+from dataclasses import replace
+
+from lxml import etree
 
 from kw2rdf.document import Document, Role, Section
 from kw2rdf.errors import ReadError
@@ -23,9 +27,15 @@ def read_jats(source: Source, options: ReadOptions) -> Iterator[Document]:
     articles = [article for article in root.iter("article") if article.find("front/article-meta") is not None]
     if not articles:
         raise ReadError(f"{source.name} is not JATS, as it has no article-meta; name its kind with --from")
-    if len(articles) > 1:
-        raise ReadError(f"{source.name} holds {len(articles)} JATS articles; save each as a file of its own")
-    yield _document(articles[0])
+    yield from map(_document if len(articles) == 1 else _one_of_many, articles)
+
+
+def _one_of_many(article: Element) -> Document:
+    """An article of a set from PubMed Central, which cannot go by the name and the hash of their common file."""
+    digest = hashlib.sha256(etree.tostring(article, with_tail=False)).hexdigest()
+    document = _document(article)
+    identifiers = {**document.identifiers, "sha256": digest}
+    return replace(document, id=identifiers.get("pmcid") or identifiers.get("doi") or digest, identifiers=identifiers)
 
 
 def _document(article: Element) -> Document:

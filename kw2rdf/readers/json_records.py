@@ -22,8 +22,10 @@ _NEXT_VALUE = re.compile(r"[^\s,]")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _DECODER = json.JSONDecoder(parse_constant=lambda _: None, strict=False)
 _ESCAPED_SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")
-_FOREIGN_FIELDS = frozenset({"type", "abstract_inverted_index", "display_name", "subjects", "document_id", "metadata"})
-_CSL_FIELDS = frozenset({"author", "issued", "container-title", "DOI", "URL"})
+_OWN_FIELDS = frozenset({"iri", "text", "sections", "keywords", "concepts", "authors", "year", "venue", "identifiers"})
+_OPENALEX_FIELDS = frozenset({"display_name", "publication_year", "authorships", "type"})
+_CSL_FIELDS = frozenset({"author", "issued", "container-title", "keyword", "categories", "DOI", "URL"})
+_ANNIF_FIELDS = frozenset({"subjects", "document_id", "metadata"})
 
 
 def read_json_lines(source: Source, options: ReadOptions) -> Iterator[Outcome]:
@@ -74,13 +76,12 @@ def _documents(value: object, convert: _Converter, source: Source, place: str) -
 
 def _from_any(item: dict[str, Any], place: str) -> Document:
     """The fields tell whose record it is."""
-    if _FOREIGN_FIELDS.isdisjoint(item):
-        return from_json(item, place)
-    if "abstract_inverted_index" in item or str(item.get("id")).startswith("https://openalex.org/"):
+    is_work = not _OPENALEX_FIELDS.isdisjoint(item)  # what `read` printed of a work has its id, but not these
+    if "abstract_inverted_index" in item or (is_work and "openalex.org/" in str(item.get("id"))):
         return from_openalex(item, place)
-    if "type" in item and "authors" not in item and not _CSL_FIELDS.isdisjoint(item):
+    if _OWN_FIELDS.isdisjoint(item) and not _CSL_FIELDS.isdisjoint(item):
         return from_csl(item, place)
-    return from_annif(item, place) if "text" in item else from_json(item, place)
+    return from_annif(item, place) if "text" in item and not _ANNIF_FIELDS.isdisjoint(item) else from_json(item, place)
 
 
 def _loads_leniently(line: str) -> object:

@@ -9,8 +9,9 @@ from unicodedata import normalize
 from kw2rdf.document import Document, Role, Section, paper_iri
 from kw2rdf.errors import ReadError
 from kw2rdf.namespaces import DEFAULT_BASE
+from kw2rdf.readers.csl import names
 from kw2rdf.readers.fields import find_arxiv, find_doi, find_year, language_tag, split_keywords
-from kw2rdf.readers.records import absolute_iri
+from kw2rdf.readers.records import absolute_iri, find_identifiers
 from kw2rdf.text.structure import assign_roles
 
 _ROLES: dict[str, Role] = {role: role for role in get_args(Role)}
@@ -49,7 +50,7 @@ def from_json(item: Mapping[str, Any], source: str = "") -> Document:
     if not "".join(item).islower():
         item = {name.lower(): value for name, value in item.items()}
     get = item.get
-    keywords, authors = get("keywords"), get("authors")
+    keywords = get("keywords")
     document = Document(
         id=_label(get("id"), "id"),
         title=_text(get("title"), "title"),
@@ -58,7 +59,7 @@ def from_json(item: Mapping[str, Any], source: str = "") -> Document:
         sections=_sections(sections) if (sections := get("sections")) else (),
         keywords=split_keywords(keywords) if isinstance(keywords, str) else _texts(keywords, "keywords"),
         concepts=_concepts(concepts) if (concepts := get("concepts")) else (),
-        authors=_texts(authors.split(";") if isinstance(authors, str) else authors, "authors"),
+        authors=_texts(names(get("authors") or get("author")), "authors"),
         year=_year(get("year")),
         venue=_text(get("venue"), "venue"),
         language=language_tag(_text(language, "language")) if (language := get("language")) else "",
@@ -123,14 +124,22 @@ def _identifiers(given: object, doi: object) -> dict[str, str]:
         raise _wrong_type("identifiers", given, 'an object, such as {"doi": "10.1000/182"}')
     identifiers = {}
     for name, raw in [("doi", doi), *(given or {}).items()]:
-        scheme, value = name.lower(), _label(raw, name).strip()
-        if scheme == "doi":
-            value = find_doi(value) or (value.lower() if value.startswith("10.") else "")
-        elif scheme == "arxiv":
-            value = find_arxiv(f"arXiv:{value}") or value
-        if value:
-            identifiers[scheme] = value
+        if value := _bare(name.lower(), _label(raw, name).strip()):
+            identifiers[name.lower()] = value
     return identifiers
+
+
+def _bare(scheme: str, value: str) -> str:
+    """An identifier without its URL. A placeholder such as "n/a" would give all its papers one IRI, and is dropped."""
+    match scheme:
+        case "doi":
+            return find_doi(value) or (value.lower() if value.startswith("10.") else "")
+        case "arxiv":
+            return find_arxiv(f"arXiv:{value}")
+        case "dblp":
+            key = find_identifiers("", [value]).get("dblp", value.removeprefix("DBLP:"))
+            return key if "/" in key and key.lower() != "n/a" else ""
+    return value
 
 
 def _sections(given: object) -> tuple[Section, ...]:

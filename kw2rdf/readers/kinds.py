@@ -41,7 +41,7 @@ KINDS = {
     "csl": Kind("kw2rdf.readers.json_records:read_csl"),
     "openalex": Kind("kw2rdf.readers.json_records:read_openalex"),
     "bibtex": Kind("kw2rdf.readers.bibtex:read_bibtex", (".bib", ".bibtex"), has_types=True),
-    "ris": Kind("kw2rdf.readers.ris:read_ris", (".ris", ".nbib", ".ciw")),
+    "ris": Kind("kw2rdf.readers.ris:read_ris", (".ris", ".nbib", ".ciw", ".enw")),
     "csv": Kind("kw2rdf.readers.sheets:read_sheet", (".csv", ".tsv", ".tab")),
     "annif": Kind("kw2rdf.readers.annif:read_annif"),
     "oai": Kind("kw2rdf.readers.oai:read_oai"),
@@ -61,14 +61,16 @@ _KIND_OF_ROOT = {
 _RDF_EXTENSIONS = (".ttl", ".nt", ".nq", ".trig", ".n3", ".rdf", ".owl", ".jsonld")
 _SPREADSHEET_EXTENSIONS = (".xlsx", ".xls", ".ods")
 
+_TITLE_CELL = r'"?(?i:(?:document |item |article )?title)"?(?:[,;\t](?! )|\r?\n)'
 # How each kind begins. Exports often come as .txt, and standard input has no name at all.
 _RECORD_OPENINGS = {
-    "ris": r"(?:.*\n){0,8}?TY  ?- |FN .*\nVR |\s*PMID- ",
+    "ris": r"(?:.*\n){0,8}?TY  ?- |FN .*\nVR |\s*(?:PMID- |%0 )",
     "bibtex": r"(?:%.*\n|Scopus\s*\n|EXPORT DATE.*\n|\s)*+@[A-Za-z]+\s*\{",
     "annif": r'[\r\n]*+[^\t\n]*\t"?<\w+:[^\s>]+>',
-    "csv": r'PT\t[A-Z]{2}\t|(?=.*[,;\t])(?:.*[,;\t])?"?(?i:(?:document |item |article )?title)"?(?:[,;\t](?! )|\r?\n)',
+    "csv": rf"PT\t[A-Z]{{2}}\t|(?=.*[,;\t])(?:.*[,;\t])?{_TITLE_CELL}|(?:.*\n){{1,5}}?(?=.*\t)(?:.*\t)?{_TITLE_CELL}",
+    "jsonl": r'\s*(?:\[\s*)?\{\s*"',
 }
-_OPENINGS = {"pdf": "%PDF-", "postscript": "%!PS", "jsonl": r'\s*\{\s*"|\s*\[\s*[{\]]', **_RECORD_OPENINGS}
+_OPENINGS = {"pdf": "%PDF-", "postscript": "%!PS", **_RECORD_OPENINGS}
 _SPREAD_JSON = r"\s*+(?:\[\s*[{\]]|.*[{\[,][ \t\r]*\n(?!\{))"
 _JSON_LINES = r"\s*\{.*\}\s*\n\{"
 _RDF_OPENING = r"(?:\s|#.*\n)*+(?:@prefix|@base|PREFIX |<\w+:[^\s>]+>\s+<\w+:)"
@@ -143,8 +145,8 @@ def _kind_of_content(source: Source, extension: str) -> str:
 def _refined(kind: str, start: str) -> str:
     """Some extensions stand for several kinds."""
     match kind:
-        case "text":
-            return _opening(start, _RECORD_OPENINGS) or kind
+        case "text" if records := _opening(start, _RECORD_OPENINGS):
+            return _refined(records, start)
         case "csv" if re.match(_RECORD_OPENINGS["annif"], start):
             return "annif"
         case "jsonl" if re.match(_SPREAD_JSON, start):

@@ -17,7 +17,8 @@ logger = logging.getLogger(__name__)
 _OAI = "{http://www.openarchives.org/OAI/2.0/}"
 _DC = "{http://purl.org/dc/elements/1.1/}"
 _OTHER_VERBS = [_OAI + verb for verb in ("Identify", "ListSets", "ListIdentifiers", "ListMetadataFormats")]
-_HANDLE = re.compile(r"https?://(?:hdl\.handle\.net|\S+/handle)/\S+$")
+# Every DSpace without a prefix of its own uses 123456789, so those handles are shared by many papers.
+_HANDLE = re.compile(r"https?://(?:hdl\.handle\.net(?!/123456789/)|\S{1,200}/handle)/\S+$")
 _CLASS_CODE = re.compile(r"info:|ddc:|https?://")
 
 

@@ -7,23 +7,23 @@ from itertools import accumulate, takewhile
 from typing import Literal, NamedTuple
 
 from kw2rdf.document import Document
-from kw2rdf.errors import LimitError
 from kw2rdf.readers.fields import split_keywords
 from kw2rdf.readers.front_matter import find_authors, find_identifiers, find_publication_year
 from kw2rdf.readers.source import Limits
 from kw2rdf.text.cleanup import LineJoiner
-from kw2rdf.text.keyword_line import KeywordLine, keyword_lines
+from kw2rdf.text.headings import REFERENCE_LIST
+from kw2rdf.text.keyword_line import SEPARATOR, KeywordLine, keyword_lines
 from kw2rdf.text.structure import Draft, assign_roles, closed_up, parse_heading
 
 ABSTRACT_LABEL = re.compile(
-    r"^[#* ]*(?i:a ?r ?t ?i ?c ?l ?e +i ?n ?f ?o\s+)?(?:(?:A ?(?i:b ?s ?t ?r ?a ?c ?t)|a b s t r a c t|abstract$)"
+    r"^[#* ]*(?i:a ?r ?t ?i ?c ?l ?e\s+i ?n ?f ?o\s+)?(?:(?:A ?(?i:b ?s ?t ?r ?a ?c ?t)|a b s t r a c t|abstract$)"
     r"(?:\**\s*(?:[.:—–]+|-+(?![a-z])|$)[*\s]*|(?P<unmarked>\**\s+)(?=[A-Z]))"
     r"|(?:Summary|SUMMARY|Résumé|Resumen|Resumo|Zusammenfassung|Kurzfassung)(?: ?[.:—–]\s*|$))",
     re.MULTILINE,
 )
 _OTHER_LABEL = re.compile(
     r"ccs concepts|categories and subject|general terms|acm (?:reference|classification)|subjects? (?-i:[A-Z])"
-    r"|a ?r ?t ?i ?c ?l ?e +(?:i ?n ?f ?o|history)|(?:highlights|contents)$"
+    r"|a ?r ?t ?i ?c ?l ?e\s+(?:i ?n ?f ?o|history)|(?:highlights|contents)$"
     r"|(?:\d{4} )?(?:mathematics subject|(?:ams|msc|jel|pacs)\b)"
     r"|citation:|(?:how )?to cite|received\b|corresponding author|(?:p?vldb )?reference format",
     re.IGNORECASE,
@@ -33,7 +33,8 @@ _PART_OF_ABSTRACT = re.compile(
     r"|(?:discussion|conclusion)s?)\W*",
     re.IGNORECASE,
 )
-_KEYWORD_SEPARATOR = re.compile(r"[,;·•|]| [-–—] ")
+# The one shape in which a list needs no label, as in PNAS: "map retrieval | link analysis | atlases".
+_UNLABELLED_KEYWORDS = re.compile(r"(?=(?:.*\|\s)?[a-z])(?:[^|.@]{2,60}\s\|\s){2,9}[^|.@]{2,60}", re.DOTALL)
 _FOOTNOTE_MARK = re.compile(r"(?<=[a-z]{2}\.) ?[\d∗†*]$")
 _FRONT_MATTER_LENGTH = 15_000  # how far into a paper its abstract and keywords may lie
 _LONGEST_ABSTRACT = 5_000
@@ -62,18 +63,10 @@ class Block(NamedTuple):
         return abs(self.size - size) < _SIZE_TOLERANCE
 
 
-def check_length(characters: int, name: str, limits: Limits) -> None:
-    """Refuse an overlong text before the work of laying it out."""
-    if characters > limits.characters:
-        raise LimitError(
-            f"{name} is past the limit of {limits.characters:,} characters a document; raise --max-characters"
-        )
-
-
 def compose(title: str, blocks: list[Block], margins: Sequence[str], reader: str) -> Document:
     """`blocks` are all but the title, in reading order. `margins` are the lines taken off the first page."""
     joiner = LineJoiner("\n".join([title, *(block.text for block in blocks)]))
-    blocks = _mark_keywords(blocks)
+    blocks = _mark_references(_mark_keywords(blocks))
     blocks, label = _split_at_abstract_label(blocks)
     abstract = _abstract(blocks, label)
     body_start = _body_start(blocks, abstract[-1] + 1 if abstract else 0)
@@ -118,8 +111,25 @@ def _mark_keywords(blocks: list[Block]) -> list[Block]:
             )
             marked += (piece for piece in pieces if piece.text)
         else:
-            marked.append(block)
+            is_list = len(text) < 600 and _UNLABELLED_KEYWORDS.fullmatch(text)
+            marked.append(block._replace(kind="keywords") if is_list else block)
     return marked + waiting[::-1]
+
+
+def _mark_references(blocks: list[Block]) -> list[Block]:
+    """Give a heading to a list of references that has none."""
+    if any(map(_opens_references, blocks)):
+        return blocks
+    for index, block in enumerate(blocks):
+        start = f"\n{block.text}".find("\n[1] ")
+        if start < 0:
+            continue
+        works = block._replace(text=block.text[start:])
+        if REFERENCE_LIST.match("".join(f"\n{entry.text}" for entry in (works, *blocks[index + 1 : index + 4]))):
+            before = [block._replace(text=block.text[: start - 1])] if start else []
+            heading = block._replace(text="References", kind="heading")
+            return [*blocks[:index], *before, heading, works, *blocks[index + 1 :]]
+    return blocks
 
 
 def _first_keyword_line(text: str) -> KeywordLine | None:
@@ -133,9 +143,10 @@ def _runs_on(line: KeywordLine, text: str) -> bool:
 def _keywords(text: str, joiner: LineJoiner) -> tuple[str, ...]:
     text = text.removeprefix("[").removesuffix("]") if text.startswith("[") else text  # Markdown's metadata
     text = text.replace(" Á ", " · ")  # how the middle dot of Springer's fonts is often encoded
-    if text.startswith(("- ", "* ")):
-        return split_keywords(*(line.lstrip("-* ") for line in text.split("\n")))
-    if _KEYWORD_SEPARATOR.search(text):
+    if all(line.startswith(("- ", "* ")) for line in text.split("\n")):
+        return split_keywords(*(line[2:] for line in text.split("\n")))
+    text = text.removeprefix("- ")
+    if SEPARATOR.search(text):
         return split_keywords(joiner.join(text))
     return split_keywords(*map(joiner.join, re.split(r"(?<!-)\n|\t|  |\. ", text)))
 
@@ -215,6 +226,8 @@ def _body_start(blocks: list[Block], start: int) -> int:
     near = (parse_heading(block.text) for block in blocks[start : start + 12] if block.is_heading)
     has_sure_start = any(heading.name == "introduction" for heading in near)
     for index, block in enumerate(blocks[start : _front_length(blocks)], start):
+        if _opens_references(block):
+            break
         label = _OTHER_LABEL.match(block.text)
         if _opens_section(block) or (block.is_heading and start and not (label or has_sure_start)):
             return index
@@ -267,3 +280,7 @@ def _running_text(blocks: list[Block]) -> str:
             goes_on = pieces and (pieces[-1].endswith("-") or block.text[0].islower())
             pieces += "\n" if goes_on else "\n\n", block.text
     return "".join(pieces)
+
+
+def check_length(characters: int, name: str, limits: Limits) -> None:
+    limits.check_length(characters, name)

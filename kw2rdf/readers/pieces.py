@@ -24,9 +24,9 @@ DBLP_TYPES = (
     "data",
 )
 
-_DBLP_TAG = "(?:" + "|".join(DBLP_TYPES) + ")"
+DBLP_TAG = "(?:" + "|".join(DBLP_TYPES) + ")"
 # A match ends where one record ends and the next begins.
-BOUNDARIES = {"jsonl": re.compile(rb"\n"), "dblp": re.compile(rf"</{_DBLP_TAG}>(?=\s*<{_DBLP_TAG}\s)".encode())}
+BOUNDARIES = {"jsonl": re.compile(rb"\n"), "dblp": re.compile(rf"</{DBLP_TAG}>(?=\s*<{DBLP_TAG}\s)".encode())}
 DBLP_HEAD = re.compile(rb".*?<dblp(?:\s[^>]*)?>", re.DOTALL)
 DBLP_TAIL = b"</dblp>"
 _BLOCK_BYTES = 1 << 16

@@ -11,7 +11,7 @@ from pathlib import Path
 from kw2rdf.document import Document
 from kw2rdf.errors import ReadError
 from kw2rdf.readers.isolation import LONGEST_WAIT, MEMORY_GIGABYTES
-from kw2rdf.readers.pdf import past_time_limit, read_built_in
+from kw2rdf.readers.pdf import read_built_in
 from kw2rdf.readers.source import Limits, ReadOptions, Source
 
 
@@ -41,7 +41,7 @@ def _convert(source: Source, limits: Limits) -> bytes:
                 check=True,
             )
         except subprocess.TimeoutExpired as error:
-            raise past_time_limit(source.name, limits) from error
+            raise limits.past_time(source.name) from error
         except subprocess.CalledProcessError as error:
             raise ReadError(
                 f"{source.name} is damaged PostScript, or does what Ghostscript's safe mode forbids; fetch it again"

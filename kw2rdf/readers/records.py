@@ -20,7 +20,7 @@ _BLOCK_TAG = re.compile(rf"</?(?:p|br|div|pre|blockquote|li|ul|ol|h[1-6]|jats:[\
 _ENTITY = re.compile(r"&(?:amp;)*(#?\w+;)")
 _NO_ABSTRACT = re.compile(r"\[?(?:no abstract(?: available)?|abstract not available|n/a)\.?\]?", re.I)
 _NO_AUTHOR = frozenset({"", "others", "[No author name available]", "[Anonymous]"})
-_DBLP_RECORD = re.compile(r"dblp\.[\w.-]+/rec/(?:bib(?:tex)?/)?(\S+?)(?:\.bib|\.html|\.xml)?(?:\?\S*)?$")
+_DBLP_RECORD = re.compile(r"dblp\.[\w.-]{1,30}/rec/(?:bib(?:tex)?/)?([^\s?]{1,200}?)(?:\.bib|\.html|\.xml)?(?:\?|$)")
 
 
 def record_document(

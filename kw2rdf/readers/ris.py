@@ -1,4 +1,4 @@
-"""RIS, and its relatives: Web of Science's plain text and PubMed's MEDLINE format."""
+"""RIS, and its relatives: Web of Science's plain text, PubMed's MEDLINE format and EndNote's tagged format."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -8,7 +8,7 @@ from itertools import chain
 from kw2rdf.document import Document
 from kw2rdf.errors import Failure, ReadError
 from kw2rdf.readers.records import find_identifiers, keywords_of, record_document
-from kw2rdf.readers.source import Outcome, ReadOptions, Source
+from kw2rdf.readers.source import Limits, Outcome, ReadOptions, Source
 
 _Record = dict[str, list[list[str]]]  # each tag's values, as their lines
 
@@ -33,7 +33,7 @@ class _Dialect:
 
 _DIALECTS = (
     _Dialect(
-        re.compile(r"\ufeff?([A-Z][A-Z0-9])\s{1,2}[-–](?:\s|$)"),
+        re.compile(r"[\ufeff \t]*+([A-Z][A-Z0-9])(?:\s\s[-–]|\s[-–](?!\S)|(?<=ER)\s*$)"),
         first="TY",
         last="ER",
         one_a_line=("KW", "AU", "A1", "UR"),
@@ -74,6 +74,20 @@ _DIALECTS = (
         venue=("JT", "TA"),
         links=("LID", "AID"),
     ),
+    _Dialect(
+        re.compile(r"\ufeff?(%\S) "),
+        first="%0",
+        last="",
+        one_a_line=("%K",),
+        id=("%F",),
+        title=("%T",),
+        abstract=("%X",),
+        keywords=("%K",),
+        authors=("%A",),
+        date=("%D",),
+        venue=("%J", "%B"),
+        links=("%R", "%U"),
+    ),
 )
 
 
@@ -81,7 +95,7 @@ def read_ris(source: Source, options: ReadOptions) -> Iterator[Outcome]:
     with source.open_lines(options) as lines:
         numbered = enumerate(lines, 1)
         dialect, first = _first_record(numbered, source.name)
-        for number, record in _records(chain([first], numbered), dialect):
+        for number, record in _records(chain([first], numbered), dialect, source.name, options.limits):
             place = f"{source.name}, line {number}"
             if record:
                 yield _document(record, dialect, place)
@@ -97,17 +111,25 @@ def _first_record(lines: Iterator[tuple[int, str]], name: str) -> tuple[_Dialect
     raise ReadError(f"{name} holds no RIS record (TY  - …); export it again, or name its kind with --from")
 
 
-def _records(lines: Iterable[tuple[int, str]], dialect: _Dialect) -> Iterator[tuple[int, _Record | None]]:
+def _records(
+    lines: Iterable[tuple[int, str]], dialect: _Dialect, name: str, limits: Limits
+) -> Iterator[tuple[int, _Record | None]]:
     """Each record with the number of its first line; None for one that the end of the file cuts off."""
     record: _Record = {}
-    start, tag, match = 0, "", dialect.line.match
+    start, size, tag, match = 0, 0, "", dialect.line.match
+    largest = limits.size
+    # Joining two files may put a record's first tag on the line that ends the one before.
+    opening = {dialect.first, *dialect.id, *dialect.title, *dialect.authors, *dialect.abstract, *dialect.keywords}
     for number, line in lines:
+        size += len(line)
+        if size > largest:
+            limits.check_size(size, f"a record of {name}")
         if tagged := match(line):
             tag = tagged[1]
             if record and tag in (dialect.first, dialect.last):
                 yield start, record
-                record = {}
-            if record or tag == dialect.first or tag in dialect.title or tag in dialect.authors:
+                record, size = {}, 0
+            if record or tag in opening:
                 start = start if record else number
                 record.setdefault(tag, []).append([line[tagged.end() :]])
         elif record and tag in dialect.one_a_line:

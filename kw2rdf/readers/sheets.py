@@ -17,12 +17,12 @@ from kw2rdf.readers.source import Outcome, ReadOptions, Source
 # The headings of each field, best first, as `_heading` gives them. The short ones are Web of Science's.
 _HEADINGS = {
     "title": ("title", "documenttitle", "articletitle", "itemtitle", "papertitle", "ti", "dctitle", "titles"),
-    "abstract": ("abstract", "abstractnote", "ab", "dcdescriptionabstract", "summary", "description"),
+    "abstract": ("abstract", "abstractnote", "ab", "dcdescriptionabstract", "abstracttext", "summary", "description"),
     "text": ("text", "fulltext"),
     "keywords": ("authorkeywords", "de", "manualtags", "keywords", "keyword", "dcsubject"),
     "concepts": ("concepts", "subjecturis"),
     "authors": ("af", "authorfullnames", "authors", "author", "au", "dccontributorauthor", "dccreator", "creator"),
-    "date": ("year", "publicationyear", "py", "dcdateissued", "publicationdate", "date"),
+    "date": ("year", "publicationyear", "yearofpublication", "py", "dcdateissued", "publicationdate", "date"),
     "venue": ("sourcetitle", "publicationtitle", "so", "venue", "journal", "journalbook", "booktitle"),
     "language": ("language", "languageoforiginaldocument", "la", "dclanguageiso"),
     "doi": ("doi", "itemdoi", "di", "dcidentifierdoi", "doilink"),
@@ -31,6 +31,9 @@ _HEADINGS = {
     "id": ("ut", "utuniquewosid", "eid", "id", "key", "documentid"),
 }
 _TEXT_FIELDS = frozenset({"title", "abstract", "text"})
+# Such as "Title of paper", where no usual heading is present.
+_OTHER_TITLE = re.compile(r"(?!.*(?:source|journal|book|series|short|conference))\w{0,20}title\w{0,20}")
+_NO_VALUE = frozenset({"", "NA", "N/A", "n/a", "#N/A", "NULL", "NaN", "nan", "-"})  # as R, pandas and people write it
 _DELIMITERS = ",\t;|"
 _MOST_LINES_ABOVE_HEADER = 30
 _LONGEST_HEADER = 20_000
@@ -57,7 +60,10 @@ def read_sheet(source: Source, options: ReadOptions) -> Iterator[Outcome]:
         top = list(islice(lines, _MOST_LINES_ABOVE_HEADER))
         header = _find_header(top, source.name)
         for number, row in _rows(chain(top[header.line :], lines), header):
-            if row is not None and not (any(map(str.strip, row)) and _differs(row, header)):
+            if row is not None and not any(map(str.strip, row)):
+                continue
+            if row and (later := _later_header(row, header)):
+                header = later
                 continue
             place = f"{source.name}, line {number}"
             try:
@@ -66,9 +72,13 @@ def read_sheet(source: Source, options: ReadOptions) -> Iterator[Outcome]:
                 yield Failure(source.name, f"{place}: {error}")
 
 
-def _differs(row: list[str], header: _Header) -> bool:
-    """Files that were joined repeat their header, perhaps after a BOM."""
-    return len(row) == 1 or row[1:] != header.cells[1:]
+def _later_header(row: list[str], header: _Header) -> _Header | None:
+    """Files that were joined have a header each, perhaps after a BOM and with other columns."""
+    known = (header.cells[found[0]] for found in header.columns.values())
+    if not any(map(row.__contains__, islice(known, 2))):
+        return None
+    later = _as_header(header.line, row, header.delimiter)
+    return later if later and (len(later.columns) > 1 or len(row) == 1) else None
 
 
 def _aligned(row: list[str] | None, header: _Header) -> list[str]:
@@ -96,7 +106,9 @@ def _find_header(lines: Sequence[str], name: str) -> _Header:
     """The line and delimiter that give the most known columns, as a title or a note may stand above the header."""
     headers: list[_Header] = []
     for number, line in enumerate(lines, 1):
-        headers += filter(None, (_as_header(number, line, delimiter) for delimiter in _DELIMITERS))
+        for delimiter in _DELIMITERS:
+            cells = next(csv.reader([line[:_LONGEST_HEADER]], delimiter=delimiter, skipinitialspace=True), [])
+            headers += filter(None, [_as_header(number, cells, delimiter)])
         if any(len(header.columns) > 2 for header in headers):
             break
     if not headers:
@@ -106,8 +118,7 @@ def _find_header(lines: Sequence[str], name: str) -> _Header:
     return best if len(best.cells) > 1 else replace(best, delimiter="\t")
 
 
-def _as_header(number: int, line: str, delimiter: str) -> _Header | None:
-    cells = next(csv.reader([line[:_LONGEST_HEADER]], delimiter=delimiter, skipinitialspace=True), [])
+def _as_header(number: int, cells: list[str], delimiter: str) -> _Header | None:
     headings = [_heading(cell) for cell in cells]
     columns = _columns(headings)
     growing = next((at for at, heading in enumerate(headings) if heading.startswith("fundingtext")), None)
@@ -121,6 +132,8 @@ def _columns(headings: Sequence[str]) -> dict[str, list[int]]:
     if "ti" in positions:  # Web of Science's ID holds index terms
         positions.pop("id", None)
     columns = {field: [at for name in names for at in positions.get(name, ())] for field, names in _HEADINGS.items()}
+    if not columns["title"] and any(columns.values()):
+        columns["title"] = [at for at, heading in enumerate(headings) if _OTHER_TITLE.fullmatch(heading)]
     return {field: found for field, found in columns.items() if found}
 
 
@@ -154,6 +167,8 @@ def _loose_row(line: str, header: _Header) -> list[str] | None:
     line = line.rstrip("\n")
     if header.delimiter == "\t":
         return line.split("\t")
+    if len(line) > csv.field_size_limit():
+        return None
     row = next(csv.reader([line], delimiter=header.delimiter))
     return row if len(row) == len(header.cells) and line.count('"') % 2 == 0 else None
 
@@ -163,7 +178,7 @@ def _document(row: Sequence[str], header: _Header, source: str) -> Document:
         field: cell
         for field, columns in header.columns.items()
         for column in reversed(columns)
-        if column < len(row) and (cell := row[column].strip())
+        if column < len(row) and (cell := row[column].strip()) not in _NO_VALUE
     }
     document = record_document(
         id=cells.get("id", ""),

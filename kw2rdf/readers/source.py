@@ -27,9 +27,23 @@ class Limits:
     characters: int = 5_000_000  # --max-characters
     seconds: float = 60  # --max-seconds
 
+    @property
+    def size(self) -> int:
+        """In bytes."""
+        return int(self.megabytes * 1e6)
+
     def check_size(self, size: int, name: str) -> None:
-        if size > self.megabytes * 1e6:
+        if size > self.size:
             raise LimitError(f"{name} is past the limit of {self.megabytes:g} MB a document; raise --max-megabytes")
+
+    def check_length(self, characters: int, name: str) -> None:
+        if characters > self.characters:
+            raise LimitError(
+                f"{name} is past the limit of {self.characters:,} characters a document; raise --max-characters"
+            )
+
+    def past_time(self, name: str) -> LimitError:
+        return LimitError(f"{name} is past the limit of {self.seconds:g} s of reading; raise --max-seconds")
 
 
 @dataclass(frozen=True, slots=True)
@@ -130,7 +144,7 @@ class Source:
         """The lines of a file of records, none of which may be longer than a document."""
 
         def lines(file: TextIO) -> Iterator[str]:
-            longest = int(options.limits.megabytes * 1e6)
+            longest = options.limits.size
             while line := file.readline(longest + 1):
                 if len(line) > longest:
                     options.limits.check_size(len(line), f"a line of {self.name}")

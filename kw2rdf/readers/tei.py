@@ -15,7 +15,7 @@ from kw2rdf.text.structure import Draft, assign_roles
 _ROLE_OF_BACK_MATTER: dict[str, Role] = {"references": "references", "annex": "appendix"}
 # GROBID often takes the classes of mathematics (60K35), computing (H.3.3) and their labels for keywords.
 _CLASS_CODE = re.compile(
-    r"(?:\d{4} )?\b(?:MSC|AMS|JEL|PACS|Mathematics)\b[\w ()]*?(?i:classifications?|codes?|numbers?)\b[.:]?"
+    r"(?:\d{4} )?\b(?:MSC|AMS|JEL|PACS|Mathematics)\b[\w ()]{0,40}?(?i:classifications?|codes?|numbers?)\b[.:]?"
     r"|\b(?:(?:Primary|Secondary):? )?\d\d[A-Z-]\d\d\b|\b[A-K]\.\d(?:\.\d{1,2})?\b"
 )
 

@@ -6,7 +6,7 @@ from itertools import takewhile
 
 from kw2rdf.document import Document
 from kw2rdf.readers.front_matter import MASTHEAD, UNFINISHED_TITLE
-from kw2rdf.readers.paper import ABSTRACT_LABEL, Block, check_length, compose
+from kw2rdf.readers.paper import ABSTRACT_LABEL, Block, compose
 from kw2rdf.readers.source import ReadOptions, Source
 from kw2rdf.text.cleanup import mend_characters
 from kw2rdf.text.headings import find_headings, nesting
@@ -24,7 +24,7 @@ _MASTHEAD_LINES = 12
 
 def read_text(source: Source, options: ReadOptions) -> Iterator[Document]:
     text = source.text(options.encoding)
-    check_length(len(text), source.name, options.limits)
+    options.limits.check_length(len(text), source.name)
     text, margins = _without_furniture(mend_characters(text))
     masthead, text = _split_masthead(text)
     title, text = _split_title(text)

@@ -16,7 +16,7 @@ from kw2rdf.readers.fields import one_line
 Element: TypeAlias = etree._Element
 
 _CHUNK_BYTES = 1 << 16
-_PROLOG = re.compile(rb"(?:\xef\xbb\xbf)?(?:\s|<\?.*?\?>|<!--.*?-->)*+(?=<[A-Za-z_])", re.DOTALL)
+_PROLOG = re.compile(rb"((?:\xef\xbb\xbf)?(?:\s|<\?.*?\?>|<!--.*?-->)*+)(?:<!DOCTYPE \w+>|(?=<[A-Za-z_]))", re.DOTALL)
 _NAMED_ENTITY = re.compile(rb"&(?!amp;|[lg]t;|quot;|apos;)\w+;")
 _SETTINGS: dict[str, Any] = {
     "load_dtd": True,
@@ -32,6 +32,7 @@ def parse(data: bytes, name: str) -> Element:
     """The root of a whole XML document."""
     parser: etree.XMLParser[Element] = etree.XMLParser(**_SETTINGS)
     parser.resolvers.add(_EntitiesOnly(name))
+    data = data.lstrip()  # a blank line before the declaration is a common slip, and an error
     with _reporting(name):
         return etree.fromstring(_with_doctype(data) if _NAMED_ENTITY.search(data) else data, parser)
 
@@ -42,7 +43,7 @@ def iterparse(file: BinaryIO, name: str, tags: Sequence[str]) -> Iterator[Elemen
     parser.resolvers.add(_EntitiesOnly(name))
     read = partial(file.read, _CHUNK_BYTES)
     with _reporting(name):
-        for chunk in chain([_with_doctype(read())], iter(read, b"")):
+        for chunk in chain([_with_doctype(read().lstrip())], iter(read, b"")):
             try:
                 parser.feed(chunk)
             finally:  # the records before a fault are good
@@ -76,7 +77,7 @@ def _finished(parser: etree.XMLPullParser) -> Iterator[Element]:
 def _with_doctype(head: bytes) -> bytes:
     """Records cut out of a dump lose the DOCTYPE, without which no entity can be declared."""
     prolog = _PROLOG.match(head)
-    return prolog[0] + b'<!DOCTYPE records SYSTEM "entities.dtd">' + head[prolog.end() :] if prolog else head
+    return prolog[1] + b'<!DOCTYPE records SYSTEM "entities.dtd">' + head[prolog.end() :] if prolog else head
 
 
 @contextmanager

@@ -19,6 +19,8 @@ _BACK_MATTER_IN_LINE = re.compile(
     r"REFERENCES|ACKNOWLEDGE?MENTS?|(?:References|Bibliography)(?=:? \[ ?1 ?\]|:? 1\. )"
     r"|(?<=\. )(?:Acknowledge?ments?(?=[.:]? [A-Z])|References(?=[.:] | [A-Z]\w+,))"
 )
+# A numbered list of works, which physics journals print without a heading.
+REFERENCE_LIST = re.compile(r"\n\[1\] [A-Z](?=[^\[]{10,500}?\b(?:19|20)\d\d\b)[^\[]{10,600}\n\[2\] [A-Z]")
 _NOT_A_HEADING = re.compile(
     r"(?:Fig|Table|Theorem|Lemma|Proof|Corollary|Proposition|Definition|Example|Remark|Algorithm|Step|Case|Section"
     r"|We|If|Let|For|Then|This|It|There)(?:ure)?\b|.* (?:is|are|of|the|a|to|in|by|that|we)$|.*[-,]$"
@@ -52,8 +54,15 @@ def find_headings(text: str, keyword_lines: Sequence[KeywordLine] = ()) -> list[
             continue
         headings.append(HeadingLine(match.start(), match.end() - 1, " ".join(words.split()), level))
     if not headings:  # the text has lost its line breaks
-        return [HeadingLine(*match.span(), match[0]) for match in _BACK_MATTER_IN_LINE.finditer(text)]
-    return headings
+        headings = [HeadingLine(*match.span(), match[0]) for match in _BACK_MATTER_IN_LINE.finditer(text)]
+    return _with_references(headings, text)
+
+
+def _with_references(headings: list[HeadingLine], text: str) -> list[HeadingLine]:
+    if any(parse_heading(heading.text).name == "references" for heading in reversed(headings)):
+        return headings
+    works = REFERENCE_LIST.search(text, len(text) // 3)
+    return sorted([*headings, HeadingLine(works.start(), works.start(), "References")]) if works else headings
 
 
 def _is_marked_heading(match: re.Match[str], text: str) -> bool:

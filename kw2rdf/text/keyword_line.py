@@ -27,6 +27,7 @@ BARE_KEYWORD_LABEL = re.compile(rf"[\s#*_]*(?:{_NAME})(?![^\W_]|-based)(?P<mark>
 _CUES = (
     re.compile("K(?i:ey[ -]?(?:word|phrase|terms))"),
     re.compile("I(?i:ndex terms)"),
+    re.compile("key ?words [-–—]"),
     re.compile(
         ":(?i:{})".format(
             "|".join(
@@ -38,7 +39,7 @@ _CUES = (
     ),
 )
 _LEAD_IN = re.compile(r"(?:^|\n)[ \t#*_]*(?:(?:additional|authors?(?:['’]s?)?) )?\Z", re.IGNORECASE)
-_SEPARATOR = re.compile(r"[,;·•|]")
+SEPARATOR = re.compile(r"[,;·•∙⋅◦▪■●|]| [-–—/] ")
 _PROSE = re.compile(r"\b(?:is|are|was|were|we|have|has|can|may|that|which|this|these)\b|\b(?:We|This|These)\b")
 _LIST_END = re.compile(r"(?<=[^\sA-Z]{2})\. (?=[A-Z\d])| (?=(?:[1I] ?\.? )?(?:Introduction [A-Z]|INTRODUCTION))")
 _NEXT_BLOCK = re.compile(
@@ -79,7 +80,7 @@ def _keyword_line_at(text: str, start: int) -> KeywordLine | None:
         is_label = lead_in or opens_sentence or text[start].isupper()
     elif lead_in and (mark or rest.startswith(("\n", "\r"))):
         is_label = all(len(item.split()) <= 12 for item in re.split(r"[,;·•|\n]", keywords))
-        is_label = is_label and (not _PROSE.search(keywords) or bool(_SEPARATOR.search(keywords)))
+        is_label = is_label and (not _PROSE.search(keywords) or bool(SEPARATOR.search(keywords)))
     else:
         is_label = (lead_in or opens_sentence) and _is_list(keywords)
     if not is_label:
@@ -90,7 +91,7 @@ def _keyword_line_at(text: str, start: int) -> KeywordLine | None:
 
 
 def _is_list(text: str) -> bool:
-    items = _SEPARATOR.split(text)
+    items = SEPARATOR.split(text)
     return len(items) > 1 and all(0 < len(item.split()) <= 6 for item in items[:-1]) and not _PROSE.search(text)
 
 
@@ -102,9 +103,9 @@ def _list_length(text: str) -> int:
     if label_stands_alone and _NEXT_BLOCK.match(first.strip()):
         return 0
     end = _LIST_END.search(first)
-    if end and (_SEPARATOR.search(first, 0, end.start()) or _PROSE.search(first) or len(first) > _LONGEST_LIST / 2):
+    if end and (SEPARATOR.search(first, 0, end.start()) or _PROSE.search(first) or len(first) > _LONGEST_LIST / 2):
         return length + end.end()
-    one_a_line = label_stands_alone and not _SEPARATOR.search(first)
+    one_a_line = label_stands_alone and not SEPARATOR.search(first)
     length += len(first)
     previous = first.strip()
     for line in others:

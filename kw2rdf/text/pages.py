@@ -44,11 +44,11 @@ def is_reversed(pages: Sequence[Page]) -> bool:
 
 def furniture(pages: Sequence[Page]) -> list[set[int]]:
     """For each page, the indices of the lines that are not the paper's text."""
-    signatures = [{index: _signature(page.lines[index]) for index in page.edges} for page in pages]
-    counts = Counter(signature for page in signatures for signature in set(page.values()) if len(signature) > 3)
+    signatures = [{index: letters_of(page.lines[index]) for index in page.edges} for page in pages]
+    counts = Counter(letters for page in signatures for letters in set(page.values()) if len(letters) > 3)
     least_repeats = 2 if len(pages) < 8 else 3
     return [
-        {index for index, signature in edges.items() if counts[signature] >= least_repeats}
+        {index for index, letters in edges.items() if counts[letters] >= least_repeats}
         | {index for index in page.edges if _BARE_NUMBER.fullmatch(page.lines[index])}
         | {*numbered, *_notices(page.lines), *_contents_or_index(page.lines)}
         for page, edges, numbered in zip(pages, signatures, _numbered_heads(pages), strict=True)
@@ -59,9 +59,9 @@ def unpaged_furniture(lines: Sequence[str]) -> set[int]:
     """The running heads and page numbers of a text that has lost its page breaks. They recur, and never closely."""
     places: dict[str, list[int]] = {}
     for index, line in enumerate(lines):
-        signature = _signature(line)
-        if _BARE_NUMBER.fullmatch(line) or (len(signature) >= 15 and not line.endswith((".", ":", ","))):
-            places.setdefault(signature, []).append(index)
+        letters = letters_of(line)
+        if _BARE_NUMBER.fullmatch(line) or (len(letters) >= 15 and not line.endswith((".", ":", ","))):
+            places.setdefault(letters, []).append(index)
     found: set[int] = set()
     for indices in places.values():
         gaps = [after - before for before, after in pairwise(indices)]
@@ -70,7 +70,8 @@ def unpaged_furniture(lines: Sequence[str]) -> set[int]:
     return found
 
 
-def _signature(line: str) -> str:
+def letters_of(line: str) -> str:
+    """What stays the same wherever a line is repeated."""
     return _NOT_A_LETTER.sub("", line.lower())
 
 

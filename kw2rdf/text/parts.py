@@ -1,8 +1,9 @@
 """The stretches of a document that keywords and concepts may come from."""
 
+from bisect import bisect
 from dataclasses import dataclass
 from itertools import groupby
-from operator import itemgetter
+from operator import attrgetter, itemgetter
 from typing import Literal
 
 from kw2rdf.annotation import Evidence
@@ -14,8 +15,9 @@ from kw2rdf.text.structure import section_roles
 Zone = Literal["title", "abstract", "introduction", "body", "conclusion"]
 
 _ZONE_OF_ROLE: dict[Role, Zone] = {"introduction": "introduction", "body": "body", "conclusion": "conclusion"}
-# An introduction or conclusion beyond this length has swallowed sections whose headings were not found.
+# An introduction, a conclusion or early thanks beyond this length has swallowed sections whose headings were not found.
 _LONGEST_ZONE = 12_000
+_LONGEST_THANKS = 1_000
 _LONGEST_NOTICE = 200
 
 
@@ -59,6 +61,8 @@ def _cut(part: Part, lines: list[KeywordLine]) -> list[Part]:
     """What is left of a part without the keyword lines of its field."""
     if not lines:
         return [part]
+    first = bisect(lines, part.offset, key=attrgetter("end"))
+    lines = lines[first : bisect(lines, part.offset + len(part.text), key=attrgetter("start"))]
     starts = [0, *(max(line.end - part.offset, 0) for line in lines)]
     ends = [*(max(line.start - part.offset, 0) for line in lines), len(part.text)]
     return [
@@ -80,4 +84,7 @@ def _divide(text: str, lines: list[KeywordLine]) -> list[Part]:
             is_overlong = zone != "body" and end - start > _LONGEST_ZONE
             cut = (text.find("\n", start + _LONGEST_ZONE // 2, end) + 1 or end) if is_overlong else end
             found += Part(zone, text[start:cut], "text", None, start), Part("body", text[cut:end], "text", None, cut)
+        elif role == "acknowledgements" and start < len(text) / 4 and end - start > _LONGEST_ZONE:
+            cut = text.find("\n", start + _LONGEST_THANKS, end) + 1 or end
+            found.append(Part("body", text[cut:end], "text", None, cut))
     return [part for part in found if part.text]

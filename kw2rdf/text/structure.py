@@ -57,8 +57,9 @@ _NAMES: dict[Name, str] = {
     r"|additional information(?: and declarations)?|publisher['’]s note|abbreviations|(?:end|foot)?notes"
     r"|about the authors?"
     r"|(?:author )?biograph(?:y|ies))(?: statement)?",
-    "references": r"(?:list of |notes and |cited )?references?(?: and notes| list| cited)?|bibliograph(?:y|ie)"
-    r"|(?:literature|works) cited|literatur(?:verzeichnis)?|références|refer[eê]ncias|bibliograf[ií]a",
+    "references": r"(?:list of |notes and |cited |bibliographic(?:al)? |selected )?(?:references?|bibliograph(?:y|ie))"
+    r"(?: (?:and|&) (?:notes|links|further readings?|bibliography)| list| cited)?|(?:literature|works|sources) cited"
+    r"|cited literature|literatur(?:verzeichnis)?|(?:références|refer[eê]ncias)(?: bibliogr\w+)?|bibliograf[ií]a",
     "appendix": r"(?:appendix|annex|anhang)(?: [a-z\d]{1,4}\b.*|[:.].*)?|appendices"
     r"|(?:supplementa(?:ry|l)|supporting) (?:materials?|information|data|figures|tables)(?: \w+)?",
 }
@@ -175,7 +176,9 @@ def _opens_after(section: Heading, heading: Heading, is_nested: bool) -> bool:
 def _top_roles(headings: Sequence[Heading]) -> list[Role]:
     names = [_name_of(heading) for heading in headings]
     names[1:] = ["appendix" if h.is_lettered else name for h, name in zip(headings[1:], names[1:], strict=True)]
-    end = _main_text_end(names)
+    if len(headings) > 1 and headings[-1].words.lower() in ("literature", "sources"):  # earlier, it would be a review
+        names[-1] = "references"
+    end = _main_text_end(names, headings)
     roles: list[Role] = [
         _BACK_MATTER.get(name, "body" if index < end else "appendix") for index, name in enumerate(names)
     ]
@@ -195,12 +198,27 @@ def _name_of(heading: Heading) -> Name | None:
     return heading.name or ("conclusion" if _MENTIONS_CONCLUSION.search(heading.words.lower()) else None)
 
 
-def _main_text_end(names: Sequence[Name | None]) -> int:
+def _main_text_end(names: Sequence[Name | None], headings: Sequence[Heading]) -> int:
     """Where the back matter begins. A table of contents or an early note of thanks does not end the paper."""
     start = max((index for index, name in enumerate(names) if name == "introduction"), default=0)
     start = next((index for index in range(start, len(names)) if names[index] == "conclusion"), start)
-    ends = (index for index in range(start, len(names)) if names[index] in _BACK_MATTER and names[index] != "statement")
-    return next((index for index in ends if index or names[index] == "references"), len(names))
+    for index in range(start, len(names)):
+        match names[index]:
+            case "references":
+                return index
+            case "appendix" if index:
+                return index
+            case "acknowledgements" if index and (names[start] == "conclusion" or not _goes_on(headings, index)):
+                return index
+    return len(names)
+
+
+def _goes_on(headings: Sequence[Heading], thanks: int) -> bool:
+    """Mathematicians end their introduction with their thanks."""
+    if thanks + 1 == len(headings):
+        return False
+    following = headings[thanks + 1]
+    return not following.is_lettered and (bool(following.number) or headings[thanks - 1].name == "introduction")
 
 
 def _conclusion(main: list[int], names: Sequence[Name | None]) -> list[int]:

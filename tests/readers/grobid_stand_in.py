@@ -15,6 +15,7 @@ def stand_in(answer=lambda pdf: (200, TEI), alive=200):
     """Yield a server with `url`, `requests` (each one's form fields) and `closing` (an event to hang on).
 
     `answer` turns a PDF's bytes into a status and a body, or into None to hang up.
+    A body of None trickles in for ever.
     """
 
     class Handler(BaseHTTPRequestHandler):
@@ -34,9 +35,11 @@ def stand_in(answer=lambda pdf: (200, TEI), alive=200):
 
         def reply(self, status, body):
             self.send_response(status)
-            self.send_header("Content-Length", str(len(body)))
+            self.send_header("Content-Length", str(10**6 if body is None else len(body)))
             self.end_headers()
-            self.wfile.write(body)
+            self.wfile.write(body or b"")
+            while body is None and not server.closing.wait(0.05):
+                self.wfile.write(b" ")
 
         def log_message(self, *arguments):
             pass

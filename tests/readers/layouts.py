@@ -52,12 +52,15 @@ class Layout:
     line_numbers: bool = False
     watermark: bool = False
     contents: bool = False
+    cover: bool = False
 
 
 def typeset(layout):
     file = io.BytesIO()
     canvas = Canvas(file, pagesize=(800, 800), invariant=True)
     pages = _pages(layout)
+    if layout.cover:
+        _draw(canvas, layout, _listing("Nowhere Research Online", ["Please cite this paper as:", f"{TITLE} (2019)"]))
     if layout.contents:
         entries = [f"{heading} {'. ' * 20}{page}" for page, heading in enumerate([*SECTIONS, *BACK_MATTER], 1)]
         pages.insert(1, _listing("Contents", entries))

@@ -106,6 +106,12 @@ def test_500_then_never_then_200_and_a_rerun_retries_only_the_failures(tmp_path,
     assert sorted(request["input"][-1:] for request in server.requests) == [b"0", b"1"]
 
 
+def test_an_answer_that_trickles_in_is_not_awaited(caplog):
+    with stand_in(lambda pdf: (200, None)) as server:
+        assert through(server.url, seconds=2).reader == FALLBACK
+    assert "no answer within 2 s" in caplog.text
+
+
 def test_requests_are_concurrent_and_results_keep_their_order(tmp_path):
     together = threading.Barrier(4)
 
@@ -127,7 +133,9 @@ def test_a_server_that_is_down_stops_the_run_and_keeps_its_password(tmp_path):
     assert "secret" not in str(raised.value)
 
 
-@pytest.mark.parametrize(("status", "message"), [(503, "is not ready"), (404, "answers with HTTP 404")])
+@pytest.mark.parametrize(
+    ("status", "message"), [(503, "is not ready"), (504, "is not ready"), (404, "answers with HTTP 404")]
+)
 def test_a_server_that_serves_nobody_stops_the_run(status, message):
     with stand_in(lambda pdf: (status, b""), alive=status) as server, pytest.raises(ServiceError, match=message):
         through(server.url)

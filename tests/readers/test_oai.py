@@ -42,6 +42,7 @@ def test_dublin_core():
         ("doi:10.1000/182", "https://doi.org/10.1000/182"),
         ("http://arxiv.org/abs/0804.0053", "https://arxiv.org/abs/0804.0053"),
         ("http://hdl.handle.net/1/2", "http://hdl.handle.net/1/2"),
+        ("http://hdl.handle.net/123456789/2", "oai:x:1"),
         ("http://example.org/shared-by-many", "oai:x:1"),
     ],
 )

@@ -47,6 +47,11 @@ LAYOUTS = {
     "line numbers": Layout(columns=1, line_numbers=True),
     "sideways": Layout(sideways=True),
     "size in the matrix": Layout(unit_font=True),
+    "cover sheet": Layout(cover=True),
+    "keywords after a dash": Layout(
+        keyword_line="Key-Words: - " + ", ".join(layouts.KEYWORDS).replace("ge l", "ge\nl")
+    ),
+    "keywords without a label": Layout(keyword_line=" | ".join(layouts.KEYWORDS)),
     "watermark": Layout(watermark=True),
     "contents and index": Layout(contents=True),
 }
@@ -83,6 +88,23 @@ def assert_is_the_invented_paper(document):
 @pytest.mark.parametrize("layout", LAYOUTS.values(), ids=LAYOUTS)
 def test_every_layout_gives_the_same_paper(layout):
     assert_is_the_invented_paper(read_one(typeset(layout)))
+
+
+def test_references_without_a_heading_are_found():
+    prose = [(10, f"The {word} of the atlas is described in this sentence, which fills a line.") for word in "ab"]
+    works = [(10, f"[{number}] A. Nobody. Tulips by moonlight, 2019.") for number in (1, 2)]
+    document = read_one(drawn((17, layouts.TITLE), (12, "1 Introduction"), *prose, *works))
+    assert [section.role for section in document.sections if "Tulips" in section.text] == ["references"]
+
+
+def test_the_first_heading_is_not_the_title():
+    prose = (10, "The purpose of the atlas is described in this sentence, which fills a line.")
+    assert read_one(drawn((17, "Mapping"), (14, "1 An Overview"), prose)).title == "Mapping"
+
+
+def test_a_journals_name_is_not_an_author():
+    lines = (19, "Map Systems Review"), (8, "journal homepage: example.org"), (17, layouts.TITLE), (11, "Ada Example")
+    assert read_one(drawn(*lines, (9, "Abstract. " + layouts.ABSTRACT))).authors == ("Ada Example",)
 
 
 def test_the_example():

@@ -5,6 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from kw2rdf.document import Document
 from kw2rdf.errors import ReadError
 from kw2rdf.readers import read
 from kw2rdf.readers.source import Limits, ReadOptions
@@ -106,10 +107,48 @@ def test_markdown_with_metadata():
         ),
         ("Maps\n\nold maps\n\nRecent Atlases\n\nThey are new", "Maps old maps They are new"),
         ("Abstract Data Types\n\nStacks and queues.", "Abstract Data Types Stacks and queues."),
+        ("# Maps\n\n## Notes on Use\n\nThey fold.\n\n## References\n\nTulips", "Maps They fold."),
     ],
 )
 def test_a_short_text_loses_nothing(text, kept):
     assert " ".join(part.text for part in parts(read_one(text))) == kept
+
+
+WORKS = "[1] A. Nobody. Tulips by moonlight, 2019.\n[2] B. Somebody. More tulips, 2020.\n"
+
+
+@pytest.mark.parametrize(
+    "ending",
+    [
+        WORKS,
+        "Bibliographical References\n\nNobody, A. Tulips.",
+        "3. References and Further Reading\n\nNobody, A. Tulips.",
+        "## Literature\n\nNobody, A. Tulips.",
+        "keywords - tulips, roses",
+        "Keywords tulips / roses",
+    ],
+)
+def test_references_and_keywords_do_not_leak(ending):
+    text = "Maps\n\nIntroduction\n\nAn atlas is a book of maps.\n\nConclusion\n\nMaps fold badly.\n\n" + ending
+    for document in (read_one(text), Document(text=text)):
+        kept = " ".join(part.text for part in parts(document)).lower()
+        assert "fold badly" in kept
+        assert "tulips" not in kept
+
+
+@pytest.mark.parametrize("headings", [("2 Lattices", "3 Proofs"), ("Lattices", "Proofs")])
+def test_thanks_at_the_end_of_the_introduction_do_not_end_the_paper(headings):
+    sections = ("Introduction", "Acknowledgements", *headings, "References")
+    document = read_one("Maps" + "".join(f"\n\n{heading}\n\nSome text." for heading in sections))
+    roles = ["introduction", "acknowledgements", "body", "conclusion", "references"]
+    assert [section.role for section in document.sections] == roles
+
+
+def test_early_thanks_do_not_swallow_a_paper_without_further_headings():
+    text = "Introduction\n\nMaps fold.\n\nAcknowledgements\n\nWe thank Tulip.\n" + "the lattice is graded\n" * 1000
+    kept = " ".join(part.text for part in parts(Document(text=text)))
+    assert "Tulip" not in kept
+    assert kept.count("lattice") > 900
 
 
 def test_an_overlong_text_is_refused():

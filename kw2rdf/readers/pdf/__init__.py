@@ -1,10 +1,9 @@
 """PDF: through a GROBID server if the user names one, else through the built-in reader."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 from kw2rdf.document import Document
-from kw2rdf.errors import Kw2rdfError, LimitError, ReadError
+from kw2rdf.errors import Kw2rdfError, ReadError
 from kw2rdf.readers.isolation import CrashError, call_isolated
 from kw2rdf.readers.source import Limits, ReadOptions, Source
 
@@ -12,20 +11,11 @@ from kw2rdf.readers.source import Limits, ReadOptions, Source
 FALLBACK = "pdf-after-grobid-failed"
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class AnsweredSource(Source):
-    """A PDF that was read ahead."""
-
-    document: Document
-
-
 def read_pdf(source: Source, options: ReadOptions) -> Iterator[Document]:
-    if isinstance(source, AnsweredSource):
-        yield source.document
-    elif b"%PDF" not in source.data[:1024]:
+    if b"%PDF" not in source.data[:1024]:
         found = "a web page" if source.data.lstrip().startswith(b"<") else "not a PDF"
         raise ReadError(f"{source.name} is {found}; fetch the PDF again, or name its kind with --from")
-    elif options.grobid:
+    if options.grobid:
         from kw2rdf.readers.grobid import read_with_grobid
 
         yield read_with_grobid(source, options.grobid, options.limits)
@@ -37,17 +27,13 @@ def read_built_in(data: bytes, name: str, limits: Limits) -> Document:
     try:
         return call_isolated(_parse, data, name, limits, seconds=limits.seconds)
     except TimeoutError as error:
-        raise past_time_limit(name, limits) from error
+        raise limits.past_time(name) from error
     except (CrashError, MemoryError) as error:
         raise ReadError(f"{name} crashed the PDF parser; save it again from a PDF viewer") from error
     except Kw2rdfError:
         raise
     except Exception as error:  # one odd PDF must not end a run over thousands
         raise ReadError(f"{name} defeated the PDF reader ({error!r}); try it with --grobid") from error
-
-
-def past_time_limit(name: str, limits: Limits) -> LimitError:
-    return LimitError(f"{name} is past the limit of {limits.seconds:g} s of reading; raise --max-seconds")
 
 
 def _parse(data: bytes, name: str, limits: Limits) -> Document:

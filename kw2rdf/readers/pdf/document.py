@@ -7,15 +7,16 @@ import pypdfium2
 
 from kw2rdf.document import Document
 from kw2rdf.errors import LimitError, ReadError
-from kw2rdf.readers.paper import check_length, compose
+from kw2rdf.readers.paper import compose
 from kw2rdf.readers.pdf.headings import blocks, find_title, title_text
 from kw2rdf.readers.pdf.layout import BodyType, Paragraph, body_type, paragraphs
 from kw2rdf.readers.pdf.lines import Line, read_lines
 from kw2rdf.readers.pdf.page_text import PageText
 from kw2rdf.readers.source import Limits
-from kw2rdf.text.pages import Page, furniture, is_reversed
+from kw2rdf.text.pages import Page, furniture, is_reversed, letters_of
 
 _EDGE_LINES = 3
+_LONGEST_COVER = 2_500  # characters
 
 
 def parse_pdf(data: bytes, name: str, limits: Limits) -> Document:
@@ -26,6 +27,9 @@ def parse_pdf(data: bytes, name: str, limits: Limits) -> Document:
     texts = [_page_texts(lines, body) for lines in pages]
     if is_reversed(texts):
         pages, sideways, texts = pages[::-1], sideways[::-1], texts[::-1]
+    cover = []
+    if _has_cover(pages, body):
+        cover, pages, sideways, texts = ["\n".join(texts[0].lines)], pages[1:], sideways[1:], texts[1:]
     dropped = furniture(texts)
     dropped[0] -= _title_block(pages, body.style.size)
     laid_out = [
@@ -34,8 +38,10 @@ def parse_pdf(data: bytes, name: str, limits: Limits) -> Document:
     ]
     _check_text_layer(laid_out, name)
     title = find_title(laid_out[0], body.style)
-    laid_out[0] = [paragraph for paragraph in laid_out[0] if paragraph not in title]
-    margins = [*sideways[0], "\n".join(pages[0][index].text for index in sorted(dropped[0]))]
+    masthead = [paragraph for paragraph in laid_out[0] if title and _is_masthead(paragraph, title[0])]
+    laid_out[0] = [paragraph for paragraph in laid_out[0] if paragraph not in (*title, *masthead)]
+    taken_off = "\n".join(pages[0][index].text for index in sorted(dropped[0]))
+    margins = [*sideways[0], taken_off, *(paragraph.text for paragraph in masthead), *cover]
     rest = blocks([paragraph for page in laid_out for paragraph in page], body.style)
     return compose(title_text(title), list(rest), margins, "pdf")
 
@@ -65,7 +71,7 @@ def _pages(data: bytes, name: str, limits: Limits) -> tuple[list[list[Line]], li
             except pypdfium2.PdfiumError as error:
                 raise ReadError(f"{name} is a damaged PDF, at page {number + 1}; fetch it again") from error
             length += sum(len(line.text) for line in lines)
-            check_length(length, name, limits)
+            limits.check_length(length, name)
             if lines:
                 pages.append(lines)
                 sideways.append(aside)
@@ -83,6 +89,21 @@ def _check_text_layer(pages: list[list[Paragraph]], name: str) -> None:
 
 def _needs_ocr(name: str, cause: str) -> ReadError:
     return ReadError(f"{name} has {cause}; run OCR on it first")
+
+
+def _has_cover(pages: list[list[Line]], body: BodyType) -> bool:
+    """A repository's cover sheet cites the title that the next page has in large type."""
+    if len(pages) < 2 or sum(len(line.text) for line in pages[0]) > _LONGEST_COVER:
+        return False
+    title = find_title(paragraphs(pages[1], body, 0), body.style)
+    if not title or title[0].style.size < 1.15 * body.style.size or len(title_text(title).split()) < 4:
+        return False
+    return letters_of(title_text(title)) in letters_of("".join(line.text for line in pages[0]))
+
+
+def _is_masthead(paragraph: Paragraph, title: Paragraph) -> bool:
+    """A journal's name in large type would pass for an author's."""
+    return paragraph.bottom < title.top and paragraph.style.size > 0.9 * title.style.size
 
 
 def _title_block(pages: list[list[Line]], body_size: float) -> set[int]:

@@ -31,7 +31,7 @@ def find_title(paragraphs: Sequence[Paragraph], body: Style) -> list[Paragraph]:
         and len(paragraph.text) < 350
         and not MASTHEAD.match(paragraph.text)
         and not (below and _UNDER_MASTHEAD.match(below.text))
-        and not parse_heading(paragraph.text).name
+        and not _is_section_heading(paragraph.text)
     ]
     if not candidates:
         return []
@@ -47,6 +47,11 @@ def find_title(paragraphs: Sequence[Paragraph], body: Style) -> list[Paragraph]:
 
 def title_text(title: Sequence[Paragraph]) -> str:
     return _TITLE_MARK.sub("", "\n".join(paragraph.text for paragraph in title))
+
+
+def _is_section_heading(text: str) -> bool:
+    heading = parse_heading(text)
+    return bool(heading.name) or (heading.number == "1" and len(heading.words.split()) < 4)
 
 
 def _title_weight(paragraph: Paragraph, body: Style) -> float:
