@@ -21,6 +21,7 @@ logging.getLogger("bibtexparser").addHandler(logging.NullHandler())
 _RUN_CHARACTERS = 1 << 18
 _ENTRY_START = re.compile(r"\s*@[A-Za-z]+\s*[{(]")
 _JOINT = re.compile(r'\\.|[{}"#=]')
+_NEXT_NAME = re.compile(r'[\s}"]\w')
 _BRACE_OR_AND = re.compile(r"[{}]|\sand\s", re.IGNORECASE)
 _FIELDS = frozenset(
     {"title", "subtitle", "abstract", "author", "year", "date", "journal", "journaltitle", "booktitle", "school"}
@@ -140,9 +141,13 @@ def _joined_parts(raw: str) -> Iterator[str]:
     for mark in _JOINT.finditer(raw):
         depth += (mark[0] == "{") - (mark[0] == "}")
         quoted ^= mark[0] == '"' and not depth
-        if mark[0] in "#=" and not (depth or quoted):
-            if mark[0] == "=":
-                raise ReadError("put a comma after each of its fields")
+        if depth or quoted:
+            continue
+        if mark[0] == "=" and _NEXT_NAME.search(
+            raw, max(0, mark.start() - 60), mark.start()
+        ):  # a bare URL may hold one
+            raise ReadError("put a comma after each of its fields")
+        if mark[0] == "#":
             yield raw[start : mark.start()].strip()
             start = mark.end()
     yield raw[start:].strip()

@@ -41,6 +41,7 @@ def _one_of_many(article: Element) -> Document:
 def _document(article: Element) -> Document:
     _prepare(article)
     meta = article.findall("front/article-meta")[0]
+    meta.extend(meta.findall("abstract/kwd-group"))  # moves them out of the text
     titles = (text_of(meta.find(f"title-group/{tag}")) for tag in ("article-title", "subtitle"))
     abstracts = meta.findall("abstract")  # the one with a type is a teaser or a summary for lay readers
     abstract = min(abstracts, key=lambda element: element.get("abstract-type", "abstract") != "abstract", default=None)

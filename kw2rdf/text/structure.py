@@ -214,11 +214,12 @@ def _main_text_end(names: Sequence[Name | None], headings: Sequence[Heading]) ->
 
 
 def _goes_on(headings: Sequence[Heading], thanks: int) -> bool:
-    """Mathematicians end their introduction with their thanks."""
+    """Theses give thanks after the abstract, and mathematicians after the introduction."""
     if thanks + 1 == len(headings):
         return False
     following = headings[thanks + 1]
-    return not following.is_lettered and (bool(following.number) or headings[thanks - 1].name == "introduction")
+    is_early = headings[thanks - 1].name in ("abstract", "introduction")
+    return not following.is_lettered and (bool(following.number) or is_early)
 
 
 def _conclusion(main: list[int], names: Sequence[Name | None]) -> list[int]:

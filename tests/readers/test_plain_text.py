@@ -10,6 +10,7 @@ from kw2rdf.errors import ReadError
 from kw2rdf.readers import read
 from kw2rdf.readers.source import Limits, ReadOptions
 from kw2rdf.text.parts import parts
+from kw2rdf.text.structure import assign_roles
 from tests.support import EXAMPLES
 
 EXAMPLE = (EXAMPLES / "papers" / "query-optimisation.txt").read_text(encoding="utf-8").replace("Uma", "Zoë")
@@ -142,6 +143,11 @@ def test_thanks_at_the_end_of_the_introduction_do_not_end_the_paper(headings):
     document = read_one("Maps" + "".join(f"\n\n{heading}\n\nSome text." for heading in sections))
     roles = ["introduction", "acknowledgements", "body", "conclusion", "references"]
     assert [section.role for section in document.sections] == roles
+
+
+def test_the_thanks_of_a_thesis_do_not_end_it():
+    sections = assign_roles((heading, "Text") for heading in ("Abstract", "Acknowledgements", "Maps", "Atlases"))
+    assert [section.role for section in sections[2:]] == ["body", "conclusion"]
 
 
 def test_early_thanks_do_not_swallow_a_paper_without_further_headings():

@@ -15,7 +15,7 @@ SOUND_ENTRY = "@article{z, title={Sound}}\n"
     ("name", "content"),
     [
         ("a.bib", "@ article{a, title={One}}\n@article\n{b, title={Two}}"),
-        ("a.bib", "@article(a, title={One})@BOOK{b, title={Two}, note={a = b}}"),
+        ("a.bib", "@article(a, title={One})@BOOK{b, title={Two}, note={a = b}, url=https://example.org/?a=b}"),
         ("a.ris", "TY  - JOUR\nTI  -One\nER  - \n  TY  - JOUR\n  TI  - Two\nER"),
         ("a.txt", "%0 Journal Article\n%T One\n%K maps\n\n%0 Book\n%T Two\n"),
         ("a.txt", '{"title": "One"}\n{"title": "Two"}\n'),
@@ -97,6 +97,12 @@ def test_a_placeholder_does_not_give_two_papers_one_iri(scheme, placeholder):
 def test_json_of_mixed_shapes_keeps_its_fields(record):
     (document,) = documents("a.jsonl", json.dumps({"title": "One", **record}))
     assert (document.authors, document.keywords) == (("Ada Example",), ("maps",))
+
+
+def test_keywords_within_a_jats_abstract_are_not_its_text():
+    abstract = "<abstract><p>Maps fold.</p><kwd-group><kwd>atlases</kwd></kwd-group></abstract>"
+    (document,) = documents("a.nxml", f"<article><front><article-meta>{abstract}</article-meta></front></article>")
+    assert (document.abstract, document.keywords) == ("Maps fold.", ("atlases",))
 
 
 def test_the_articles_of_a_set_are_papers_of_their_own():
