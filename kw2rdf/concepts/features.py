@@ -76,10 +76,11 @@ def _keyword_features(candidates: Candidates) -> Columns:
 def _support_features(candidates: Candidates) -> Columns:
     """What the document's other concepts say, through the vocabulary's links."""
     thesaurus, size, support = candidates.thesaurus, len(candidates), candidates.support
-    pool, pool_support = candidates.pool, candidates.pool_support
+    wording, pool, pool_support = candidates.wording, candidates.pool, candidates.pool_support
     at, parents = thesaurus.broader.follow(candidates.concepts)
     rows = pool.find(candidates.documents.take(at), parents)
     siblings = at_rows(pool_support["children"], rows) - support["mentioned"].take(at)
+    has_author_keywords = totals(wording.keyword_documents, wording.by_author, wording.size) > 0
     return {
         "children": np.log1p(support["children"]),
         "grandchildren": np.log1p(support["grandchildren"]),
@@ -87,9 +88,8 @@ def _support_features(candidates: Candidates) -> Columns:
         "parents": np.log1p(totals(at, at_rows(pool_support["mentioned"], rows), size)),
         "siblings": np.log1p(maxima(at, siblings, size)),
         "scattered": support["scattered"],
-        "competition": np.log1p(totals(candidates.mentioned.documents, None, candidates.wording.size)).take(
-            candidates.documents
-        ),
+        "competition": np.log1p(totals(candidates.mentioned.documents, None, wording.size)).take(candidates.documents),
+        "has_author_keywords": has_author_keywords.take(candidates.documents),
     }
 
 

@@ -13,11 +13,12 @@ from kw2rdf.stores.store import Store
 from kw2rdf.vocabulary import Vocabulary
 
 _PAGE = 200
-_IS_LOCAL = 'STRSTARTS(STR({0}), CONCAT(REPLACE(STR({1}), "s$", ""), "/")) && STRENDS(STR({1}), "keywords")'
+# The local scheme is BASE + "keywords", whatever the base was, and its concepts are under BASE + "keyword/".
+_IS_LOCAL = 'STRENDS(STR(?scheme), "keywords") && CONTAINS(STR({}), "keyword/")'
 _FREQUENT = f"""
 SELECT ?keyword ?label (COUNT(DISTINCT ?paper) AS ?papers) {{
   ?keyword skos:inScheme ?scheme ; skos:prefLabel ?label .
-  FILTER({_IS_LOCAL.format("?keyword", "?scheme")})
+  FILTER({_IS_LOCAL.format("?keyword")})
   ?paper dcterms:subject ?keyword .
 }} GROUP BY ?keyword ?label HAVING (COUNT(DISTINCT ?paper) >= $least)
 ORDER BY DESC(?papers) ?keyword LIMIT $limit OFFSET $offset"""
@@ -29,7 +30,7 @@ _COMPANIONS = f"""
 SELECT ?concept ?label (COUNT(DISTINCT ?paper) AS ?papers) {{
   ?paper dcterms:subject $keyword . ?paper dcterms:subject ?concept .
   ?concept skos:inScheme ?scheme ; skos:prefLabel ?label .
-  FILTER(!({_IS_LOCAL.format("?concept", "?scheme")}))
+  FILTER(!({_IS_LOCAL.format("?concept")}))
 }} GROUP BY ?concept ?label ORDER BY DESC(?papers) ?concept LIMIT 15"""
 _PAPERS = "SELECT (COUNT(DISTINCT ?paper) AS ?papers) { ?paper dcterms:subject $concept }"
 

@@ -47,13 +47,13 @@ class Mentions(NamedTuple):
 
 
 def find_mentions(wording: Wording, thesaurus: Thesaurus, words: Pairs) -> tuple[Mentions, Mentions]:
-    """The mentions, and the senses that were rejected. `words` pairs each document with its words of the index."""
+    """The mentions, and the rejected senses of homonyms. `words` pairs each document with its words of the index."""
     mentions = _matches(wording, thesaurus)
     mentions = _follow_definitions(mentions, wording, thesaurus)
     mentions = _unnest(mentions, thesaurus)
     fits, is_homonym = _fitting_senses(mentions, wording, thesaurus, words)
     mentions = mentions._replace(is_contextual=mentions.is_contextual | is_homonym)
-    return _confirmed(mentions.only(fits), wording, thesaurus), mentions.only(~fits)
+    return _confirmed(mentions.only(fits), wording, thesaurus), mentions.only(~fits & mentions.is_exact)
 
 
 def _matches(wording: Wording, thesaurus: Thesaurus) -> Mentions:

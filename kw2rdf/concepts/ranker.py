@@ -37,7 +37,7 @@ class Smoothing(NamedTuple):
 
 # A ranker that must carry over to other vocabularies has to be nearly linear.
 FOR_ANY_VOCABULARY = Smoothing(sigma=25, gamma=3)
-FOR_ONE_VOCABULARY = Smoothing(sigma=12, gamma=4)
+FOR_ONE_VOCABULARY = Smoothing(sigma=16, gamma=3)
 
 
 class Examples(NamedTuple):

@@ -69,9 +69,8 @@ def compile_file(path: Path, data: bytes, base: str | None, language: str) -> di
     except ReadError as error:
         is_encoding = isinstance(error.__cause__, UnicodeError)
         raise VocabularyError(f"{name} is not UTF-8 text; save it as UTF-8" if is_encoding else error) from error
-    return compile_listing(listing, name, language) | {
-        "source": State({"key": content_key(path, data, base, language)})
-    }
+    source = State({"key": content_key(path, data, base, language)})
+    return compile_listing(listing, name, language) | {"source": source}
 
 
 def _locate(file_or_name: str | Path, base: str | None) -> tuple[Path, str | None]:

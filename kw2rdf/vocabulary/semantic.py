@@ -1,5 +1,6 @@
 """Labels and texts as vectors of all-MiniLM-L6-v2 (Reimers and Gurevych, 2019). Needs the `semantic` extra."""
 
+import hashlib
 import logging
 import os
 from collections import defaultdict
@@ -28,10 +29,11 @@ _MOST_TOKENS = 256
 _BATCH = 64
 
 
-def label_vectors(labels: Sequence[str], name: str, fingerprint: str) -> Vectors:
+def label_vectors(labels: Sequence[str], name: str) -> Vectors:
     """(n_labels, 384), computed once for each vocabulary and then cached."""
     encoder = _encoder()  # a missing extra or model is reported now, and not in the middle of a run
-    path = cache_folder("vocabularies") / f"{fingerprint}.vectors"
+    digest = hashlib.sha256("\n".join(labels).encode()).hexdigest()
+    path = cache_folder("vocabularies") / f"{digest[:32]}.vectors"
     with suppress(OSError, ValueError):
         return load_archive(path, _KIND, _FORMAT)["labels"].arrays["vectors"].astype(np.float32)
     if len(labels) > 1000:

@@ -117,9 +117,8 @@ class _Graph:
         retired = {iri for iri, entry in self.entries.items() if entry.deprecated or entry.successors}
         if typed:
             placed = {iri for iri in labelled if self.entries[iri].broader}
-            return (
-                typed | placed | {parent for iri in placed for parent in self.entries[iri].broader} & labelled | retired
-            )
+            parents = {parent for iri in placed for parent in self.entries[iri].broader}
+            return typed | placed | (parents & labelled) | retired
         return {iri for iri in classes if not iri.startswith("http://www.w3.org/")} | labelled | retired
 
     def _named(self, iri: str) -> Entry:

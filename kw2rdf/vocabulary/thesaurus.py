@@ -49,7 +49,7 @@ class Thesaurus:
         from kw2rdf.vocabulary.semantic import label_vectors
 
         preferred = [self.labels[start] for start in self.label_starts[:-1].tolist()]
-        self.vectors = label_vectors(preferred, self.name, self.fingerprint)
+        self.vectors = label_vectors(preferred, self.name)
         self.fingerprint += "+semantic"
 
     @cached_property
