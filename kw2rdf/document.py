@@ -35,6 +35,7 @@ class Document:
     sections: tuple[Section, ...] = ()
     keywords: tuple[str, ...] = ()  # the author's
     concepts: tuple[str, ...] = ()  # an indexer's, as IRIs
+    stated: tuple[str, ...] = ()  # the subjects that its library's graph has already, as N-Triples writes them
     authors: tuple[str, ...] = ()
     year: int | None = None
     venue: str = ""
