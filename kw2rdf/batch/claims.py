@@ -1,6 +1,7 @@
 """Which paper an identifier belongs to: two versions of one paper meet, and two different papers are kept apart."""
 
 import hashlib
+import logging
 import sqlite3
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -13,6 +14,8 @@ import orjson
 from kw2rdf.batch.identity import corrects, same_paper
 from kw2rdf.entry import Entry
 from kw2rdf.errors import StoreError
+
+logger = logging.getLogger(__name__)
 
 # What becomes of a paper that comes twice: it is listed twice, its triples merge, or the later replaces the earlier.
 Repeats = Literal["list", "merge", "replace"]
@@ -123,8 +126,12 @@ def _rivals(entry: Entry, holders: Mapping[str, _Holder], stored: Mapping[str, l
         if name in holders:
             if not same_paper(entry, holders[name][2]):
                 rivals[name] = holders[name][2]
-        elif name in stored and not any(corrects(entry, earlier) for earlier in stored[name]):
-            rivals[name] = stored[name][0]
+        elif name in stored and not any(same_paper(entry, earlier) for earlier in stored[name]):
+            if not (corrected := next((earlier for earlier in stored[name] if corrects(entry, earlier)), None)):
+                rivals[name] = stored[name][0]
+            elif name == entry.iri:
+                message = '%s was "%s" in %s, and is replaced by "%s" in %s; if they are two papers, correct one'
+                logger.warning(message, unquote(name), corrected.title, corrected.source, entry.title, entry.source)
     return rivals
 
 

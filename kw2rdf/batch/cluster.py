@@ -29,7 +29,7 @@ _RECOUNT_SECONDS = 10
 
 
 class Cluster:
-    def __init__(self, job: Job, address: str) -> None:
+    def __init__(self, job: bytes, address: str) -> None:
         self._address = address
         self._name = f"kw2rdf-{os.urandom(8).hex()}"
         self._visible: dict[Path, bool] = {}
@@ -75,11 +75,11 @@ class Cluster:
                 f"the Dask cluster at {self._address} cannot be used ({cause}); check it, and run again"
             ) from error
 
-    def _hand_out(self, job: Job) -> None:
+    def _hand_out(self, job: bytes) -> None:
         with self.explaining():
             self._client.wait_for_workers(1, timeout=_FIRST_WORKER_SECONDS)
         try:
-            self._client.register_plugin(_JobPlugin(pickle.dumps(job, pickle.HIGHEST_PROTOCOL)), name=self._name)
+            self._client.register_plugin(_JobPlugin(job), name=self._name)
         except Exception as error:
             raise ServiceError(
                 f"the Dask cluster at {self._address} cannot load the job ({error}); "

@@ -115,7 +115,7 @@ class StreamDestination(Destination):
 def gather(picks: Sequence[tuple[Chunk, int]]) -> Chunk:
     """The chosen papers of some chunks, with just the descriptions that they need."""
     first = picks[0][0]
-    if len(picks) == len(first.papers) and all(chunk is first for chunk, _ in picks):
+    if [place for chunk, place in picks if chunk is first] == [*range(len(picks))] and len(picks) == len(first.papers):
         return first
     return Chunk(
         [chunk.papers[place] for chunk, place in picks],

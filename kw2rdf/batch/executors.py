@@ -1,7 +1,7 @@
 """Where tasks run on this machine: in the calling thread, in other threads, or in other processes."""
 
+import logging
 import os
-import pickle
 import threading
 import time
 from collections.abc import Callable, Sequence
@@ -12,6 +12,9 @@ from typing import Protocol
 from kw2rdf.batch.pieces import Piece
 from kw2rdf.batch.process import WorkerProcess
 from kw2rdf.batch.task import Job, Outcome, Task
+from kw2rdf.errors import UsageError
+
+logger = logging.getLogger(__name__)
 
 _PAYING_SECONDS = 1.0  # of work to come; a worker takes about half as long to start
 
@@ -93,9 +96,8 @@ class Processes(Threads):
     which copies locks and the readers' connections, or run the caller's script again.
     """
 
-    def __init__(self, job: Job, count: int) -> None:
-        pickled = pickle.dumps(job, pickle.HIGHEST_PROTOCOL)
-        self._workers = [WorkerProcess(pickled) for _ in range(count)]
+    def __init__(self, job: bytes, count: int) -> None:
+        self._workers = [WorkerProcess(job) for _ in range(count)]
         super().__init__(self._workers)
 
     def close(self) -> None:
@@ -122,7 +124,7 @@ class Growing:
     def submit(self, task: Task) -> Pending:
         count = self._workers or _usable_cores()
         if not self.lookahead and count > 1 and self._workers_pay(task.piece):
-            self._executor = Processes(self._job, count)
+            self._grow(count)
         start = time.monotonic()
         pending = self._executor.submit(task)
         self._seconds += time.monotonic() - start
@@ -130,6 +132,13 @@ class Growing:
 
     def close(self) -> None:
         self._executor.close()
+
+    def _grow(self, count: int) -> None:
+        try:
+            self._executor = Processes(self._job.pickled(), count)
+        except UsageError as error:
+            logger.warning("%s, so one process does all the work", error)
+            self._workers = 1
 
     def _workers_pay(self, piece: Piece) -> bool:
         self._first = self._first or piece

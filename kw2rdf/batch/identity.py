@@ -10,6 +10,8 @@ from kw2rdf.entry import Entry
 _UNTITLED = "\N{HORIZONTAL ELLIPSIS}"
 _OFTEN_MISCOPIED = (PUBLIC_IRI_PREFIXES["doi"], PUBLIC_IRI_PREFIXES["arxiv"])
 _NUMBER = re.compile(r"\d+|[ivx]+")
+_SUBTITLE = re.compile(r"[:.?!(\[–—]|\s-+\s")
+_TELLING_WORDS = 4  # "Preface" is many papers, and a title this long is one
 
 
 def heading(document: Document) -> str:
@@ -26,9 +28,13 @@ def same_paper(one: Entry, other: Entry) -> bool:
     authors, other_authors = set(_words(one.author)), set(_words(other.author))
     shorter, longer = sorted((_words(one.title), _words(other.title)), key=len)
     if authors and other_authors and authors.isdisjoint(other_authors):
-        return shorter == longer and len(shorter) > 3  # "Preface" is many papers, and a long title is one
-    if longer[: len(shorter)] == shorter:
+        return shorter == longer and len(shorter) >= _TELLING_WORDS
+    if shorter == longer:
         return True
+    if longer[: len(shorter)] == shorter:
+        is_sequel = all(word == "part" or _NUMBER.fullmatch(word) for word in longer[len(shorter) :])
+        main_titles = _main_title(one.title) == _main_title(other.title)
+        return not is_sequel and (main_titles or len(shorter) >= _TELLING_WORDS)
     if [*filter(_NUMBER.fullmatch, shorter)] != [*filter(_NUMBER.fullmatch, longer)]:
         return False
     dropped, added = [word for word in shorter if word not in longer], [word for word in longer if word not in shorter]
@@ -36,10 +42,13 @@ def same_paper(one: Entry, other: Entry) -> bool:
 
 
 def corrects(entry: Entry, earlier: Entry) -> bool:
-    """Whether `entry` is a new version of what an earlier run stored, even if its title has changed altogether."""
-    if entry.iri == earlier.iri and (entry.source == earlier.source or not entry.iri.startswith(_OFTEN_MISCOPIED)):
-        return True
-    return same_paper(entry, earlier)
+    """Whether `entry` is a new version of what an earlier run stored, although it looks like another paper."""
+    same_file = entry.source == earlier.source and entry.source not in ("", "-")
+    return entry.iri == earlier.iri and (same_file or not entry.iri.startswith(_OFTEN_MISCOPIED))
+
+
+def _main_title(title: str) -> list[str]:
+    return _words(_SUBTITLE.split(title, maxsplit=1)[0])
 
 
 def _likeness(words: list[str], others: list[str]) -> float:

@@ -100,14 +100,12 @@ class _ShelfDestination(Destination):
         self._shelf.keep_only({*self._parts.values(), *self._scans})
 
     def _lock(self, folder: Path) -> None:
-        try:
-            with writing(self._name):
-                folder.mkdir(parents=True, exist_ok=True)
+        with writing(self._name):
+            folder.mkdir(parents=True, exist_ok=True)
+            try:
                 self._resources.enter_context(FileLock(folder / "lock", timeout=0))
-        except StoreError as error:
-            if isinstance(error.__cause__, Timeout):
+            except Timeout:
                 raise StoreError(f"{self._name} is being written by another run; wait for it to end") from None
-            raise
 
     def _find_old_papers(self) -> sqlite3.Connection:
         """Where the papers are in those old parts that this run has not met whole, as it does when it resumes."""

@@ -90,9 +90,12 @@ def find_pieces(
             yield _already_read(given, "", reached)
             continue
         for source in find_sources([given], options):
+            name = source.source if isinstance(source, Failure) else source.name
+            if name != str(given) and is_output(Path(name)):  # found in a folder
+                continue
             if isinstance(source, Failure):
                 yield _already_read(source, "", reached)
-            elif source.name == str(given) or not (source.path and is_output(source.path)):
+            else:
                 size = (stored_size([source.path]) or 0) if source.path else len(source.data)
                 yield from _cuts(source, size, reached, options, passed_over)
                 reached += size

@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from dataclasses import replace
+from pathlib import Path
 
 from kw2rdf.annotation import Annotation
 from kw2rdf.annotator import Annotator
@@ -42,7 +43,7 @@ def run_batch(
     Bad input is counted and told to the `observer`. An error of the destination or of a service is raised, after the
     finished work has been saved. `complete` may add to a document, such as its full text, once it is found pending.
     """
-    if isinstance(inputs, str):
+    if isinstance(inputs, str | Path):
         raise UsageError(f"give the inputs as a list, such as [{inputs!r}]")
     observer, summary, start = observer or Observer(), Summary(), time.monotonic()
     job = _job(annotator, reading or ReadOptions(), destination, complete)
@@ -51,7 +52,7 @@ def run_batch(
         destination.open(force=force)
         with closing(_executor(job, workers, scheduler, total)) as executor, _flushing(destination, summary):
             pipeline = Pipeline(job, destination, executor, force=force)
-            for result in pipeline.results(_pieces(inputs, job, destination, pipeline.passed_over)):
+            for result in pipeline.results(_pieces(inputs, job, pipeline.passed_over, destination, observer)):
                 _report(result, summary, observer)
                 destination.write(result, summary)
                 summary.seconds = time.monotonic() - start
@@ -68,7 +69,7 @@ def preview(
     """The annotations that a run would write. The destination is only asked what it has."""
     job = replace(_job(annotator, ReadOptions(), destination, complete), render=lambda annotations, _: annotations)
     pipeline = Pipeline(job, destination, InProcess(job), force=force)
-    for result in pipeline.results(_pieces(inputs, job, destination, pipeline.passed_over)):
+    for result in pipeline.results(_pieces(inputs, job, pipeline.passed_over)):
         yield from result.failures
         yield from (annotations[place] for annotations, place in result.picks if annotations)
 
@@ -78,18 +79,21 @@ def _job(annotator: Annotator, reading: ReadOptions, destination: Destination, c
     return Job(annotator, reading, destination.render, causes if destination.variant else "", complete)
 
 
-def _pieces(inputs: Iterable[Input], job: Job, destination: Destination, passed_over: Counter[str]) -> Iterator[Piece]:
+def _pieces(
+    inputs: Iterable[Input], job: Job, passed_over: Counter[str], *writers: Destination | Observer
+) -> Iterator[Piece]:
     size = _INCOMPLETE_PIECE_BYTES if job.complete else PIECE_BYTES
     # Alone, a PDF is recalled whatever its neighbours are, and waits for GROBID beside the others.
     pdfs = 1 if job.salt or job.reading.grobid else _PDFS_AT_ONCE
-    return joined(find_pieces(inputs, job.reading, passed_over, destination.owns), size, pdfs)
+    pieces = find_pieces(inputs, job.reading, passed_over, lambda path: any(writer.owns(path) for writer in writers))
+    return joined(pieces, size, pdfs)
 
 
 def _executor(job: Job, workers: int | None, scheduler: str | None, total: int | None) -> Executor:
     if scheduler:
         from kw2rdf.batch.cluster import Cluster
 
-        return Cluster(job, scheduler)
+        return Cluster(job.pickled(), scheduler)
     local = Growing(job, workers, total)
     if job.reading.grobid and not workers:
         from kw2rdf.readers.grobid import CONCURRENT_REQUESTS

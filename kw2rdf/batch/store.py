@@ -11,6 +11,7 @@ from kw2rdf.batch.pieces import Piece, source_name
 from kw2rdf.batch.summary import Summary
 from kw2rdf.batch.task import Scan
 from kw2rdf.entry import Entry
+from kw2rdf.rdf.terms import iri
 from kw2rdf.readers import Source
 from kw2rdf.stores import BATCH_TRIPLES, Store, prepare
 from kw2rdf.stores import Entry as Prepared
@@ -39,14 +40,15 @@ class StoreDestination(Destination):
 
     def open(self, *, force: bool) -> None:
         self._force = force
+        if not self._store.ask(f"ASK {{ GRAPH {iri(self._store.graph)} {{ ?s ?p ?o }} }}"):
+            self._store.ledger.clear()  # someone may have dropped the graph, and with it all finished work
 
     def wants_key(self, piece: Piece) -> bool:
         return piece.is_slow_to_read  # records are read faster than a store can be asked about them
 
     def recall(self, piece: Piece, key: str) -> Scan | None:
-        (source,) = piece.items
-        for entry in self._store.ledger.find([key]):
-            if isinstance(source, Source):
+        match piece.items, self._store.ledger.find([key]):
+            case [Source() as source], [entry]:
                 return Scan([entry._replace(source=source_name(source), file="")])
         return None
 
@@ -64,10 +66,11 @@ class StoreDestination(Destination):
         }
 
     def write(self, result: Result, summary: Summary) -> None:
+        if any(entry.iri in self._held for entry in result.entries):
+            self.flush(summary)  # a store keeps facts of an earlier version, and that must not hang on the clock
         file = result.key if result.entries == result.scan.entries and len(result.entries) == 1 else ""
         for entry, (prepared, place) in zip(result.entries, result.picks, strict=True):
             if prepared is not None:
-                summary.repeats += entry.iri in self._held
                 self._held[entry.iri] = (entry._replace(file=file) if file else entry, prepared[place])
                 self._held_triples += prepared[place].size
             elif file and not result.recalled:

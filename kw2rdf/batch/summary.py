@@ -2,6 +2,7 @@
 
 import logging
 from dataclasses import dataclass
+from pathlib import Path
 
 from kw2rdf.errors import Failure
 
@@ -27,6 +28,10 @@ class Summary:
 
 class Observer:
     """Hears of a run as it goes. This one logs the failures."""
+
+    def owns(self, path: Path) -> bool:
+        """Whether it writes this file, which is then no input, though it may lie in a folder of them."""
+        return False
 
     def failed(self, failure: Failure) -> None:
         logger.warning("%s", failure.message)

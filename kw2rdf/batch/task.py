@@ -1,10 +1,13 @@
 """The one function that every executor runs: read a piece, and annotate and render the papers that are wanted."""
 
 import hashlib
+import io
+import pickle
 import threading
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field, fields, replace
+from operator import attrgetter
 from typing import Any
 
 import orjson
@@ -16,12 +19,14 @@ from kw2rdf.batch.memory import tuned_memory
 from kw2rdf.batch.pieces import Piece, source_name
 from kw2rdf.document import PUBLIC_IRI_PREFIXES, Document, paper_iri, public_iri
 from kw2rdf.entry import Entry
-from kw2rdf.errors import Failure
+from kw2rdf.errors import Failure, UsageError
 from kw2rdf.readers import ReadOptions, Source, read_source
 
 Render = Callable[[list[Annotation], list[Entry]], Any]
 Complete = Callable[[Document], Document | Failure]
 
+# All but `Document.source`, which moves when records are inserted above it.
+_content = attrgetter(*(part.name for part in fields(Document) if part.compare))
 _EXTENTS = {"title": 0, "abstract": 1, "fulltext": 2}
 # Threads help only while they wait for a server, and an annotator's caches are not made for them.
 _one_at_a_time = threading.Lock()
@@ -83,6 +88,14 @@ class Job:
                 outcome.rendered = self.render(list(self.annotator.annotate_all(documents)), entries)
         return outcome
 
+    def pickled(self) -> bytes:
+        file = io.BytesIO()
+        try:
+            _WorkerPickler(file, pickle.HIGHEST_PROTOCOL).dump(self)
+        except (pickle.PicklingError, AttributeError, TypeError) as error:
+            raise UsageError(f"workers need functions and classes that a module exports ({error})") from error
+        return file.getvalue()
+
     def _read(self, piece: Piece, scan: Scan) -> Iterator[Document]:
         records: Iterable[Document | Failure]
         for item in piece.items:
@@ -115,6 +128,15 @@ class Job:
         )
 
 
+class _WorkerPickler(pickle.Pickler):
+    """Workers never run the caller's script, so they would not find what it defines."""
+
+    def reducer_override(self, value: object) -> Any:
+        if getattr(value, "__module__", None) == "__main__":
+            raise pickle.PicklingError(f"{value!r} is defined in the script")
+        return NotImplemented
+
+
 def fatal(task: Task) -> Outcome:
     """The outcome of a task that ends the workers that try it."""
     places = {}
@@ -122,7 +144,7 @@ def fatal(task: Task) -> Outcome:
         if isinstance(item, Source):
             places[item.name] = f"{item.name} from line {item.first_line:,}" if item.is_piece else item.name
         elif not isinstance(item, Failure):
-            places[item[0]] = item[0]
+            places[item[0]] = item[0] or repr(heading(item[1]))
     failures = [item for item in task.piece.items if isinstance(item, Failure)] + [
         Failure(name, f"{place} was not done, as its worker died again and again; check the free memory, and run again")
         for name, place in places.items()
@@ -150,10 +172,7 @@ def _with_only(claims: Sequence[str], iri: str, document: Document) -> Document:
 
 
 def _digest(document: Document, salt: str) -> str:
-    """A hash of all but `Document.source`, which moves when records are inserted above it."""
-    texts = (document.title, document.abstract, document.text, document.sections, document.keywords, document.concepts)
-    facts = (document.id, document.iri, document.authors, document.year, document.venue, document.language)
-    content = orjson.dumps((salt, texts, facts, document.reader, sorted(document.identifiers.items())))
+    content = orjson.dumps((salt, _content(document)), default=dict, option=orjson.OPT_SORT_KEYS)
     return hashlib.blake2b(content, digest_size=12).hexdigest()
 
 

@@ -1,10 +1,13 @@
 """The list of a run's failures: JSON Lines of `source` and `message`, which `annotate --retry` reads."""
 
 import json
+import logging
 from contextlib import suppress
 from pathlib import Path
 
 from kw2rdf.errors import Failure, UsageError
+
+logger = logging.getLogger(__name__)
 
 
 class FailureList:
@@ -15,9 +18,12 @@ class FailureList:
         self._count = 0
 
     def add(self, failure: Failure) -> None:
-        self.path.parent.mkdir(parents=True, exist_ok=True)
-        with self.path.open("a" if self._count else "w") as file:
-            print(json.dumps({"source": failure.source, "message": failure.message}), file=file)
+        try:
+            self.path.parent.mkdir(parents=True, exist_ok=True)
+            with self.path.open("a" if self._count else "w") as file:
+                print(json.dumps({"source": failure.source, "message": failure.message}), file=file)
+        except OSError as error:  # no reason to leave the other inputs undone
+            logger.warning("%s cannot list this failure: %s; check the path", self.path, error.strerror)
         self._count += 1
 
     def finish(self) -> None:

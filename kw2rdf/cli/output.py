@@ -48,6 +48,8 @@ class Output:
         places = [place for place in (self.file, self.parts, self.store) if place is not None]
         if len(places) > 1 or "" in places:
             raise UsageError("give one destination: -o FILE, --parts DIR or --store DIR")
+        if self.file and self.failures and self.file.resolve() == self.failures.resolve():
+            raise UsageError(f"{self.file} cannot hold both the results and the failures; give --failures another name")
         if self.workers and self.scheduler:
             raise UsageError("give --workers or --scheduler, not both: a cluster brings its own workers")
         if self.format and (self.store or (self.parts and self.format != "nquads")):
@@ -72,7 +74,7 @@ class Output:
             graph_store_url=self.graph_store_url,
         )
 
-    def protect(self, inputs: Iterable[str]) -> None:
+    def protect(self, inputs: Iterable[str | Path]) -> None:
         """Refuse to write over an input."""
         targets = {path.resolve() for path in (self.file, self.failures) if path and path.is_file()}
         for given in inputs:
@@ -80,12 +82,18 @@ class Output:
                 raise UsageError(f"{given} is an input, and would be written over; choose another name for the output")
 
 
+def _file_or_standard_output(_: click.Context, __: click.Parameter, name: str | None) -> Path | None:
+    if name and name.endswith(("/", os.sep)):
+        raise UsageError(f"{name} names a folder; give -o a file, or use --parts or --store")
+    return None if name is None or name == "-" else Path(name)
+
+
 _options = stacked(
     click.option(
         "-o",
         "--output",
         "file",
-        type=click.Path(path_type=Path, readable=False),
+        callback=_file_or_standard_output,
         metavar="FILE",
         help="Write this file. Its extension tells the format, and .gz compresses it.",
     ),
@@ -122,9 +130,8 @@ def output_options(command: Command) -> Command:
     @_options
     @wraps(command)
     def with_output(**options: Any) -> Any:
-        if options["file"] == Path("-"):
-            options["file"] = None
         output = Output(**{field.name: options.pop(field.name) for field in fields(Output)})
+        output.protect(filter(None, [*options["vocabs"], options["model"], options.get("abstracts")]))
         return command(output=output, **options)
 
     return with_output

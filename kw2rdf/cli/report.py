@@ -47,6 +47,9 @@ class Report(Observer):
         elif isinstance(error, KeyboardInterrupt | Kw2rdfError) and self.summary.done and self._has_destination:
             say(f"stopped with {_papers(self.summary.done)} saved; the same command goes on from there")
 
+    def owns(self, path: Path) -> bool:
+        return self._failures is not None and path.resolve() == self._failures.path.resolve()
+
     def failed(self, failure: Failure) -> None:
         complain(failure.message)
         if self._failures:

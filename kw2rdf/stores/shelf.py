@@ -28,7 +28,9 @@ def pack(annotation: Annotation) -> bytes:
         (s.concept.iri, s.concept.label, s.concept.language, s.concept.scheme, s.score, s.evidence)
         for s in annotation.concepts
     ]
-    fields = (annotation.document, annotation.iri, annotation.language, keywords, concepts, annotation.provenance)
+    # A file's name need not be Unicode.
+    document = replace(annotation.document, source=annotation.document.source.encode(errors="replace").decode())
+    fields = (document, annotation.iri, annotation.language, keywords, concepts, annotation.provenance)
     return orjson.dumps(fields, default=dict, option=orjson.OPT_SERIALIZE_NUMPY)
 
 

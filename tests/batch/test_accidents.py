@@ -122,3 +122,23 @@ def test_an_absent_scheduler_is_named(tmp_path, dump, annotator, monkeypatch):
         address = f"127.0.0.1:{reserved.getsockname()[1]}"
         with pytest.raises(ServiceError, match=address):
             run_batch([dump], annotator, to_file(tmp_path / "out.nt"), scheduler=address)
+
+
+def test_a_script_needs_no_main_guard_and_may_define_what_the_job_calls(tmp_path, dump):
+    script = """
+import sys
+from kw2rdf.annotator import Annotator
+from kw2rdf.batch import run_batch, to_file
+from kw2rdf.vocabulary import Vocabulary
+
+def as_it_is(document):
+    return document
+
+for complete in (None, as_it_is):
+    annotator = Annotator(vocabulary=Vocabulary.load())
+    print(run_batch([sys.argv[1]], annotator, to_file("out.nt"), workers=2, complete=complete).annotated)
+"""
+    (tmp_path / "script.py").write_text(script)
+    result = subprocess.run([sys.executable, "script.py", dump], cwd=tmp_path, capture_output=True, text=True)
+    assert result.stdout.split() == ["140", "140"], result.stderr
+    assert result.stderr.count("one process does all the work") == 1

@@ -75,7 +75,7 @@ def test_a_list_has_a_line_for_every_record(annotator):
     assert first == second == str(DOI) != third
 
 
-def test_a_later_run_corrects_its_own_file_but_cannot_take_over_from_another(store, tmp_path, annotator):
+def test_a_later_run_corrects_its_own_file_but_cannot_take_over_from_another(store, tmp_path, annotator, caplog):
     def run(name, title, **options):
         source = write(tmp_path / name, [record(0, title=title)])
         summary = run_batch([source], annotator, to_store(store), **options)
@@ -83,6 +83,7 @@ def test_a_later_run_corrects_its_own_file_but_cannot_take_over_from_another(sto
 
     assert run("a.jsonl", "Untitled") == (0, {"Untitled"})
     assert run("a.jsonl", "Graph mining") == (0, {"Graph mining"})
+    assert '10.1000/0 was "Untitled"' in caplog.text
     assert run("b.jsonl", "Protein folding") == (1, {"Graph mining"})
     assert run("b.jsonl", "Protein folding", force=True) == (0, {"Protein folding"})
 
@@ -98,6 +99,10 @@ def test_a_later_run_corrects_its_own_file_but_cannot_take_over_from_another(sto
         (("A survey of graph mining", "A. Byron"), ("A survey of text mining", "A. Byron"), False),
         (("Deep learning for image classification", ""), ("Deep learning for text classification", ""), False),
         (("…We mine graphs", ""), ("…Proteins fold", ""), False),
+        (("Mining very large graphs", ""), ("Mining very large graphs: part II", ""), False),
+        (("Mining very large graphs", ""), ("Mining very large graphs in linear time", ""), True),
+        (("Graphs", ""), ("Graphs of protein folding", ""), False),
+        (("???", ""), ("Protein folding", ""), False),
     ],
 )
 def test_what_counts_as_one_paper(one, other, same):

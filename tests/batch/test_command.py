@@ -1,4 +1,5 @@
 import json
+import os
 import subprocess
 import sys
 
@@ -63,6 +64,10 @@ def test_a_retry_never_replaces_a_whole_file_with_the_remainder():
         "",
         "a.jsonl -o a.jsonl",
         "a.jsonl -o .",
+        "a.jsonl -o new/",
+        "b.jsonl --vocab a.jsonl -o a.jsonl",
+        "b.jsonl --abstracts a.jsonl -o a.jsonl",
+        "a.jsonl -o x.jsonl --failures x.jsonl",
         "a.jsonl -o x.ttl --store s",
         "a.jsonl --store s --format csv",
         "a.jsonl --graph no-iri",
@@ -77,7 +82,7 @@ def test_wrong_usage_exits_with_2_and_touches_nothing(tmp_path, arguments):
     assert [path.name for path in tmp_path.iterdir()] == ["a.jsonl"]
 
 
-@pytest.mark.parametrize("destination", ["-o out.jsonl", "--store library"])
+@pytest.mark.parametrize("destination", ["-o out.jsonl", "--store library", "--store library --failures f.jsonl"])
 def test_output_in_the_input_folder_is_not_read_back(destination):
     for _ in range(2):
         summary = annotate(".", "missing.txt", *destination.split(), status=1).stderr
@@ -112,3 +117,26 @@ def test_the_warnings_of_workers_reach_the_user(tmp_path):
         [*map(record, range(40)), record(40, language="de", title="Über die Suche in den Beständen der Bibliotheken")],
     )
     assert annotate("many.jsonl", "--workers", 2).stderr.count("warning: many.jsonl, line 41") == 1
+
+
+def test_an_empty_output_file_in_the_input_folder_is_no_failure(tmp_path):
+    (tmp_path / "out.jsonl").touch()
+    assert annotate(".", "-o", "out.jsonl").stderr.startswith("1 annotated, in")
+
+
+def test_an_unwritable_list_of_failures_does_not_stop_the_run():
+    result = annotate("missing.pdf", "a.jsonl", "--format", "jsonl", "--failures", "a.jsonl/list", status=1)
+    assert "a.jsonl/list cannot list" in result.stderr
+    assert result.stdout.count("\n") == 1
+
+
+def test_standard_input_is_never_the_same_file_as_before():
+    for title in ("Graph mining", "Protein folding"):
+        result = annotate("-", "--store", "library", input=json.dumps(record(1, title=title)))
+    assert "two different papers claim https://doi.org/10.1000/1" in result.stderr
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such names")
+def test_a_file_whose_name_is_not_unicode_reaches_a_store(tmp_path):
+    (tmp_path / os.fsdecode(b"caf\xe9.txt")).write_text("Graph mining\n\nWe mine graphs with decision trees.")
+    assert "2 annotated, in" in annotate(".", "--store", "library").stderr

@@ -75,7 +75,7 @@ def test_other_settings_and_force_do_everything_again(tmp_path, dump, annotator)
 
 
 @settings(max_examples=8)
-@given(st.lists(st.lists(st.integers(0, 40), max_size=30, unique=True), min_size=2, max_size=3))
+@given(st.lists(st.lists(st.integers(0, 20), max_size=30, unique=True), min_size=2, max_size=3))
 def test_any_history_ends_like_a_first_run(tmp_path_factory, annotator, versions):
     folder = tmp_path_factory.mktemp("history")
     for numbers in versions:
@@ -138,3 +138,11 @@ def test_parts_hold_exactly_the_latest_input(tmp_path, dump, annotator, scheme):
     quads = b"".join(gzip.decompress(part.read_bytes()) for part in folder.glob("*.nq.gz"))
     assert lines(quads) == lines(printed([dump], annotator, "nquads"))
     assert (folder / "part-of-something-else.txt").exists()
+
+
+@pytest.mark.parametrize("orders", [[(0, 1, 2), (2, 1, 0), (2, 1)], [(0, 1), (1, 1)]])
+def test_records_that_change_places_keep_their_own_results(tmp_path, annotator, orders):
+    for order in orders:
+        source = write(tmp_path / "in.jsonl", [*map(record, order), "a bad line keeps the parts"])
+        into(tmp_path / "out.jsonl", [source], annotator)
+        assert (tmp_path / "out.jsonl").read_bytes() == printed([source], annotator, "jsonl")

@@ -45,6 +45,13 @@ def test_the_ledger_of_a_remote_store_is_in_that_store(server, annotator):
     assert annotated() == 1
 
 
+def test_a_graph_that_was_dropped_on_the_server_is_filled_again(server, annotator):
+    for _ in range(2):
+        with open_store(server.url) as store:
+            assert run_batch([Document(title="Graph mining")], annotator, to_store(store)).annotated == 1
+            server.update(f"CLEAR GRAPH <{store.graph}>")
+
+
 def test_each_graph_has_its_own_entries(tmp_path):
     with closing(FileLedger(tmp_path / "ledger", "urn:a")) as a, closing(FileLedger(tmp_path / "ledger", "urn:b")) as b:
         a.record([entry(1)])

@@ -6,6 +6,7 @@ from kw2rdf.batch import pending_annotations, run_batch, to_store
 from kw2rdf.document import Document
 from kw2rdf.errors import Failure
 from kw2rdf.readers import ReadOptions
+from kw2rdf.stores import open_store
 from tests.batch.support import exported, lines, record, write
 from tests.readers.grobid_stand_in import TEI, stand_in
 from tests.support import EXAMPLES
@@ -98,3 +99,14 @@ def test_a_rerun_asks_grobid_only_about_what_it_failed_on(store, tmp_path, annot
                 sorted(tmp_path.glob("*.pdf")), annotator, to_store(store), reading=ReadOptions(grobid=server.url)
             )
     assert {request["input"][-3:] for request in server.requests} == {b"two"}
+
+
+def test_two_versions_give_the_same_triples_whenever_the_store_is_written(tmp_path, annotator, monkeypatch):
+    source = write(tmp_path / "in.jsonl", [record(0, year=1998), *map(record, range(1, 20)), record(0)])
+    results = []
+    for seconds in (0, 1000):
+        monkeypatch.setattr("kw2rdf.batch.store._HOLD_SECONDS", seconds)
+        with open_store(tmp_path / str(seconds)) as store:
+            into(store, [source], annotator)
+            results.append(lines(exported(store)))
+    assert results[0] == results[1]
