@@ -125,7 +125,7 @@ class Annotator:
                 document,
                 paper_iri(document, self.settings.base),
                 language if is_readable else _other_language(document, language),
-                self._chosen(keywords),
+                self.choose_keywords(keywords),
                 tuple(concepts),
                 self.provenance,
             )
@@ -164,7 +164,8 @@ class Annotator:
             for (linked, _), subjects in zip(mapped, corrected, strict=True)
         ]
 
-    def _chosen(self, keywords: list[Keyword]) -> tuple[Keyword, ...]:
+    def choose_keywords(self, keywords: Sequence[Keyword]) -> tuple[Keyword, ...]:
+        """Those of a document's ranked keywords that the settings let through."""
         top, threshold = self.settings.top, self.settings.threshold
         if top is None and len(keywords) > MOST_KEYWORDS:  # only `top` cuts the author's own list
             keywords = keywords[: max(MOST_KEYWORDS, sum(keyword.source == "author" for keyword in keywords))]

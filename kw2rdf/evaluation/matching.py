@@ -19,7 +19,7 @@ def score_keywords(
 ) -> Scores:
     """Score each document's keywords, best first, against its own. Documents that have none are left out."""
     results = (
-        judge_keywords(document, keywords, threshold, language)
+        judge_keywords(document, keywords, [keyword for keyword in keywords if keyword.score >= threshold], language)
         for document, keywords in zip(documents, ranked, strict=True)
     )
     return Scores(result for result in results if result.gold)
@@ -34,19 +34,20 @@ def score_concepts(documents: Sequence[Document], ranked: Sequence[Sequence[Subj
     )
 
 
-def judge_keywords(document: Document, keywords: Sequence[Keyword], threshold: float, language: str) -> Result:
+def judge_keywords(document: Document, keywords: Sequence[Keyword], chosen: Sequence[Keyword], language: str) -> Result:
+    """`chosen` are those of the ranked keywords that the threshold lets through."""
     ranked: dict[str, float] = {}
     for keyword in keywords:
         ranked.setdefault(match_key(keyword.text, language), keyword.score)
-    chosen = [key for key, score in ranked.items() if score >= threshold]
+    given = list(dict.fromkeys(match_key(keyword.text, language) for keyword in chosen))
     gold = {match_key(phrase, language) for phrase in document.keywords} - {""}
 
     text = f" {match_key(_text(document), language)} "
     present = {key for key in gold.union(ranked) if f" {key} " in text}
     among_present = _ratios(
-        [key for key in ranked if key in present], [key for key in chosen if key in present], gold & present
+        [key for key in ranked if key in present], [key for key in given if key in present], gold & present
     )
-    ratios = _ratios(list(ranked), chosen, gold) | {f"present {name}": ratio for name, ratio in among_present.items()}
+    ratios = _ratios(list(ranked), given, gold) | {f"present {name}": ratio for name, ratio in among_present.items()}
     return Result(ratios, _answers(ranked, gold), len(gold))
 
 

@@ -112,50 +112,39 @@ def _evaluate(
     corrector: Corrector | None,
     progress: Progress,
 ) -> Evaluation:
+    settings = Settings(threshold=threshold, author_keywords=False)
     keywords, concepts = [], []
     if with_keywords := [document for document in documents if document.keywords]:
-        keywords = _judge_keywords(with_keywords, model, threshold, corrector, progress)
+        keywords = _judge_keywords(with_keywords, Annotator(model, Vocabulary.load(), settings, corrector), progress)
     if vocabulary and (with_concepts := [document for document in documents if document.concepts]):
-        concepts = _judge_concepts(with_concepts, model, vocabulary, threshold, corrector, progress)
+        concepts = _judge_concepts(with_concepts, Annotator(model, vocabulary, settings, corrector), progress)
     return Evaluation(Scores(result for result in keywords if result.gold), Scores(concepts))
 
 
-def _judge_keywords(
-    documents: Sequence[Document],
-    model: Model,
-    threshold: float | None,
-    corrector: Corrector | None,
-    progress: Progress,
-) -> list[Result]:
-    annotator = Annotator(model, Vocabulary.load(), Settings(top=max(CUTS), author_keywords=False), corrector)
-    results = []
-    for document, found in zip(documents, _blindly(annotator, documents, "Selecting keywords", progress), strict=True):
-        # As in `annotate`, the model's own threshold always lets the best keyword through.
-        own = min([model.method.threshold, *(best.score for best in found.keywords[:1])])
-        lowest = own if threshold is None else threshold
-        results.append(judge_keywords(document, found.keywords, lowest, model.language))
-    if isinstance(model.method, Wu):
+def _judge_keywords(documents: Sequence[Document], annotator: Annotator, progress: Progress) -> list[Result]:
+    model = annotator.model
+    ranked = _blindly(_ranking(annotator), documents, "Selecting keywords", progress)
+    results = [
+        judge_keywords(document, best.keywords, annotator.choose_keywords(best.keywords), model.language)
+        for document, best in zip(documents, ranked, strict=True)
+    ]
+    if isinstance(model.method, Wu) and not annotator.corrector:
         rates = model.method.ranker.correct_rates(documents, model.language, progress)
         return [replace(result, ratios={**result.ratios, **own}) for result, own in zip(results, rates, strict=True)]
     return results
 
 
-def _judge_concepts(
-    documents: Sequence[Document],
-    model: Model,
-    vocabulary: Vocabulary,
-    threshold: float | None,
-    corrector: Corrector | None,
-    progress: Progress,
-) -> list[Result]:
-    ranking = Annotator(model, vocabulary, Settings(top=max(CUTS), author_keywords=False), corrector)
-    choosing = Annotator(model, vocabulary, Settings(threshold=threshold, author_keywords=False), corrector)
-    ranked = _blindly(ranking, documents, "Ranking concepts", progress)
-    chosen = _blindly(choosing, documents, "Choosing concepts", progress)
+def _judge_concepts(documents: Sequence[Document], annotator: Annotator, progress: Progress) -> list[Result]:
+    ranked = _blindly(_ranking(annotator), documents, "Ranking concepts", progress)
+    chosen = _blindly(annotator, documents, "Choosing concepts", progress)
     return [
         judge_concepts(document, best.concepts, over_threshold.concepts)
         for document, best, over_threshold in zip(documents, ranked, chosen, strict=True)
     ]
+
+
+def _ranking(annotator: Annotator) -> Annotator:
+    return annotator.using(settings=replace(annotator.settings, top=max(CUTS), threshold=None))
 
 
 def _blindly(

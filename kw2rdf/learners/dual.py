@@ -2,7 +2,10 @@
 
 import numpy as np
 
+from kw2rdf.errors import ModelError
 from kw2rdf.learners.kernel import LSSVM, Floats, Numbers, RadialBasis
+
+_MOST_ROUNDING = 0.05  # in K(x, x), which should be 1
 
 
 def fit_dual(X: Numbers, y: Numbers, *, gamma: float, sigma: float, weights: Numbers | None = None) -> LSSVM:
@@ -16,9 +19,15 @@ def fit_dual(X: Numbers, y: Numbers, *, gamma: float, sigma: float, weights: Num
     basis = RadialBasis(centres, np.full(X.shape[1], float(sigma)))
     # The bordered system is indefinite. Eliminating the bias leaves A = K + I / gamma,
     # which is positive definite, so one Cholesky factor serves both solves.
-    system = basis.kernel(centres)
+    with np.errstate(all="ignore"):
+        system = basis.kernel(centres)
+    if not np.allclose(system.diagonal(), 1, atol=_MOST_ROUNDING):
+        raise ModelError(f"at sigma = {sigma:g} rounding errors drown the kernel; choose a larger one")
     np.fill_diagonal(system, 1 + 1 / (gamma * masses))
-    factor = cho_factor(system.T, overwrite_a=True, check_finite=False)  # transposed, LAPACK needs no copy
+    try:
+        factor = cho_factor(system.T, overwrite_a=True, check_finite=False)  # transposed, LAPACK needs no copy
+    except np.linalg.LinAlgError as error:
+        raise ModelError(f"at gamma = {gamma:g} the LS-SVM has no stable solution; choose a smaller one") from error
     for_ones, for_targets = cho_solve(factor, np.column_stack([np.ones_like(targets), targets]), check_finite=False).T
     bias = float(for_targets.sum() / for_ones.sum())
     return LSSVM(basis, for_targets - bias * for_ones, bias)

@@ -54,6 +54,15 @@ def test_the_own_keywords_are_hidden():
     assert evaluate(papers(3), Model(Cheat())).keywords.figure("R@10").mean == 0
 
 
+def test_an_inferred_keyword_must_pass_the_same_higher_bar_as_in_annotate():
+    class Guess(Cheat):
+        def select(self, batch, **_):
+            return [[Keyword("graphs", 0.9), Keyword("yeast", 0.6, "inferred")] for _ in batch.documents]
+
+    document = Document(title="On the mining of graphs", keywords=("graphs",))
+    assert evaluate([document], Model(Guess())).keywords.figure("P@threshold").mean == 100
+
+
 def test_figures_at_the_threshold_are_those_of_annotate(tmp_path):
     documents = [*papers(4), Document(title="A remark on a lemma", keywords=("lemma", "remark"))]
     corpus = save(tmp_path / "papers.jsonl", documents)

@@ -11,6 +11,7 @@ from sklearn.kernel_approximation import Nystroem
 from sklearn.linear_model import Ridge
 
 from kw2rdf.archive import load_archive, save_archive
+from kw2rdf.errors import ModelError
 from kw2rdf.learners.calibration import Calibrator
 from kw2rdf.learners.dual import fit_dual
 from kw2rdf.learners.kernel import LSSVM, RadialBasis
@@ -147,3 +148,10 @@ def test_calibration_gives_probabilities_in_the_order_of_the_scores(pairs):
     probabilities = Calibrator.fit(scores, right).predict(np.unique(scores))
     assert np.all(np.diff(probabilities) > 0)
     assert probabilities[0] >= 0 and probabilities[-1] <= 1
+
+
+@pytest.mark.parametrize(("gamma", "sigma", "named"), [(1e30, 1e4, "gamma"), (5000, 1e-9, "sigma")])
+def test_settings_that_rounding_would_spoil_are_refused(gamma, sigma, named):
+    X = np.random.default_rng(0).integers(50, size=(200, 4))
+    with pytest.raises(ModelError, match=named):
+        fit_dual(X, np.sign(X[:, 0] - 24.5), gamma=gamma, sigma=sigma)
