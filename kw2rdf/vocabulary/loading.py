@@ -10,6 +10,7 @@ from pathlib import Path
 from kw2rdf.archive import State, load_archive, save_archive
 from kw2rdf.errors import ReadError, UsageError, VocabularyError
 from kw2rdf.files import cache_folder
+from kw2rdf.text.stopwords import stop_words
 from kw2rdf.text.tokens import tokenize
 from kw2rdf.version import VERSION
 from kw2rdf.vocabulary.known import KNOWN, fetched_path
@@ -22,7 +23,7 @@ FORMAT = 3  # raise it whenever the same file would compile to something else
 CSO_TABLE = Path(__file__).parents[1] / "data" / "cso.csv.xz"
 CSO_COMPILED = CSO_TABLE.with_name("cso.compiled")
 
-# The index holds hashes of stems, so another release of the stemmers must not reuse it.
+# The index holds hashes of stems, so other stemmers or stop words must not reuse it.
 _PROBE = "Organizations' generously internationalized analyses of evening C++ pasting Bücher été"
 
 
@@ -49,7 +50,7 @@ def load_thesaurus(file_or_name: str | Path, base: str | None, language: str) ->
 def content_key(path: Path, data: bytes, base: str | None, language: str) -> str:
     suffixes = [suffix for suffix in path.suffixes[-2:] if suffix[1:].isalpha()]
     digest = hashlib.sha256(repr((VERSION, FORMAT, suffixes, base, language)).encode())
-    digest.update(_stemmer_signature(language))
+    digest.update(_token_signature(language))
     digest.update(data)
     return digest.hexdigest()[:32]
 
@@ -99,6 +100,6 @@ def _stored(path: Path, key: str) -> dict[str, State] | None:
 
 
 @cache
-def _stemmer_signature(language: str) -> bytes:
+def _token_signature(language: str) -> bytes:
     tokens = tokenize([_PROBE], language)
-    return tokens.stems.tobytes() + tokens.forms.tobytes()
+    return tokens.stems.tobytes() + tokens.forms.tobytes() + " ".join(sorted(stop_words(language))).encode()
