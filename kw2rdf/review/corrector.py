@@ -20,7 +20,8 @@ from kw2rdf.text.normalize import stem_key
 CANDIDATES = 40
 _LANDMARKS = 128
 _WIDTH = 1.5
-GAMMA = 1.0
+GAMMA = 0.2
+_DOUBT = 5  # the number of papers at which the LS-SVM is half believed; the rows of one paper err together
 _MODEL_VOTES = 4  # how many decisions on one phrase weigh as much as the model's opinion
 
 Suggestion = TypeVar("Suggestion", Keyword, Subject)
@@ -39,6 +40,7 @@ class Lesson:
 @dataclass(frozen=True, slots=True)
 class Correction:
     machine: LSSVM  # predicts the model's error
+    trust: float  # how much of that is applied
     counts: Mapping[str, tuple[int, int]]  # how often each key was accepted, and decided
 
     def rescored(
@@ -47,7 +49,7 @@ class Correction:
         if not suggestions or not self.counts:
             return list(suggestions)
         scores = np.array([suggestion.score for suggestion in suggestions])
-        scores += self.machine.predict(describe(batch, document, phrases, scores))
+        scores += self.trust * self.machine.predict(describe(batch, document, phrases, scores))
         accepted, decided = np.array([self.counts.get(key, (0, 0)) for key in keys]).T
         scores = (_MODEL_VOTES * scores + accepted) / (_MODEL_VOTES + decided)
         shown = scores.clip(0.001, 0.999).round(3).tolist()
@@ -83,10 +85,12 @@ class Tally:
 
     def __init__(self) -> None:
         self._solver = NystromSolver(_no_correction())
+        self._lessons = 0
         self._counts: dict[str, tuple[int, int]] = {}
 
     def add(self, lesson: Lesson, times: int = 1) -> None:
         """Take in a lesson; -1 times takes it back."""
+        self._lessons += times
         self._solver.add(lesson.features, lesson.errors, lesson.weights * times)
         for key, verdict in lesson.verdicts.items():
             accepted, decided = self._counts.pop(key, (0, 0))
@@ -94,7 +98,7 @@ class Tally:
                 self._counts[key] = (accepted + verdict * times, decided + times)
 
     def correction(self) -> Correction:
-        return Correction(self._solver.solve(GAMMA), dict(self._counts))
+        return Correction(self._solver.solve(GAMMA), self._lessons / (self._lessons + _DOUBT), dict(self._counts))
 
 
 def _no_correction() -> LSSVM:

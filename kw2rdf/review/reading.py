@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from kw2rdf.annotation import Concept
 from kw2rdf.catalogue.description import describe
+from kw2rdf.catalogue.paging import all_rows, rows_about
 from kw2rdf.catalogue.properties import HEADLINE_PROPERTIES
 from kw2rdf.namespaces import DC, DCTERMS, ITSRDF, KW, OA, SKOS
 from kw2rdf.rdf.local import base_of, keyword_iri
@@ -14,12 +15,13 @@ from kw2rdf.readers.fields import find_year
 from kw2rdf.review.sheet import Heading, Phrase, Sheet, best_first
 from kw2rdf.stores import Decision, Store
 
-_AT_ONCE = 40  # resources a query, so that answers stay under the 10,000 rows at which servers cut them
+_AT_ONCE = 40  # papers; the desk is locked while they are read
 
 _PAPERS = """SELECT DISTINCT ?paper {
     VALUES ?applied { kw:appliedToTitleOf kw:appliedToAbstractOf kw:appliedToFullTextOf } ?scheme ?applied ?paper }"""
 _ABOUT = "SELECT ?resource ?property ?value { VALUES ?resource { $resources } ?resource ?property ?value }"
-_POINTING = "SELECT DISTINCT ?resource ?property { VALUES ?resource { $resources } ?other ?property ?resource }"
+_KNOWN_AS = """SELECT DISTINCT ?resource ?property { VALUES ?resource { $resources } ?other ?property ?resource
+    FILTER (?property IN (kw:appliedToTitleOf, kw:appliedToAbstractOf, kw:appliedToFullTextOf, kw:paper)) }"""
 _NODES = """SELECT ?resource ?property ?value {
     VALUES ?paper { $resources } ?resource oa:hasTarget ?paper ; ?property ?value
     FILTER (?property NOT IN (rdf:type, prov:wasAttributedTo, kw:evidence)) }"""
@@ -47,13 +49,13 @@ class SheetReader:
 
     def papers(self) -> list[str]:
         """Every paper that has been annotated."""
-        return sorted(row["paper"].value for row in self._store.select(_PAPERS, scope="kw2rdf"))
+        return sorted(row["paper"].value for row in all_rows(self._store, _PAPERS, {}, "kw2rdf"))
 
     def sheets(self, papers: Sequence[str]) -> Iterator[Sheet]:
         """The sheets of those of these papers that have been annotated or decided on."""
         for some in in_parts([paper for paper in papers if is_iri(paper)]):
             links: defaultdict[str, set[str]] = defaultdict(set)
-            for row in self._store.select(_POINTING, bindings={"resources": list(map(Iri, some))}, scope="kw2rdf"):
+            for row in rows_about(self._store, _KNOWN_AS, list(map(Iri, some)), "kw2rdf"):
                 links[row["resource"].value].add(f"<{row['property']}>")
             ours = self.facts(some)
             nodes = defaultdict(list)
@@ -73,9 +75,8 @@ class SheetReader:
 
     def facts(self, resources: Collection[str], query: str = _ABOUT) -> dict[str, Facts]:
         found: defaultdict[str, Facts] = defaultdict(Facts)
-        for some in in_parts(list(resources)):
-            for row in self._store.select(query, bindings={"resources": list(map(Iri, some))}, scope="kw2rdf"):
-                found[row["resource"].value].setdefault(f"<{row['property']}>", []).append(row["value"])
+        for row in rows_about(self._store, query, list(map(Iri, resources)), "kw2rdf"):
+            found[row["resource"].value].setdefault(f"<{row['property']}>", []).append(row["value"])
         return found
 
     def _meet(self, iris: set[str]) -> None:

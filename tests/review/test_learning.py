@@ -66,7 +66,7 @@ def test_deciding_one_by_one_equals_a_restart_and_learning_from_all_decisions(de
     for other in (restarted, desk.learner.corrector):
         assert other.fingerprint == stepwise.fingerprint
         for ours, theirs in ((stepwise.keywords, other.keywords), (stepwise.concepts, other.concepts)):
-            assert ours.counts == theirs.counts
+            assert (ours.counts, ours.trust) == (theirs.counts, theirs.trust)
             assert_allclose(ours.machine.predict(PROBES), theirs.machine.predict(PROBES), atol=1e-8)
 
 

@@ -65,6 +65,7 @@ def test_papers_and_concepts_answer_in_rdf(client, path, iri, media_type):
 
 def test_what_is_not_there_is_told(client):
     assert client.get("/paper", params={"iri": "no iri>"}).status_code == 404
+    assert client.get("/paper", params={"iri": SVM}).status_code == 404
     assert "neither in the store" in client.get("/concept", params={"iri": PAPER}, headers=BROWSER).text
     assert client.get("/paper", params={"iri": PAPER}, headers={"accept": "image/png"}).status_code == 406
 
