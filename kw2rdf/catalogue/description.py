@@ -8,7 +8,8 @@ from kw2rdf.catalogue import properties as known
 from kw2rdf.catalogue.paging import rows_about
 from kw2rdf.document import Document
 from kw2rdf.rdf.terms import Blank, Iri, Literal, Term, iri
-from kw2rdf.readers.fields import find_year, language_tag, one_line, split_keywords
+from kw2rdf.readers.fields import find_year, language_tag, split_keywords
+from kw2rdf.readers.records import without_markup
 from kw2rdf.stores import Store
 from kw2rdf.stores.store import Scope
 from kw2rdf.text.normalize import primary_language
@@ -45,6 +46,10 @@ class Description:
             titles += self.texts(known.NAMES)
         return _best(titles or (self.texts(known.LABELS) if has_abstract else []), language)
 
+    def is_doubtful(self) -> bool:
+        """Whether it has neither a class nor an abstract, and so may as well be a journal or a heading."""
+        return not self.all((known.TYPE, *known.ABSTRACTS))
+
     def year(self) -> int | None:
         return next(filter(None, (find_year(date.value) for date in self.texts(known.DATES))), None)
 
@@ -53,7 +58,7 @@ class Description:
         title = self.title(language)
         descriptions = [t for t in self.texts(known.DESCRIPTIONS) if len(t.value.split()) >= _LEAST_ABSTRACT_WORDS]
         abstracts = self.texts(known.ABSTRACTS) or (descriptions if title else [])
-        if not (title or abstracts) or self._classes() & known.NOT_PAPERS or self._has_its_work_described():
+        if not (title or abstracts) or self._is_something_else() or self._has_its_work_described():
             return None
         document = as_document(
             self.resource, [title] if title else [], abstracts, self._keywords(), language, self._pdf()
@@ -73,6 +78,10 @@ class Description:
 
     def _classes(self) -> set[str]:
         return {value.value.replace("#", "/").rpartition("/")[2] for value in self.values.get(known.TYPE, ())}
+
+    def _is_something_else(self) -> bool:
+        classes = {value.value for value in self.all([known.TYPE])}
+        return not (self._classes().isdisjoint(known.NOT_PAPERS) and classes.isdisjoint(known.COPIES))
 
     def _has_its_work_described(self) -> bool:
         """BIBFRAME repeats a work's title on its instances, and subjects belong on the work."""
@@ -107,7 +116,7 @@ class Description:
 def describe(
     store: Store, resources: Sequence[Term], properties: Sequence[str], scope: Scope = "library"
 ) -> list[Description]:
-    """Fetch these properties of some hundred resources."""
+    """Fetch these properties of the resources."""
     query = f"""SELECT ?resource ?property ?value ?inner ?innerValue WHERE {{
         VALUES ?resource {{ $resources }}
         ?resource ?property ?value FILTER (?property IN ({", ".join(map(iri, properties))}))
@@ -142,7 +151,7 @@ def as_document(
 
 def _in_language(texts: list[Literal], language: str) -> list[str]:
     ranked = sorted(texts, key=lambda text: _fit(text, language))
-    return [one_line(text.value) for text in ranked if _fit(text, language) < 2]
+    return [without_markup(text.value) for text in ranked if _fit(text, language) < 2]
 
 
 def _fit(text: Literal, language: str) -> int:

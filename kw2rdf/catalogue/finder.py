@@ -2,47 +2,52 @@
 
 import logging
 import re
-from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import islice
 
 from kw2rdf.catalogue import properties as known
-from kw2rdf.catalogue.description import Description, as_document, describe
+from kw2rdf.catalogue.description import as_document, describe
 from kw2rdf.catalogue.paging import rows_about, rows_by_resource
+from kw2rdf.catalogue.subjects import Subjects, subjects_of
 from kw2rdf.document import Document
 from kw2rdf.errors import ReadError, UsageError
 from kw2rdf.namespaces import DC
 from kw2rdf.rdf.terms import Literal, Term, iri
 from kw2rdf.stores import Store
+from kw2rdf.stores.answers import Row
 from kw2rdf.stores.loading import NO_BASE
 from kw2rdf.stores.sparql import split_prologue
 
 logger = logging.getLogger(__name__)
 
-_RESOURCES_A_QUERY = 400
+_PAPERS_AT_ONCE = 400
+_COLUMNS = ("title", "abstract", "keyword", "pdf")
 
-_HAS_TEXT = " UNION ".join(f"{{ ?paper {iri(name)} [] }}" for name in (*known.TITLES, *known.NAMES, *known.ABSTRACTS))
-_NAMELESS = f"""SELECT (COUNT(DISTINCT ?paper) AS ?count) WHERE {{
-    {" UNION ".join(f"{{ ?paper {iri(name)} [] }}" for name in known.ABSTRACTS)} FILTER isBlank(?paper) }}"""
-_APPLIED = "kw:appliedToTitleOf|kw:appliedToAbstractOf|kw:appliedToFullTextOf"
-_OUR_KEYWORDS = f"""SELECT DISTINCT ?paper ?keyword ?origin WHERE {{
-    VALUES ?paper {{ $resources }} ?scheme {_APPLIED} ?paper
-    OPTIONAL {{ ?node oa:hasTarget ?paper ; kw:keyword ?keyword ; kw:origin ?origin }} }}"""
+
+def _has_any(properties: tuple[str, ...]) -> str:
+    return " UNION ".join(f"{{ ?paper {iri(name)} [] }}" for name in properties)
+
+
+_WITH_TEXT = f"{{ SELECT DISTINCT ?paper WHERE {{ {_has_any((*known.TITLES, *known.NAMES, *known.ABSTRACTS))} }} }}"
+_NAMELESS = f"SELECT (COUNT(DISTINCT ?paper) AS ?count) WHERE {{ {_has_any(known.ABSTRACTS)} FILTER isBlank(?paper) }}"
+_MENTIONED = f"""SELECT DISTINCT ?resource WHERE {{ VALUES ?resource {{ $resources }}
+    ?paper ?property ?resource FILTER (?property IN ({", ".join(map(iri, known.NOT_TO_PAPERS))})) }}"""
 _DATASET_CLAUSE = re.compile(r"[^{]*\bFROM\b", re.IGNORECASE)
 
 
 def find_records(store: Store, language: str = "en", *, links: bool = False) -> Iterator[Document]:
     """The resources that the usual schemas describe as works. With `links`, `identifiers["pdf"]` is filled."""
     properties = (*known.PAPER_PROPERTIES, *known.LINKS) if links else known.PAPER_PROPERTIES
-    holds_our_output = store.ask(f"ASK {{ ?scheme {_APPLIED} ?paper }}", scope="library")
-    pattern = f"{{ SELECT DISTINCT ?paper WHERE {{ {_HAS_TEXT} }} }}"
-    resources = (rows[0]["paper"] for rows in rows_by_resource(store, "paper", pattern))
-    while some := list(islice(resources, _RESOURCES_A_QUERY)):
-        descriptions = describe(store, some, properties)
-        if holds_our_output:
-            _drop_our_keywords(store, descriptions)
-        for document in filter(None, (description.document(language) for description in descriptions)):
-            yield _named(document, store)
+    for papers in _portions(store, "paper", _WITH_TEXT):
+        descriptions, subjects = describe(store, list(papers), properties), subjects_of(store, list(papers))
+        doubtful = [description.resource for description in descriptions if description.is_doubtful()]
+        others = {row["resource"] for row in rows_about(store, _MENTIONED, doubtful)}
+        for description in descriptions:
+            paper = description.resource
+            description.values[DC.subject[1:-1]] -= subjects[paper].ours
+            if paper not in others and (document := description.document(language)):
+                yield _finished(document, subjects[paper], store)
     for row in store.select(_NAMELESS, scope="library"):
         if count := int(row["count"].value):
             logger.warning("%s resources with an abstract are blank nodes; give them IRIs to have them enriched", count)
@@ -58,48 +63,49 @@ def select_records(store: Store, query: str, language: str = "en") -> Iterator[D
     if not variables or not {"title", "abstract"} & set(variables):
         raise UsageError("--select must give ?paper, and ?title or ?abstract; ?keyword and ?pdf are optional")
     variable = "paper" if "paper" in variables else _first_variable(select)
-    for rows in rows_by_resource(store, variable, pattern, prologue):
-        paper = rows[0][variable]
-        titles, abstracts, keywords, links = (
-            sorted(
-                {Literal(str(row[name]), getattr(row[name], "language", "")) for row in rows if name in row}, key=repr
-            )
-            for name in ("title", "abstract", "keyword", "pdf")
-        )
-        if titles or abstracts:
-            pdf = links[0].value if links else ""
-            yield _named(as_document(paper, titles, abstracts, keywords, language, pdf), store)
-        else:
-            logger.warning("%s is passed over, since the query gives it neither a title nor an abstract", paper)
+    for papers in _portions(store, variable, pattern, prologue):
+        subjects = subjects_of(store, list(papers))
+        for paper, rows in papers.items():
+            titles, abstracts, keywords, links = (_texts(rows, column) for column in _COLUMNS)
+            ours = {keyword.value for keyword in subjects[paper].ours}
+            keywords = [keyword for keyword in keywords if keyword.value not in ours]
+            if titles or abstracts:
+                document = as_document(paper, titles, abstracts, keywords, language, links[0].value if links else "")
+                yield _finished(document, subjects[paper], store)
+            else:
+                logger.warning("%s is passed over, since the query gives it neither a title nor an abstract", paper)
 
 
-def _named(document: Document, store: Store) -> Document:
+def _portions(store: Store, variable: str, pattern: str, prologue: str = "") -> Iterator[dict[Term, list[Row]]]:
+    groups = (rows for rows in rows_by_resource(store, variable, pattern, prologue) if _is_valid(rows[0][variable]))
+    while portion := list(islice(groups, _PAPERS_AT_ONCE)):
+        yield {rows[0][variable]: rows for rows in portion}
+
+
+def _is_valid(resource: Term) -> bool:
+    """No query can name an invalid IRI, and a mended one would be another resource."""
+    if (mended := iri(resource.value)) == f"<{resource}>":
+        return True
+    logger.warning("%r is passed over, since it is not a valid IRI; write it as %s", resource.value, mended)
+    return False
+
+
+def _texts(rows: list[Row], column: str) -> list[Literal]:
+    terms = {row[column] for row in rows if column in row and row[column].value.strip()}
+    return sorted((term if isinstance(term, Literal) else Literal(term.value) for term in terms), key=repr)
+
+
+def _finished(document: Document, subjects: Subjects, store: Store) -> Document:
     if document.iri.startswith(NO_BASE):
         raise ReadError(
             f"{store.location} names a paper by the relative IRI <{document.iri.removeprefix(NO_BASE)}>; "
             "say with --base what that is relative to"
         )
-    return document
+    return replace(document, stated=subjects.written())
 
 
 def _first_variable(select: str) -> str:
     match = re.match(r"SELECT\s+(?:DISTINCT\s+|REDUCED\s+)?[?$](\w+)", select, re.IGNORECASE)
-    if not match or match[1] in ("title", "abstract", "keyword", "pdf"):
+    if not match or match[1] in _COLUMNS:
         raise UsageError("--select must give the paper's IRI as ?paper, or in its first column")
     return match[1]
-
-
-def _drop_our_keywords(store: Store, descriptions: list[Description]) -> None:
-    """A library may have loaded our output into its own graph. Those keywords are not the author's."""
-    origins: dict[Term, dict[Term, str]] = defaultdict(dict)
-    for row in rows_about(store, _OUR_KEYWORDS, [description.resource for description in descriptions]):
-        known_origins = origins[row["paper"]]
-        if "keyword" in row:
-            known_origins[row["keyword"]] = row["origin"].value
-    for description in descriptions:
-        if (ours := origins.get(description.resource)) is not None:
-            subjects = description.values[DC.subject[1:-1]]
-            if ours:
-                subjects -= {keyword for keyword, origin in ours.items() if not origin.endswith("#Author")}
-            else:  # `--detail subjects` does not say which are ours, but all of ours have a language tag
-                subjects -= {subject for subject in subjects if isinstance(subject, Literal) and subject.language}

@@ -1,17 +1,18 @@
 """Reading more rows than a server gives in one answer."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from functools import partial
 from itertools import groupby
 
 from kw2rdf.errors import StoreError
 from kw2rdf.rdf.terms import Term
 from kw2rdf.stores import CutResultError, Store
-from kw2rdf.stores.answers import Row
+from kw2rdf.stores.answers import Row, in_pages
+from kw2rdf.stores.sparql import Bindings
 from kw2rdf.stores.store import Scope
 
-# Virtuoso sorts no more than 10,000 rows. Each page costs a scan, so a local store takes few and large ones.
-_REMOTE_PAGE = 10_000
-_LOCAL_PAGE = 1_000_000
+_RESOURCES_A_QUERY = 1_000
 
 
 def rows_by_resource(store: Store, variable: str, pattern: str, prologue: str = "") -> Iterator[list[Row]]:
@@ -23,8 +24,7 @@ def rows_by_resource(store: Store, variable: str, pattern: str, prologue: str = 
     query = f"""{prologue} SELECT DISTINCT * WHERE {{ {pattern}
         BIND (ENCODE_FOR_URI(STR(?{variable})) AS ?pageKey) FILTER (isIRI(?{variable}) && ?pageKey > $pageAfter) }}
         ORDER BY ?pageKey LIMIT $pageSize"""
-    size = _REMOTE_PAGE if store.location.startswith(("http://", "https://")) else _LOCAL_PAGE
-    after = ""
+    size, after = store.page_rows, ""
     while True:
         try:
             rows = store.select(query, bindings={"pageAfter": after, "pageSize": size}, scope="library")
@@ -44,14 +44,19 @@ def rows_by_resource(store: Store, variable: str, pattern: str, prologue: str = 
 
 
 def rows_about(store: Store, query: str, resources: Sequence[Term], scope: Scope = "library") -> list[Row]:
-    """The answer to a query about `$resources`, asked in halves where the server cuts it."""
-    try:
-        return list(store.select(query, bindings={"resources": list(resources)}, scope=scope))
-    except CutResultError:
-        if len(resources) == 1:
-            raise
+    """The answer to a query about `$resources`, asked in halves where they are many or the server cuts it."""
+    if len(resources) <= 1:
+        return all_rows(store, query, {"resources": resources}, scope) if resources else []
+    if len(resources) <= _RESOURCES_A_QUERY:
+        with suppress(CutResultError):
+            return store.select(query, bindings={"resources": resources}, scope=scope)
     half = len(resources) // 2
-    return rows_about(store, query, resources[:half], scope) + rows_about(store, query, resources[half:], scope)
+    return [*rows_about(store, query, resources[:half], scope), *rows_about(store, query, resources[half:], scope)]
+
+
+def all_rows(store: Store, query: str, bindings: Bindings, scope: Scope) -> list[Row]:
+    """The answer to a SELECT without a prologue, in no order."""
+    return list(in_pages(partial(store.select, bindings=bindings, scope=scope), query))
 
 
 def _smaller(size: int, cut: CutResultError) -> int:

@@ -8,6 +8,7 @@ _NAMESPACES = {prefix: (namespace,) for prefix, namespace in PREFIXES.items()} |
     "dblp": ("https://dblp.org/rdf/schema#",),
     "fabio": ("http://purl.org/spar/fabio/",),
     "foaf": ("http://xmlns.com/foaf/0.1/",),
+    "frbr": ("http://purl.org/vocab/frbr/core#",),
     "lobid": ("http://purl.org/lobid/lv#",),
     "madsrdf": ("http://www.loc.gov/mads/rdf/v1#",),
     "prism": tuple(f"http://prismstandard.org/namespaces/{path}/" for path in ("1.2/basic", "basic/2.0", "basic/2.1")),
@@ -44,6 +45,10 @@ LINKS = _iris(
     "dcterms:identifier dc:identifier foaf:page"
 )
 INSTANCE_OF = _iris("bf:instanceOf")
+NOT_TO_PAPERS = _iris(
+    "dcterms:isPartOf schema:isPartOf frbr:partOf dblp:publishedInStream bibo:presentedAt dcterms:creator "
+    "dcterms:contributor schema:author dcterms:publisher schema:publisher dcterms:subject dcterms:license"
+)
 (TYPE,) = _iris("rdf:type")
 
 HEADLINE_PROPERTIES = (TYPE, *TITLES, *NAMES, *LABELS, *ABSTRACTS, *DATES)
@@ -57,14 +62,15 @@ NODE_TEXTS = _iris("bf:mainTitle rdf:value madsrdf:authoritativeLabel rdfs:label
 NODE_LINKS = _iris("schema:contentUrl fabio:hasURL rss:link rdf:value")
 NODE_FORMATS = _iris("schema:encodingFormat dcterms:format dc:format rss:type")
 
-# Classes go by their local names, which most schemas share.
+COPIES = _iris("bf:Item fabio:Item frbr:Item")  # elsewhere, as in Omeka, every record is an Item
+# Other classes go by their local names, which most schemas share.
 WRITTEN_WORKS = frozenset(
     """Article BlogPosting Book Chapter CreativeWork Dataset DigitalDocument MedicalScholarlyArticle NewsArticle
     Report Review ScholarlyArticle TechArticle Thesis""".split()
 )
 NOT_PAPERS = frozenset(
     """Agent AnnotationProperty Attachment Class Collection Concept ConceptScheme Conference ConferenceSeries Creator
-    DatatypeProperty Group Issue Item Journal JournalIssue JournalVolume Magazine Newspaper ObjectProperty Ontology
+    DatatypeProperty Group Issue Journal JournalIssue JournalVolume Magazine Newspaper ObjectProperty Ontology
     Organization Periodical Person Place ProfilePage Property PublicationIssue PublicationVolume Serial Series Stream
-    Topic""".split()
+    Topic BookSeries Catalog DefinedTerm Distribution Event LicenseDocument Project""".split()
 )

@@ -13,8 +13,10 @@ import click
 from kw2rdf.cli.console import complain, say
 from kw2rdf.cli.options import annotator_options
 from kw2rdf.cli.output import Output, output_options, run
+from kw2rdf.cli.reading import paper_options
 from kw2rdf.errors import Failure, ReadError
 from kw2rdf.namespaces import DC, DCTERMS, DEFAULT_BASE
+from kw2rdf.readers import ReadOptions
 
 if TYPE_CHECKING:
     from kw2rdf.annotation import Annotation
@@ -28,16 +30,16 @@ if TYPE_CHECKING:
     "--select", metavar="QUERY", help="A SELECT or .rq file that gives ?paper ?title ?abstract ?keyword ?pdf."
 )
 @click.option("--full-text", is_flag=True, help="Follow the records' links to PDFs.")
-@click.option("--grobid", envvar="GROBID_URL", show_envvar=True, metavar="URL", help="Send those PDFs to this GROBID.")
 @click.option("--dry-run", is_flag=True, help="List the subjects that would be added (+) and removed (-).")
+@paper_options
 @output_options
 @annotator_options
 def command(
     source: str,
     select: str | None,
     full_text: bool,
-    grobid: str | None,
     dry_run: bool,
+    reading: ReadOptions,
     output: Output,
     annotator: "Annotator",
 ) -> None:
@@ -49,13 +51,12 @@ def command(
     """
     from kw2rdf.batch import pending_annotations
     from kw2rdf.catalogue import FullText, find_records, select_records
-    from kw2rdf.readers import ReadOptions
     from kw2rdf.retrieval.queries import query_text
 
     output.protect([source])
     annotator = annotator.using(settings=replace(annotator.settings, describe_papers=False))
     language, base = annotator.model.language, annotator.settings.base
-    complete = FullText(ReadOptions(grobid=grobid), local_files=Path(source).exists()) if full_text else None
+    complete = FullText(reading, local_files="://" not in source) if full_text else None
     with ExitStack() as resources:
         library, target = _open(source, None if base == DEFAULT_BASE else base, output, dry_run, resources)
         if select:

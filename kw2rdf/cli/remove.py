@@ -6,11 +6,8 @@ import click
 
 from kw2rdf.cli.console import complain, say
 from kw2rdf.cli.store_options import remote_options
-from kw2rdf.document import public_iri
 from kw2rdf.errors import UsageError
 from kw2rdf.namespaces import DEFAULT_GRAPH
-from kw2rdf.rdf.terms import is_iri
-from kw2rdf.stores import open_store
 
 
 @click.command()
@@ -33,9 +30,12 @@ def command(
 
     The library's own triples stay as they are. The next run annotates those papers again.
     """
+    from kw2rdf.retrieval.labels import typed_paper
+    from kw2rdf.stores import open_store
+
     if everything == bool(names):
         raise UsageError("name the papers to take back, or give --all, but not both")
-    papers = [_paper_iri(name) for name in names]
+    papers = [typed_paper(name).value for name in names]
     with open_store(
         location, mode="write", graph=graph or DEFAULT_GRAPH, update_url=update_url, graph_store_url=graph_store_url
     ) as store:
@@ -48,11 +48,3 @@ def command(
     for paper in unknown:
         complain(f"kw2rdf wrote nothing about {paper} in {store.location}; `kw2rdf search` shows the papers' IRIs")
     sys.exit(1 if unknown else 0)
-
-
-def _paper_iri(name: str) -> str:
-    if name.startswith("10."):
-        return public_iri("doi", name.lower())
-    if not is_iri(iri := name.removeprefix("<").removesuffix(">")):
-        raise UsageError(f"{name!r} is neither an IRI nor a DOI; `kw2rdf search` shows the papers' IRIs")
-    return iri

@@ -9,12 +9,12 @@ from itertools import islice
 from typing import BinaryIO
 
 from kw2rdf.annotation import Annotation
-from kw2rdf.namespaces import CONCEPTS_GRAPH, DEFAULT_GRAPH
+from kw2rdf.namespaces import CONCEPTS_GRAPH, DC, DCTERMS, DEFAULT_GRAPH
 from kw2rdf.rdf import results
 from kw2rdf.rdf.descriptions import Described, descriptions
 from kw2rdf.rdf.formats import RDF_FORMATS, check_format
 from kw2rdf.rdf.syntax import Frame, frame, piece
-from kw2rdf.rdf.terms import checked_iri, in_graph, iri, to_lines
+from kw2rdf.rdf.terms import Triple, checked_iri, in_graph, iri, to_lines
 from kw2rdf.rdf.triples import paper_triples
 
 _PAPERS_PER_CHUNK = 256
@@ -34,7 +34,7 @@ def render(annotations: Sequence[Annotation], format: str, graph: str = DEFAULT_
     check_format(format)
     if format in _PLAIN_FORMATS:
         return Chunk(list(map(_PLAIN_FORMATS[format], annotations)), [()] * len(annotations), {})
-    papers = [to_lines(paper_triples(annotation)) for annotation in annotations]
+    papers = [to_lines(_additions(annotation)) for annotation in annotations]
     needs = list(map(descriptions, annotations))
     keyed = {text: _keyed(text, format == "nquads") for text in set().union(*needs)}
     if format == "nquads":
@@ -46,6 +46,14 @@ def render(annotations: Sequence[Annotation], format: str, graph: str = DEFAULT_
         [tuple(map(keys.__getitem__, needed)) for needed in needs],
         dict(keyed.values()),
     )
+
+
+def _additions(annotation: Annotation) -> list[Triple]:
+    """A file goes into the library's own graph, and deleting its triples there must not take the library's along."""
+    triples, stated = paper_triples(annotation), annotation.document.stated
+    if not stated:
+        return triples
+    return [triple for triple in triples if triple[1] not in (DC.subject, DCTERMS.subject) or triple[2] not in stated]
 
 
 @lru_cache(maxsize=16_384)

@@ -1,10 +1,14 @@
 """From what a user types to the concepts of a store."""
 
 import difflib
+import re
 from dataclasses import dataclass
 from itertools import product
 
-from kw2rdf.rdf.terms import Iri, Literal, Term
+from kw2rdf.catalogue.paging import all_rows
+from kw2rdf.document import public_iri
+from kw2rdf.errors import UsageError
+from kw2rdf.rdf.terms import Iri, Literal, Term, is_iri
 from kw2rdf.stores import Store
 from kw2rdf.text.normalize import singular_form
 
@@ -18,8 +22,7 @@ _CONCEPTS = """SELECT DISTINCT ?concept WHERE {
   FILTER isIRI(?concept) } ORDER BY ?concept"""
 _KEYWORDS = "SELECT ?label WHERE { VALUES ?label { $labels } FILTER EXISTS { ?paper dc:subject ?label } }"
 _SIMILAR_LABELS = """SELECT DISTINCT ?label WHERE {
-  ?concept skos:prefLabel|skos:altLabel ?label
-  FILTER (STRSTARTS(LCASE(STR(?label)), $start) || STRENDS(LCASE(STR(?label)), $end)) }"""
+  { ?concept skos:prefLabel ?label } UNION { ?concept skos:altLabel ?label } FILTER REGEX(?label, $ends, "i") }"""
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,6 +41,15 @@ def typed_iri(text: str) -> Iri | None:
     return Iri(text) if text.startswith(_IRI_PREFIXES) else None
 
 
+def typed_paper(text: str) -> Iri:
+    """The paper that a user means by an IRI or a DOI."""
+    if text.lower().startswith(("10.", "doi:")):
+        return Iri(public_iri("doi", text.lower().removeprefix("doi:").strip()))
+    if not is_iri(bare := text.removeprefix("<").removesuffix(">")):
+        raise UsageError(f"{text!r} is neither an IRI nor a DOI; `kw2rdf search` shows the papers' IRIs")
+    return Iri(bare)
+
+
 def meaning(store: Store, term: str) -> Meaning:
     """The concepts and keywords that `term` names, whatever its case, number and hyphens."""
     if iri := typed_iri(term):
@@ -47,7 +59,9 @@ def meaning(store: Store, term: str) -> Meaning:
     if found.concepts:
         return found
     key = singular_form(term)
-    labels = [row["label"] for row in store.select(_SIMILAR_LABELS, bindings={"start": key[:3], "end": key[-3:]})]
+    # A misspelling keeps its first letters, or those before its ending.
+    start, end = (re.sub(r"[^a-z0-9]+", ".+", part) for part in (key[:3], key[-4:-1]))
+    labels = [row["label"] for row in all_rows(store, _SIMILAR_LABELS, {"ends": f"^{start}|{end}.{{1,3}}$"}, "all")]
     if equal := [label for label in labels if singular_form(label.value) == key]:
         return _labelled(store, [*equal, *found.keywords])
     if found.keywords:

@@ -11,20 +11,26 @@ from kw2rdf.catalogue import properties as known
 from kw2rdf.catalogue.description import describe
 from kw2rdf.catalogue.paging import rows_about
 from kw2rdf.errors import UsageError
-from kw2rdf.rdf.terms import Iri, Term
-from kw2rdf.retrieval.labels import Meaning, meaning
+from kw2rdf.rdf.terms import Iri, Literal, Term, iri
+from kw2rdf.readers.fields import find_year
+from kw2rdf.retrieval.labels import meaning
 from kw2rdf.stores import Store
-from kw2rdf.stores.answers import Row
-
-_TERMS_A_QUERY = 1_000
 
 _NARROWER = "SELECT DISTINCT ?concept WHERE { ?concept (skos:broader|skos:broadMatch)* $broader }"
-_PAPERS = """SELECT ?paper ?subject WHERE {{ VALUES ?subject {{ $resources }} ?paper {} ?subject }}"""
-_SCORES = """SELECT ?paper ?subject ?score WHERE {{
-  VALUES ?subject {{ $resources }} ?node {} ?subject ; oa:hasTarget ?paper ; itsrdf:taConfidence ?score }}"""
-_ACCEPTED = """SELECT ?paper ?subject WHERE {
-  VALUES ?subject { $resources } ?node kw:concept ?subject ; kw:verdict kw:Accepted ; kw:paper ?paper }"""
-_LABELS = "SELECT ?concept ?label WHERE { VALUES ?concept { $resources } ?concept skos:prefLabel ?label }"
+# Grouping a union does the work of OPTIONAL without a lookup for each paper. A rejected subject keeps its score,
+# so only those count that are stated.
+_SCORES = """SELECT ?paper (MAX(IF(?best < 0, 1.0, ?best)) AS ?score) WHERE {{
+  {{ SELECT ?paper ?subject (MAX(?confidence) AS ?best) WHERE {{
+      {{ VALUES ?subject {{ $resources }} ?paper {stated} ?subject BIND (-1.0 AS ?confidence) }}
+      UNION {{ VALUES ?subject {{ $resources }}
+        ?node {scored} ?subject ; oa:hasTarget ?paper ; itsrdf:taConfidence ?confidence }}
+      UNION {{ VALUES ?subject {{ $resources }}
+        ?node {decided} ?subject ; kw:verdict kw:Accepted ; kw:paper ?paper BIND (1.0 AS ?confidence) }}
+    }} GROUP BY ?paper ?subject HAVING (MIN(?confidence) < 0) }}
+}} GROUP BY ?paper"""
+_CONCEPT_SCORES = _SCORES.format(stated="dcterms:subject", scored="oa:hasBody", decided="kw:concept")
+_KEYWORD_SCORES = _SCORES.format(stated="dc:subject", scored="kw:keyword", decided="kw:keyword")
+_VALUES = "SELECT ?resource ?value WHERE {{ VALUES ?resource {{ $resources }} ?resource {} ?value }}"
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,7 +39,7 @@ class Hit:
     title: str
     year: int | None
     score: float  # 1 for a subject that has no score or that a reviewer accepted
-    subjects: tuple[str, ...]  # the labels that it was found by
+    subjects: tuple[str, ...]  # the labels of those that match
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,10 +49,6 @@ class SearchResult:
     concepts: tuple[str, ...]  # the IRIs that the terms name
     unknown: tuple[str, ...]  # the terms that name nothing
     suggestions: tuple[str, ...]  # labels that are spelt like those
-
-
-# For each paper: the subjects that it was found by, with their scores.
-Matches = dict[Term, dict[Term, float]]
 
 
 def search(
@@ -59,17 +61,17 @@ def search(
     """
     alternatives = parse(query)
     meanings = {term: meaning(store, term) for term in chain.from_iterable(alternatives)}
-    matches = {term: _matches(store, meant, min_score or 0) for term, meant in meanings.items()}
-    scores: dict[Term, float] = {}
+    concepts = {term: _with_narrower(store, meant.concepts) for term, meant in meanings.items()}
+    matches = {term: _scores(store, concepts[term], meant.keywords, min_score or 0) for term, meant in meanings.items()}
+    scores: dict[str, float] = {}
     for terms in alternatives:
         for paper in set.intersection(*(set(matches[term]) for term in terms)):
-            score = min(max(matches[term][paper].values()) for term in terms)
-            scores[paper] = max(score, scores.get(paper, 0))
-    papers = _within(store, list(scores), years)
-    best = heapq.nsmallest(limit or len(papers), papers, key=lambda paper: (-scores[paper], paper.value))
-    subjects = {paper: [s for found in matches.values() for s in found.get(paper, ())] for paper in best}
+            scores[paper] = max(min([matches[term][paper] for term in terms]), scores.get(paper, 0))
+    papers = _within(store, list(scores), years) if years else list(scores)
+    best = heapq.nsmallest(limit or len(papers), papers, key=lambda paper: (-scores[paper], paper))
+    sought = set(chain(*concepts.values(), *(meant.keywords for meant in meanings.values())))
     return SearchResult(
-        hits=_hits(store, subjects, scores),
+        hits=_hits(store, {Iri(paper): scores[paper] for paper in best}, sought),
         total=len(papers),
         concepts=tuple(concept.value for meant in meanings.values() for concept in meant.concepts),
         unknown=tuple(term for term, meant in meanings.items() if not (meant.concepts or meant.keywords)),
@@ -93,58 +95,52 @@ def parse(query: str) -> list[list[str]]:
     return parsed
 
 
-def _matches(store: Store, meant: Meaning, min_score: float) -> Matches:
-    narrower = (store.select(_NARROWER, bindings={"broader": concept}) for concept in meant.concepts)
-    concepts = list(
-        {*meant.concepts, *(row["concept"] for rows in narrower for row in rows if isinstance(row["concept"], Iri))}
-    )
-    matches: Matches = defaultdict(dict)
-    for subjects, stated_by, scored_by in (
-        (concepts, "dcterms:subject", "oa:hasBody"),
-        (meant.keywords, "dc:subject", "kw:keyword"),
-    ):
-        scores = {
-            (r["paper"], r["subject"]): float(r["score"].value)
-            for r in _rows(store, _SCORES.format(scored_by), subjects)
-        }
-        for row in _rows(store, _ACCEPTED, subjects):
-            scores[row["paper"], row["subject"]] = 1
-        for row in _rows(store, _PAPERS.format(stated_by), subjects):
-            if (score := scores.get((row["paper"], row["subject"]), 1)) >= min_score and isinstance(row["paper"], Iri):
-                matches[row["paper"]][row["subject"]] = score
-    return matches
+def _with_narrower(store: Store, concepts: Sequence[Term]) -> list[Term]:
+    rows = chain.from_iterable(store.select(_NARROWER, bindings={"broader": concept}) for concept in concepts)
+    return list({*concepts, *(row["concept"] for row in rows if isinstance(row["concept"], Iri))})
 
 
-def _within(store: Store, papers: list[Term], years: Sequence[range]) -> list[Term]:
-    if not years:
-        return papers
-    descriptions = (d for some in _slices(papers) for d in describe(store, some, known.DATES, "all"))
-    return [d.resource for d in descriptions if (year := d.year()) and any(year in span for span in years)]
+def _scores(store: Store, concepts: Sequence[Term], keywords: Sequence[Term], least: float) -> dict[str, float]:
+    """Each paper's best score for any of these subjects."""
+    scores: dict[str, float] = {}
+    for query, subjects in ((_CONCEPT_SCORES, concepts), (_KEYWORD_SCORES, keywords)):
+        for row in rows_about(store, query, subjects, "all"):
+            paper, score = row["paper"], float(row["score"].value)
+            if score >= scores.get(paper.value, least) and isinstance(paper, Iri):
+                scores[paper.value] = score
+    return scores
 
 
-def _hits(store: Store, subjects: dict[Term, list[Term]], scores: dict[Term, float]) -> list[Hit]:
-    concepts = list({subject for found in subjects.values() for subject in found if isinstance(subject, Iri)})
-    rows = sorted(_rows(store, _LABELS, concepts), key=lambda row: (_is_english(row["label"]), row["label"].value))
-    labels = {row["concept"]: row["label"].value for row in rows}
+def _within(store: Store, papers: list[str], years: Sequence[range]) -> list[str]:
+    dated: dict[str, int] = {}
+    for name in map(iri, known.DATES):
+        if len(dated) < len(papers) and store.ask(f"ASK {{ ?paper {name} ?date }}"):
+            undated = [Iri(paper) for paper in papers if paper not in dated]
+            for paper, dates in _values(store, undated, name).items():
+                if found := [year for date in dates if isinstance(date, Literal) and (year := find_year(date.value))]:
+                    dated[paper.value] = min(found)
+    return [paper for paper, year in dated.items() if any(year in span for span in years)]
+
+
+def _hits(store: Store, scores: dict[Term, float], sought: set[Term]) -> list[Hit]:
+    papers = list(scores)
+    concepts, keywords = (_values(store, papers, name) for name in ("dcterms:subject", "dc:subject"))
+    labels = _values(store, list(sought & set().union(*concepts.values())), "skos:prefLabel")
     hits = []
-    for some in _slices(list(subjects)):
-        for description in describe(store, some, known.HEADLINE_PROPERTIES, "all"):
-            paper, title = description.resource, description.title("en")
-            found_by = subjects[paper]
-            named = {labels.get(s, s.value) for s in found_by if isinstance(s, Iri)} or {s.value for s in found_by}
-            hits.append(
-                Hit(paper.value, title.value if title else "", description.year(), scores[paper], tuple(sorted(named)))
-            )
+    for description in describe(store, papers, known.HEADLINE_PROPERTIES, "all"):
+        paper, title = description.resource, description.title("en")
+        matching = [min(labels[concept] or [concept], key=_english_first) for concept in concepts[paper] & sought]
+        subjects = tuple(sorted({label.value for label in matching or keywords[paper] & sought}))
+        hits.append(Hit(paper.value, title.value if title else "", description.year(), scores[paper], subjects))
     return hits
 
 
-def _is_english(label: Term) -> bool:
-    return getattr(label, "language", "").startswith("en")
+def _values(store: Store, resources: Sequence[Term], predicate: str) -> dict[Term, set[Term]]:
+    values: dict[Term, set[Term]] = defaultdict(set)
+    for row in rows_about(store, _VALUES.format(predicate), resources, "all"):
+        values[row["resource"]].add(row["value"])
+    return values
 
 
-def _rows(store: Store, query: str, resources: Sequence[Term]) -> list[Row]:
-    return [row for some in _slices(resources) for row in rows_about(store, query, some, "all")]
-
-
-def _slices(terms: Sequence[Term]) -> list[Sequence[Term]]:
-    return [terms[start : start + _TERMS_A_QUERY] for start in range(0, len(terms), _TERMS_A_QUERY)]
+def _english_first(label: Term) -> tuple[bool, str]:
+    return not (isinstance(label, Literal) and label.language.startswith("en")), label.value

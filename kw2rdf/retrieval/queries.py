@@ -8,10 +8,9 @@ from functools import cache
 from importlib.resources import files
 from pathlib import Path
 
-from kw2rdf.document import public_iri
 from kw2rdf.errors import QueryError, UsageError
-from kw2rdf.rdf.terms import Iri, Literal, Term
-from kw2rdf.retrieval.labels import meaning, typed_iri
+from kw2rdf.rdf.terms import Literal, Term
+from kw2rdf.retrieval.labels import meaning, typed_iri, typed_paper
 from kw2rdf.stores import Answer, Store
 from kw2rdf.stores.sparql import Functions
 
@@ -73,12 +72,10 @@ def run_query(
 
 
 def _argument(store: Store, name: str, text: str) -> Term:
+    if name == "paper":
+        return typed_paper(text)
     if iri := typed_iri(text):
         return iri
-    if name == "paper":
-        if not text.startswith("10."):
-            raise UsageError(f"paper={text} is neither an IRI nor a DOI")
-        return Iri(public_iri("doi", text.lower()))
     return _concept(store, text) if name == "concept" else Literal(text)
 
 

@@ -1,5 +1,6 @@
 """Triple stores, embedded and remote."""
 
+import re
 from pathlib import Path
 
 from kw2rdf.namespaces import DEFAULT_GRAPH
@@ -30,6 +31,9 @@ __all__ = [
     "prepare",
 ]
 
+# Also a mistyped one, which must not become a folder's name, password and all.
+_ADDRESS = re.compile(r"(?i:https?:)|\w\w+://|[^/\\]+:\d+/")
+
 
 def open_store(
     location: str | Path,
@@ -46,7 +50,7 @@ def open_store(
     Whoever finds it locked is told that it "is in use by `holder`".
     """
     check_graph(graph)
-    if isinstance(location, str) and location.lower().startswith(("http://", "https://")):
+    if isinstance(location, str) and _ADDRESS.match(location):
         from kw2rdf.stores.remote import RemoteBackend
 
         return Store(RemoteBackend(location, update_url, graph_store_url), graph, writable=mode != "read")

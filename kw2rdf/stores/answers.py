@@ -1,7 +1,7 @@
 """The answers to queries, as plain values. pyoxigraph's own classes stay inside this package."""
 
 import io
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
 
 import orjson
@@ -12,6 +12,7 @@ from kw2rdf.namespaces import RDF, XSD
 from kw2rdf.rdf.formats import MEDIA_TYPES, RDF_FORMATS
 from kw2rdf.rdf.syntax import write_triples
 from kw2rdf.rdf.terms import Blank, Iri, Literal, Term, Triple, write_term
+from kw2rdf.stores.errors import CutResultError
 
 Row = dict[str, Term]
 
@@ -31,6 +32,23 @@ class Triples(list[tuple[Term, Term, Term]]):
 Answer = Rows | Triples | bool
 
 TEXT_TYPES = (XSD.string[1:-1], RDF.langString[1:-1])
+
+
+def in_pages(select: Callable[[str], Rows], query: str) -> Iterator[Row]:
+    """Every row of a SELECT without a prologue, even where a server has a limit."""
+    try:
+        yield from select(query)
+        return
+    except CutResultError as error:
+        if not (size := error.rows):
+            raise
+        order = " ".join(f"?{name}" for name in error.variables)
+    # Virtuoso sorts past its first rows only in a subquery.
+    ordered = f"SELECT * WHERE {{ {{ SELECT {order} WHERE {{ {{ {query} }} }} ORDER BY {order} }} }}"
+    offset = 0
+    while rows := select(f"{ordered} LIMIT {size} OFFSET {offset}"):
+        yield from rows
+        offset += len(rows)
 
 
 def plain_term(node: object) -> Term:

@@ -28,6 +28,7 @@ class Backend(Protocol):
     location: str  # for messages, and so without a password
     folder: Path | None  # for what lies beside the triples
     exclusive: bool  # whether nobody else can write while it is open
+    page_rows: int  # how many sorted rows to ask for at once; each page costs a scan
 
     def query(self, query: Query) -> Answer: ...
 

@@ -11,7 +11,7 @@ from urllib3.exceptions import HTTPError
 
 from kw2rdf.errors import QueryError, StoreError
 from kw2rdf.rdf.terms import Blank, Iri, Literal, Term
-from kw2rdf.stores.answers import TEXT_TYPES, Answer, Rows, plain_triples
+from kw2rdf.stores.answers import TEXT_TYPES, Answer, Row, Rows, in_pages, plain_triples
 from kw2rdf.stores.backend import Step
 from kw2rdf.stores.connection import BrokenOffError, Connection, RefusalError, public_address
 from kw2rdf.stores.errors import CutResultError
@@ -43,6 +43,7 @@ class Endpoint:
         # Whoever names the update endpoint has an unusual layout, in which a guess could be another store's address.
         self._graph_store_url = graph_store_url or (None if update_url else usual_graph_store)
         self._most_bytes = _MOST_BYTES
+        self._most_rows = 2  # in an answer so far; no server's limit is lower
 
     def close(self) -> None:
         self._connection.close()
@@ -57,6 +58,7 @@ class Endpoint:
                 f"{self.location} cut the answer at {len(answer):,} rows; "
                 "page through it with LIMIT and OFFSET, or raise the server's limit",
                 len(answer),
+                answer.variables,
             )
         return answer
 
@@ -65,21 +67,8 @@ class Endpoint:
         assert isinstance(rows, Rows)
         return rows
 
-    def select_all(self, variables: str, pattern: str) -> Iterator[dict[str, Term]]:
-        """Every row, in pages if the server has a limit."""
-        try:
-            yield from self.select(f"SELECT {variables} WHERE {{ {pattern} }}")
-            return
-        except CutResultError as error:
-            if not (size := error.rows):
-                raise
-        # Virtuoso sorts past its first rows only in a subquery.
-        order = " ".join(re.findall(r"\?\w+", variables))
-        ordered = f"SELECT * WHERE {{ {{ SELECT {variables} WHERE {{ {pattern} }} ORDER BY {order} }} }}"
-        offset = 0
-        while rows := self.select(f"{ordered} LIMIT {size} OFFSET {offset}"):
-            yield from rows
-            offset += len(rows)
+    def select_all(self, variables: str, pattern: str) -> Iterator[Row]:
+        return in_pages(self.select, f"SELECT {variables} WHERE {{ {pattern} }}")
 
     def construct(self, text: str, parameters: Parameters, timeout: float | None = None) -> Iterator[ox.Quad]:
         with self._send_query(text, _TRIPLES, parameters, timeout, stream=True) as response:
@@ -166,11 +155,12 @@ class Endpoint:
         return answer
 
     def _is_cut(self, text: str, parameters: Parameters, rows: int, response: requests.Response) -> bool:
+        is_longest, self._most_rows = rows >= self._most_rows, max(rows, self._most_rows)
         if (limit := _FINAL_LIMIT.search(text)) and int(limit[1]) <= rows:
             return False
-        # Some servers cut without a word. Their limits are round numbers, so only then is it worth asking for a count.
+        # Some servers cut without a word. Only an answer as long as any before it can have met such a limit.
         announced = "X-SPARQL-MaxRows" in response.headers
-        if not announced and (rows == 0 or rows % 50 or self.product == "virtuoso"):
+        if not announced and (not is_longest or self.product == "virtuoso"):
             return False
         prologue, _, query = split_prologue(text)
         try:
@@ -180,7 +170,8 @@ class Endpoint:
         except QueryError:  # a query with FROM cannot be nested
             return announced
         total = self._read_rows(counted)
-        return int(total[0]["total_"].value) > rows if isinstance(total, Rows) and total else announced
+        count = total[0].get("total_") if isinstance(total, Rows) and total else None
+        return int(count.value) > rows if count else announced
 
 
 def _term(fields: dict[str, str]) -> Term:

@@ -14,6 +14,7 @@ class QueryTimeoutError(QueryError):
 class CutResultError(StoreError):
     """A server gave only the first `rows` rows of an answer."""
 
-    def __init__(self, message: str, rows: int = 0) -> None:
+    def __init__(self, message: str, rows: int = 0, variables: tuple[str, ...] = ()) -> None:
         super().__init__(message)
+        self.variables = variables
         self.rows = rows

@@ -27,7 +27,7 @@ def load_file(database: ox.Store, path: Path, base: str | None) -> None:
         with _OPENERS.get(compression, open)(path, "rb") as file:
             if file.peek(len(BOM_UTF8)).startswith(BOM_UTF8):
                 file.read(len(BOM_UTF8))
-            database.load(file, format, base_iri=base or NO_BASE, lenient=True)
+            database.bulk_load(file, format, base_iri=base or NO_BASE, lenient=True)
     except SyntaxError as error:
         raise ReadError(f"{path} is not valid {format.name}: {error.msg}; correct it there") from error
     except (OSError, EOFError, lzma.LZMAError, zlib.error) as error:

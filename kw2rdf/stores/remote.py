@@ -4,6 +4,7 @@ import itertools
 import re
 import tempfile
 from collections.abc import Collection, Iterator, Mapping, Sequence
+from contextlib import ExitStack, closing
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
@@ -33,10 +34,13 @@ class RemoteBackend:
     def __init__(self, url: str, update_url: str | None = None, graph_store_url: str | None = None) -> None:
         self._endpoint = Endpoint(url, update_url, graph_store_url)
         self.location = self._endpoint.location
-        self._library_copy: EmbeddedBackend | None = None
+        self.page_rows = 10_000 if self._endpoint.product == "virtuoso" else 200_000  # Virtuoso sorts no more
+        self._copies: dict[tuple[str, ...], EmbeddedBackend] = {}  # by the graphs that they leave out
+        self._on_close = ExitStack()
 
     def close(self) -> None:
         self._endpoint.close()
+        self._on_close.close()
 
     def query(self, query: Query) -> Answer:
         sparql.check(query)
@@ -48,36 +52,47 @@ class RemoteBackend:
         text, dataset = sparql.with_prefixes(query.text), query.dataset
         parameters: Parameters | None = {}
         if dataset.only is not None:
-            parameters = _listing(dataset.only, dataset.only if dataset.named is None else dataset.named)
+            parameters = _listing(dataset.only, dataset.named)
         elif dataset.without and self._endpoint.product == "virtuoso" and not sparql.uses_graph_patterns(text):
             text = _excluding([*VIRTUOSO_GRAPHS, *dataset.without]) + text
         elif dataset.without:
             parameters = self._all_but(dataset.without, text)
         elif not sparql.names_its_graphs(query.text):
-            parameters = self._all()
+            parameters = self._all(text)
         if parameters is None:
             return self._copy_without(dataset.without).query(replace(query, dataset=Dataset()))
         return self._endpoint.answer(text, parameters, query.timeout)
 
-    def _all(self) -> Parameters:
-        if self._endpoint.product == "fuseki":
-            named = [graph[1:-1] for graph in self.graphs()]
-            return _listing([DEFAULT_GRAPH_NAMES["fuseki"], *named], named)
-        return {"union-default-graph": [""]} if self._endpoint.product == "oxigraph" else {}
+    def _all(self, text: str) -> Parameters | None:
+        """How to ask for all graphs as one. None where the protocol cannot express it."""
+        product = self._endpoint.product
+        if product == "oxigraph":
+            return {"union-default-graph": [""]}
+        if product == "fuseki" or (
+            product == "other" and not sparql.uses_graph_patterns(text) and not self._merges_graphs()
+        ):
+            return self._default_and([graph[1:-1] for graph in self.graphs()], text)
+        return {}
 
     def _all_but(self, ours: Sequence[str], text: str) -> Parameters | None:
-        """None where the protocol cannot express it."""
         product = self._endpoint.product
         if product != "virtuoso" and not any(self._holds(iri(graph)) for graph in ours):
-            return self._all()
+            return self._all(text)
         named = [graph for graph in self._graphs_at_first if graph not in ours]
-        if product in DEFAULT_GRAPH_NAMES:
-            return _listing([DEFAULT_GRAPH_NAMES[product], *named], named)
-        if product != "oxigraph":
-            return _listing(named or [_NO_GRAPH], named or [_NO_GRAPH])
+        if product == "virtuoso" or (product == "other" and self._merges_graphs()):
+            return _listing(named or [_NO_GRAPH])
+        return self._default_and(named, text)
+
+    def _default_and(self, named: Sequence[str], text: str) -> Parameters | None:
+        if default := DEFAULT_GRAPH_NAMES.get(self._endpoint.product):
+            return _listing([default, *named], named)
         if not named and not sparql.uses_graph_patterns(text):
             return {}
-        return _listing(named, named) if 0 < len(named) <= _MOST_GRAPHS_TO_LIST and not self._holds(None) else None
+        return _listing(named) if 0 < len(named) <= _MOST_GRAPHS_TO_LIST and not self._holds(None) else None
+
+    def _merges_graphs(self) -> bool:
+        """Whether the server's default graph shows what is in the named ones."""
+        return bool(self._endpoint.answer("ASK { { SELECT * { GRAPH ?g { ?s ?p ?o } } LIMIT 1 } ?s ?p ?o }", {}))
 
     @cached_property
     def _graphs_at_first(self) -> list[str]:
@@ -88,16 +103,16 @@ class RemoteBackend:
         return bool(self._endpoint.answer(f"ASK {{ {_within(graph)} }}", {}))
 
     def _copy_without(self, ours: Sequence[str]) -> EmbeddedBackend:
-        """Oxigraph cannot merge its default graph with only some of the named ones, but we can, in a copy."""
-        if self._library_copy is None:
-            with tempfile.TemporaryDirectory() as folder:
-                with (path := Path(folder) / "library.nq").open("w", encoding="utf-8") as file:
-                    for graph in (None, *(graph for graph in self.graphs() if graph[1:-1] not in ours)):
-                        file.writelines(in_graph(to_lines([triple]), graph or "") for triple in self.triples(graph))
-                copy = EmbeddedBackend()
-                copy.load(path, None)
-            self._library_copy = copy
-        return self._library_copy
+        """The protocol cannot merge the default graph with only some named ones, but we can, in a copy on disk."""
+        if (key := tuple(ours)) not in self._copies:
+            folder = Path(self._on_close.enter_context(tempfile.TemporaryDirectory()))
+            with (path := folder / "graphs.nq").open("w", encoding="utf-8") as file:
+                for graph in (None, *(graph for graph in self.graphs() if graph[1:-1] not in ours)):
+                    file.writelines(in_graph(to_lines([triple]), graph or "") for triple in self.triples(graph))
+            copy = self._on_close.enter_context(closing(EmbeddedBackend(folder / "store")))
+            copy.load(path, None)
+            self._copies[key] = copy
+        return self._copies[key]
 
     def about(self, graph: str, subjects: Collection[str]) -> Iterator[Triple]:
         for values in _portions(subjects):
@@ -157,6 +172,7 @@ class RemoteBackend:
 
     def flush(self) -> None:
         """A server has committed a request by the time that it answers."""
+        self._copies.pop((), None)  # the only one that holds what we write
 
     def ledger(self, graph: str) -> Ledger:
         def select(text: str) -> list[list[str]]:
@@ -176,8 +192,8 @@ def _portions(terms: Collection[str]) -> Iterator[str]:
     return (" ".join(listed[start : start + _TERMS_PER_QUERY]) for start in range(0, len(listed), _TERMS_PER_QUERY))
 
 
-def _listing(merged: Sequence[str], named: Sequence[str]) -> Parameters:
-    return {"default-graph-uri": merged, "named-graph-uri": named}
+def _listing(merged: Sequence[str], named: Sequence[str] | None = None) -> Parameters:
+    return {"default-graph-uri": merged, "named-graph-uri": merged if named is None else named}
 
 
 def _excluding(graphs: Sequence[str]) -> str:

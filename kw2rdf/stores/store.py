@@ -53,6 +53,7 @@ class Store:
         self.graph = graph
         self.location = backend.location
         self.folder = backend.folder
+        self.page_rows = backend.page_rows
         self._backend = backend
         self._writable = writable
         self._shelf = shelf.Shelf(backend.folder) if backend.exclusive else None

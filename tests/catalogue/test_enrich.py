@@ -7,9 +7,10 @@ from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import pyoxigraph
-from rdflib import DCTERMS, RDF, Graph, URIRef
+import pytest
+from rdflib import DC, DCTERMS, RDF, Graph, URIRef
 
-from kw2rdf.catalogue import find_records, paging
+from kw2rdf.catalogue import find_records
 from kw2rdf.stores import open_store
 from kw2rdf.stores.remote import RemoteBackend
 from tests.support import EXAMPLES, invoke
@@ -51,6 +52,25 @@ def test_free_text_subjects_are_linked_to_concepts(tmp_path):
     (tmp_path / "g.ttl").write_text(f'<{ITEM}> <{DCTERMS.title}> "Notes"; <{DCTERMS.subject}> "Digital Libraries" .')
     result = json.loads(invoke("enrich", tmp_path / "g.ttl", "--format", "jsonl").stdout)
     assert result["concepts"][0]["iri"] == "https://cso.kmi.open.ac.uk/topics/digital_libraries"
+
+
+@pytest.mark.parametrize("how", [(), ("--select", "SELECT * { ?paper dcterms:title ?title; dc:subject ?keyword }")])
+def test_a_file_repeats_none_of_the_librarys_subjects(tmp_path, how):
+    concept = "https://cso.kmi.open.ac.uk/topics/digital_libraries"
+    record = f'<{ITEM}> <{DCTERMS.title}> "Notes on digital libraries"; <{DC.subject}> "digital libraries"@en'
+    for turtle in (f"{record}; <{DCTERMS.subject}> <{concept}> .", f"{record} ."):
+        (tmp_path / "g.ttl").write_text(turtle)
+        invoke("enrich", tmp_path / "g.ttl", "-o", tmp_path / "new.ttl", *how)
+        additions = Graph().parse(tmp_path / "new.ttl")
+        assert not set(additions) & set(Graph().parse(data=turtle))
+        assert ((None, DCTERMS.subject, URIRef(concept)) in additions) == (concept not in turtle)
+
+
+def test_the_limits_on_full_texts_can_be_set(tmp_path):
+    link = (EXAMPLES / "papers/digital-libraries.pdf").as_uri()
+    (tmp_path / "g.ttl").write_text(f'<{ITEM}> <{DCTERMS.title}> "Notes"; <http://schema.org/url> <{link}> .')
+    result = invoke("enrich", tmp_path / "g.ttl", "--full-text", "--max-characters", 50, status=1)
+    assert "--max-characters" in result.stderr
 
 
 def test_a_graph_without_papers_points_to_select():
@@ -145,9 +165,9 @@ def test_enrich_is_mended_after_the_server_is_killed(server, monkeypatch):
     assert ours(server) == from_scratch(server)
 
 
-def test_an_endpoint_is_read_in_pages(server, monkeypatch):
-    monkeypatch.setattr(paging, "_REMOTE_PAGE", 7)
+def test_an_endpoint_is_read_in_pages(server):
     iris = {f"https://example.org/{stem}{n}" for n in range(8) for stem in ("a", "Z", "é", "漢")}
     server.load("".join(f'<{iri}> <{DCTERMS.title}> "T" .\n' for iri in iris))
     with open_store(server.url, mode="read") as store:
+        store.page_rows = 7
         assert sorted(document.iri for document in find_records(store)) == sorted(iris)

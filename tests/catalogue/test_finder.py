@@ -1,6 +1,6 @@
 import pytest
 
-from kw2rdf.catalogue import find_records, paging, select_records
+from kw2rdf.catalogue import find_records, select_records
 from kw2rdf.errors import ReadError, UsageError
 from kw2rdf.stores import memory_store
 from tests.support import SHARED, needs_shared
@@ -51,6 +51,9 @@ def texts(documents):
             ("T", "A", ("k", "u")),
         ),
         (':p dc:title "D"@de; dcterms:abstract "A"@en .', ("", "A", ())),
+        (':p dc:title "<i>T</i>"; dcterms:abstract "<jats:p>A &amp; x < y</jats:p>" .', ("T", "A & x < y", ())),
+        (':p a <http://omeka.org/s/vocabs/o#Item>; dc:title "T" . :c a bf:Item; dc:title "Copy" .', ("T", "", ())),
+        (':p dc:title "T"; dcterms:isPartOf :j . :j dc:title "An untyped journal" .', ("T", "", ())),
     ],
 )  # fmt: skip
 def test_the_usual_schemas_are_understood(graph, turtle, expected):
@@ -87,11 +90,20 @@ def test_a_paper_with_a_relative_iri_needs_a_base(graph):
 
 def test_our_output_in_the_librarys_graph_is_not_the_authors(graph):
     store = graph("""
-        :p dc:title "T"; dc:subject "own"@en, "ours"@en . :scheme kw:appliedToTitleOf :p, :q .
+        :p dc:title "T"; dc:subject "own"@en, "ours"@en, "added"@en; kw:added "added"@en .
+        :scheme kw:appliedToTitleOf :p, :q .
         :a oa:hasTarget :p; kw:keyword "ours"@en; kw:origin kw:Extracted .
         :b oa:hasTarget :p; kw:keyword "own"@en; kw:origin kw:Author .
         :q dc:title "T"; dc:subject "own", "ours"@en .""")
-    assert [document.keywords for document in find_records(store)] == [("own",), ("own",)]
+    query = "SELECT ?paper ?title ?keyword { ?paper dc:title ?title; dc:subject ?k BIND (STR(?k) AS ?keyword) }"
+    for documents in (find_records(store), select_records(store, query)):
+        assert [document.keywords for document in documents] == [("own",), ("own",)]
+
+
+def test_an_invalid_iri_is_reported_and_never_mended_into_another(graph, caplog):
+    store = graph('<https://example.org/p[1]> dc:title "T" .')
+    assert [*find_records(store), *select_records(store, "SELECT * { ?paper dc:title ?title }")] == []
+    assert caplog.text.count("not a valid IRI") == 2
 
 
 def test_links_to_pdfs_are_found_and_other_links_are_not(graph):
@@ -104,9 +116,9 @@ def test_links_to_pdfs_are_found_and_other_links_are_not(graph):
 
 
 @pytest.mark.parametrize("page", [4, 5, 7, 1000])
-def test_select_gives_whole_papers_whatever_the_page_size(graph, monkeypatch, page):
-    monkeypatch.setattr(paging, "_LOCAL_PAGE", page)
+def test_select_gives_whole_papers_whatever_the_page_size(graph, page):
     store = graph("".join(f':p{n} :name "T{n}"; :tag "a", "b", "c" .' for n in range(9)))
+    store.page_rows = page
     query = "PREFIX : <https://example.org/> SELECT ?s ?title ?keyword { ?s :name ?title; :tag ?keyword } # all"
     assert texts(select_records(store, query)) == [(f"T{n}", "", ("a", "b", "c")) for n in range(9)]
 

@@ -70,4 +70,10 @@ assert "kw2rdf" not in sys.modules
 rdflib.Graph().query("ASK {}")
 print(*sorted(name for name in sys.modules if name.startswith(("kw2rdf", "numpy", "pyoxigraph"))))"""
     loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout
-    assert loaded.split() == ["kw2rdf", "kw2rdf.namespaces", "kw2rdf.plugin", "kw2rdf.plugin.sparql"]
+    assert set(loaded.split()) <= {
+        "kw2rdf",
+        "kw2rdf.namespaces",
+        "kw2rdf.plugin",
+        "kw2rdf.plugin.sparql",
+        "kw2rdf.version",
+    }

@@ -71,6 +71,14 @@ def test_search_follows_the_reviewers():
     chain = "urn:kw2rdf:keyword/en/lexical-chain"
     store.decide([Decision(paper("1"), "rejected", chain), Decision(paper("2"), "accepted", chain)])
     assert found(store, "lexical chains", min_score=0.9) == "2"
+    store.decide([Decision(paper("3"), "accepted", keyword="C++", language="en")])
+    assert found(store, "c++", min_score=0.9) == "3"
+
+
+def test_a_subject_with_more_papers_than_virtuoso_gives_at_once(virtuoso_server):
+    virtuoso_server.load("".join(f"<urn:p:{n}> <http://purl.org/dc/terms/subject> <urn:c> .\n" for n in range(10_050)))
+    with open_store(virtuoso_server.url, mode="read") as store:
+        assert search(store, "urn:c", limit=1).total == 10_050
 
 
 def test_ready_made_queries(store):

@@ -9,12 +9,13 @@ from urllib.parse import parse_qs
 import pytest
 import requests
 
-from kw2rdf.errors import QueryError, StoreError
+from kw2rdf.errors import QueryError, StoreError, UsageError
 from kw2rdf.stores import CutResultError, open_store
 from kw2rdf.stores.ledger import Entry
 from kw2rdf.stores.products import write_addresses
 from tests.annotations import CHAINS, GRAPHS, annotation, paper
 from tests.stores.test_contract import LIBRARY, LIBRARY_GRAPH, content, fresh
+from tests.support import invoke
 
 NUMBERS = "".join(f'<urn:n:{number}> <urn:is> "{number}" .\n' for number in range(10_500))
 
@@ -119,25 +120,54 @@ def test_virtuosos_row_limit_is_noticed_and_paged_past(virtuoso_server):
         assert len(content(store, "library")) == 10_500
 
 
-def test_a_silent_cut_and_a_broken_answer_are_noticed(proxy, oxigraph_server):
+def cutting(rows):
     def cut(handler, body):
-        document = json.loads(handler.forward(body)[2])
-        del document.get("results", {"bindings": []})["bindings"][100:]
+        status, _, reply = handler.forward(body)
+        if not reply.startswith(b"{"):
+            return status, {}, reply
+        document = json.loads(reply)
+        del document.get("results", {"bindings": []})["bindings"][rows:]
         return 200, {}, json.dumps(document).encode()
 
+    return cut
+
+
+@pytest.mark.parametrize("rows", [7, 100])
+def test_a_silent_cut_and_a_broken_answer_are_noticed(proxy, oxigraph_server, rows):
     oxigraph_server.load(NUMBERS[: NUMBERS.index("<urn:n:150>")])
     with open_store(proxy.url) as store:
-        assert len(store.select("SELECT * { ?s ?p ?o }")) == 150
-        proxy.rule = cut
-        with pytest.raises(CutResultError, match="at 100 rows"):
-            store.select("SELECT * { ?s ?p ?o }")
+        proxy.rule = cutting(rows)
+        assert len(store.select("SELECT * { ?s ?p '1' }")) == 1
+        for _ in range(2):
+            with pytest.raises(CutResultError, match=f"at {rows} rows"):
+                store.select("SELECT * { ?s ?p ?o }")
         proxy.rule = lambda handler, body: (200, {}, handler.forward(body)[2][:-50])
         with pytest.raises(StoreError, match="whole SPARQL result"):
             store.select("SELECT * { ?s ?p ?o }")
 
 
+def test_enrich_and_search_miss_nothing_on_a_server_that_cuts_silently(proxy, oxigraph_server):
+    record = '<urn:p:{}> <http://purl.org/dc/terms/title> "Notes"; <http://purl.org/dc/terms/subject> "ontologies" .'
+    oxigraph_server.load("".join(map(record.format, range(30))), LIBRARY_GRAPH)
+    proxy.rule = cutting(13)
+    assert "30 annotated" in invoke("enrich", proxy.url, "--store", proxy.url).stderr
+    assert "30 unchanged" in invoke("enrich", proxy.url, "--store", proxy.url).stderr
+    assert len(json.loads(invoke("search", proxy.url, "ontologies", "--format", "json").stdout)) == 30
+
+
+@pytest.mark.parametrize("address", ["htp://me:secret@127.0.0.1/query", "me:secret@127.0.0.1:7878/query"])
+def test_a_mistyped_address_is_not_taken_for_a_folder(address, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    with pytest.raises(UsageError, match="not a valid URL") as error:
+        open_store(address)
+    assert "secret" not in str(error.value)
+    assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize("product", ["oxigraph", "other"])
 @pytest.mark.parametrize("graphs", [[None], [LIBRARY_GRAPH], [None, LIBRARY_GRAPH]])
-def test_the_library_is_seen_wherever_oxigraph_has_it(oxigraph_server, graphs):
+def test_the_library_is_seen_in_the_default_graph_and_in_named_ones(oxigraph_server, graphs, product, monkeypatch):
+    monkeypatch.setattr("kw2rdf.stores.endpoint.recognize", lambda *_: product)
     for line, graph in zip(LIBRARY.splitlines(), (graphs[0], graphs[-1]), strict=True):
         oxigraph_server.load(line, graph)
     with open_store(oxigraph_server.url) as store:
