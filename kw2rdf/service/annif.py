@@ -11,7 +11,6 @@ from pydantic import AfterValidator, BaseModel, Field
 
 from kw2rdf.annotator import Annotator
 from kw2rdf.document import Document
-from kw2rdf.readers.paper import check_length
 from kw2rdf.review.lessons import Review, Verdicts, frozen_annotator, lessons_of
 from kw2rdf.service.forms import documented_form, text_fields
 from kw2rdf.service.responses import json_response
@@ -142,7 +141,7 @@ def _described(service: Service, name: str) -> dict[str, Any]:
 
 def _document(service: Service, given: Text | IndexedText) -> Document:
     title, text = given.metadata.get("title", ""), given.text
-    check_length(len(title) + len(text), "the text", service.reading.limits)
+    service.reading.limits.check_length(len(title) + len(text), "the text")
     if len(text) <= _LONGEST_ABSTRACT:
         return Document(title=title, abstract=text, source="a client's text")
     return Document(title=title, text=text, source="a client's text")
