@@ -9,7 +9,6 @@ from typing import Literal, NamedTuple
 from kw2rdf.document import Document
 from kw2rdf.readers.fields import split_keywords
 from kw2rdf.readers.front_matter import find_authors, find_identifiers, find_publication_year
-from kw2rdf.readers.source import Limits
 from kw2rdf.text.cleanup import LineJoiner
 from kw2rdf.text.headings import REFERENCE_LIST
 from kw2rdf.text.keyword_line import SEPARATOR, KeywordLine, keyword_lines
@@ -280,7 +279,3 @@ def _running_text(blocks: list[Block]) -> str:
             goes_on = pieces and (pieces[-1].endswith("-") or block.text[0].islower())
             pieces += "\n" if goes_on else "\n\n", block.text
     return "".join(pieces)
-
-
-def check_length(characters: int, name: str, limits: Limits) -> None:
-    limits.check_length(characters, name)

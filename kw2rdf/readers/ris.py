@@ -142,7 +142,7 @@ def _records(
 
 def _document(record: _Record, dialect: _Dialect, source: str) -> Document:
     def of_tag(tag: str) -> list[str]:
-        return [value for lines in record.get(tag, ()) if (value := "".join(lines).strip())]
+        return [value for lines in record[tag] if (value := "".join(lines).strip())] if tag in record else []
 
     def values(tags: tuple[str, ...]) -> list[str]:
         return next(filter(None, map(of_tag, tags)), [""])
