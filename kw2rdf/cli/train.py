@@ -10,7 +10,7 @@ import click
 
 from kw2rdf.cli.console import say, stages
 from kw2rdf.cli.learning import method_options, read_corpus, vocabulary_of
-from kw2rdf.cli.options import vocabulary_options
+from kw2rdf.cli.options import semantic_option, vocabulary_options
 from kw2rdf.cli.reading import reading_options
 from kw2rdf.document import Document
 from kw2rdf.errors import ModelError
@@ -33,6 +33,7 @@ _NEGLIGIBLE = 0.02  # a held-back share that is not worth a second training
 @method_options
 @click.option("--language", metavar="TAG", help="The documents' language, such as de.  [default: en]")
 @vocabulary_options
+@semantic_option
 @click.option("--start-from", type=click.Path(path_type=Path), help="A model to adapt.  [default: the built-in one]")
 @click.option("--from-scratch", is_flag=True, help="Learn from the given documents alone.")
 @reading_options
@@ -44,6 +45,7 @@ def command(
     language: str | None,
     vocabs: tuple[str, ...],
     vocab_base: str | None,
+    semantic: bool,
     start_from: Path | None,
     from_scratch: bool,
     reading: ReadOptions,
@@ -63,7 +65,7 @@ def command(
     with stages() as progress:
         documents, failed = read_corpus(inputs, reading, progress)
         documents = in_model_language(documents, language)
-        vocabulary = vocabulary_of(documents, vocabs, vocab_base, language)
+        vocabulary = vocabulary_of(documents, vocabs, vocab_base, language, semantic=semantic)
         if vocabulary is None and set(vocabs) - {"none"}:
             logger.warning("no document has concepts, so there is nothing to learn about the vocabulary")
         labelled = [d for d in documents if d.keywords or (vocabulary and d.concepts)] or documents

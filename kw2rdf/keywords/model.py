@@ -18,7 +18,7 @@ from kw2rdf.keywords.registry import method_class
 DEFAULT_MODEL = Path(__file__).parents[1] / "data" / "english.kw2rdf"
 
 _KIND = "model"
-_FORMAT = 1  # also changes with the tokeniser, whose hashes a model holds
+_FORMAT = 1  # also changes with the tokeniser, whose hashes a model holds, and with a method's features
 
 
 @dataclass(frozen=True, eq=False)

@@ -75,6 +75,6 @@ class Batch:
     def evidence(self, first: int, last: int) -> Evidence:
         """The mention from one token to another, both included."""
         tokens = self.tokens
-        part = tokens.text_ids[first]
+        part = int(tokens.text_ids[first])
         offset = tokens.text_starts[part]
         return self._all_parts[part].evidence(int(tokens.starts[first] - offset), int(tokens.ends[last] - offset))

@@ -28,25 +28,30 @@ def phrase_keys(words: Keys, starts: Indices, lengths: Indices) -> Keys:
 def ranges(starts: Indices, lengths: Indices) -> Indices:
     """`range(start, start + length)` for each pair, end to end."""
     ends = lengths.cumsum()
-    return np.arange(ends[-1] if len(ends) else 0) + (starts - ends + lengths).repeat(lengths)
+    shifts: Indices = (starts - ends + lengths).repeat(lengths)
+    return np.arange(len(shifts)) + shifts
 
 
 def run_starts(values: NDArray[np.integer]) -> Indices:
     """Where each run of equal values begins."""
-    is_start = np.ones(len(values), np.bool_)
-    np.not_equal(values[1:], values[:-1], out=is_start[1:])
-    return is_start.nonzero()[0]
+    return _differs_from_previous(values).nonzero()[0]
+
+
+def _differs_from_previous(values: NDArray[np.integer]) -> NDArray[np.bool_]:
+    differs = np.empty(len(values), np.bool_)
+    differs[:1] = True
+    np.not_equal(values[1:], values[:-1], out=differs[1:])
+    return differs
 
 
 def group(keys: Keys) -> tuple[Keys, Indices]:
     """The distinct keys in order, and the position of each given key among them."""
     order = keys.argsort()
     ordered = keys.take(order)
-    is_start = np.ones(len(keys), np.bool_)
-    np.not_equal(ordered[1:], ordered[:-1], out=is_start[1:])
+    is_start = _differs_from_previous(ordered)
     groups = np.empty(len(keys), np.intp)
     groups[order] = is_start.cumsum() - 1
-    return ordered[is_start], groups
+    return ordered.compress(is_start), groups
 
 
 def in_document(keys: Keys, documents: Indices) -> Keys:
@@ -64,10 +69,13 @@ def ranks(groups: Indices, scores: NDArray[np.floating]) -> Indices:
     """Each score's place within its group, 0 for the highest. Equal scores keep their order."""
     bits = scores.astype(np.float32).view(np.int32).astype(np.intp)
     falling = np.where(bits < 0, bits & 0x7FFFFFFF, -bits)  # the bits of a float sort as its magnitude does
-    order = ((groups << 33) + falling).argsort(kind="stable")
+    # Sorting values that carry their position is several times as quick as a stable `argsort`.
+    positions = np.arange(len(groups))
+    by_score = np.sort(falling << 32 | positions) & 0xFFFFFFFF
+    order = by_score.take(np.sort(groups.take(by_score) << 32 | positions) & 0xFFFFFFFF)
     sizes = np.bincount(groups)
     places = np.empty(len(order), np.intp)
-    places[order] = np.arange(len(order)) - (sizes.cumsum() - sizes).repeat(sizes)
+    places[order] = positions - (sizes.cumsum() - sizes).repeat(sizes)
     return places
 
 
@@ -87,7 +95,7 @@ class KeyIndex:
         found = self._keys.take(positions)
         behind = (found < keys).nonzero()[0]
         while len(behind):
-            positions[behind] += 1
-            found[behind] = self._keys.take(positions[behind])
-            behind = behind[found[behind] < keys[behind]]
+            positions[behind] = further = positions.take(behind) + 1
+            found[behind] = there = self._keys.take(further)
+            behind = behind.compress(there < keys.take(behind))
         return np.where(found == keys, positions, -1)

@@ -23,12 +23,12 @@ WORD = rf"""
   | (?<!\w)[^\W\d_](?:\+\+|\#)(?![^\W\d])           # C++, C#
   | (?<!\w)(?:e\.g|i\.e)\b
   | [^\W_](?:
-        [^\W_] | [{_MARKS}]
-      | \u00ad\s*(?=\w)                             # a soft hyphen
+        [^\W_]{{1,60}}+ | [{_MARKS}]
+      | \u00ad\s{{0,9}}(?=\w)                       # a soft hyphen
       | (?<=[^\W\d_]{{2}})[-‐]\r?\n(?=[a-zß-ÿ]{{2}})(?![a-z]+-)  # a word broken at the end of a line
       | (?<=\d)\.(?=\d) | \.(?=js\b)                # 802.11, Node.js
       | ['’](?=(?:s|t|S)\b) | (?<=\bO)['’](?=[A-Z])  # Moore's, don't, O'Neil
-    ){{0,200}}
+    ){{0,200}}+
 """
 _WORDS = re.compile(WORD, re.VERBOSE)
 _BROKEN_WORD = re.compile(r"\u00ad\s*|(?<=[^\W\d_]{2})[-‐]\r?\n(?=[a-zß-ÿ]{2})(?![a-z]+-)")
@@ -96,7 +96,7 @@ def stemmer(language: str) -> Callable[[str], str]:
 
     def stem(word: str) -> str:
         with lock:
-            return str(stem_word(irregular.get(word, word)))
+            return str(stem_word(irregular.get(word.removesuffix("'s"), word)))
 
     return stem
 

@@ -3,18 +3,18 @@
 from functools import cache
 
 _WORDS = {
-    "en": """a about above across after again against al albeit all almost along already also although always am among
-        amongst an and another any are around as at be because been before behind being below beside besides between
-        beyond both but by can can't cannot cf could despite did do does doesn't doing don't due during e.g each eg
-        either else enough especially et etc even ever every for from further furthermore had has have having he hence
-        her here hers him his how however i i.e ie if in indeed instead into is isn't it it's its itself just least
-        less let many may me might more moreover most much must my namely neither nevertheless no nor not now of often
-        on once only onto or other others otherwise our ours ourselves over per quite rather respectively same several
-        shall she should since so some such than that the their theirs them themselves then there thereby therefore
-        these they this those though through throughout thus to too toward towards under unless unlike until upon us
-        using versus very via vs was we were what when whenever where whereas whereby whether which while who whom
-        whose why will with within without would yet you your""",
-    "ca": "a al als amb aquest aquesta com d de del dels el els en entre es és i l la les no o per que què sobre un una",
+    "en": """a about above across after again against al albeit all almost along already also although always am
+        among amongst an and another any are around as at be because been before behind being below beside besides
+        between beyond both but by can can't cannot cf could despite did do does doesn't doing don't due during e.g
+        each eg either else enough especially et etc even ever every for from further furthermore had has have having
+        he hence her here hers him his how however i i.e ie if in indeed instead into is isn't it it's its itself
+        just less let many may me might more moreover most much must my namely neither nevertheless no nor not
+        now of often on once only onto or other others otherwise our ours ourselves over per quite rather
+        respectively same several shall she should since so some such than that the their theirs them themselves then
+        there thereby therefore these they this those though through throughout thus to too toward towards under
+        unless unlike until upon us using versus very via vs was we were what when whenever where whereas whereby
+        whether which while who whom whose why will with within without would yet you your""",
+    "ca": "a al als amb aquest com d de del dels el els en entre es és i l la les no o per que què sobre un una",
     "cs": "a ale do jak jako je jeho jejich jsou k která které který na nebo o od po pro při s se tento u v ve z za že",
     "da": "af at blev de den denne der det eller en er et for fra har i ikke kan med mellem og om på som til ved vi",
     "de": """aber als am an auch auf aus bei beim bis das dass dem den der des die diese diesem diesen dieser dieses

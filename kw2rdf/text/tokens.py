@@ -45,7 +45,7 @@ _pack = struct.Struct("<8s8sHHH").pack
 _NO_GAP, _ONE_SPACE = b"\0\0", b"\1\0"
 
 _PIECES = re.compile(rf"{WORD} | [-‐]\r?\n | -{{2,200}} | \n\s{{0,200}}\n | .", re.VERBOSE | re.DOTALL)
-_HYPHENS = ("-", "‐", "‑", "–")
+_JOINERS = "-‐‑–/"
 _LINE_WRAP = re.compile(r"\n(?<![-‐\u00ad\r\n]\n)(?!\n)")
 _ELISIONS = {"fr": "c d j l m n qu s", "it": "all d dall dell l nell sull un"}
 _SCRIPTS = {
@@ -68,6 +68,7 @@ class Tokens:
     starts: Indices  # in `text`
     ends: Indices
     text_starts: Indices  # where each of the texts begins in `text`
+    text_firsts: Indices  # the separator token before each of them
     text_ids: Indices  # which of the texts each token is in
 
     def __len__(self) -> int:
@@ -78,6 +79,9 @@ class Tokens:
         found: NDArray[np.bool_] = (self.flags & flags) != 0
         return found
 
+    def count_by_text(self, counted: NDArray[np.bool_]) -> Indices:
+        return np.add.reduceat(counted, self.text_firsts, dtype=np.intp)
+
     def quote(self, first: int, last: int) -> str:
         """The text from one token to another, both included, tidied for showing."""
         return tidy(self.text[self.starts[first] : self.ends[last]])
@@ -85,7 +89,7 @@ class Tokens:
     def text_keys(self, words: Keys) -> tuple[Keys, Indices]:
         """Each whole text as a phrase, without its punctuation: its key from `stems` or `forms`, and its length."""
         is_word = ~self.has(PUNCTUATION)
-        lengths = np.bincount(self.text_ids[is_word], minlength=len(self.text_starts))
+        lengths = self.count_by_text(is_word)
         return phrase_keys(words[is_word], lengths.cumsum() - lengths, lengths), lengths
 
 
@@ -96,22 +100,24 @@ def tokenize(texts: Sequence[str], language: str = "en") -> Tokens:
     flags = records["flags"].copy()
     flags[1:] |= (flags[:-1] & _HYPHEN) // (_HYPHEN // JOINED)
     widths = records["length"] + records["gap"]
-    kept = np.flatnonzero(flags < _BLANK)
-    starts = (widths.cumsum(dtype=np.intp) - widths)[kept]
+    kept = (flags < _BLANK).nonzero()[0]
+    starts = (widths.cumsum(dtype=np.intp) - widths).take(kept)
     records = records.take(kept)
 
     sizes = np.fromiter(map(len, texts), np.intp, len(texts)) + len(SEPARATOR)
     separators = sizes.cumsum() - sizes
-    counts = np.diff(starts.searchsorted(separators), append=len(starts))
+    firsts = starts.searchsorted(separators)
+    counts = np.concatenate([firsts[1:], [len(starts)]]) - firsts
     return Tokens(
         text=text,
         stems=records["stem"].copy(),
         forms=records["form"].copy(),
-        flags=flags[kept],
+        flags=flags.take(kept),
         endings=records["ending"].copy(),
         starts=starts,
         ends=starts + records["length"],
         text_starts=separators + len(SEPARATOR) - 1,
+        text_firsts=firsts,
         text_ids=np.arange(len(texts)).repeat(counts),
     )
 
@@ -149,19 +155,20 @@ class _Analyser:
         if chunk.isalnum() and len(chunk) <= _LONGEST_CACHED:
             return self._pieces[chunk] + _ONE_SPACE
         pieces = _PIECES.findall(chunk) or [""]
-        records = [self._pieces[piece] for piece in pieces]
+        records = list(map(self._pieces.__getitem__, pieces))
         for at in range(1, len(pieces) - 1):
-            if pieces[at].rstrip() in _HYPHENS and pieces[at - 1][0].isalnum() and pieces[at + 1][0].isalnum():
-                records[at] = _mark("", _HYPHEN, len(pieces[at]))
+            if pieces[at][0] in _JOINERS and _joins(*pieces[at - 1 : at + 2]):
+                records[at] = _pack(b"", b"", _HYPHEN, 0, len(pieces[at]))
         return _NO_GAP.join(records) + _ONE_SPACE
 
     def _piece(self, piece: str) -> bytes:
         if piece[:1].isalnum() or piece[1:2].isalpha():
             return self._word(piece)
         if not piece.strip() and piece.count("\n") < 2:
-            return _mark("", _BLANK, len(piece))
+            return _pack(b"", b"", _BLANK, 0, len(piece))
         ends_sentence = piece[0] in ".!?:\0\n•"
-        return _mark(piece, PUNCTUATION | SENTENCE_END * ends_sentence | OPENING * (piece == "("), len(piece))
+        flags = PUNCTUATION | SENTENCE_END * ends_sentence | OPENING * (piece == "(")
+        return _pack(_hash(piece), _hash(piece), flags, 0, len(piece))
 
     def _word(self, word: str) -> bytes:
         folded = fold(word)
@@ -194,9 +201,11 @@ class _Analyser:
         )
 
 
-def _mark(text: str, flags: int, length: int) -> bytes:
-    key = _hash(text)
-    return _pack(key, key, flags, 0, length)
+def _joins(before: str, mark: str, after: str) -> bool:
+    """Whether the mark makes one term of two words: a hyphen does, and the slash of "TCP/IP"."""
+    if mark == "/":
+        return before.isupper() and after.isupper()
+    return len(mark.rstrip()) == 1 and before[0].isalnum() and after[0].isalnum()
 
 
 def _hash(text: str) -> bytes:

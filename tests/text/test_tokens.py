@@ -40,6 +40,7 @@ def test_a_broken_word_is_mended_and_a_real_hyphen_stays():
         ("machine\nlearning", "machine\u00a0learning"),
         ("Ontologies", "ontology"),
         ("sparse matrices", "sparse matrix"),
+        ("children's", "child"),
         ("cafe\u0301", "café"),
         ("Moore’s law", "Moore's law"),
     ],
@@ -54,6 +55,11 @@ def test_programming_languages_stay_apart():
     assert [word for word in found if word[0] in "C.n"] == ["C", "C++", "C#", ".NET", "net"]
     assert len({key_of(word) for word in ("C", "C++", "C#", ".NET", "net")}) == 5
     assert len({singular_form(word) for word in ("C", "C++", "C#", ".NET", "net")}) == 5
+
+
+def test_a_slash_joins_capitals_only():
+    tokens = tokenize(["TCP/IP and/or"])
+    assert tokens.has(PUNCTUATION).tolist() == [True, False, False, False, True, False, True]
 
 
 def test_other_languages_have_their_own_stems_and_letters():

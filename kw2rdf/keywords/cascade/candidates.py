@@ -3,13 +3,12 @@
 from functools import cache
 
 import numpy as np
-from numpy.typing import NDArray
 
 from kw2rdf.keywords.cascade.counts import Mask, Values
 from kw2rdf.keywords.cascade.words import BEGINS, ENDS, WITHIN, Words
 from kw2rdf.text.batch import ABSTRACT, TITLE
 from kw2rdf.text.keys import Indices, Keys, extend, group, in_document
-from kw2rdf.text.tokens import JOINED, LETTER, NUMBER, PUNCTUATION, tokenize
+from kw2rdf.text.tokens import JOINED, LETTER, NUMBER, PUNCTUATION, STOP, tokenize
 
 LONGEST = 4
 # Words that take such a place in a keyword less often than this are not tried there.
@@ -42,9 +41,9 @@ class Candidates:
     def __len__(self) -> int:
         return len(self.keys)
 
-    def at(self, firsts: Indices, lengths: Indices) -> NDArray[np.int32]:
+    def at(self, firsts: Indices, lengths: Indices) -> Indices:
         """The candidate that these tokens mention, or -1."""
-        return self._at[lengths, firsts]
+        return self._at[lengths, firsts].astype(np.intp)
 
     @property
     def is_present(self) -> Mask:
@@ -61,10 +60,11 @@ class Candidates:
 def _mentions(words: Words, rates: Values) -> tuple[Indices, Indices, Keys]:
     """The first token, length and key of every mention, in order of length and then of place."""
     tokens = words.tokens
-    # A function word may be the outer part of a compound: "on-line", "plug-in".
-    joined_before, joined_after = words.has(JOINED), words.is_joined_to_next
-    may_begin = words.is_content & ~words.has(NUMBER) | joined_after & ~joined_before
-    may_begin &= rates[:, BEGINS] > _LEAST_EDGE_RATE
+    # A function word or a number may be the outer part of a compound: "on-line", "3-way", "plug-in".
+    joined_before = words.has(JOINED)
+    joined_after = np.concatenate([joined_before[1:], joined_before[:1]])
+    may_begin = words.is_content & ~words.has(NUMBER) & (rates[:, BEGINS] > _LEAST_EDGE_RATE)
+    may_begin |= joined_after & ~joined_before & words.has(STOP | NUMBER | LETTER)
     may_end = (words.is_content | joined_before & ~joined_after) & (rates[:, ENDS] > _LEAST_EDGE_RATE)
     may_pass = ~words.has(PUNCTUATION) & ((rates[:, WITHIN] > _LEAST_INNER_RATE) | joined_before)
     may_end[:-1] &= tokens.forms[1:] != _et()  # a cited author
@@ -73,7 +73,7 @@ def _mentions(words: Words, rates: Values) -> tuple[Indices, Indices, Keys]:
     firsts = may_begin.nonzero()[0]
     keys = tokens.stems.take(firsts)
     ended = may_stand_alone.take(firsts)
-    found_firsts, found_keys = [firsts[ended]], [keys[ended]]
+    found_firsts, found_keys = [firsts.compress(ended)], [keys.compress(ended)]
     for more in range(1, LONGEST):
         going_on = may_pass.take(firsts + more).nonzero()[0]
         firsts = firsts.take(going_on)

@@ -6,7 +6,7 @@ from kw2rdf.keywords.cascade.counts import Mask
 from kw2rdf.keywords.cascade.words import PROPER, RARITY, WordRates, Words, as_acronyms
 from kw2rdf.text.keys import Indices, ranges
 from kw2rdf.text.normalize import tidy
-from kw2rdf.text.tokens import ACRONYM, CAPITAL, JOINED, LETTER, NUMBER, SENTENCE_END, STOP
+from kw2rdf.text.tokens import ACRONYM, CAPITAL, JOINED, LETTER, NUMBER, PUNCTUATION, SENTENCE_END, STOP
 
 _AS_WRITTEN, _LOWER, _CAPITALISED = range(3)
 _SPELLERS = (str, str.lower, str.capitalize)
@@ -45,15 +45,14 @@ def _cases(words: Words, rates: WordRates, places: Indices) -> Indices:
     flags, keys = words.flags.take(places), words.keys.take(places)
     own = rates.of(keys)
     seen_lower = np.zeros(len(words.stem_counts), np.bool_)
-    is_lower = ~words.has(CAPITAL | ACRONYM | NUMBER)
-    seen_lower[words.stem_ids[is_lower]] = True
+    seen_lower[words.stem_ids.compress(~words.has(CAPITAL | ACRONYM))] = True
     seen_lower[-1] = True  # for function words
     is_proper = own[:, PROPER] > _MOSTLY
     # In a title that is written as a sentence, a rare word's capital is its own.
-    texts, is_content = words.tokens.text_ids, words.is_content
-    in_sentence_case = np.bincount(texts[is_content & is_lower & ~words.has(JOINED)], minlength=len(words.tokens.text_starts)) >= 2
+    is_plain_word = ~words.has(CAPITAL | ACRONYM | NUMBER | LETTER | JOINED | STOP | PUNCTUATION)
+    in_sentence_case = words.tokens.count_by_text(is_plain_word) > 0
     is_inside = words.flags.take(places - 1) & SENTENCE_END == 0
-    is_proper |= (own[:, RARITY] > _RARE) & is_inside & in_sentence_case.take(texts.take(places))
+    is_proper |= (own[:, RARITY] > _RARE) & is_inside & in_sentence_case.take(words.tokens.text_ids.take(places))
     is_proper &= ~seen_lower.take(words.stem_ids.take(places))
     cases = np.where(is_proper | (flags & ACRONYM != 0) | (flags & (LETTER | STOP) == LETTER), _AS_WRITTEN, _LOWER)
 

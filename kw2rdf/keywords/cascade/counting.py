@@ -10,23 +10,23 @@ from kw2rdf.keywords.cascade.candidates import Candidates
 from kw2rdf.keywords.cascade.counts import Counts, Mask
 from kw2rdf.keywords.cascade.database import (
     CHOSEN,
+    LEAST_KNOWN,
     PRESENT,
     PROMINENT,
+    Associations,
     KeywordDatabase,
     KnownKeywords,
-    halved,
-    pair_cues,
+    find_cues,
+    find_keywords,
     pair_keys,
-    pair_keywords,
     vote_chances,
 )
-from kw2rdf.keywords.cascade.words import DOCUMENTS, WordRates, Words, is_capitalised
+from kw2rdf.keywords.cascade.words import DOCUMENTS, WordRates, Words
 from kw2rdf.text.batch import Batch
 from kw2rdf.text.keys import Indices, KeyIndex, Keys, extend, group, in_document, positions_in, ranges, ranks
-from kw2rdf.text.tokens import tokenize
+from kw2rdf.text.tokens import CAPITAL, tokenize
 
 _LONGEST_MARKED = 6
-LEAST_KNOWN = 3  # documents that chose a keyword, before it may be inferred
 _LEAST_PAIR = 2  # two documents, or one in which the cue is prominent
 _PAIRS_PER_CUE = 16
 _LEAST_CHANCE = 0.01
@@ -71,7 +71,7 @@ def count_words(batch: Batch) -> Counts:
     events = (begins, ends, within, alone, precedes, follows, topical, verbatim)
     _, groups = group(in_document(extend(words.keys, words.keys), documents))
     shares = 1 / np.bincount(groups)[groups]
-    columns = (*events, words.is_midsentence, is_capitalised(words), 1)
+    columns = (*events, words.is_midsentence, words.is_midsentence & words.has(CAPITAL), 1)
     return Counts.tally(words.keys, [column * shares for column in columns])
 
 
@@ -115,14 +115,16 @@ def without_rare_pairs(tallies: Sequence[Tally]) -> list[Tally]:
     """Most pairs occur once. No database keeps those, so they need not be added up for each."""
     pairs = Counts.total([tally.pairs for tally in tallies])
     pairs = pairs.where(pairs.values[0] >= _LEAST_PAIR)
-    return [replace(tally, pairs=tally.pairs.where(positions_in(pairs.keys, tally.pairs.keys) >= 0)) for tally in tallies]
+    return [
+        replace(tally, pairs=tally.pairs.where(positions_in(pairs.keys, tally.pairs.keys) >= 0)) for tally in tallies
+    ]
 
 
 def build_database(tallies: Sequence[Tally], known: KnownKeywords) -> KeywordDatabase:
     """Add up the tallies, and drop what is too rare to be worth its space."""
     words = Counts.total([tally.words for tally in tallies])
     words = words.where(words.values[DOCUMENTS] > 1.5)
-    words = Counts(words.keys, np.round(words.values * 8) / 8)  # round numbers compress
+    words = Counts(words.keys, (np.round(words.values * 8) / 8).astype(np.float32))  # round numbers compress
 
     phrases = Counts.total([tally.phrases for tally in tallies])
     counts = phrases.values
@@ -133,18 +135,17 @@ def build_database(tallies: Sequence[Tally], known: KnownKeywords) -> KeywordDat
     known = KnownKeywords(known.keys[is_common], known.stems[is_common], texts)
 
     pairs = Counts.total([tally.pairs for tally in tallies])
-    return KeywordDatabase(words, phrases, _telling_pairs(pairs, phrases, known, words.values[DOCUMENTS].max(initial=1)), known)
+    pairs = _telling_pairs(pairs, phrases, known, documents=words.values[DOCUMENTS].max(initial=1))
+    return KeywordDatabase(words, phrases, known, Associations.of(pairs, phrases, known))
 
 
 def _telling_pairs(pairs: Counts, phrases: Counts, known: KnownKeywords, documents: float) -> Counts:
     """For each cue, the known keywords that it makes most likely."""
-    phrase_index = KeyIndex(halved(phrases.keys))
-    pairs = pairs.where(pairs.values[0] >= _LEAST_PAIR)
-    pairs = pairs.where(KeyIndex(halved(known.keys)).find(pair_keywords(pairs.keys)) >= 0)
-    cues = phrase_index.find(pair_cues(pairs.keys))
+    pairs = pairs.where((pairs.values[0] >= _LEAST_PAIR) & (find_keywords(pairs.keys, known.keys) >= 0))
+    cues = find_cues(pairs.keys, phrases.keys)
     pairs, cues = pairs.where(cues >= 0), cues[cues >= 0]
     seen = (phrases.values[PRESENT] + phrases.values[PROMINENT])[cues]
     # A popular keyword goes with every phrase now and then, which says nothing about this one.
-    popularity = phrases.values[CHOSEN, phrase_index.find(pair_keywords(pairs.keys))] / documents
+    popularity = phrases.values[CHOSEN, find_keywords(pairs.keys, phrases.keys)] / documents
     excess = pairs.values[0] - seen * popularity
     return pairs.where((ranks(cues, excess) < _PAIRS_PER_CUE) & (vote_chances(excess, seen) >= _LEAST_CHANCE))

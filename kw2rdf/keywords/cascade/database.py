@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+from numpy.typing import NDArray
 
 from kw2rdf.archive import State
 from kw2rdf.keywords.cascade.counts import Counts, Values
@@ -14,31 +15,29 @@ from kw2rdf.text.keys import Indices, KeyIndex, Keys
 # The columns of the phrase table: documents that have the phrase, those of them that chose it as a keyword, the same
 # two where it is prominent, and all that chose it.
 PRESENT, CHOSEN_PRESENT, PROMINENT, CHOSEN_PROMINENT, CHOSEN = range(5)
+LEAST_KNOWN = 3  # documents that must have chosen a keyword for it to be known
 
 _HALF = np.uint64(32)
 _HIGH_HALF = np.uint64(0xFFFFFFFF00000000)
 
 
 def pair_keys(cues: Keys, keywords: Keys) -> Keys:
-    """Half of each key, so that the pairs of one cue lie together."""
+    """The upper half of each key, so that the pairs of one cue lie together."""
     return cues & _HIGH_HALF | keywords >> _HALF
 
 
-def pair_cues(pairs: Keys) -> Keys:
-    return pairs & _HIGH_HALF
+def find_cues(pairs: Keys, among: Keys) -> Indices:
+    """The position of each pair's cue among sorted keys, or -1."""
+    return KeyIndex(among & _HIGH_HALF).find(pairs & _HIGH_HALF)
 
 
-def pair_keywords(pairs: Keys) -> Keys:
-    return pairs << _HALF
+def find_keywords(pairs: Keys, among: Keys) -> Indices:
+    return find_cues(pairs << _HALF, among)
 
 
 def vote_chances(together: Values, seen: Values) -> Values:
-    """The chance of a keyword given its cue, from their weighted counts. Small counts overstate it."""
+    """The chance of a keyword given its cue, from their counts. Small counts overstate it."""
     return (together - 1) / (seen + 5)
-
-
-def halved(keys: Keys) -> Keys:
-    return keys & _HIGH_HALF
 
 
 @dataclass(frozen=True)
@@ -55,37 +54,60 @@ class KnownKeywords:
 
 
 @dataclass(frozen=True)
+class Associations:
+    """Pairs of a phrase, the cue, and a known keyword that documents with that phrase chose. In order of cue."""
+
+    sizes: NDArray[np.uint8]  # the number of pairs of each row of the phrase table, and a spare zero
+    keywords: NDArray[np.unsignedinteger]
+    counts: NDArray[np.unsignedinteger]  # a document counts twice if the cue is prominent in it
+
+    @staticmethod
+    def of(pairs: Counts, phrases: Counts, known: KnownKeywords) -> "Associations":
+        sizes = np.bincount(find_cues(pairs.keys, phrases.keys), minlength=len(phrases.keys) + 1)
+        keywords, counts = (
+            values.astype(np.min_scalar_type(int(values.max(initial=0))))
+            for values in (find_keywords(pairs.keys, known.keys), pairs.values[0])
+        )
+        return Associations(sizes.astype(np.uint8), keywords, counts)
+
+    @cached_property
+    def starts(self) -> Indices:
+        return np.concatenate([[0], self.sizes[:-1].cumsum(dtype=np.intp)])
+
+
+@dataclass(frozen=True)
 class KeywordDatabase:
     words: Counts
     phrases: Counts
-    pairs: Counts  # documents that have one phrase, the cue, and chose another; twice if the cue is prominent
     known: KnownKeywords
+    associations: Associations
 
     @cached_property
     def word_rates(self) -> WordRates:
         return WordRates(self.words)
 
-    @cached_property
-    def associations(self) -> tuple[Indices, Indices, Indices, Values]:
-        """By row of the phrase table, the first pair and the number of pairs; by pair, its keyword and its chance."""
-        cues = pair_cues(self.pairs.keys)
-        rows = KeyIndex(halved(self.phrases.keys)).find(cues)
-        sizes = np.bincount(rows, minlength=len(self.phrases.keys) + 1)
-        keywords = KeyIndex(halved(self.known.keys)).find(pair_keywords(self.pairs.keys))
-        seen = self.phrases.values[PRESENT] + self.phrases.values[PROMINENT]
-        return sizes.cumsum() - sizes, sizes, keywords, vote_chances(self.pairs.values[0], seen.take(rows))
+    def pairs(self) -> Counts:
+        """The associations as a table that can be added to."""
+        cues = self.phrases.keys.repeat(self.associations.sizes[:-1])
+        return Counts.tally(pair_keys(cues, self.known.keys[self.associations.keywords]), [self.associations.counts])
 
     def state(self) -> State:
-        arrays = {"known.keys": self.known.keys, "known.stems": self.known.stems}
-        for name, table in {"words": self.words, "phrases": self.phrases, "pairs": self.pairs}.items():
-            arrays |= {f"{name}.keys": table.keys, f"{name}.values": table.values}
-        return State({"known": list(self.known.texts)}, arrays)
+        known, associations = self.known, self.associations
+        return State.join(
+            {
+                "words": State(arrays={"keys": self.words.keys, "values": self.words.values}),
+                "phrases": State(arrays={"keys": self.phrases.keys, "values": self.phrases.values}),
+                "known": State({"texts": list(known.texts)}, {"keys": known.keys, "stems": known.stems}),
+                "associations": State(arrays={n: getattr(associations, n) for n in ("sizes", "keywords", "counts")}),
+            }
+        )
 
     @staticmethod
     def from_state(state: State) -> "KeywordDatabase":
-        arrays = state.arrays
-        words, phrases, pairs = (
-            Counts(arrays[f"{n}.keys"], arrays[f"{n}.values"]) for n in ("words", "phrases", "pairs")
+        known = state.part("known")
+        return KeywordDatabase(
+            Counts(**state.part("words").arrays),
+            Counts(**state.part("phrases").arrays),
+            KnownKeywords(**known.arrays, texts=known.settings["texts"]),
+            Associations(**state.part("associations").arrays),
         )
-        known = KnownKeywords(arrays["known.keys"], arrays["known.stems"], state.settings["known"])
-        return KeywordDatabase(words, phrases, pairs, known)

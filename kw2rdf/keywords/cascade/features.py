@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from kw2rdf.keywords.cascade.candidates import LONGEST, Candidates
 from kw2rdf.keywords.cascade.counts import Mask, Values
-from kw2rdf.keywords.cascade.database import CHOSEN, CHOSEN_PRESENT, CHOSEN_PROMINENT, PRESENT, PROMINENT
+from kw2rdf.keywords.cascade.database import CHOSEN, CHOSEN_PRESENT, CHOSEN_PROMINENT, LEAST_KNOWN, PRESENT, PROMINENT
 from kw2rdf.keywords.cascade.words import (
     ALONE,
     BEGINS,
@@ -20,24 +20,18 @@ from kw2rdf.keywords.cascade.words import (
     TOPICAL,
     VERBATIM,
     WITHIN,
-    is_capitalised,
 )
 from kw2rdf.text.batch import ABSTRACT, CONCLUSION, INTRODUCTION, TITLE
 from kw2rdf.text.keys import Indices
-from kw2rdf.text.tokens import ACRONYM, JOINED, LETTER, NUMBER, PLURAL, PUNCTUATION, SENTENCE_END
+from kw2rdf.text.tokens import ACRONYM, CAPITAL, JOINED, LETTER, NUMBER, PLURAL, PUNCTUATION, SENTENCE_END
 
 Features = Mapping[str, NDArray[Any]]
 
 _PLACES = np.arange(LONGEST)[:, None]
 
 
-def matrix(features: Features) -> Values:
-    """(n_features, n_rows)."""
-    return np.array(list(features.values()), np.float32)
-
-
 def log(values: NDArray[Any], offset: float = 1.0) -> Values:
-    logarithms: Values = np.log(values.astype(np.float32) + np.float32(offset))
+    logarithms: Values = np.log(np.add(values, offset, dtype=np.float32, casting="unsafe"))
     return logarithms
 
 
@@ -47,7 +41,7 @@ def first_features(candidates: Candidates, ids: Indices, counts: Values) -> Feat
     firsts, lengths, mentions = candidates.firsts.take(ids), candidates.lengths.take(ids), candidates.counts.take(ids)
     first_rates, last_rates = rates.take(firsts, axis=0).T, rates.take(firsts + lengths - 1, axis=0).T
     is_open = words.is_content
-    bounded = ~is_open.take(candidates.mention_firsts - 1) * 1 + ~is_open.take(candidates.mention_lasts + 1)
+    bounded = ~is_open.take(candidates.mention_firsts - 1) * 1.0 + ~is_open.take(candidates.mention_lasts + 1)
     return {
         "mentions": log(mentions, 0),
         "in title": candidates.zones.take(ids) == TITLE,
@@ -87,7 +81,8 @@ class Mentions:
         return means
 
     def highest(self, values: NDArray[Any]) -> NDArray[Any]:
-        found = np.full(len(self.counts), values.min(initial=0))
+        found = np.empty(len(self.counts), values.dtype)
+        found[self.rows] = values
         np.maximum.at(found, self.rows, values)
         return found
 
@@ -99,9 +94,13 @@ def mention_features(candidates: Candidates, ids: Indices, mentions: Mentions) -
     zones = words.zones.take(firsts)
     size = words.lengths.take(candidates.documents.take(ids))
     positions = words.positions.take(firsts)
+    at_first, at_last = rates.take(firsts, axis=0).T, rates.take(lasts, axis=0).T
     before, after = rates.take(firsts - 1, axis=0).T, rates.take(lasts + 1, axis=0).T
     open_before, open_after = words.is_content.take(firsts - 1), words.is_content.take(lasts + 1)
-    capitalised = is_capitalised(words)
+    flags_before, flags_after = words.flags.take(firsts - 1), words.flags.take(lasts + 1)
+    capitalised = (words.flags.take(firsts) & words.flags.take(lasts) & CAPITAL != 0) & words.is_midsentence.take(
+        firsts
+    )
     return {
         "in abstract": log(mentions.sum(zones == ABSTRACT)),
         "in introduction": log(mentions.sum((zones >= INTRODUCTION) & (positions < 1000))),
@@ -111,23 +110,23 @@ def mention_features(candidates: Candidates, ids: Indices, mentions: Mentions) -
         "mean position": mentions.mean(positions) / size,
         "document length": log(size),
         "whole": log(mentions.sum(~open_before & ~open_after)),
-        "after mark": mentions.mean(words.flags.take(firsts - 1) & PUNCTUATION != 0),
-        "before mark": mentions.mean(words.flags.take(lasts + 1) & PUNCTUATION != 0),
-        "ends sentence": mentions.highest(words.flags.take(lasts + 1) & SENTENCE_END),
-        "opens sentence": mentions.highest(words.flags.take(firsts - 1) & SENTENCE_END),
+        "after mark": mentions.mean(flags_before & PUNCTUATION != 0),
+        "before mark": mentions.mean(flags_after & PUNCTUATION != 0),
+        "ends sentence": mentions.highest(flags_after & SENTENCE_END),
+        "opens sentence": mentions.highest(flags_before & SENTENCE_END),
         "open before": mentions.mean(open_before),
         "open after": mentions.mean(open_after),
         "word before precedes": mentions.mean(np.maximum(before[PRECEDES], -6)),
         "word after follows": mentions.mean(np.maximum(after[FOLLOWS], -6)),
         "word before within": mentions.mean(np.exp(before[WITHIN] / 2)),
         "word after ends": mentions.mean(np.exp(after[ENDS] / 2)),
-        "cuts hyphen before": mentions.mean(words.has(JOINED).take(firsts)),
-        "cuts hyphen after": mentions.mean(words.is_joined_to_next.take(lasts)),
-        "best begins": mentions.highest(rates[:, BEGINS].take(firsts)),
-        "best ends": mentions.highest(rates[:, ENDS].take(lasts)),
-        "best verbatim": mentions.highest(rates[:, VERBATIM].take(lasts) - rates[:, TOPICAL].take(lasts)),
-        "plural": mentions.mean(words.has(PLURAL).take(lasts)),
-        "capitalised": mentions.mean(capitalised.take(firsts) & capitalised.take(lasts)),
+        "cuts hyphen before": mentions.mean(words.flags.take(firsts) & JOINED != 0),
+        "cuts hyphen after": mentions.mean(flags_after & JOINED != 0),
+        "best begins": mentions.highest(at_first[BEGINS]),
+        "best ends": mentions.highest(at_last[ENDS]),
+        "best verbatim": mentions.highest(at_last[VERBATIM] - at_last[TOPICAL]),
+        "plural": mentions.mean(words.flags.take(lasts) & PLURAL != 0),
+        "capitalised": mentions.mean(capitalised),
     }
 
 
@@ -146,7 +145,9 @@ def word_features(candidates: Candidates, ids: Indices, counts: Values) -> Featu
     return {
         "prominent keyphraseness": log((counts[CHOSEN_PROMINENT] + 0.3) / (counts[PROMINENT] + 2), 0.01),
         "plain keyphraseness": (counts[CHOSEN_PRESENT] + 0.1) / (counts[PRESENT] + 2),
-        "passing keyphraseness": log((counts[CHOSEN_PRESENT] - counts[CHOSEN_PROMINENT] + 0.1) / (counts[PRESENT] - counts[PROMINENT] + 5), 0.005),
+        "passing keyphraseness": log(
+            (counts[CHOSEN_PRESENT] - counts[CHOSEN_PROMINENT] + 0.1) / (counts[PRESENT] - counts[PROMINENT] + 5), 0.005
+        ),
         "prominence": log((counts[PROMINENT] + 0.5) / (counts[PRESENT] + 2), 0),
         "chosen unseen": log(counts[CHOSEN] - counts[CHOSEN_PRESENT]),
         "two words": lengths == 2,
@@ -184,7 +185,6 @@ def rival_features(
         candidates.at(candidates.firsts.take(ids).take(outer) + _SKIPPED.take(stretch), _KEPT.take(stretch))
     )
     outer, inner = outer[inner >= 0], inner[inner >= 0]
-    strength = np.maximum(scores, 0)
     cover = (mentions.counts.take(outer) / mentions.counts.take(inner)).astype(np.float32)
 
     def highest(rows: Indices, values: Values, size: int = len(ids)) -> Values:
@@ -196,21 +196,21 @@ def rival_features(
     heads = words.stem_ids.take(candidates.firsts.take(ids) + lengths - 1)
     leads = words.stem_ids.take(candidates.firsts.take(ids))
     size = len(words.stem_counts)
-    by_stem = np.bincount(heads % size, strength, size) + np.bincount(leads % size, strength * (lengths > 1), size)
+    by_stem = np.bincount(heads % size, scores, size) + np.bincount(leads % size, scores * (lengths > 1), size)
     by_stem[-1] = 0
     return {
         "first score": scores,
         "first place": log(places),
-        "best score": highest(documents, strength, len(words.lengths)).take(documents),
-        "total score": np.bincount(documents, strength).take(documents),
-        "best around": highest(inner, strength.take(outer)),
-        "best cover": highest(inner, cover * strength.take(outer)),
+        "best score": highest(documents, scores, len(words.lengths)).take(documents),
+        "total score": np.bincount(documents, scores).take(documents),
+        "best around": highest(inner, scores.take(outer)),
+        "best cover": highest(inner, cover * scores.take(outer)),
         "most cover": highest(inner, cover),
-        "best inside": highest(outer, strength.take(inner)),
-        "best longer inside": highest(outer, strength.take(inner) * (lengths.take(inner) > 1)),
+        "best inside": highest(outer, scores.take(inner)),
+        "best longer inside": highest(outer, scores.take(inner) * (lengths.take(inner) > 1)),
         "covers inside": highest(outer, cover),
-        "head shared": by_stem.take(heads) - strength,
-        "lead shared": by_stem.take(leads) - strength,
+        "head shared": by_stem.take(heads) - scores,
+        "lead shared": by_stem.take(leads) - scores,
     }
 
 
@@ -225,7 +225,7 @@ def acronym_features(candidates: Candidates, ids: Indices, pairs: tuple[Indices,
     acronyms, long_forms = pairs
     is_acronym, borrowed = np.zeros((2, len(candidates) + 1), np.float32)
     is_acronym[acronyms] = 1
-    borrowed[long_forms] = np.append(candidates.counts, 1).take(acronyms)
+    borrowed[long_forms] = np.concatenate([candidates.counts, [1]]).take(acronyms)
     return {"defined acronym": is_acronym.take(ids), "mentions by acronym": log(borrowed.take(ids))}
 
 
@@ -235,5 +235,7 @@ def are_fragments(features: Features) -> Mask:
     # A phrase that lacks its last word reads worse than one that lacks its first.
     rival = features["first score"] * np.where(features["open after"] == 1, 0.4, 1)
     in_phrase = (features["most cover"] == 1) & (features["best cover"] > rival)
-    fragments: Mask = (features["chosen"] < np.log(3)) & (in_compound | in_phrase)
+    is_one_word = features["single word"].astype(np.bool_) | features["two words"] & features["hyphenated"]
+    is_modifier = is_one_word & (features["open after"] > 0.9) & (features["mentions"] > np.log(3.5))
+    fragments: Mask = (features["chosen"] < np.log(LEAST_KNOWN)) & (in_compound | in_phrase | is_modifier)
     return fragments

@@ -8,21 +8,22 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+import numpy as np
+
 from kw2rdf.document import Document
-from kw2rdf.keywords.cascade.counting import Tally, build_database, count_phrases, count_words, without_rare_pairs, LEAST_KNOWN
+from kw2rdf.keywords.cascade.counting import Tally, build_database, count_phrases, count_words, without_rare_pairs
 from kw2rdf.keywords.cascade.counts import Counts
-from kw2rdf.keywords.cascade.database import KeywordDatabase
+from kw2rdf.keywords.cascade.database import LEAST_KNOWN, KeywordDatabase
 from kw2rdf.keywords.cascade.spelling import known_keywords
 from kw2rdf.keywords.cascade.words import WordRates
 from kw2rdf.progress import Progress
 from kw2rdf.text.batch import Batch, batched
-from kw2rdf.text.normalize import words
 from kw2rdf.text.keys import KeyIndex
+from kw2rdf.text.normalize import words
 from kw2rdf.text.tokens import tokenize
-import numpy as np
 
 _FOLDS = 10
-_OWN_WEIGHT = 4.0  # when adapting, one of the library's documents counts as this many of the earlier ones
+_OWN_WEIGHT = 3.0  # when adapting, one of the library's documents counts as this many of the earlier ones
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,7 +45,7 @@ def make_folds(
 ) -> tuple[list[Fold], KeywordDatabase]:
     """The folds of distinct documents, and the database of them all. Each database includes the `earlier` one."""
     groups = [documents[start::_FOLDS] for start in range(min(_FOLDS, len(documents)))]
-    inherited = [Tally(earlier.words, earlier.phrases, earlier.pairs)] if earlier else []
+    inherited = [Tally(earlier.words, earlier.phrases, earlier.pairs())] if earlier else []
     weight = _OWN_WEIGHT if earlier else 1.0
 
     def batches(stage: str, position: int) -> Iterator[Batch]:
@@ -74,7 +75,9 @@ def make_folds(
     return folds, build_database([*inherited, *tallies], known)
 
 
-def _common_keywords(documents: Sequence[Document], language: str, weight: float, earlier: KeywordDatabase | None) -> KeyIndex:
+def _common_keywords(
+    documents: Sequence[Document], language: str, weight: float, earlier: KeywordDatabase | None
+) -> KeyIndex:
     """The keywords that may come to be known, which are the only ones worth pairing."""
     tokens = tokenize([keyword for document in documents for keyword in document.keywords], language)
     keys, counts = np.unique(tokens.text_keys(tokens.stems)[0], return_counts=True)

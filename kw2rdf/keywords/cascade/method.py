@@ -69,7 +69,7 @@ def _probabilities(scorers: Sequence[Scorer], rows: Rows, extents: Indices) -> V
     """Each row's probability, from the scorer for its document's extent."""
     distinct = set(extents.tolist())
     if len(distinct) == 1:
-        return scorers[distinct.pop()].probabilities(rows.features)
+        return scorers[int(distinct.pop())].probabilities(rows.features)
     probabilities = np.empty(len(rows.ids), np.float32)
     for extent in distinct:
         own = (extents.take(rows.documents) == extent).nonzero()[0]

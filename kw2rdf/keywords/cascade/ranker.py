@@ -54,10 +54,10 @@ class Ranker:
         random = np.random.default_rng(seed)
         X, errors = features.T, right - self.score(features)
         chances = np.where(right, 1 / max(right.sum(), 1), 1 / max((~right).sum(), 1))
-        centres = X[random.choice(len(X), min(shape.landmarks, len(X)), replace=False, p=chances / chances.sum())]
+        landmarks = X[random.choice(len(X), min(shape.landmarks, len(X)), replace=False, p=chances / chances.sum())]
         sample = random.permutation(len(X))[:_METRIC_ROWS]
-        projection = _learn_metric(X[sample], errors[sample], centres, shape)
-        centres = centres @ projection.T
+        projection = _learn_metric(X[sample], errors[sample], landmarks, shape)
+        centres = landmarks @ projection.T
         if shape.passes:
             rough = _fit(X[sample], errors[sample], centres, projection, _STIFF_GAMMA)
             steps = min(shape.passes * len(X) // _STEP_ROWS, _MOST_STEPS)
@@ -75,7 +75,7 @@ class Ranker:
         return cls(tuple((state.arrays[f"projection{at}"], LSSVM.from_state(state.part(str(at)))) for at in terms))
 
 
-def _learn_metric(X: Values, y: Values, centres: Values, shape: Shape) -> Floats:
+def _learn_metric(X: Values, y: Values, landmarks: Values, shape: Shape) -> Floats:
     """The directions (n_directions, n_features) in which a fitted machine changes most.
 
     This is the average gradient outer product of Radhakrishnan and others' recursive feature machines.
@@ -84,7 +84,7 @@ def _learn_metric(X: Values, y: Values, centres: Values, shape: Shape) -> Floats
     scale = 1 / np.where(spread > 1e-6, spread, np.inf)
     projection: Floats = np.diag(scale) / (shape.width * np.sqrt(len(scale)))
     for _ in range(_METRIC_ROUNDS):
-        machine = _fit(X, y, centres @ projection.T, projection, shape.gamma)
+        machine = _fit(X, y, landmarks @ projection.T, projection, shape.gamma)
         points = X[:_GRADIENT_ROWS] @ projection.T
         pulls = machine.basis.kernel(points) * machine.weights
         gradients = (pulls @ machine.basis.centres - pulls.sum(axis=1)[:, None] * points) @ projection * spread
@@ -128,7 +128,7 @@ def _refine(
     return projection, centres + projection @ mean
 
 
-def _fit(X: Values, y: Values, centres: Values, projection: Floats, gamma: float) -> LSSVM:
+def _fit(X: Values, y: Values, centres: Floats, projection: Floats, gamma: float) -> LSSVM:
     solver = NystromSolver(RadialBasis(centres, np.ones(len(projection))))
     for start in range(0, len(X), _BLOCK_ROWS):
         solver.add(X[start : start + _BLOCK_ROWS] @ projection.T, y[start : start + _BLOCK_ROWS])

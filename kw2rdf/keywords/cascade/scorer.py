@@ -25,7 +25,8 @@ class Scorer:
     bounds: Values
 
     def probabilities(self, features: Values) -> Values:
-        bounded = np.minimum(np.maximum(features, self.bounds[0]), self.bounds[1])
+        bounded = np.maximum(features, self.bounds[0])
+        np.minimum(bounded, self.bounds[1], out=bounded)
         return self.calibrator.predict(self.ranker.score(bounded)).astype(np.float32)
 
     def state(self) -> State:

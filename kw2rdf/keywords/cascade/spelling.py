@@ -57,11 +57,14 @@ def _usual_spellings(given: Counter[str], language: str) -> Iterable[tuple[int, 
     marks = np.bincount(tokens.text_ids[:-1], tokens.has(PUNCTUATION)[:-1], len(keys)) - 1  # less the separators
     is_usable = (marks == 0) & (lengths > 0) & (lengths <= LONGEST)
     by_key: defaultdict[int, Counter[str]] = defaultdict(Counter)
+    uses = Counter[int]()
     for (text, count), key, usable in zip(given.items(), keys.tolist(), is_usable.tolist(), strict=True):
+        uses[key] += count
         if usable:
             by_key[key][text] = count
     for key, spellings in by_key.items():
-        yield key, max(_by_lower_case(spellings).values(), key=Counter.total).most_common(1)[0][0]
+        if 2 * spellings.total() > uses[key]:  # or it is a rare misspelling of "quality of service (QoS)"
+            yield key, max(_by_lower_case(spellings).values(), key=Counter.total).most_common(1)[0][0]
 
 
 def _usual_case(cases: Counter[str]) -> str:

@@ -8,12 +8,12 @@ from kw2rdf.keywords.cascade.candidates import Candidates
 from kw2rdf.keywords.cascade.counts import Values
 from kw2rdf.keywords.cascade.database import CHOSEN, KeywordDatabase
 from kw2rdf.keywords.cascade.features import (
+    Features,
     Mentions,
     acronym_features,
     acronym_pairs,
     are_fragments,
     first_features,
-    matrix,
     mention_features,
     rival_features,
     word_features,
@@ -24,9 +24,9 @@ from kw2rdf.text.batch import ABSTRACT, Batch
 from kw2rdf.text.keys import Indices, Keys, ranks
 
 # By extent: title, abstract, full text.
-_SHORTLIST = np.array([16, 30, 60])
+_SHORTLIST = np.array([16, 24, 48])
 _ABSENT = np.array([10, 5, 4])
-_CUES = 30  # the best phrases, which vote
+_CUES = 24  # the best phrases, which vote
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,6 +39,10 @@ class Rows:
     features: Values  # (n_features, n_rows)
     names: tuple[str, ...]
 
+    @staticmethod
+    def of(ids: Indices, keys: Keys, documents: Indices, features: Features) -> "Rows":
+        return Rows(ids, keys, documents, np.array(list(features.values()), np.float32), tuple(features))
+
 
 class Pool:
     """All the candidates of a batch."""
@@ -48,27 +52,27 @@ class Pool:
         self.words = Words(batch)
         self.candidates = candidates = Candidates(self.words, database.word_rates.of(self.words.keys))
         self.acronyms = acronym_pairs(candidates)
+
+        # In the body of a paper a phrase needs three mentions, or fewer if it is a common keyword or has an acronym.
         counts = database.phrases.get(candidates.keys)
-        is_worthwhile = np.append(
-            (candidates.zones <= ABSTRACT) | (candidates.counts + np.minimum(counts[CHOSEN] / 4, 2) >= 3), False
-        )
-        is_worthwhile[self.acronyms[1]] = True
-        ids = is_worthwhile[:-1].nonzero()[0]
-        self.counts = counts.take(ids, axis=1)
+        support = candidates.counts + np.minimum(counts[CHOSEN] / 4, 2)
+        is_worthwhile = (candidates.zones <= ABSTRACT) | (support >= 3)
+        long_forms = self.acronyms[1]
+        is_worthwhile[long_forms[long_forms >= 0]] = True
+        ids = is_worthwhile.nonzero()[0]
+        self.counts = counts.T.take(ids, axis=0).T
         features = first_features(candidates, ids, self.counts)
-        self.rows = Rows(
-            ids, candidates.keys.take(ids), candidates.documents.take(ids), matrix(features), tuple(features)
-        )
+        self.rows = Rows.of(ids, candidates.keys.take(ids), candidates.documents.take(ids), features)
 
 
 class Shortlist:
     """The candidates with the best first scores, and the absent keywords that they suggest."""
 
-    def __init__(self, pool: Pool, scores: Values) -> None:
-        candidates, words, rows = pool.candidates, pool.words, pool.rows
-        places = ranks(rows.documents, scores)
-        kept = (places < _SHORTLIST.take(words.extents).take(rows.documents)).nonzero()[0]
-        ids, documents, scores, places = (column.take(kept) for column in (rows.ids, rows.documents, scores, places))
+    def __init__(self, pool: Pool, first_scores: Values) -> None:
+        candidates, rows = pool.candidates, pool.rows
+        places = ranks(rows.documents, first_scores)
+        kept = (places < _SHORTLIST.take(pool.words.extents).take(rows.documents)).nonzero()[0]
+        ids, scores, places = rows.ids.take(kept), first_scores.take(kept), places.take(kept)
 
         is_cue = places < _CUES
         votes = Votes(pool.database, candidates, ids[is_cue], scores[is_cue])
@@ -76,25 +80,27 @@ class Shortlist:
         features = {
             **dict(zip(rows.names, rows.features.take(kept, axis=1), strict=True)),
             **mention_features(candidates, ids, mentions),
-            **word_features(candidates, ids, pool.counts.take(kept, axis=1)),
+            **word_features(candidates, ids, pool.counts.T.take(kept, axis=0).T),
             **rival_features(candidates, ids, mentions, scores, places),
             **acronym_features(candidates, ids, pool.acronyms),
             **votes.backing(ids),
         }
-        self.present = Rows(ids, rows.keys.take(kept), documents, matrix(features), tuple(features))
-
+        self.present = Rows.of(ids, rows.keys.take(kept), rows.documents.take(kept), features)
         self.is_fragment = are_fragments(features)
-        strengths = np.zeros(len(words.stem_counts), np.float32)
-        firsts = candidates.firsts.take(ids)
-        np.maximum.at(strengths, words.stem_ids.take(firsts), scores)
-        np.maximum.at(strengths, words.stem_ids.take(firsts + candidates.lengths.take(ids) - 1), scores)
-        strengths[-1] = 0
-        pairs = votes.absent(_ABSENT.take(words.extents))
-        keywords, features = votes.keywords.take(pairs), votes.absent_features(pairs, strengths)
-        self.absent = Rows(
-            keywords,
-            pool.database.known.keys.take(keywords),
-            votes.documents.take(pairs),
-            matrix(features),
-            tuple(features),
+
+        pairs = votes.absent(_ABSENT.take(pool.words.extents))
+        keywords = votes.keywords.take(pairs)
+        keys, documents = pool.database.known.keys.take(keywords), votes.documents.take(pairs)
+        self.absent = Rows.of(
+            keywords, keys, documents, votes.absent_features(pairs, _strengths(candidates, ids, scores))
         )
+
+
+def _strengths(candidates: Candidates, ids: Indices, scores: Values) -> Values:
+    """For each stem of each document, the best score of a phrase that begins or ends with it."""
+    stem_ids, firsts = candidates.words.stem_ids, candidates.firsts.take(ids)
+    strengths = np.zeros(len(candidates.words.stem_counts), np.float32)
+    np.maximum.at(strengths, stem_ids.take(firsts), scores)
+    np.maximum.at(strengths, stem_ids.take(firsts + candidates.lengths.take(ids) - 1), scores)
+    strengths[-1] = 0  # for function words
+    return strengths

@@ -24,9 +24,9 @@ from kw2rdf.text.keys import Indices, ranks
 
 # By extent: title, abstract, full text.
 _FIRST = (Shape(12, 6), Shape(16, 8), Shape(16, 8))
-_PRESENT = (Shape(48, 20), Shape(96, 28), Shape(192, 32, passes=5))
+_PRESENT = (Shape(48, 20), Shape(96, 28), Shape(128, 28, gamma=2))
 _ABSENT = (Shape(24, 10), Shape(24, 10), Shape(16, 6, passes=0, gamma=1))
-_CORRECTION = Shape(128, 24, passes=0, gamma=0.5)
+_CORRECTION = Shape(96, 20, passes=0, gamma=0.02)
 
 _LEAST_DOCUMENTS = 3
 _AMPLE_DOCUMENTS = 30  # an extent with fewer borrows the rankers of one that has more
@@ -51,10 +51,12 @@ def train_cascade(documents: Sequence[Document], settings: TrainingSettings, pro
     if earlier is not None and not isinstance(earlier, Cascade):
         raise UsageError(f"the method cascade cannot start from a model of the method {earlier.name}")
     papers = _new_papers(documents, earlier)
-    folds, database = make_folds(list(papers.values()), settings.language, earlier and earlier.database, progress)
+    folds, database = make_folds(
+        list(papers.values()), settings.language, earlier.database if earlier else None, progress
+    )
 
     attempts = {
-        extent: _train_extent(extent, folds, earlier and earlier.scorers[extent], settings, progress)
+        extent: _train_extent(extent, folds, earlier.scorers[extent] if earlier else None, settings, progress)
         for extent in range(len(EXTENTS))
     }
     trained = {extent: attempt for extent, attempt in attempts.items() if attempt}

@@ -4,9 +4,11 @@ import numpy as np
 
 from kw2rdf.keywords.cascade.candidates import Candidates
 from kw2rdf.keywords.cascade.counts import Values
-from kw2rdf.keywords.cascade.database import CHOSEN, CHOSEN_PRESENT, PRESENT, KeywordDatabase
+from kw2rdf.keywords.cascade.database import CHOSEN, CHOSEN_PRESENT, PRESENT, PROMINENT, KeywordDatabase, vote_chances
 from kw2rdf.keywords.cascade.features import Features, log
 from kw2rdf.text.keys import Indices, group, in_document, positions_in, ranges, ranks
+
+_LEAST_VOTES = 0.004
 
 
 class Votes:
@@ -14,13 +16,16 @@ class Votes:
 
     def __init__(self, database: KeywordDatabase, candidates: Candidates, cues: Indices, scores: Values) -> None:
         self._database, self._candidates = database, candidates
-        starts, sizes, keywords, pair_chances = database.associations
-        rows = database.phrases.find(candidates.keys.take(cues))
-        sizes = sizes.take(rows)
-        pairs = ranges(starts.take(rows), sizes)
-        chances = pair_chances.take(pairs)
-        weights = np.sqrt(np.maximum(scores, 0) + 0.01)
-        documents, voted = candidates.documents.take(cues).repeat(sizes), keywords.take(pairs)
+        associations, rows = database.associations, database.phrases.find(candidates.keys.take(cues))
+        sizes, counts = associations.sizes.take(rows).astype(np.intp), database.phrases.at(rows)
+        pairs = ranges(associations.starts.take(rows), sizes)
+        seen = (counts[PRESENT] + counts[PROMINENT]).repeat(sizes)
+        chances = vote_chances(associations.counts.take(pairs).astype(np.float32), seen)
+        weights = np.sqrt(scores + 0.01)
+        documents, voted = (
+            candidates.documents.take(cues).repeat(sizes),
+            associations.keywords.take(pairs).astype(np.intp),
+        )
 
         self._local_keys, groups = group(in_document(database.known.keys.take(voted), documents))
         size = len(self._local_keys)
@@ -39,8 +44,8 @@ class Votes:
 
     def absent(self, limits: Indices) -> Indices:
         """The pairs with most votes among those whose keyword is no candidate, up to each document's limit."""
-        pairs = (self._totals[0, :-1] > 0.004).nonzero()[0]
-        pairs = pairs[positions_in(self._candidates.local_keys, self._local_keys.take(pairs)) < 0]
+        pairs = (self._totals[0, :-1] > _LEAST_VOTES).nonzero()[0]
+        pairs = pairs.compress(positions_in(self._candidates.local_keys, self._local_keys.take(pairs)) < 0)
         documents = self.documents.take(pairs)
         return pairs[ranks(documents, self._totals[0].take(pairs)) < limits.take(documents)]
 

@@ -7,20 +7,15 @@ import numpy as np
 
 from kw2rdf.annotation import Evidence, Keyword
 from kw2rdf.keywords.cascade.candidates import Candidates
-from kw2rdf.keywords.cascade.casing import proper_texts
 from kw2rdf.keywords.cascade.counts import Values
 from kw2rdf.keywords.cascade.features import Mentions
 from kw2rdf.keywords.cascade.stages import Pool, Shortlist
-from kw2rdf.keywords.cascade.words import BEGINS, ENDS, TOPICAL, VERBATIM
-from kw2rdf.text.keys import Indices, ranks
+from kw2rdf.keywords.cascade.surface import surface_forms
+from kw2rdf.text.keys import ranks
 from kw2rdf.text.normalize import words as split_words
-from kw2rdf.text.tokens import ACRONYM, CAPITAL
 
 MOST_MENTIONS = 10
-_SPARE = 2  # phrases worded beyond the limit, to take the place of duplicates
-_SELDOM = np.log(0.25)
-_VERB_ENDINGS = ("ing", "ed", "ate", "ates", "ize", "izes")
-_ADJECTIVE_ENDINGS = ("al", "ic", "ive", "ous", "ly", "ant", "ent", "ble", "ed")
+_SPARE = np.array([3, 7, 7])  # by extent: phrases worded beyond the limit, to take the place of those left out
 _LINKS = ("of", "and", "for", "the", "in", "on")
 _LONGEST_ACRONYM = 10
 
@@ -34,14 +29,14 @@ def keywords(
     probabilities = np.concatenate([present * ~shortlist.is_fragment, absent])
     scores = probabilities.astype(np.float64).round(3)
     places = ranks(documents, probabilities)
-    rows = ((places < limit + _SPARE) & (scores >= threshold) & (scores > 0)).nonzero()[0]
+    rows = (
+        (places < limit + _SPARE.take(pool.words.extents).take(documents)) & (scores >= threshold) & (scores > 0)
+    ).nonzero()[0]
 
     ids = shortlist.present.ids.take(rows[rows < len(present)])
     mentions = Mentions(pool.candidates, ids)
-    known = pool.database.known.texts
-    texts = _texts(pool, ids, mentions) + [
-        known[row] for row in shortlist.absent.ids[rows[len(ids) :] - len(present)].tolist()
-    ]
+    inferred = shortlist.absent.ids.take(rows[len(ids) :] - len(present)).tolist()
+    texts = [*surface_forms(pool, ids, mentions), *map(pool.database.known.texts.__getitem__, inferred)]
     variants = _variants(pool, mentions, texts)
     ideas = _ideas(texts)
     quotes = _evidence(pool.candidates, mentions) if evidence else {}
@@ -64,41 +59,6 @@ def keywords(
     return found
 
 
-def _texts(pool: Pool, ids: Indices, mentions: Mentions) -> list[str]:
-    """Each candidate as its plainest mention has it: without capitals, and inflected as keywords usually are.
-
-    A lone adjective, which owes its score to a noun of the same stem, gets an empty text.
-    """
-    words, candidates = pool.words, pool.candidates
-    firsts, lasts = mentions.firsts, mentions.lasts
-    capitals = (words.flags.take(firsts) & CAPITAL) + (words.flags.take(lasts) & CAPITAL)
-    fit = candidates.rates[:, BEGINS].take(firsts) + candidates.rates[:, ENDS].take(lasts)
-    merit = fit + words.is_midsentence.take(firsts) * np.float32(0.5) - capitals * np.float32(0.5 / CAPITAL)
-    is_best = merit == mentions.highest(merit).take(mentions.rows)
-    best = -mentions.highest(np.where(is_best, -firsts, -len(words.tokens)))
-    # Capitals that the author uses in mid-sentence mark a name, unless they only explain an acronym or a common term.
-    is_defined = np.zeros(len(candidates) + 1, np.bool_)
-    is_defined[pool.acronyms[1]] = True
-    known = pool.database.known.index.find(candidates.keys.take(ids))
-    are_names = words.is_midsentence.take(best) & ~is_defined.take(ids) & (known < 0)
-    lasts = best + candidates.lengths.take(ids) - 1
-    texts = proper_texts(words, pool.database.word_rates, best, lasts, are_names)
-
-    # A known keyword lends its spelling to a mention that has capitals, or an inflection that authors avoid.
-    is_avoided = candidates.rates[:, VERBATIM].take(lasts) - candidates.rates[:, TOPICAL].take(lasts) < _SELDOM
-    is_seldom_keyword = is_avoided | (candidates.rates[:, ENDS].take(lasts) - candidates.rates[:, BEGINS].take(lasts) < _SELDOM)
-    is_doubtful = is_avoided | (words.flags.take(best) & (CAPITAL | ACRONYM) == CAPITAL)
-    rows = (is_doubtful & (known >= 0)).nonzero()[0]
-    for row, keyword, avoided in zip(rows.tolist(), known[rows].tolist(), is_avoided[rows].tolist(), strict=True):
-        text, usual = texts[row], pool.database.known.texts[keyword]
-        if text.lower() == usual.lower() or (avoided and text.endswith(_VERB_ENDINGS)):
-            texts[row] = usual
-    for row in (is_seldom_keyword & (lasts == best)).nonzero()[0].tolist():
-        if texts[row].endswith(_ADJECTIVE_ENDINGS) and texts[row].islower():
-            texts[row] = ""
-    return [text.removesuffix("'s") for text in texts]
-
-
 def _variants(pool: Pool, mentions: Mentions, texts: Sequence[str]) -> dict[int, tuple[str, ...]]:
     """For an acronym that the paper defines its long form, and the other way round."""
     tokens = pool.words.tokens
@@ -106,9 +66,8 @@ def _variants(pool: Pool, mentions: Mentions, texts: Sequence[str]) -> dict[int,
     variants: dict[int, tuple[str, ...]] = {}
     for definition, acronym, long_form in zip(pool.words.batch.acronyms, acronyms, long_forms, strict=True):
         if acronym >= 0 and acronym not in variants:
-            variants[acronym] = (
-                texts[long_form] if long_form >= 0 else tokens.quote(definition.first, definition.last),
-            )
+            spelt_out = texts[long_form] if long_form >= 0 else tokens.quote(definition.first, definition.last)
+            variants[acronym] = (spelt_out,)
         if long_form >= 0 and long_form not in variants:
             variants[long_form] = (tokens.quote(definition.acronym, definition.acronym),)
     return variants
@@ -162,8 +121,7 @@ def _names_author(text: str, authors: Sequence[str]) -> bool:
 def _evidence(candidates: Candidates, mentions: Mentions) -> dict[int, tuple[Evidence, ...]]:
     early = ranks(mentions.rows, np.zeros(len(mentions.rows))) < MOST_MENTIONS
     found: dict[int, tuple[Evidence, ...]] = {}
-    for row, first, last in zip(
-        *(column[early].tolist() for column in (mentions.rows, mentions.firsts, mentions.lasts)), strict=True
-    ):
+    rows, firsts, lasts = (column[early].tolist() for column in (mentions.rows, mentions.firsts, mentions.lasts))
+    for row, first, last in zip(rows, firsts, lasts, strict=True):
         found[row] = (*found.get(row, ()), candidates.words.batch.evidence(first, last))
     return found

@@ -6,8 +6,8 @@ import numpy as np
 
 from kw2rdf.keywords.cascade.counts import Counts, Mask, Values
 from kw2rdf.text.batch import ABSTRACT, TITLE, Batch
-from kw2rdf.text.keys import Keys, group, in_document
-from kw2rdf.text.tokens import ACRONYM, CAPITAL, ENDINGS, JOINED, LETTER, NUMBER, PUNCTUATION, SENTENCE_END, STOP
+from kw2rdf.text.keys import Indices, Keys, group, in_document, ranges
+from kw2rdf.text.tokens import ACRONYM, ENDINGS, LETTER, NUMBER, PUNCTUATION, SENTENCE_END, STOP
 
 # The columns of the word table. Each document that has the word adds 1 to `DOCUMENTS`, and to each of the others the
 # share of its mentions that do this:
@@ -40,13 +40,13 @@ class Words:
         self.batch = batch
         self.tokens = tokens = batch.tokens
         self.documents = batch.token_documents
-        self.lengths = np.diff(batch.document_starts)
+        self.lengths = batch.document_starts[1:] - batch.document_starts[:-1]
         self.lengths[-1:] -= 1  # the separator after the last text
         # By length, because a text file may hold a mere abstract.
         self.extents = _EXTENT_LIMITS.searchsorted(self.lengths)
         self.positions = np.arange(len(tokens)) - batch.document_starts.take(self.documents)
         self.is_shouted = self._shouted()
-        self.flags = np.where(self.is_shouted, tokens.flags & ~np.uint16(ACRONYM), tokens.flags)
+        self.flags = tokens.flags & ~(self.is_shouted * np.uint16(ACRONYM))
         self.is_content = (self.flags & (PUNCTUATION | STOP) == 0) | (self.flags & ACRONYM != 0)
         self.zones = self._zones()
 
@@ -73,26 +73,22 @@ class Words:
         found[1:] &= self.flags[:-1] & SENTENCE_END == 0
         return found
 
-    @cached_property
-    def is_joined_to_next(self) -> Mask:
-        return np.append(self.has(JOINED)[1:], False)
-
     def _shouted(self) -> Mask:
         """Which tokens are in a part that is written in capitals."""
         tokens = self.tokens
         is_word = ~tokens.has(PUNCTUATION | NUMBER | LETTER)
-        capitals = np.bincount(tokens.text_ids[tokens.has(ACRONYM)], minlength=len(tokens.text_starts))
-        total = np.bincount(tokens.text_ids, is_word, len(capitals))
+        capitals, total = tokens.count_by_text(tokens.has(ACRONYM)), tokens.count_by_text(is_word)
         shouted: Mask = ((capitals >= 2) & (capitals > 0.8 * total)).take(tokens.text_ids)
         return shouted
 
-    def _zones(self) -> np.ndarray:
+    def _zones(self) -> Indices:
         """A very short text counts as a title, and the opening of a text that has no abstract as one."""
         zones = self.batch.token_zones.copy()
         lacks_abstract = np.array([not document.abstract for document in self.batch.documents], np.bool_)
         reach = np.where(self.extents == 2, _OPENING_TOKENS * lacks_abstract, self.lengths)
-        zones[(self.positions < reach.take(self.documents)) & (zones != TITLE)] = ABSTRACT
-        zones[(self.extents == 0).take(self.documents)] = TITLE
+        opening = ranges(self.batch.document_starts[:-1], reach)
+        highest = np.where(self.extents == 0, TITLE, ABSTRACT).repeat(reach)
+        zones[opening] = np.minimum(zones.take(opening), highest)
         return zones
 
 
@@ -123,13 +119,10 @@ class WordRates:
         """(n_keys, n_rates), in the order of the table's columns."""
         rows = self._counts.find(keys)
         shapes = (keys & np.uint64(_SHAPES - 1)).view(np.intp)
-        return self._rates.take(np.where(rows < 0, len(self._counts.keys) + shapes, rows), axis=0)
+        rates: Values = self._rates.take(np.where(rows < 0, len(self._counts.keys) + shapes, rows), axis=0)
+        return rates
 
 
 def as_acronyms(keys: Keys) -> Keys:
     """The keys that these words have when they are written in capitals."""
     return keys | np.uint64(ENDINGS)
-
-
-def is_capitalised(words: Words) -> Mask:
-    return words.has(CAPITAL) & words.is_midsentence

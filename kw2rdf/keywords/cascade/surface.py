@@ -1,0 +1,71 @@
+"""The one spelling in which a candidate is shown."""
+
+import numpy as np
+
+from kw2rdf.keywords.cascade.candidates import Candidates
+from kw2rdf.keywords.cascade.casing import proper_texts
+from kw2rdf.keywords.cascade.features import Mentions
+from kw2rdf.keywords.cascade.stages import Pool
+from kw2rdf.keywords.cascade.words import ALONE, BEGINS, ENDS, RARITY, TOPICAL, VERBATIM
+from kw2rdf.text.keys import Indices
+from kw2rdf.text.tokens import ACRONYM, CAPITAL
+
+_SELDOM = np.log(0.25)
+_WELL_KNOWN = -np.log(100)  # in this many training documents
+_OFTEN_ALONE = np.log(0.015)
+_VERB_ENDINGS = ("ing", "ed", "ate", "ates", "ize", "izes")
+_SURE_ADJECTIVE_ENDINGS = ("ful", "less", "ous", "ative", "ical", "able", "ible")
+_ADJECTIVE_ENDINGS = (*_SURE_ADJECTIVE_ENDINGS, "al", "ic", "ive", "ly", "ant", "ent", "ed")  # nouns have these too
+
+
+def surface_forms(pool: Pool, ids: Indices, mentions: Mentions) -> list[str]:
+    """Each candidate's best spelling. It is empty for a lone adjective that no noun can replace."""
+    words, candidates = pool.words, pool.candidates
+    firsts = _plainest(candidates, mentions)
+    lasts = firsts + candidates.lengths.take(ids) - 1
+    known = pool.database.known.index.find(candidates.keys.take(ids))
+    # Capitals that the author uses in mid-sentence mark a name, unless they only explain an acronym or a common term.
+    is_defined = np.zeros(len(candidates) + 1, np.bool_)
+    is_defined[pool.acronyms[1]] = True
+    are_names = words.is_midsentence.take(firsts) & ~is_defined.take(ids) & (known < 0)
+    texts = proper_texts(words, pool.database.word_rates, firsts, lasts, are_names)
+    _borrow_usual_spellings(texts, pool, firsts, lasts, known)
+    if words.batch.language == "en":
+        _replace_adjectives(texts, pool, firsts, lasts, known)
+    return [text.removesuffix("'s") for text in texts]
+
+
+def _plainest(candidates: Candidates, mentions: Mentions) -> Indices:
+    """The first token of each phrase's best mention: without capitals, and inflected as keywords usually are."""
+    words, firsts, lasts = candidates.words, mentions.firsts, mentions.lasts
+    capitals = ((words.flags.take(firsts) & CAPITAL) + (words.flags.take(lasts) & CAPITAL)) // CAPITAL
+    fit = candidates.rates[firsts, BEGINS] + candidates.rates[lasts, ENDS]
+    merit = fit + words.is_midsentence.take(firsts) * np.float32(0.5) - capitals
+    is_best = merit == mentions.highest(merit).take(mentions.rows)
+    return -mentions.highest(np.where(is_best, -firsts, -len(words.tokens)))
+
+
+def _borrow_usual_spellings(texts: list[str], pool: Pool, firsts: Indices, lasts: Indices, known: Indices) -> None:
+    """A known keyword lends its spelling to a mention that has capitals, or is a verb that authors avoid."""
+    rates, usual_texts = pool.candidates.rates, pool.database.known.texts
+    is_avoided = rates[lasts, VERBATIM] - rates[lasts, TOPICAL] < _SELDOM
+    is_doubtful = is_avoided | (pool.words.flags.take(firsts) & (CAPITAL | ACRONYM) == CAPITAL)
+    rows = (is_doubtful & (known >= 0)).nonzero()[0]
+    for row, keyword, avoided in zip(rows.tolist(), known[rows].tolist(), is_avoided[rows].tolist(), strict=True):
+        text, usual = texts[row], usual_texts[keyword]
+        if text != usual and (text.lower() == usual.lower() or (avoided and text.endswith(_VERB_ENDINGS))):
+            texts[row] = usual
+
+
+def _replace_adjectives(texts: list[str], pool: Pool, firsts: Indices, lasts: Indices, known: Indices) -> None:
+    """Put "collaboration" for "collaborative". Stems also join "organic" to "organization", so that takes evidence."""
+    for row in (firsts == lasts).nonzero()[0].tolist():
+        word = texts[row]
+        if not (word.endswith(_ADJECTIVE_ENDINGS) and word.islower()) or word.endswith("ment"):
+            continue
+        rates = pool.candidates.rates[lasts[row]].tolist()
+        if known[row] < 0:
+            if rates[ENDS] - rates[BEGINS] < _SELDOM or word.endswith(_SURE_ADJECTIVE_ENDINGS):
+                texts[row] = ""
+        elif (noun := pool.database.known.texts[known[row]]).lower() not in (word, f"{word}s"):
+            texts[row] = noun if rates[RARITY] < _WELL_KNOWN and rates[ALONE] > _OFTEN_ALONE else ""
