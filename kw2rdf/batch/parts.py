@@ -11,12 +11,12 @@ from pathlib import Path
 from typing import Any
 
 import orjson
-from filelock import FileLock, Timeout
 
 from kw2rdf.annotation import Annotation
 from kw2rdf.batch.claims import Ruling
 from kw2rdf.batch.destination import Destination, Pick, Result, gather
 from kw2rdf.batch.folders import LocalFolder, RemoteFolder, writing
+from kw2rdf.batch.locks import lock, lock_url
 from kw2rdf.batch.pieces import Piece
 from kw2rdf.batch.shelf import Part, Shelf, pack, part_name
 from kw2rdf.batch.summary import Summary
@@ -49,7 +49,11 @@ class _ShelfDestination(Destination):
 
     def open(self, *, force: bool) -> None:
         if self.folder:
-            self._lock(self.folder)
+            with writing(self._name):
+                lock(self.folder / "lock", self._name, self._resources)
+        else:
+            lock_url(str(self._name), self._resources)
+        self._force = force
         self._old_parts, self._old_scans = self._shelf.contents()
         self._old_papers: sqlite3.Connection | None = None
         self._parts: dict[int, str] = {}  # of this run, by piece
@@ -89,9 +93,12 @@ class _ShelfDestination(Destination):
     def finish(self, summary: Summary) -> None:
         if summary.failed and not summary.done:
             return  # what is there from before is better than nothing
+        if not self._force:
+            self._check_loss(summary)
         for piece in self._overruled.keys() & self._parts.keys():
             self._leave_out(piece, self._overruled[piece])
         self._publish(summary)
+        self._shelf.save_count(summary.done)
 
     def close(self) -> None:
         self._resources.close()
@@ -99,13 +106,17 @@ class _ShelfDestination(Destination):
     def _publish(self, summary: Summary) -> None:
         self._shelf.keep_only({*self._parts.values(), *self._scans})
 
-    def _lock(self, folder: Path) -> None:
-        with writing(self._name):
-            folder.mkdir(parents=True, exist_ok=True)
-            try:
-                self._resources.enter_context(FileLock(folder / "lock", timeout=0))
-            except Timeout:
-                raise StoreError(f"{self._name} is being written by another run; wait for it to end") from None
+    def _check_loss(self, summary: Summary) -> None:
+        """A dump that is cut short must not take the place of the whole one."""
+        before = self._published() if summary.failed else 0
+        if before >= _PAPERS_WORTH_KEEPING and summary.done + summary.failed < before:
+            raise StoreError(
+                f"{self._name} still has its {before:,} papers, as the failures would leave it only {summary.done:,}; "
+                "mend the input, or give --force"
+            )
+
+    def _published(self) -> int:
+        return self._shelf.count()
 
     def _find_old_papers(self) -> sqlite3.Connection:
         """Where the papers are in those old parts that this run has not met whole, as it does when it resumes."""
@@ -190,6 +201,9 @@ class FileDestination(_ShelfDestination):
             self._shelf.keep_only({*self._parts.values(), *self._scans, *self._trimmed})
         else:
             self._shelf.keep_only(set())
+
+    def _published(self) -> int:
+        return super()._published() if self._path.exists() else 0
 
     def _join(self) -> None:
         with writing(self._name), replacing(self._path) as raw, compressing(raw, self._path) as file:

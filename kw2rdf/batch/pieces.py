@@ -1,6 +1,7 @@
 """Dividing the input into pieces: the unit that a worker does, and that a destination saves."""
 
 import hashlib
+import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
@@ -123,6 +124,10 @@ def _already_read(record: Document | Failure, name: str, reached: int) -> Piece:
 
 
 def source_name(source: Source) -> str:
-    """The file or URL, the same from whichever folder the command is given."""
+    """The file or URL, the same from any working folder. A server's ledger shows it, so it has no login or token."""
     name = source.name if source.name == "-" or "://" in source.name else str(Path(source.name).absolute())
-    return name.encode(errors="replace").decode()
+    name = name.encode(errors="replace").decode()
+    if "://" not in name:
+        return name
+    address, _, query = re.sub(r"(?<=://)[^/]*@", "", name, count=1).partition("?")
+    return f"{address}?{hashlib.sha256(query.encode()).hexdigest()[:8]}" if query else address

@@ -23,6 +23,7 @@ from kw2rdf.errors import StoreError
 from kw2rdf.rdf.writer import Chunk
 
 FORMAT = 1
+_COUNT = "count.json.gz"
 _GZIP = 16 + isal_zlib.MAX_WBITS
 
 # Also matches the drafts that a killed writer leaves.
@@ -83,6 +84,13 @@ class Shelf:
     def scan(self, key: str) -> Scan:
         saved = self._load(_scan(key))
         return Scan([*map(Entry._make, saved["entries"])], passed_over=Counter(saved["passed_over"]))
+
+    def save_count(self, papers: int) -> None:
+        self.notes.write(_COUNT, _dump({"papers": papers}))
+
+    def count(self) -> int:
+        """How many papers the last finished run had."""
+        return int(self._load(_COUNT)["papers"]) if _COUNT in self.notes.names() else 0
 
     def keep_only(self, wanted: set[str]) -> None:
         """Delete all other parts and scans, and nothing that is not ours."""

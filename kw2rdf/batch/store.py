@@ -2,11 +2,13 @@
 
 import time
 from collections.abc import Iterable
+from contextlib import ExitStack
 from pathlib import Path
 
 from kw2rdf.annotation import Annotation
 from kw2rdf.batch.claims import Ruling
 from kw2rdf.batch.destination import Destination, Pick, Result
+from kw2rdf.batch.locks import lock_url
 from kw2rdf.batch.pieces import Piece, source_name
 from kw2rdf.batch.summary import Summary
 from kw2rdf.batch.task import Scan
@@ -33,6 +35,7 @@ class StoreDestination(Destination):
         self._held: dict[str, tuple[Entry, Prepared]] = {}
         self._held_triples = 0
         self._flushed = time.monotonic()
+        self._lock = ExitStack()
 
     @property
     def folder(self) -> Path | None:
@@ -40,6 +43,8 @@ class StoreDestination(Destination):
 
     def open(self, *, force: bool) -> None:
         self._force = force
+        if "://" in self._store.location:  # an embedded store locks itself
+            lock_url(self._store.location, self._lock)
         if not self._store.ask(f"ASK {{ GRAPH {iri(self._store.graph)} {{ ?s ?p ?o }} }}"):
             self._store.ledger.clear()  # someone may have dropped the graph, and with it all finished work
 
@@ -88,6 +93,9 @@ class StoreDestination(Destination):
             summary.annotated += len(held) - len(poorer)
             summary.kept += len(poorer)
         self._flushed = time.monotonic()
+
+    def close(self) -> None:
+        self._lock.close()
 
     def _note_file(self, entry: Entry) -> None:
         """Other reading options gave the same document, so only the file's key is new."""

@@ -1,6 +1,7 @@
 import gzip
 import json
 import lzma
+from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
@@ -108,13 +109,14 @@ def test_a_spent_quota_keeps_the_good_file_and_the_work(tmp_path, annotator):
     assert out.read_bytes() == printed(documents, annotator)
 
 
-def test_a_second_run_is_told(tmp_path, dump, annotator):
+@pytest.mark.parametrize("destination", [to_file, to_parts, lambda path: to_parts(f"local://{path}")])
+def test_a_second_run_is_told(tmp_path, annotator, destination):
     def while_running():
         with pytest.raises(StoreError, match="another run"):
-            into(tmp_path / "out.nt", [dump], annotator)
-        yield dump
+            run_batch([], annotator, destination(tmp_path / "out"))
+        yield Document(title="Graph mining")
 
-    assert into(tmp_path / "out.nt", while_running(), annotator).annotated == 140
+    assert run_batch(while_running(), annotator, destination(tmp_path / "out")).annotated == 1
 
 
 @pytest.mark.parametrize(("content", "message"), [(b"junk", "--force"), (gzip.compress(b'{"format": 99}'), "upgrade")])
@@ -146,3 +148,23 @@ def test_records_that_change_places_keep_their_own_results(tmp_path, annotator, 
         source = write(tmp_path / "in.jsonl", [*map(record, order), "a bad line keeps the parts"])
         into(tmp_path / "out.jsonl", [source], annotator)
         assert (tmp_path / "out.jsonl").read_bytes() == printed([source], annotator, "jsonl")
+
+
+@pytest.mark.parametrize("destination", [to_file, to_parts])
+def test_a_dump_that_is_cut_short_does_not_replace_the_whole_one(tmp_path, dump, annotator, monkeypatch, destination):
+    def run(**options):
+        return run_batch([packed], annotator, destination(out), workers=1, **options)
+
+    def papers():
+        data = out.read_bytes() if out.is_file() else gzip.decompress(b"".join(map(Path.read_bytes, out.glob("*.gz"))))
+        return sum(b"/title>" in line for line in lines(data))
+
+    monkeypatch.setattr("kw2rdf.batch.parts._PAPERS_WORTH_KEEPING", 100)
+    whole, packed, out = gzip.compress(dump.read_bytes()), tmp_path / "dump.jsonl.gz", tmp_path / "out.nt"
+    packed.write_bytes(whole)
+    run()
+    packed.write_bytes(whole[: len(whole) // 2])
+    with pytest.raises(StoreError, match="still has its 140 papers"):
+        run()
+    assert papers() == 140
+    assert run(force=True).annotated == papers() < 100

@@ -4,9 +4,11 @@ from contextlib import closing
 import pytest
 
 from kw2rdf.batch import run_batch, to_store
+from kw2rdf.batch.pieces import source_name
 from kw2rdf.document import Document
 from kw2rdf.entry import Entry
 from kw2rdf.errors import StoreError
+from kw2rdf.readers import Source
 from kw2rdf.stores import open_store
 from kw2rdf.stores.ledger import FileLedger
 
@@ -50,6 +52,21 @@ def test_a_graph_that_was_dropped_on_the_server_is_filled_again(server, annotato
         with open_store(server.url) as store:
             assert run_batch([Document(title="Graph mining")], annotator, to_store(store)).annotated == 1
             server.update(f"CLEAR GRAPH <{store.graph}>")
+
+
+def test_a_second_run_on_a_server_is_told(server, annotator):
+    def while_running():
+        with open_store(server.url) as other, pytest.raises(StoreError, match="another run"):
+            run_batch([], annotator, to_store(other))
+        yield Document(title="Graph mining")
+
+    with open_store(server.url) as store:
+        assert run_batch(while_running(), annotator, to_store(store)).annotated == 1
+
+
+def test_a_ledger_is_given_no_login_or_token():
+    one, other = (source_name(Source(f"https://ada:secret@example.org/get?key=secret&n={n}")) for n in (1, 2))
+    assert one.startswith("https://example.org/get?") and "secret" not in one and one != other
 
 
 def test_each_graph_has_its_own_entries(tmp_path):
