@@ -1,5 +1,6 @@
 """What a graph says about a resource, and the document that this makes."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
@@ -15,9 +16,12 @@ from kw2rdf.stores.store import Scope
 from kw2rdf.text.normalize import primary_language
 
 # A shorter description is a note, such as "Includes bibliographical references".
-_LEAST_ABSTRACT_WORDS = 20
+_LEAST_ABSTRACT_WORDS = 12
+_LEAST_ARTICLE_ABSTRACT_WORDS = 5  # articles seldom have such notes
+# Unlike "Rice, Wild" and "Bach, Johann Sebastian, 1685-1750".
+_LIST = re.compile(r"[^,;\d]+(?:,[^,;\d]+){2,}")
 
-_INNER = (*known.NODE_TEXTS, *known.NODE_LINKS, *known.NODE_FORMATS, *known.SUBTITLES, *known.TITLES)
+_INNER = (known.TYPE, *known.NODE_TEXTS, *known.NODE_LINKS, *known.NODE_FORMATS, *known.SUBTITLES, *known.TITLES)
 
 
 @dataclass(slots=True)
@@ -47,8 +51,8 @@ class Description:
         return _best(titles or (self.texts(known.LABELS) if has_abstract else []), language)
 
     def is_doubtful(self) -> bool:
-        """Whether it has neither a class nor an abstract, and so may as well be a journal or a heading."""
-        return not self.all((known.TYPE, *known.ABSTRACTS))
+        """Whether only the links to it can tell it from a journal, a heading, or a work's instance."""
+        return self._classes() <= {"Instance"} and not self.all(known.ABSTRACTS)
 
     def year(self) -> int | None:
         return next(filter(None, (find_year(date.value) for date in self.texts(known.DATES))), None)
@@ -56,8 +60,7 @@ class Description:
     def document(self, language: str) -> Document | None:
         """The resource as a document, in `language` where it has a choice. None if it is no paper."""
         title = self.title(language)
-        descriptions = [t for t in self.texts(known.DESCRIPTIONS) if len(t.value.split()) >= _LEAST_ABSTRACT_WORDS]
-        abstracts = self.texts(known.ABSTRACTS) or (descriptions if title else [])
+        abstracts = self.texts(known.ABSTRACTS) or (self._summaries() if title else [])
         if not (title or abstracts) or self._is_something_else() or self._has_its_work_described():
             return None
         document = as_document(
@@ -74,7 +77,9 @@ class Description:
         if isinstance(value, Literal):
             return [value] if value.value.strip() else []
         node = self.nodes.get(value)
-        return next(filter(None, (node.texts([name]) for name in known.NODE_TEXTS)), []) if node else []
+        if node is None or node._classes() & known.OTHER_TITLES:
+            return []
+        return next(filter(None, (node.texts([name]) for name in known.NODE_TEXTS)), [])
 
     def _classes(self) -> set[str]:
         return {value.value.replace("#", "/").rpartition("/")[2] for value in self.values.get(known.TYPE, ())}
@@ -85,19 +90,28 @@ class Description:
 
     def _has_its_work_described(self) -> bool:
         """BIBFRAME repeats a work's title on its instances, and subjects belong on the work."""
-        return any(work in self.nodes for work in self.all(known.INSTANCE_OF))
+        return any(self.nodes[work].all(known.TITLES) for work in self.all(known.INSTANCE_OF) if work in self.nodes)
+
+    def _summaries(self) -> list[Literal]:
+        """The descriptions that read like abstracts, the longest first."""
+        is_article = any(name.endswith(("Article", "Paper")) for name in self._classes())
+        least = _LEAST_ARTICLE_ABSTRACT_WORDS if is_article else _LEAST_ABSTRACT_WORDS
+        summaries = [text for text in self.texts(known.DESCRIPTIONS) if len(text.value.split()) >= least]
+        return sorted(summaries, key=lambda text: -len(text.value))
 
     def _subtitles(self) -> list[Literal]:
         holders = [self, *(self.nodes[title] for title in self.all(known.TITLES) if title in self.nodes)]
         return [text for holder in holders for text in holder.texts(known.SUBTITLES)]
 
     def _keywords(self) -> list[Literal]:
-        lines = self.texts(known.KEYWORD_LINES)
-        listed = [Literal(keyword, line.language) for line in lines for keyword in split_keywords(line.value)]
         # A subject with an IRI of its own is controlled already, and not free text.
         free = [value for value in self.all(known.SUBJECTS) if not isinstance(value, Iri)] + self.all(known.TOPICS)
         headings = [text for value in free for text in self._texts_of(value) if "://" not in text.value]
-        return listed + sorted((Literal(part, h.language) for h in headings for part in h.value.split("--")), key=repr)
+        lines = self.texts(known.KEYWORD_LINES)
+        lists = [text for text in self.all(known.SUBJECTS) if isinstance(text, Literal) and _is_list(text.value)]
+        listed = [Literal(word, line.language) for line in (*lines, *lists) for word in split_keywords(line.value)]
+        parts = (Literal(part, h.language) for h in headings if h not in lists for part in h.value.split("--"))
+        return listed + sorted(parts, key=repr)
 
     def _stated_language(self) -> str:
         codes = [value.value.rpartition("/")[2] for value in self.all(known.LANGUAGES) if not isinstance(value, Blank)]
@@ -163,6 +177,10 @@ def _fit(text: Literal, language: str) -> int:
 
 def _best(texts: list[Literal], language: str) -> Literal | None:
     return min(texts, key=lambda text: _fit(text, language), default=None)
+
+
+def _is_list(subject: str) -> bool:
+    return "--" not in subject and _LIST.fullmatch(subject) is not None
 
 
 def _names_pdf(address: str) -> bool:

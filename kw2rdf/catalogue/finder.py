@@ -2,7 +2,7 @@
 
 import logging
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import islice
 
@@ -14,10 +14,9 @@ from kw2rdf.document import Document
 from kw2rdf.errors import ReadError, UsageError
 from kw2rdf.namespaces import DC
 from kw2rdf.rdf.terms import Literal, Term, iri
-from kw2rdf.stores import Store
+from kw2rdf.stores import Store, sparql
 from kw2rdf.stores.answers import Row
 from kw2rdf.stores.loading import NO_BASE
-from kw2rdf.stores.sparql import split_prologue
 
 logger = logging.getLogger(__name__)
 
@@ -33,13 +32,13 @@ _WITH_TEXT = f"{{ SELECT DISTINCT ?paper WHERE {{ {_has_any((*known.TITLES, *kno
 _NAMELESS = f"SELECT (COUNT(DISTINCT ?paper) AS ?count) WHERE {{ {_has_any(known.ABSTRACTS)} FILTER isBlank(?paper) }}"
 _MENTIONED = f"""SELECT DISTINCT ?resource WHERE {{ VALUES ?resource {{ $resources }}
     ?paper ?property ?resource FILTER (?property IN ({", ".join(map(iri, known.NOT_TO_PAPERS))})) }}"""
-_DATASET_CLAUSE = re.compile(r"[^{]*\bFROM\b", re.IGNORECASE)
+_FROM = re.compile(r"\bFROM\s*<([^<>]*)>", re.IGNORECASE)
 
 
 def find_records(store: Store, language: str = "en", *, links: bool = False) -> Iterator[Document]:
     """The resources that the usual schemas describe as works. With `links`, `identifiers["pdf"]` is filled."""
     properties = (*known.PAPER_PROPERTIES, *known.LINKS) if links else known.PAPER_PROPERTIES
-    for papers in _portions(store, "paper", _WITH_TEXT):
+    for papers in _portions(rows_by_resource(store, "paper", _WITH_TEXT), "paper"):
         descriptions, subjects = describe(store, list(papers), properties), subjects_of(store, list(papers))
         doubtful = [description.resource for description in descriptions if description.is_doubtful()]
         others = {row["resource"] for row in rows_about(store, _MENTIONED, doubtful)}
@@ -55,15 +54,19 @@ def find_records(store: Store, language: str = "en", *, links: bool = False) -> 
 
 def select_records(store: Store, query: str, language: str = "en") -> Iterator[Document]:
     """The papers that a SELECT finds: `?paper`, with any of `?title`, `?abstract`, `?keyword` and `?pdf`."""
-    prologue, form, select = split_prologue(query)
-    if form != "SELECT" or _DATASET_CLAUSE.match(select):
-        raise UsageError("--select takes a SELECT query without FROM; choose a graph with GRAPH <iri> { ... }")
+    if problem := sparql.syntax_problem(query):
+        raise sparql.invalid(problem)
+    prologue, form, select = sparql.split_prologue(query)
+    head, brace, body = select.partition("{")
+    graphs, select = _FROM.findall(head), _FROM.sub("", head) + brace + body  # a subquery cannot have a FROM
+    if form != "SELECT" or sparql.names_its_graphs(prologue + select):
+        raise UsageError("--select takes a SELECT query, which names a graph only as FROM <iri> or GRAPH <iri> { ... }")
     pattern = f"{{ {select}\n}}"
     variables = store.select(f"{prologue} SELECT * WHERE {pattern} LIMIT 1", scope="library").variables
     if not variables or not {"title", "abstract"} & set(variables):
         raise UsageError("--select must give ?paper, and ?title or ?abstract; ?keyword and ?pdf are optional")
     variable = "paper" if "paper" in variables else _first_variable(select)
-    for papers in _portions(store, variable, pattern, prologue):
+    for papers in _portions(rows_by_resource(store, variable, pattern, prologue, graphs), variable):
         subjects = subjects_of(store, list(papers))
         for paper, rows in papers.items():
             titles, abstracts, keywords, links = (_texts(rows, column) for column in _COLUMNS)
@@ -76,9 +79,9 @@ def select_records(store: Store, query: str, language: str = "en") -> Iterator[D
                 logger.warning("%s is passed over, since the query gives it neither a title nor an abstract", paper)
 
 
-def _portions(store: Store, variable: str, pattern: str, prologue: str = "") -> Iterator[dict[Term, list[Row]]]:
-    groups = (rows for rows in rows_by_resource(store, variable, pattern, prologue) if _is_valid(rows[0][variable]))
-    while portion := list(islice(groups, _PAPERS_AT_ONCE)):
+def _portions(groups: Iterable[list[Row]], variable: str) -> Iterator[dict[Term, list[Row]]]:
+    valid = (rows for rows in groups if _is_valid(rows[0][variable]))
+    while portion := list(islice(valid, _PAPERS_AT_ONCE)):
         yield {rows[0][variable]: rows for rows in portion}
 
 

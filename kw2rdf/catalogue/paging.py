@@ -15,8 +15,10 @@ from kw2rdf.stores.store import Scope
 _RESOURCES_A_QUERY = 1_000
 
 
-def rows_by_resource(store: Store, variable: str, pattern: str, prologue: str = "") -> Iterator[list[Row]]:
-    """The library's rows that match `pattern`, grouped by the IRI in `variable`.
+def rows_by_resource(
+    store: Store, variable: str, pattern: str, prologue: str = "", graphs: Sequence[str] = ()
+) -> Iterator[list[Row]]:
+    """The rows that match `pattern` in the library, or in `graphs`, grouped by the IRI in `variable`.
 
     A page starts after the last IRI of the one before, so it does not shift when we write to the same store.
     """
@@ -24,10 +26,11 @@ def rows_by_resource(store: Store, variable: str, pattern: str, prologue: str = 
     query = f"""{prologue} SELECT DISTINCT * WHERE {{ {pattern}
         BIND (ENCODE_FOR_URI(STR(?{variable})) AS ?pageKey) FILTER (isIRI(?{variable}) && ?pageKey > $pageAfter) }}
         ORDER BY ?pageKey LIMIT $pageSize"""
+    select = partial(store.select, scope="library", default_graphs=graphs, named_graphs=graphs)
     size, after = store.page_rows, ""
     while True:
         try:
-            rows = store.select(query, bindings={"pageAfter": after, "pageSize": size}, scope="library")
+            rows = select(query, bindings={"pageAfter": after, "pageSize": size})
         except CutResultError as cut:
             size = _smaller(size, cut)
             continue

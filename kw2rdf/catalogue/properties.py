@@ -47,7 +47,8 @@ LINKS = _iris(
 INSTANCE_OF = _iris("bf:instanceOf")
 NOT_TO_PAPERS = _iris(
     "dcterms:isPartOf schema:isPartOf frbr:partOf dblp:publishedInStream bibo:presentedAt dcterms:creator "
-    "dcterms:contributor schema:author dcterms:publisher schema:publisher dcterms:subject dcterms:license"
+    "dcterms:contributor schema:author dcterms:publisher schema:publisher dcterms:subject dcterms:license "
+    "bf:hasInstance"
 )
 (TYPE,) = _iris("rdf:type")
 
@@ -68,9 +69,10 @@ WRITTEN_WORKS = frozenset(
     """Article BlogPosting Book Chapter CreativeWork Dataset DigitalDocument MedicalScholarlyArticle NewsArticle
     Report Review ScholarlyArticle TechArticle Thesis""".split()
 )
+OTHER_TITLES = frozenset({"AbbreviatedTitle", "CollectiveTitle", "KeyTitle", "VariantTitle"})
 NOT_PAPERS = frozenset(
     """Agent AnnotationProperty Attachment Class Collection Concept ConceptScheme Conference ConferenceSeries Creator
     DatatypeProperty Group Issue Journal JournalIssue JournalVolume Magazine Newspaper ObjectProperty Ontology
     Organization Periodical Person Place ProfilePage Property PublicationIssue PublicationVolume Serial Series Stream
-    Topic BookSeries Catalog DefinedTerm Distribution Event LicenseDocument Project""".split()
+    Topic BookSeries Catalog DefinedTerm Distribution Event LicenseDocument""".split()
 )

@@ -3,10 +3,12 @@
 from pathlib import Path
 
 from kw2rdf.stores import Store, memory_store, open_store
+from kw2rdf.stores.loading import rdf_format
 
 
 def open_source(location: str, base: str | None = None) -> Store:
     """An RDF file, an embedded store or a SPARQL endpoint."""
-    if Path(location).is_file():
-        return memory_store(Path(location), base=base)
+    path = Path(location)
+    if path.is_file() or (rdf_format(path) and ":" not in location and not path.exists()):
+        return memory_store(path, base=base)
     return open_store(location, mode="read")

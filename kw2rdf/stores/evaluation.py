@@ -19,7 +19,7 @@ from kw2rdf.namespaces import PREFIXES
 from kw2rdf.rdf.terms import Term, checked_iri
 from kw2rdf.stores import sparql
 from kw2rdf.stores.answers import Answer, native_term, plain_answer, plain_term
-from kw2rdf.stores.errors import QueryTimeoutError
+from kw2rdf.stores.errors import CannotMergeError, QueryTimeoutError
 from kw2rdf.stores.sparql import Query
 
 MOST_ROWS = 1_000_000  # of a query with a time limit, whose author may be a stranger
@@ -62,8 +62,10 @@ def _graphs(database: ox.Store, query: Query) -> dict[str, Any]:
         merged = [ox.NamedNode(_absolute(graph)) for graph in dataset.only]
         named = merged if dataset.named is None else [ox.NamedNode(_absolute(graph)) for graph in dataset.named]
         return {"default_graph": merged, "named_graphs": named}
-    if dataset.without:
+    if any(database.contains_named_graph(ox.NamedNode(graph)) for graph in dataset.without):
         others = [graph for graph in database.named_graphs() if graph.value not in dataset.without]
+        if len(others) > sparql.MOST_GRAPHS_TO_MERGE:
+            raise CannotMergeError
         return {"default_graph": [ox.DefaultGraph(), *others], "named_graphs": others}
     return {"use_default_graph_as_union": not sparql.names_its_graphs(query.text)}
 

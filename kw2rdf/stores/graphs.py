@@ -26,12 +26,16 @@ def annotation_graphs(backend: Backend) -> list[str]:
     return sorted({DEFAULT_GRAPH, *(row["graph"].value for row in rows if row["graph"] == row["node"])})
 
 
+def holds_triples(backend: Backend, graph: str) -> bool:
+    return bool(backend.query(Query(f"ASK {{ GRAPH {graph} {{ ?s ?p ?o }} }}")))
+
+
 def claim(backend: Backend, graph: str) -> None:
     """Mark a graph of the user's choice as ours. One with content is the library's, which a rerun would damage."""
     if graph in annotation_graphs(backend):
         return
     node = iri(graph)
-    if backend.query(Query(f"ASK {{ GRAPH {node} {{ ?s ?p ?o }} }}")):
+    if holds_triples(backend, node):
         raise StoreError(
             f"{backend.location}: the graph {graph} holds triples that kw2rdf did not write there; "
             "give --graph the name of a new graph"

@@ -2,28 +2,23 @@
 
 import itertools
 import re
-import tempfile
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from contextlib import ExitStack, closing
-from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
 from kw2rdf.errors import QueryError
-from kw2rdf.rdf.terms import Triple, in_graph, iri, to_lines, write_term
+from kw2rdf.rdf.terms import Triple, iri, write_term
 from kw2rdf.stores import sparql
 from kw2rdf.stores.answers import Answer, written_triples
 from kw2rdf.stores.backend import Step
-from kw2rdf.stores.embedded import EmbeddedBackend
 from kw2rdf.stores.endpoint import Endpoint, Parameters
-from kw2rdf.stores.errors import CutResultError
+from kw2rdf.stores.errors import CannotMergeError, CutResultError
 from kw2rdf.stores.graphs import ledger_graph
 from kw2rdf.stores.ledger import GraphLedger, Ledger
 from kw2rdf.stores.products import DEFAULT_GRAPH_NAMES, VIRTUOSO_GRAPHS
-from kw2rdf.stores.sparql import Dataset, Query
+from kw2rdf.stores.sparql import MOST_GRAPHS_TO_MERGE, Query
 
 _TERMS_PER_QUERY = 150
-_MOST_GRAPHS_TO_LIST = 1000
 _NO_GRAPH = "urn:kw2rdf:nothing"  # an empty list would mean all graphs
 
 
@@ -35,12 +30,9 @@ class RemoteBackend:
         self._endpoint = Endpoint(url, update_url, graph_store_url)
         self.location = self._endpoint.location
         self.page_rows = 10_000 if self._endpoint.product == "virtuoso" else 200_000  # Virtuoso sorts no more
-        self._copies: dict[tuple[str, ...], EmbeddedBackend] = {}  # by the graphs that they leave out
-        self._on_close = ExitStack()
 
     def close(self) -> None:
         self._endpoint.close()
-        self._on_close.close()
 
     def query(self, query: Query) -> Answer:
         sparql.check(query)
@@ -50,7 +42,7 @@ class RemoteBackend:
         if problem := sparql.unknown_function(query.text):
             raise QueryError(f"{problem} on a remote store; export the store, and query the file or an embedded store")
         text, dataset = sparql.with_prefixes(query.text), query.dataset
-        parameters: Parameters | None = {}
+        parameters: Parameters = {}
         if dataset.only is not None:
             parameters = _listing(dataset.only, dataset.named)
         elif dataset.without and self._endpoint.product == "virtuoso" and not sparql.uses_graph_patterns(text):
@@ -59,22 +51,21 @@ class RemoteBackend:
             parameters = self._all_but(dataset.without, text)
         elif not sparql.names_its_graphs(query.text):
             parameters = self._all(text)
-        if parameters is None:
-            return self._copy_without(dataset.without).query(replace(query, dataset=Dataset()))
         return self._endpoint.answer(text, parameters, query.timeout)
 
-    def _all(self, text: str) -> Parameters | None:
-        """How to ask for all graphs as one. None where the protocol cannot express it."""
+    def _all(self, text: str) -> Parameters:
+        """How to ask for all graphs as one."""
         product = self._endpoint.product
         if product == "oxigraph":
             return {"union-default-graph": [""]}
-        if product == "fuseki" or (
-            product == "other" and not sparql.uses_graph_patterns(text) and not self._merges_graphs()
-        ):
-            return self._default_and([graph[1:-1] for graph in self.graphs()], text)
+        if product == "fuseki":
+            named = self._named_graphs()
+            return _listing([DEFAULT_GRAPH_NAMES[product], *named], named)
+        if product == "other" and not sparql.uses_graph_patterns(text) and not self._merges_graphs():
+            return self._default_and(self._named_graphs(), text)
         return {}
 
-    def _all_but(self, ours: Sequence[str], text: str) -> Parameters | None:
+    def _all_but(self, ours: Sequence[str], text: str) -> Parameters:
         product = self._endpoint.product
         if product != "virtuoso" and not any(self._holds(iri(graph)) for graph in ours):
             return self._all(text)
@@ -83,12 +74,16 @@ class RemoteBackend:
             return _listing(named or [_NO_GRAPH])
         return self._default_and(named, text)
 
-    def _default_and(self, named: Sequence[str], text: str) -> Parameters | None:
+    def _default_and(self, named: Sequence[str], text: str) -> Parameters:
+        if len(named) > MOST_GRAPHS_TO_MERGE:
+            raise CannotMergeError
         if default := DEFAULT_GRAPH_NAMES.get(self._endpoint.product):
             return _listing([default, *named], named)
         if not named and not sparql.uses_graph_patterns(text):
             return {}
-        return _listing(named) if 0 < len(named) <= _MOST_GRAPHS_TO_LIST and not self._holds(None) else None
+        if not named or self._holds(None):  # the protocol has no name for the default graph
+            raise CannotMergeError
+        return _listing(named)
 
     def _merges_graphs(self) -> bool:
         """Whether the server's default graph shows what is in the named ones."""
@@ -97,22 +92,13 @@ class RemoteBackend:
     @cached_property
     def _graphs_at_first(self) -> list[str]:
         """Listed once, since a large server takes long over it."""
+        return self._named_graphs()
+
+    def _named_graphs(self) -> list[str]:
         return [graph[1:-1] for graph in self.graphs() if graph.startswith("<")]
 
     def _holds(self, graph: str | None) -> bool:
         return bool(self._endpoint.answer(f"ASK {{ {_within(graph)} }}", {}))
-
-    def _copy_without(self, ours: Sequence[str]) -> EmbeddedBackend:
-        """The protocol cannot merge the default graph with only some named ones, but we can, in a copy on disk."""
-        if (key := tuple(ours)) not in self._copies:
-            folder = Path(self._on_close.enter_context(tempfile.TemporaryDirectory()))
-            with (path := folder / "graphs.nq").open("w", encoding="utf-8") as file:
-                for graph in (None, *(graph for graph in self.graphs() if graph[1:-1] not in ours)):
-                    file.writelines(in_graph(to_lines([triple]), graph or "") for triple in self.triples(graph))
-            copy = self._on_close.enter_context(closing(EmbeddedBackend(folder / "store")))
-            copy.load(path, None)
-            self._copies[key] = copy
-        return self._copies[key]
 
     def about(self, graph: str, subjects: Collection[str]) -> Iterator[Triple]:
         for values in _portions(subjects):
@@ -172,7 +158,6 @@ class RemoteBackend:
 
     def flush(self) -> None:
         """A server has committed a request by the time that it answers."""
-        self._copies.pop((), None)  # the only one that holds what we write
 
     def ledger(self, graph: str) -> Ledger:
         def select(text: str) -> list[list[str]]:

@@ -34,6 +34,7 @@ _FORM = re.compile(
     rf"{_OPAQUE}|\b[\w-]*:[\w-]*|\b(SELECT|ASK|CONSTRUCT|DESCRIBE|INSERT|DELETE|LOAD|CLEAR|DROP|CREATE|COPY|MOVE|ADD|WITH)\b",
     re.DOTALL | re.IGNORECASE,
 )
+MOST_GRAPHS_TO_MERGE = 20  # a store looks up each pattern in each graph that is listed
 _DEEPEST = 100
 _QUERY_FORMS = ("SELECT", "ASK", "CONSTRUCT", "DESCRIBE", "")
 

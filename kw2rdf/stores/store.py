@@ -16,6 +16,7 @@ from kw2rdf.rdf.terms import Triple, from_lines, iri
 from kw2rdf.stores import concepts, graphs, removal, review, shelf, sparql
 from kw2rdf.stores.answers import Answer, Rows
 from kw2rdf.stores.backend import Backend
+from kw2rdf.stores.copies import Copies
 from kw2rdf.stores.decisions import Decision, parse_decisions, stored_decisions
 from kw2rdf.stores.entries import Entry, batches
 from kw2rdf.stores.ledger import Ledger
@@ -55,6 +56,7 @@ class Store:
         self.folder = backend.folder
         self.page_rows = backend.page_rows
         self._backend = backend
+        self._copies = Copies(backend)
         self._writable = writable
         self._shelf = shelf.Shelf(backend.folder) if backend.exclusive else None
         self._described = Described()
@@ -70,6 +72,7 @@ class Store:
         with self._lock:
             if self._shelf:
                 self._shelf.close()
+            self._copies.close()
             self._backend.close()
 
     @cached_property
@@ -83,7 +86,7 @@ class Store:
             dataset = Dataset(only=options.get("default_graphs", ()), named=options.get("named_graphs", ()))
         text = sparql.bind(text, options.get("bindings") or {})
         query = Query(text, dataset, options.get("functions") or {}, options.get("timeout"))
-        return self._backend.query(query)
+        return self._copies.query(query)
 
     def select(self, text: str, **options: Unpack[QueryOptions]) -> Rows:
         if isinstance(answer := self.query(text, **options), Rows):
@@ -179,7 +182,7 @@ class Store:
             review.undo(self._backend, list(decisions))
 
     def _plan(self, entries: list[Entry], force: bool) -> Replacement:
-        reviewed = self.ask(f"ASK {{ GRAPH {graphs.DECISIONS} {{ ?s ?p ?o }} }}")
+        reviewed = graphs.holds_triples(self._backend, graphs.DECISIONS)
         return plan(self._backend, iri(self.graph), entries, force, reviewed)
 
     def _replace(self, entries: list[Entry], force: bool) -> Replacement:
@@ -204,6 +207,7 @@ class Store:
                 self._backend.flush()
                 still_described = self._backend.exclusive and not swept
             finally:
+                self._copies.forget_ours()
                 if not still_described:
                     self._described = Described()
 

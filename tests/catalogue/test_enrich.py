@@ -77,6 +77,22 @@ def test_a_graph_without_papers_points_to_select():
     assert "--select" in invoke("enrich", EXAMPLES / "thesaurus.ttl", status=1).stderr
 
 
+def test_a_missing_file_is_not_taken_for_a_store(tmp_path):
+    assert "No such file" in invoke("enrich", tmp_path / "absent.ttl", status=1).stderr
+
+
+@pytest.mark.parametrize("kind", ["embedded", "oxigraph"])
+def test_a_graph_for_each_record_is_read_without_our_own(kind, request, tmp_path):
+    update = "".join(f'GRAPH <urn:g:{n}> {{ <urn:p:{n}> <{DCTERMS.title}> "Graph mining" }}' for n in range(30))
+    if kind == "embedded":
+        pyoxigraph.Store(location := tmp_path / "store").update(f"INSERT DATA {{ {update} }}")
+    else:
+        (server := request.getfixturevalue("oxigraph_server")).update(f"INSERT DATA {{ {update} }}")
+        location = server.url
+    assert "30 annotated" in invoke("enrich", location, "--store", location).stderr
+    assert "30 unchanged" in invoke("enrich", location, "--store", location).stderr
+
+
 def test_a_dry_run_shows_the_changes_and_makes_none(tmp_path):
     folder = tmp_path / "store"
     database = pyoxigraph.Store(folder)
@@ -136,6 +152,26 @@ def test_enrich_twice_change_a_title_and_take_all_back(server):
     changed = ours(server)
     assert any("cryptography" in quad[2] for quad in changed - first)
     assert changed == from_scratch(server)
+    invoke("remove", server.url, "--all")
+    assert server.quads() == library
+
+
+def test_awkward_text_survives_a_server(server, tmp_path):
+    turtle = rf"""<https://example.org/é(1)> <{DCTERMS.title}> "\"Graph\" mining \\u0041 <script> 🙂 in C++"@en-GB ;
+        <{DC.subject}> "Gödel's theorem", "漢字", "a \"b\" \\ c", "Naïve Bayes"@en, "{{x}} ?y $resources" ."""
+    server.load(turtle, LIBRARY)
+    library = server.quads()
+    command = ("enrich", server.url, "--store", server.url, "--detail", "evidence", "--graph", "urn:x:ours")
+    invoke(*command)
+    first = ours(server)
+    assert invoke(*command, "--force", "--dry-run").stdout == ""
+    invoke(*command, "--force")
+    assert ours(server) == first
+    for term in ("gödel's theorem", "漢字", "naïve bayes", "{x} ?y $resources"):
+        assert "https://example.org/é(1)" in invoke("search", server.url, term).stdout
+    assert "gödel's theorem" in invoke("search", server.url, "gödl's theorem").stderr.lower()
+    invoke("remove", server.url, "https://example.org/é(1)")
+    assert "1 annotated" in invoke(*command).stderr
     invoke("remove", server.url, "--all")
     assert server.quads() == library
 

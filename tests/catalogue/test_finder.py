@@ -51,6 +51,13 @@ def texts(documents):
             ("T", "A", ("k", "u")),
         ),
         (':p dc:title "D"@de; dcterms:abstract "A"@en .', ("", "A", ())),
+        (':p a bibo:Article; dc:title "T"; dc:description "a b c d e", "b c d e f g" .', ("T", "b c d e f g", ())),
+        (':p dc:title "T"; dc:subject "x, y, z", "Bach, J, 1685" .', ("T", "", ("x", "y", "z", "Bach, J, 1685"))),
+        (
+            """:p a bf:Work; bf:title [a bf:VariantTitle; bf:mainTitle "A"], [bf:mainTitle "T"]; bf:hasInstance :i .
+            :i a bf:Instance; bf:title [bf:mainTitle "T"] .""",
+            ("T", "", ()),
+        ),
         (':p dc:title "<i>T</i>"; dcterms:abstract "<jats:p>A &amp; x < y</jats:p>" .', ("T", "A & x < y", ())),
         (':p a <http://omeka.org/s/vocabs/o#Item>; dc:title "T" . :c a bf:Item; dc:title "Copy" .', ("T", "", ())),
         (':p dc:title "T"; dcterms:isPartOf :j . :j dc:title "An untyped journal" .', ("T", "", ())),
@@ -127,6 +134,21 @@ def test_select_gives_whole_papers_whatever_the_page_size(graph, page):
 def test_a_select_of_the_wrong_shape_is_explained(graph, query):
     with pytest.raises(UsageError, match="--select"):
         list(select_records(graph(""), query))
+
+
+def test_a_select_may_name_its_graphs(tmp_path):
+    (tmp_path / "g.trig").write_text(PREFIXES + ':g { :p dc:title "T" } :h { :q dc:title "U" }')
+    query = "SELECT ?paper ?title FROM <https://example.org/g> WHERE { ?paper dc:title ?title }"
+    assert texts(select_records(memory_store(tmp_path / "g.trig"), query)) == [("T", "", ())]
+
+
+def test_json_ld_may_name_the_context_of_schema_org_and_no_other(tmp_path):
+    record = '{"@context": "%s", "@id": "urn:x:p", "@type": "ScholarlyArticle", "name": "T"}'
+    (path := tmp_path / "g.jsonld").write_text(record % "https://schema.org")
+    assert texts(find_records(memory_store(path))) == [("T", "", ())]
+    path.write_text(record % "https://example.org/context")
+    with pytest.raises(ReadError, match="never fetched"):
+        memory_store(path)
 
 
 @needs_shared
