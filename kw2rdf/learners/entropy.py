@@ -21,7 +21,6 @@ class Cuts:
 
     midpoints: Floats
     below: Numbers  # how many cases lie under each cut
-    positives_below: Numbers
     gains: Floats  # of information, in bits a case
 
     @classmethod
@@ -35,4 +34,4 @@ class Cuts:
         above = size - below
         remaining = below * entropy(positives_below, below) + above * entropy(positives - positives_below, above)
         gains = entropy(positives, size) - remaining / size
-        return cls((ordered[below - 1] + ordered[below]) / 2, below, positives_below, gains)
+        return cls((ordered[below - 1] + ordered[below]) / 2, below, gains)
