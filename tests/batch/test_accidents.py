@@ -26,7 +26,9 @@ VOCAB = ["--vocab", EXAMPLES / "thesaurus.ttl"]
 
 def start(*arguments):
     command = [sys.executable, "-m", "kw2rdf", "annotate", *map(str, [*arguments, *VOCAB])]
-    return subprocess.Popen(command, stderr=subprocess.PIPE, text=True, start_new_session=True)
+    heed_ctrl_c = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)  # a shell's background jobs ignore it
+    pipes = {"stdin": subprocess.PIPE, "stderr": subprocess.PIPE}
+    return subprocess.Popen(command, **pipes, text=True, start_new_session=True, preexec_fn=heed_ctrl_c)
 
 
 def wait_until(condition, process):
@@ -47,20 +49,24 @@ class After(Observer):
 
 
 def test_a_run_killed_again_and_again_ends_like_an_unbroken_one(tmp_path, annotator):
-    dump, out = write(tmp_path / "dump.jsonl", map(record, range(600))), tmp_path / "out.nt"
+    def parts():
+        return len(list(tmp_path.glob(".out*/index-*")))
+
+    dump, out = tmp_path / "dump.jsonl", tmp_path / "out.nt"
     out.write_text("good")
     chance = random.Random(0)
-    for parts, stop in [(2, signal.SIGKILL), (9, signal.SIGINT), (16, signal.SIGKILL)]:
-        with start(dump, "-o", out, "--workers", 2 if stop == signal.SIGINT else 1) as process:
-            wait_until(lambda parts=parts: len(list(tmp_path.glob(".out*/index-*"))) >= parts, process)
+    for records, stop, count in [(200, signal.SIGKILL, 1), (460, signal.SIGINT, 2), (720, signal.SIGKILL, 2)]:
+        write(dump, map(record, range(records)))
+        enough = parts() + 3
+        # It has new work, and then waits for standard input, so the signal comes neither too early nor too late.
+        with start(dump, "-", "-o", out, "--workers", count) as process:
+            wait_until(lambda enough=enough: parts() >= enough, process)
             time.sleep(chance.uniform(0, 0.01))
-            workers = psutil.Process(process.pid).children()
             os.killpg(process.pid, stop)
-            assert "Traceback" not in process.stderr.read()
+            assert "Traceback" not in process.stderr.read()  # which ends only once the workers have, too
         assert process.returncode
-        assert not psutil.wait_procs(workers, timeout=10)[1]
         assert out.read_text() == "good"
-    assert run_batch([dump], annotator, to_file(out), workers=1).unchanged >= 16 * 13
+    assert run_batch([dump], annotator, to_file(out), workers=1).unchanged >= 9 * 13
     assert out.read_bytes() == printed([dump], annotator)
 
 
