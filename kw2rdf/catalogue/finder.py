@@ -86,10 +86,10 @@ def _portions(groups: Iterable[list[Row]], variable: str) -> Iterator[dict[Term,
 
 
 def _is_valid(resource: Term) -> bool:
-    """No query can name an invalid IRI, and a mended one would be another resource."""
-    if (mended := iri(resource.value)) == f"<{resource}>":
+    """An IRI is never mended, which would name another resource."""
+    if sparql.can_name(resource.value) and iri(resource.value) == f"<{resource}>":
         return True
-    logger.warning("%r is passed over, since it is not a valid IRI; write it as %s", resource.value, mended)
+    logger.warning("%r is passed over, since it is not a valid IRI; correct it in the graph", resource.value)
     return False
 
 

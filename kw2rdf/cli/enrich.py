@@ -16,6 +16,7 @@ from kw2rdf.cli.output import Output, output_options, run
 from kw2rdf.cli.reading import paper_options
 from kw2rdf.errors import Failure, ReadError
 from kw2rdf.namespaces import DC, DCTERMS, DEFAULT_BASE
+from kw2rdf.rdf.terms import iri
 from kw2rdf.readers import ReadOptions
 
 if TYPE_CHECKING:
@@ -96,6 +97,7 @@ def _show_changes(pending: "Iterable[Annotation | Failure]", target: "Store | No
     from kw2rdf.stores import memory_store
 
     failures: list[Failure] = []
+    stated: set[tuple[str, str]] = set()
 
     def annotations() -> "Iterable[Annotation]":
         for outcome in pending:
@@ -103,11 +105,16 @@ def _show_changes(pending: "Iterable[Annotation | Failure]", target: "Store | No
                 failures.append(outcome)
                 complain(outcome.message)
             else:
+                stated.update((iri(outcome.iri), subject) for subject in outcome.document.stated)
                 yield outcome
 
     report = (target or memory_store()).replace(annotations(), force=force, dry_run=True)
-    signed = [(*triple, sign) for sign, triples in (("-", report.removed), ("+", report.added)) for triple in triples]
-    changes = sorted(change for change in signed if change[1] in (DC.subject, DCTERMS.subject))
+    changes = sorted(
+        (paper, predicate, subject, sign)
+        for sign, triples in (("-", report.removed), ("+", report.added))
+        for paper, predicate, subject in triples
+        if predicate in (DC.subject, DCTERMS.subject) and (paper, subject) not in stated
+    )
     for paper, predicate, subject, sign in changes:
         click.echo(f"{sign} {paper} {predicate} {subject} .")
     added = sum(change[3] == "+" for change in changes)

@@ -34,7 +34,7 @@ _DROPPED_AT_ONCE = 50_000  # triples; a transaction is held in memory
 
 class EmbeddedBackend:
     exclusive = True
-    page_rows = 1_000_000
+    page_rows = 200_000
 
     def __init__(self, path: Path | None = None, mode: Mode = "create", holder: str = "") -> None:
         self.location = str(path or "the store in memory")

@@ -29,7 +29,7 @@ class RemoteBackend:
     def __init__(self, url: str, update_url: str | None = None, graph_store_url: str | None = None) -> None:
         self._endpoint = Endpoint(url, update_url, graph_store_url)
         self.location = self._endpoint.location
-        self.page_rows = 10_000 if self._endpoint.product == "virtuoso" else 200_000  # Virtuoso sorts no more
+        self.page_rows = 10_000 if self._endpoint.product == "virtuoso" else 50_000  # Virtuoso sorts no more
 
     def close(self) -> None:
         self._endpoint.close()

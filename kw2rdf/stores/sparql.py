@@ -107,6 +107,15 @@ def uses_graph_patterns(text: str) -> bool:
     return bool(_problem_without("GRAPH", text))
 
 
+def can_name(iri: str) -> bool:
+    """Whether a query may hold this IRI. Files and servers hold invalid ones too."""
+    try:
+        ox.NamedNode(iri)
+    except ValueError:
+        return False
+    return True
+
+
 def syntax_problem(text: str) -> str:
     """Why a query does not parse. Empty if it does."""
     return describe(error) if isinstance(error := _rehearse(text), SyntaxError) else ""

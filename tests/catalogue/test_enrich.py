@@ -64,6 +64,7 @@ def test_a_file_repeats_none_of_the_librarys_subjects(tmp_path, how):
         additions = Graph().parse(tmp_path / "new.ttl")
         assert not set(additions) & set(Graph().parse(data=turtle))
         assert ((None, DCTERMS.subject, URIRef(concept)) in additions) == (concept not in turtle)
+        assert (concept in invoke("enrich", tmp_path / "g.ttl", "--dry-run", *how).stdout) == (concept not in turtle)
 
 
 def test_the_limits_on_full_texts_can_be_set(tmp_path):

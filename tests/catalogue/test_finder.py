@@ -107,8 +107,9 @@ def test_our_output_in_the_librarys_graph_is_not_the_authors(graph):
         assert [document.keywords for document in documents] == [("own",), ("own",)]
 
 
-def test_an_invalid_iri_is_reported_and_never_mended_into_another(graph, caplog):
-    store = graph('<https://example.org/p[1]> dc:title "T" .')
+@pytest.mark.parametrize("name", ["https://example.org/p[1]", "https://example.org:port/p"])
+def test_an_invalid_iri_is_reported_and_never_mended_into_another(graph, caplog, name):
+    store = graph(f'<{name}> dc:title "T" .')
     assert [*find_records(store), *select_records(store, "SELECT * { ?paper dc:title ?title }")] == []
     assert caplog.text.count("not a valid IRI") == 2
 

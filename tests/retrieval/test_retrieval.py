@@ -98,6 +98,14 @@ def test_ready_made_queries(store):
     assert sorted(by_author) == [("citation graph",), ("classifiers",), ("lexical chain",)]
 
 
+def test_a_paper_with_several_dates_counts_in_one_year(tmp_path):
+    dates = '<http://purl.org/dc/terms/issued> "May 2007"; <http://purl.org/dc/elements/1.1/date> "2015-01-02"'
+    (tmp_path / "g.ttl").write_text(f"<urn:p> {dates}; <http://purl.org/dc/terms/subject> <urn:c> .")
+    store = memory_store(tmp_path / "g.ttl")
+    assert [row["year"].value for row in run_query(store, "subject-trend", {"concept": "urn:c"})] == ["2007"]
+    assert [found(store, "urn:c", years=[range(year, year + 1)]) for year in (2007, 2015)] == ["p", ""]
+
+
 @given(st.text(max_size=20) | st.sampled_from(['" } UNION { ?s ?p ?o } #', "<urn:x> . ?s ?p <urn:y>", "\\u0022"]))
 def test_a_users_text_is_never_syntax(folder, text):
     with open_store(folder, mode="read") as store:
