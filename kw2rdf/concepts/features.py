@@ -6,12 +6,17 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kw2rdf.concepts.candidates import Candidates
+from kw2rdf.concepts.mentions import Mentions
 from kw2rdf.concepts.pairs import at_rows, maxima, ranks, shares, totals
-from kw2rdf.text.batch import BODY, CONCLUSION, INTRODUCTION
-from kw2rdf.text.tokens import ACRONYM
+from kw2rdf.concepts.wording import Wording
+from kw2rdf.learners.kernel import Floats
+from kw2rdf.text.batch import BODY, CONCLUSION, INTRODUCTION, TITLE
+from kw2rdf.text.keys import Indices
 from kw2rdf.vocabulary.listing import LabelKind
 
 Columns = dict[str, NDArray[Any]]
+
+LEADING = ("salience", "salience_rank")  # the features that hold best from one vocabulary and field to another
 
 
 def features(candidates: Candidates) -> Columns:
@@ -22,39 +27,44 @@ def features(candidates: Candidates) -> Columns:
     columns = dict(zip(of_mentioned, table.take(candidates.mentioned_rows, axis=1), strict=True))
     for group in (_support_features, _label_features, _memory_features, _semantic_features):
         columns |= group(candidates)
-    return columns
+    return columns | _salience_features(columns, candidates.documents)
+
+
+def _salience_features(columns: Columns, documents: Indices) -> Columns:
+    """The strongest signs as one product, which a nearly linear ranker could not learn from few documents."""
+    presence = columns["emphasis"] + 0.5 * columns["word_prominence"] + 0.4 * columns["keyword_score"]
+    neighbours = np.log1p(np.expm1([columns["children"], columns["related"], columns["parents"]]).sum(axis=0))
+    salience = presence * columns["label_rarity"] ** 0.15 * (1 + 0.7 * neighbours)
+    return dict(zip(LEADING, (salience, 1 / np.sqrt(1 + ranks(documents, salience))), strict=True))
 
 
 def _text_features(candidates: Candidates) -> Columns:
     wording, mentions, mentioned = candidates.wording, candidates.mentions, candidates.mentioned
-    rows, size = mentioned.rows, len(mentioned)
     in_text = mentions.firsts < wording.text_end
-    is_sure = in_text & ~mentions.is_doubtful
-    zones = np.where(is_sure, wording.batch.token_zones.take(mentions.firsts, mode="clip"), -1)
-    offsets = wording.offsets(mentions.firsts) * in_text
-    progress = offsets / wording.lengths.take(mentions.documents)
-    earliness = maxima(rows, (1 - progress) * in_text, size)
+    zones = np.where(in_text & ~mentions.is_doubtful, wording.batch.token_zones.take(mentions.firsts, mode="clip"), -1)
+    offsets = wording.offsets(mentions.firsts) * (in_text & (zones != TITLE))
+    emphasis = mentioned.sums(_emphasis(mentions, wording, offsets))
     kinds = candidates.thesaurus.index.kinds.take(mentions.patterns)
-    is_acronym = (mentions.firsts == mentions.lasts) & wording.has(mentions.firsts, ACRONYM)
     counts = mentioned.sums()
     return {
-        "in_text": mentioned.sums(in_text) > 0,
-        "prominence": candidates.prominence,
-        "rank": 1 / np.sqrt(1 + ranks(mentioned.documents, candidates.prominence)),
+        "emphasis": np.sqrt(shares(mentioned.documents, emphasis, wording.size)),
         "in_title": mentioned.sums(wording.is_title(mentions.firsts)) > 0,
         "summary_count": np.log1p(mentioned.sums(in_text & wording.is_summary(mentions.firsts))),
         "introduction_count": np.log1p(mentioned.sums(zones == INTRODUCTION)),
         "body_count": np.log1p(mentioned.sums(zones == BODY)),
         "conclusion_count": np.log1p(mentioned.sums(zones == CONCLUSION)),
-        "earliness": maxima(rows, in_text / np.log2(2 + offsets / 10), size),
-        "spread": np.maximum(maxima(rows, progress, size) + earliness - 1, 0),
-        "exact_share": mentioned.sums(mentions.is_exact) / counts,
         "preferred_share": mentioned.sums(kinds == LabelKind.PREFERRED) / counts,
-        "loose_share": mentioned.sums(kinds == LabelKind.LOOSE) / counts,
         "nested_share": mentioned.sums(mentions.is_nested) / counts,
-        "acronym_share": mentioned.sums(is_acronym) / counts,
         "is_phrase": mentioned.sums(mentions.lasts > mentions.firsts) > 0,
     }
+
+
+def _emphasis(mentions: Mentions, wording: Wording, offsets: Indices) -> Floats:
+    """What each mention is worth. A long text repeats most of its words, so its opening and its phrases tell more."""
+    weights: Floats = 1 + 10 * np.sqrt(wording.lengths).take(mentions.documents) / (5 + offsets)
+    weights[mentions.lasts > mentions.firsts] *= 3
+    weights[mentions.is_nested | mentions.is_doubtful] *= 0.1
+    return np.where(wording.is_echo.take(mentions.firsts), 0.0, weights)
 
 
 def _keyword_features(candidates: Candidates) -> Columns:
@@ -88,7 +98,6 @@ def _support_features(candidates: Candidates) -> Columns:
         "parents": np.log1p(totals(at, at_rows(pool_support["mentioned"], rows), size)),
         "siblings": np.log1p(maxima(at, siblings, size)),
         "scattered": support["scattered"],
-        "competition": np.log1p(totals(candidates.mentioned.documents, None, wording.size)).take(candidates.documents),
         "has_author_keywords": has_author_keywords.take(candidates.documents),
     }
 
@@ -100,13 +109,11 @@ def _label_features(candidates: Candidates) -> Columns:
     weights = thesaurus.index.word_weights.take(words)
     used = np.sqrt(shares(candidates.words.documents, candidates.words.sums(), candidates.wording.size))
     used = at_rows(used, candidates.words.find(candidates.documents.take(at), words))
-    total = totals(at, weights, size) + 1e-6
     return {
         "narrower_concepts": np.log1p(thesaurus.narrower.degrees(concepts)),
-        "label_words": np.log1p(thesaurus.index.concept_words.degrees(concepts)),
+        "related_concepts": np.log1p(thesaurus.related.degrees(concepts)),
         "label_rarity": maxima(at, weights, size),
-        "word_coverage": totals(at, weights * (used > 0), size) / total,
-        "word_prominence": totals(at, weights * used, size) / total,
+        "word_prominence": totals(at, weights * used, size) / (totals(at, weights, size) + 1e-6),
     }
 
 
@@ -115,15 +122,13 @@ def _memory_features(candidates: Candidates) -> Columns:
     if recollection is None:
         return {}
     associated = candidates.support["associated"]
-    share = shares(candidates.documents, associated, candidates.wording.size)
     return {
         "popularity": recollection.popularity.take(concepts),
         "reliability": recollection.reliability.take(concepts) * (candidates.mentioned_rows >= 0),
         "mention_rate": recollection.mention_rate.take(concepts),
         "tacit_use": recollection.tacit_use.take(concepts),
         "association": np.sqrt(associated),
-        "association_share": share,
-        "popular_association": share * recollection.popularity.take(concepts),
+        "association_share": shares(candidates.documents, associated, candidates.wording.size),
     }
 
 

@@ -1,7 +1,7 @@
 """The LS-SVMs that turn a candidate's features into a probability."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple, Self
@@ -9,7 +9,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from kw2rdf.archive import State, load_archive
-from kw2rdf.concepts.features import Columns
+from kw2rdf.concepts.features import LEADING, Columns
 from kw2rdf.concepts.memory import Memory
 from kw2rdf.concepts.pairs import Flags, totals
 from kw2rdf.errors import ModelError
@@ -26,7 +26,9 @@ FORMAT = 1  # raise it whenever a feature changes
 EXTENTS = ("title", "abstract", "fulltext")
 EXTENT_BOUNDS = (40, 1000)
 
-_LANDMARKS = 96
+# Short texts gain nothing from more landmarks, and they come in the millions.
+_LANDMARKS = {"title": 24, "abstract": 64, "fulltext": 192}
+_LEAD = 3  # how many times a leading feature counts in the kernel
 _FOLDS = 5
 
 
@@ -36,7 +38,7 @@ class Smoothing(NamedTuple):
 
 
 # A ranker that must carry over to other vocabularies has to be nearly linear.
-FOR_ANY_VOCABULARY = Smoothing(sigma=25, gamma=3)
+FOR_ANY_VOCABULARY = Smoothing(sigma=25, gamma=0.15)
 FOR_ONE_VOCABULARY = Smoothing(sigma=16, gamma=3)
 
 
@@ -71,11 +73,12 @@ class Ranker:
     threshold: float
 
     @classmethod
-    def fit(cls, examples: Examples, smoothing: Smoothing) -> Self:
+    def fit(cls, examples: Examples, extent: str, smoothing: Smoothing) -> Self:
         """The calibration and the threshold come from papers that the machine that scores them has not seen."""
         features, targets = examples.features, examples.is_right.astype(np.float64)
         chances = np.where(examples.is_right, 1 / max(targets.mean(), 1e-3), 1.0)
-        basis = choose_landmarks(features, _LANDMARKS, sigma=smoothing.sigma, weights=chances)
+        basis = choose_landmarks(features, _LANDMARKS[extent], sigma=smoothing.sigma, weights=chances)
+        basis = replace(basis, widths=basis.widths / np.where(np.isin(examples.names, LEADING), _LEAD, 1))
 
         def solved(rows: Flags) -> LSSVM:
             solver = NystromSolver(basis)

@@ -93,7 +93,7 @@ def fit_rankers(found: Sequence[dict[str, Examples]], smoothing: Smoothing) -> d
     """A ranker for each extent that has enough papers with a right candidate."""
     joined = {extent: Examples.joined([examples[extent] for examples in found]) for extent in EXTENTS}
     return {
-        extent: Ranker.fit(examples, smoothing)
+        extent: Ranker.fit(examples, extent, smoothing)
         for extent, examples in joined.items()
         if len(np.unique(examples.papers[examples.documents[examples.is_right]])) >= FEWEST_DOCUMENTS - 1
     }
