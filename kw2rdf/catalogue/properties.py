@@ -38,6 +38,7 @@ DATES = _iris(
     "dcterms:issued dblp:yearOfPublication fabio:hasPublicationYear schema:datePublished prism:publicationDate "
     "bf:originDate dcterms:date dc:date"
 )
+IDENTIFIERS = _iris("dcterms:identifier dc:identifier bibo:doi bibo:handle bibo:uri prism:doi")
 LANGUAGES = _iris("dcterms:language dc:language schema:inLanguage bf:language zotero:language")
 LINKS = _iris(
     "schema:encoding schema:associatedMedia schema:contentUrl schema:url fabio:hasURL fabio:hasManifestation "
