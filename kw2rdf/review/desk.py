@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from kw2rdf.annotation import Concept
@@ -13,7 +13,6 @@ from kw2rdf.progress import Progress, silent
 from kw2rdf.rdf.local import base_of, local_concept
 from kw2rdf.rdf.terms import is_iri
 from kw2rdf.readers.fields import one_line
-from kw2rdf.review.corrector import Lesson
 from kw2rdf.review.learning import Learner
 from kw2rdf.review.lessons import frozen_annotator, lessons_of, review_of
 from kw2rdf.review.overview import Overview
@@ -26,6 +25,19 @@ Verdict = Literal["accepted", "rejected"]
 
 class NotInStoreError(Kw2rdfError):
     """A paper or a decision that was asked for does not exist."""
+
+
+@dataclass(frozen=True, slots=True)
+class Ruling:
+    """What a reviewer says of a concept, given by IRI or label, or of a keyword."""
+
+    paper: str
+    subject: str
+    verdict: Verdict | None  # None takes the decision back
+    reviewer: str = ""
+
+
+Outcome = Sheet | Kw2rdfError
 
 
 class Desk:
@@ -51,7 +63,7 @@ class Desk:
     def sheet(self, paper: str) -> Sheet:
         for sheet in self.reader.sheets([paper]):
             return sheet
-        raise NotInStoreError(f"{paper} is not in the store; annotate it first")
+        raise _not_in_store(paper)
 
     def survey(self, papers: Sequence[str]) -> list[Sheet]:
         """Bring these papers into the `overview`, as they now stand."""
@@ -71,18 +83,38 @@ class Desk:
 
     def decide(self, paper: str, subject: str, verdict: Verdict, reviewer: str) -> Sheet:
         """Accept or reject a concept, given by IRI or label, or a keyword. It is on disk when this returns."""
-        with self._lock:
-            heading = self.heading(self.sheet(paper), subject)
-            self.store.decide([decision_on(heading, paper, verdict, reviewer)], self.lineage(heading))
-            return self._follow([paper])[0]
+        return checked(self.settle([Ruling(paper, subject, verdict, reviewer)])[0])
 
     def undo(self, paper: str, subject: str) -> Sheet:
+        return checked(self.settle([Ruling(paper, subject, None)])[0])
+
+    def settle(self, rulings: Sequence[Ruling]) -> list[Outcome]:
+        """Carry out rulings on different papers at once. Each gets its paper's new sheet, or its own error."""
+        outcomes: dict[str, Outcome] = {ruling.paper: _not_in_store(ruling.paper) for ruling in rulings}
+        by_paper = {ruling.paper: ruling for ruling in rulings}
+        if len(by_paper) < len(rulings):
+            raise UsageError("two rulings are on one paper; settle them one after the other")
+        made, undone, concepts = list[Decision](), list[Decision](), list[Concept]()
         with self._lock:
-            decision = self.heading(self.sheet(paper), subject).decision
-            if decision is None:
-                raise NotInStoreError(f"there is no decision on {subject!r} to undo")
-            self.store.undo([decision])
-            return self._follow([paper])[0]
+            for sheet in self.reader.sheets(list(by_paper)):
+                ruling = by_paper[sheet.paper]
+                try:
+                    heading = self.heading(sheet, ruling.subject)
+                    if ruling.verdict is not None:
+                        made.append(decision_on(heading, sheet.paper, ruling.verdict, ruling.reviewer))
+                        concepts += self.lineage(heading)
+                    elif heading.decision:
+                        undone.append(heading.decision)
+                    else:
+                        outcomes[sheet.paper] = NotInStoreError(f"there is no decision on {ruling.subject!r} to undo")
+                except UsageError as error:
+                    outcomes[sheet.paper] = error
+            if made:
+                self.store.decide(made, concepts)
+            if undone:
+                self.store.undo(undone)
+            outcomes |= {sheet.paper: sheet for sheet in self._follow([one.paper for one in made + undone])}
+        return list(outcomes.values())
 
     def apply(self, decisions: Sequence[Decision], concepts: Iterable[Concept] = ()) -> None:
         """Keep many decisions at once, and learn from them."""
@@ -125,13 +157,11 @@ class Desk:
     def _follow(self, papers: Sequence[str]) -> list[Sheet]:
         """Bring the overview and the lessons in line with these papers' decisions."""
         sheets = self.survey(papers)
-        if self.learner:
-            self.learner.learn({sheet.paper: self._lessons(sheet) for sheet in sheets})
+        if self.learner and sheets:
+            kept = ((sheet, self.store.kept(sheet.paper)) for sheet in sheets)
+            reviews = {sheet.paper: review_of(sheet, own.document) for sheet, own in kept if own}
+            self.learner.learn({paper: {} for paper in papers} | lessons_of(reviews, self._frozen))
         return sheets
-
-    def _lessons(self, sheet: Sheet) -> dict[str, Lesson]:
-        kept = self.store.kept(sheet.paper)
-        return lessons_of(review_of(sheet, kept.document), self._frozen) if kept else {}
 
     def _new_heading(self, sheet: Sheet, subject: str) -> Heading:
         match self._annotator.vocabulary.find(subject):
@@ -148,6 +178,16 @@ class Desk:
         bases = (base for heading in sheet.headings if (base := base_of(heading.key)))
         concept = local_concept(subject, language, next(bases, self._annotator.settings.base))
         return Heading(concept, (Phrase(subject, language),))
+
+
+def checked(outcome: Outcome) -> Sheet:
+    if isinstance(outcome, Kw2rdfError):
+        raise outcome
+    return outcome
+
+
+def _not_in_store(paper: str) -> NotInStoreError:
+    return NotInStoreError(f"{paper} is not in the store; annotate it first")
 
 
 def decision_on(heading: Heading, paper: str, verdict: Verdict, reviewer: str) -> Decision:

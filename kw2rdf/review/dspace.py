@@ -46,11 +46,11 @@ def write_dspace(sheets: Iterable[Sheet], file: BinaryIO, repository: DSpace) ->
             subjects[item][column].append(_SEPARATORS.sub(" ", heading.label))
 
     def cell(item: str, column: str) -> str:
-        present = items.get(item, {}).get(column, "").split("||")
-        known = {value.partition("::")[0].casefold() for value in present}
-        return "||".join(
-            filter(None, [*present, *(new for new in subjects[item][column] if new.casefold() not in known)])
-        )
+        row = items.get(item, {})
+        in_any_language = (cell for name, cell in row.items() if name.partition("[")[0] == repository.field.lower())
+        known = {value.partition("::")[0].casefold() for value in "||".join(in_any_language).split("||")}
+        new = [label for label in subjects[item][column] if label.casefold() not in known]
+        return "||".join(filter(None, [row.get(column.lower()), *new]))
 
     columns = sorted({column for own in subjects.values() for column in own}) or [repository.field]
     write_rows([["id", *columns]], file)
@@ -64,7 +64,7 @@ def write_dspace(sheets: Iterable[Sheet], file: BinaryIO, repository: DSpace) ->
 
 def _item_id(sheet: Sheet, items: dict[str, Row]) -> str:
     """Failing a UUID the IRI, which DSpace refuses. An empty id or "+" would make it create a second item."""
-    names = (sheet.paper, find_doi(sheet.paper), *sheet.identifiers)
+    names = [name for given in (sheet.paper, *sheet.identifiers) for name in (given, find_doi(given))]
     listed = (items[name]["id"] for name in names if name in items)
     own = (match[0] for name in names if (match := _UUID.fullmatch(name.rpartition("/")[2])))
     return next(listed, None) or next(own, sheet.paper)
@@ -72,7 +72,7 @@ def _item_id(sheet: Sheet, items: dict[str, Row]) -> str:
 
 def _by_identifier(export: Source) -> dict[str, Row]:
     items = {}
-    for _, row in read_rows(export, "id"):
+    for _, row in read_rows(export, ["id"]):
         cells = [cell for column, cell in row.items() if re.match(r"id$|dc\.identifier(\.(uri|doi))?(\[|$)", column)]
         for name in "||".join(cells).split("||"):
             items[name] = items[find_doi(name) or name] = row

@@ -15,17 +15,17 @@ from kw2rdf.review.spreadsheets import Row, read_rows, write_rows
 from kw2rdf.stores import Decision, Store
 
 COLUMNS = ("paper", "title", "verdict", "label", "concept", "keyword", "language", "reviewer", "time")
-_VERDICTS: dict[str, Verdict] = {"accepted": "accepted", "rejected": "rejected"}
 
 
 @dataclass(frozen=True, slots=True)
 class Imported:
     decisions: int
-    superseded: int  # rows that the store's own decision equals or follows
+    known: int  # rows that say what the store has already
+    older: int  # rows that say something else than a later decision
     failures: list[str]
 
     def __str__(self) -> str:
-        return f"decisions imported: {self.decisions:,}; known or older: {self.superseded:,}"
+        return f"decisions imported: {self.decisions:,}; known: {self.known:,}; older than the store's: {self.older:,}"
 
 
 def export_decisions(store: Store, file: BinaryIO) -> None:
@@ -43,11 +43,11 @@ def export_decisions(store: Store, file: BinaryIO) -> None:
 
 def import_decisions(desk: Desk, source: Source, encoding: str | None = None) -> Imported:
     """Keep the file's decisions and learn from them. A bad row is named, and the others are finished."""
-    rows = [(line, row) for line, row in read_rows(source, "verdict", encoding) if row["verdict"]]
+    rows = [(line, row) for line, row in read_rows(source, ("paper", "verdict"), encoding) if row["verdict"]]
     sheets = {sheet.paper: sheet for sheet in desk.reader.sheets(sorted({row["paper"] for _, row in rows}))}
     newer: dict[tuple[str, str], Decision] = {}
     concepts: set[Concept] = set()
-    failures = []
+    older, failures = 0, []
     for line, row in rows:
         try:
             heading = _heading(desk, sheets.get(row["paper"]), row)
@@ -56,11 +56,17 @@ def import_decisions(desk: Desk, source: Source, encoding: str | None = None) ->
         except UsageError as error:
             failures.append(f"{source.name}, line {line}: {error}")
             continue
-        if _supersedes(decision, newer.get((decision.paper, heading.key), heading.decision)):
+        standing = newer.get((decision.paper, heading.key), heading.decision)
+        if standing and (decision.verdict, decision.reviewer) == (standing.verdict, standing.reviewer):
+            continue
+        # A verdict that was changed in an exported file still has the time of the one that it replaces.
+        if standing and datetime.fromisoformat(decision.time) < datetime.fromisoformat(standing.time):
+            older += 1
+        else:
             newer[decision.paper, heading.key] = decision
             concepts.update(desk.lineage(heading))
     desk.apply(list(newer.values()), concepts)
-    return Imported(len(newer), len(rows) - len(newer) - len(failures), failures)
+    return Imported(len(newer), len(rows) - len(newer) - older - len(failures), older, failures)
 
 
 def _heading(desk: Desk, sheet: Sheet | None, row: Row) -> Heading:
@@ -70,19 +76,21 @@ def _heading(desk: Desk, sheet: Sheet | None, row: Row) -> Heading:
     phrases = (Phrase(row["keyword"], row["language"]),) if row["keyword"] else ()
     if phrases and not concept:
         return sheet.labelled(text) or Heading(None, phrases)
-    heading = sheet.heading(concept) or desk.heading(sheet, concept if concept and not base_of(concept) else text)
+    if base_of(concept):
+        return sheet.heading(concept) or _local_heading(desk.heading(sheet, text), concept, text)
+    heading = desk.heading(sheet, concept or text)
     return replace(heading, phrases=phrases or heading.phrases)
 
 
+def _local_heading(heading: Heading, concept: str, text: str) -> Heading:
+    """A local concept is made anew from its keyword, in which a spreadsheet may have seen a number or a date."""
+    if not heading.is_controlled and heading.key.rpartition("/")[2] != concept.rpartition("/")[2]:
+        raise UsageError(f"{text!r} is not the keyword of {concept}; restore it, or empty the column concept")
+    return heading
+
+
 def _verdict(row: Row) -> Verdict:
-    if row["verdict"].lower() not in _VERDICTS:
-        raise UsageError(f"{row['verdict']!r} is not a verdict; write accepted or rejected")
-    return _VERDICTS[row["verdict"].lower()]
-
-
-def _supersedes(decision: Decision, standing: Decision | None) -> bool:
-    """A verdict that was changed in an exported file still has the time of the one that it replaces."""
-    if standing is None:
-        return True
-    is_older = datetime.fromisoformat(decision.time) < datetime.fromisoformat(standing.time)
-    return not is_older and (decision.verdict, decision.reviewer) != (standing.verdict, standing.reviewer)
+    for verdict in ("accepted", "rejected"):
+        if row["verdict"].lower() == verdict:
+            return verdict
+    raise UsageError(f"{row['verdict']!r} is not a verdict; write accepted or rejected")

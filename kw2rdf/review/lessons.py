@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
+from kw2rdf.annotation import Annotation
 from kw2rdf.annotator import Annotator
 from kw2rdf.document import Document
 from kw2rdf.review.corrector import CANDIDATES, Lesson
@@ -50,10 +51,16 @@ def frozen_annotator(annotator: Annotator) -> Annotator:
     return Annotator(annotator.model, annotator.vocabulary, settings)
 
 
-def lessons_of(review: Review, frozen: Annotator) -> dict[str, Lesson]:
-    """The lessons on "keywords" and on "concepts", where there is a verdict on any."""
-    annotation = frozen.annotate(review.document)
-    language = frozen.model.language
+def lessons_of(reviews: Mapping[str, Review], frozen: Annotator) -> dict[str, dict[str, Lesson]]:
+    """Each paper's lessons on "keywords" and on "concepts", where there is a verdict on any."""
+    annotations = frozen.annotate_all(review.document for review in reviews.values())
+    return {
+        paper: _lessons(reviews[paper], annotation, frozen.model.language)
+        for paper, annotation in zip(reviews, annotations, strict=True)
+    }
+
+
+def _lessons(review: Review, annotation: Annotation, language: str) -> dict[str, Lesson]:
     batch = Batch([review.document], language)
     by_key = Verdicts(
         {stem_key(text, language): verdict for text, verdict in review.keywords.accepted.items()},

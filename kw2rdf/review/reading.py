@@ -5,9 +5,9 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 
 from kw2rdf.annotation import Concept
-from kw2rdf.catalogue.description import describe
+from kw2rdf.catalogue.description import Description, describe
 from kw2rdf.catalogue.paging import all_rows, rows_about
-from kw2rdf.catalogue.properties import HEADLINE_PROPERTIES
+from kw2rdf.catalogue.properties import HEADLINE_PROPERTIES, IDENTIFIERS
 from kw2rdf.namespaces import DC, DCTERMS, ITSRDF, KW, OA, SKOS
 from kw2rdf.rdf.local import base_of, keyword_iri
 from kw2rdf.rdf.terms import Iri, Literal, Term, is_iri, read_term
@@ -65,19 +65,25 @@ class SheetReader:
             self._meet({term.value for term in subjects if isinstance(term, Iri)})
             # `enrich` leaves a paper's description to the library, whose terms may be any.
             undescribed = [Iri(paper) for paper in some if paper in links and DCTERMS.title not in ours[paper]]
-            records = {one.resource.value: one for one in describe(self._store, undescribed, HEADLINE_PROPERTIES)}
+            described = describe(self._store, undescribed, (*HEADLINE_PROPERTIES, *IDENTIFIERS))
+            records = {record.resource.value: record for record in described}
             for paper in filter(links.__contains__, some):
                 decisions = self._store.decisions(paper) if KW.paper in links[paper] else []
                 sheet = _sheet(paper, ours[paper], self._headings(ours[paper], nodes[paper], decisions))
-                if record := records.get(paper):
-                    sheet = replace(sheet, title=str(record.title("en") or ""), year=sheet.year or record.year())
-                yield sheet
+                yield self._with_record(sheet, records[paper]) if paper in records else sheet
 
     def facts(self, resources: Collection[str], query: str = _ABOUT) -> dict[str, Facts]:
         found: defaultdict[str, Facts] = defaultdict(Facts)
         for row in rows_about(self._store, query, list(map(Iri, resources)), "kw2rdf"):
             found[row["resource"].value].setdefault(f"<{row['property']}>", []).append(row["value"])
         return found
+
+    def _with_record(self, sheet: Sheet, record: Description) -> Sheet:
+        title = str(record.title("en") or "")
+        if not title and (kept := self._store.kept(sheet.paper)):  # the catalogue is not in this store
+            title = kept.document.title
+        identifiers = dict.fromkeys([*sheet.identifiers, *(term.value for term in record.all(IDENTIFIERS))])
+        return replace(sheet, title=title, year=sheet.year or record.year(), identifiers=tuple(identifiers))
 
     def _meet(self, iris: set[str]) -> None:
         """Learn these concepts and their ancestors."""

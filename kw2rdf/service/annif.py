@@ -2,7 +2,6 @@
 
 import hashlib
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import Annotated, Any
 from unicodedata import normalize
 
@@ -14,7 +13,7 @@ from kw2rdf.document import Document
 from kw2rdf.review.lessons import Review, Verdicts, frozen_annotator, lessons_of
 from kw2rdf.service.forms import documented_form, text_fields
 from kw2rdf.service.responses import json_response
-from kw2rdf.service.state import WRITES, Service, TheService
+from kw2rdf.service.state import WRITES, Service, TheService, service_of
 from kw2rdf.version import VERSION
 
 router = APIRouter(prefix="/v1", tags=["Annif's API"])
@@ -68,13 +67,13 @@ async def show_info() -> Response:
 @router.get("/vocabs")
 async def list_vocabularies(service: TheService) -> Response:
     """The loaded vocabularies."""
-    return json_response({"vocabs": [_described(service, name)["vocab"] for name in service.projects]})
+    return json_response({"vocabs": [_described(service, name)["vocab"] for name in service.projects.annotators]})
 
 
 @router.get("/projects")
 async def list_projects(service: TheService) -> Response:
     """One project for each vocabulary."""
-    return json_response({"projects": [_described(service, name) for name in service.projects]})
+    return json_response({"projects": [_described(service, name) for name in service.projects.annotators]})
 
 
 @router.get("/projects/{project_id}")
@@ -84,11 +83,11 @@ async def show_a_project(service: TheService, project_id: ProjectId) -> Response
 
 
 @router.post("/projects/{project_id}/suggest", openapi_extra=documented_form(SuggestForm))
-async def suggest(request: Request, service: TheService, project_id: ProjectId) -> Response:
+async def suggest(request: Request, project_id: ProjectId) -> Response:
     """The concepts of one text, best first."""
     form = SuggestForm.model_validate(dict(await text_fields(request)))
     text = Text(text=form.text, metadata={"title": form.metadata_title})
-    (results,) = await _suggestions(service, project_id, [text], form)
+    (results,) = await _suggestions(service_of(request), project_id, [text], form)
     return json_response({"results": results})
 
 
@@ -107,20 +106,21 @@ def learn(service: TheService, project_id: ProjectId, texts: list[IndexedText]) 
     frozen = frozen_annotator(_project(service, project_id))
     if not (service.desk and service.desk.learner):
         raise HTTPException(403, "There is nowhere to keep what is learnt; start the server as `kw2rdf serve FOLDER`.")
-    lessons = {}
+    reviews = {}
     for text in texts:
         concepts = {concept.iri: True for known in text.subjects if (concept := frozen.vocabulary.get(known.uri))}
         if concepts and text.text.strip():
             name = f"{project_id} {hashlib.sha256(text.text.encode()).hexdigest()}"
-            lessons[name] = lessons_of(Review(_document(service, text), concepts=Verdicts(concepts)), frozen)
-    service.desk.learner.learn(lessons)
+            reviews[name] = Review(_document(service, text), concepts=Verdicts(concepts))
+    service.desk.learner.learn(lessons_of(reviews, frozen))
     return Response(status_code=204, media_type="application/json")
 
 
 def _project(service: Service, name: str) -> Annotator:
-    if name not in service.projects:
-        raise HTTPException(404, f"Project '{name}' not found; there is {', '.join(service.projects) or 'none'}.")
-    return service.projects[name]
+    projects = service.projects.annotators
+    if name not in projects:
+        raise HTTPException(404, f"Project '{name}' not found; there is {', '.join(projects) or 'none'}.")
+    return projects[name]
 
 
 def _described(service: Service, name: str) -> dict[str, Any]:
@@ -153,9 +153,9 @@ async def _suggestions(
     project = _project(service, name)
     if options.language not in ("", project.vocabulary.language):
         raise HTTPException(400, f"The labels are loaded in '{project.vocabulary.language}' only; ask for that.")
-    settings = replace(project.settings, top=max(options.limit, 1), threshold=options.threshold, detail="scores")
-    annotator = service.learnt(project.using(settings=settings))
-    annotations = await service.pool.annotate(annotator, [_document(service, text) for text in texts])
+    documents = [_document(service, text) for text in texts]
+    top = max(options.limit, 1)
+    annotations = await service.projects.annotate(name, documents, top, options.threshold, service.corrector)
     return [
         [{"uri": s.iri, "label": s.label, "notation": None, "score": s.score} for s in one.concepts[: options.limit]]
         for one in annotations

@@ -1,5 +1,6 @@
 """One paper in, its subjects out: as JSON or RDF, as a page, or into the store."""
 
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import islice
 from typing import Annotated, Any
@@ -27,11 +28,12 @@ router = APIRouter(tags=["Annotating"])
 
 # Not PostScript, which is a program and can read files, nor a kind whose reader might follow a reference.
 _SAFE_KINDS = ("pdf", "tei", "jats", "text", "jsonl", "json", "csl", "openalex", "bibtex", "ris", "csv")
+_SETTINGS = {"top", "threshold", "detail"}
 _FORMATS = {"application/json": "json"} | {media_type: name for name, media_type in MEDIA_TYPES.items()}
 
 
 class Fields(BaseModel):
-    """The form. The options may also stand in the URL."""
+    """The form. The options may also stand in the URL, or beside the fields of a JSON record."""
 
     file: bytes = Field(b"", description="A PDF, TEI, JATS or text file, or a file of one record.")
     title: str = Field("", description="In place of a file: the paper's title.")
@@ -79,7 +81,16 @@ async def _submission(request: Request) -> Submission:
                 given[name] = value if isinstance(value, str) else value.text()
     else:
         file = await whole_body(request, "the request")
-    return Submission(Fields.model_validate(given), file)
+        given |= _options_in(file) if content_type(request) == "application/json" else {}
+    return Submission(Fields.model_validate({name: value for name, value in given.items() if value != ""}), file)
+
+
+def _options_in(record: Source) -> dict[str, Any]:
+    with suppress(orjson.JSONDecodeError):  # the reader tells what is wrong with it
+        if isinstance(fields := orjson.loads(record.data or b""), dict):
+            is_ours = fields.get("format") in [*_FORMATS.values()]  # a record may have a format of its own
+            return {name: fields[name] for name in fields.keys() & (_SETTINGS | {"format"} if is_ours else _SETTINGS)}
+    return {}
 
 
 TheSubmission = Annotated[Submission, Depends(_submission)]
@@ -94,8 +105,8 @@ def annotate(request: Request, submission: TheSubmission, service: TheService) -
         or _FORMATS[preferred(request.headers.get("accept", ""), _FORMATS) or "application/json"]
     )
     check_format(format, tuple(_FORMATS.values()))
-    options = submission.fields.model_dump(include={"top", "threshold", "detail"}, exclude_none=True)
-    annotator = service.learnt(service.frozen.using(settings=replace(service.frozen.settings, **options)))
+    options = submission.fields.model_dump(include=_SETTINGS, exclude_none=True)
+    annotator = service.frozen.using(settings=replace(service.frozen.settings, **options), corrector=service.corrector)
     annotation = annotator.annotate(submission.document(service.reading))
     if format == "json":
         return json_response(result(annotation))
@@ -123,7 +134,7 @@ def preview(submission: TheSubmission, service: TheService) -> Response:
         document = submission.document(service.reading)
     except (ReadError, UsageError) as error:
         return _home(service, status_of(error), str(error))
-    annotator = service.learnt(service.frozen)
+    annotator = service.frozen.using(corrector=service.corrector)
     sheet = sheet_of(annotator.annotate(document))
     return page(
         service,

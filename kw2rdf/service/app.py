@@ -40,7 +40,7 @@ def create_app(
 
     app = FastAPI(title="kw2rdf", version=VERSION, docs_url=None, redoc_url=None, lifespan=surveying)
     app.state.service = service
-    for part in (annotating, annif, reconcile, sparql, browsing, reviewing, publishing, about):
+    for part in (annif, annotating, reconcile, sparql, browsing, reviewing, publishing, about):
         app.include_router(part.router)
     app.mount("/static", StaticFiles(packages=[(__package__, "static")]))
     for kind in (Kw2rdfError, OSError, HTTPException, RequestValidationError, ValidationError):

@@ -2,7 +2,7 @@
 
 import io
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Annotated, Any
 
 from fastapi import APIRouter, HTTPException, Query, Request, Response
@@ -94,8 +94,10 @@ def show_a_paper(
     sheet = desk.sheet(iri)
     if (format := _format(request, format)) != "html":
         return _rdf(with_descriptions(desk.store, desk.store.statements(iri)), format)
-    kept = desk.store.kept(iri)
-    passages = marked(kept.document, sheet.headings, service.frozen.model.language) if kept else []
+    passages = []
+    if kept := desk.store.kept(iri):
+        sheet = replace(sheet, authors=kept.document.authors or sheet.authors)  # triples have no order
+        passages = marked(kept.document, sheet.headings, service.frozen.model.language)
     return page(service, "paper.html", stored=True, sheet=sheet, passages=passages)
 
 

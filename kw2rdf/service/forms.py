@@ -1,17 +1,19 @@
 """Reading a request's body. FastAPI's own form fields stop at 1 MB, and take an empty text for a missing one."""
 
 from typing import Any
+from urllib.parse import parse_qsl
 
 from anyio import to_thread
 from fastapi import Request
 from pydantic import BaseModel
 
-from kw2rdf.errors import LimitError
+from kw2rdf.errors import LimitError, ReadError
 from kw2rdf.readers import Limits, Source
 from kw2rdf.readers.source import explaining
-from kw2rdf.service.guard import Access
+from kw2rdf.service.state import service_of
 
 FORM_TYPES = ("application/x-www-form-urlencoded", "multipart/form-data")
+_MOST_FIELDS = 1000
 
 
 def content_type(request: Request) -> str:
@@ -20,8 +22,10 @@ def content_type(request: Request) -> str:
 
 async def form_items(request: Request) -> list[tuple[str, str | Source]]:
     """The fields in order, with a file as its bytes. Its name is only ever a hint at its kind, never a path."""
+    if content_type(request) == FORM_TYPES[0]:
+        return [*_decoded(await request.body())]
     items: list[tuple[str, str | Source]] = []
-    async with request.form(max_files=1, max_part_size=_access(request).most_bytes) as form:
+    async with request.form(max_files=1, max_part_size=service_of(request).access.most_bytes) as form:
         for name, value in form.multi_items():
             if isinstance(value, str):
                 items.append((name, value))
@@ -45,16 +49,19 @@ def documented_form(fields: type[BaseModel], media_type: str = FORM_TYPES[0]) ->
     return {"requestBody": {"required": True, "content": {media_type: {"schema": fields.model_json_schema()}}}}
 
 
+def _decoded(form: bytes) -> list[tuple[str, str]]:
+    """Starlette would take the bare UTF-8 that `curl -d` sends for Latin-1."""
+    try:
+        return parse_qsl(form.decode(), keep_blank_values=True, max_num_fields=_MOST_FIELDS)
+    except ValueError as error:
+        raise ReadError("The body is not a form in UTF-8; if it is a file, give its Content-Type.") from error
+
+
 async def _unpacked(request: Request, name: str, data: bytes) -> Source:
     """A compressed upload must keep to the request's limit too."""
-    access = _access(request)
+    access = service_of(request).access
     try:
         with explaining(name):
             return await to_thread.run_sync(Source(name, data=data).loaded, Limits(megabytes=access.megabytes))
     except LimitError as error:
         raise LimitError(access.too_large) from error
-
-
-def _access(request: Request) -> Access:
-    access: Access = request.app.state.service.access
-    return access

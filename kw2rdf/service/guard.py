@@ -10,7 +10,7 @@ from urllib.parse import urlsplit
 from starlette.datastructures import Headers, MutableHeaders
 from starlette.exceptions import HTTPException
 from starlette.middleware.cors import CORSMiddleware
-from starlette.responses import PlainTextResponse, Response
+from starlette.responses import PlainTextResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 CONTENT_POLICY = "default-src 'self'; base-uri 'none'; form-action 'self'; object-src 'none'"
@@ -46,6 +46,10 @@ class Access:
     @property
     def too_large(self) -> str:
         return f"The request is past the limit of {self.megabytes:g} MB; raise --max-request-megabytes."
+
+    def check_size(self, size: int) -> None:
+        if size > self.most_bytes:
+            raise HTTPException(413, self.too_large)
 
     def check_write(self, headers: Headers) -> None:
         if _is_from_another_site(headers):
@@ -93,27 +97,23 @@ class Guard:
                     headers.setdefault(name, value)
             await send(message)
 
+        headers = Headers(scope=scope)
         app = self._open_app if scope["path"].startswith(_OPEN_TO_OTHER_SITES) else self._app
-        return await (self._refusal(Headers(scope=scope)) or app)(scope, self._limited(receive), send_safely)
-
-    def _refusal(self, headers: Headers) -> Response | None:
         # Another site can point its own name at 127.0.0.1, and its pages would then count as ours.
         if not self._access.public and not is_loopback(_host_name(headers)):
-            return PlainTextResponse("This server answers only as localhost; behind a proxy, give it --public.", 421)
-        if int(headers.get("content-length", 0)) > self._access.most_bytes:
-            return PlainTextResponse(self._access.too_large, 413)
-        return None
+            app = PlainTextResponse("This server answers only as localhost; behind a proxy, give it --public.", 421)
+        return await app(scope, self._limited(receive, int(headers.get("content-length", 0))), send_safely)
 
-    def _limited(self, receive: Receive) -> Receive:
-        """A chunked body does not state its length."""
+    def _limited(self, receive: Receive, stated_size: int) -> Receive:
+        """A chunked body does not state its size."""
         size = 0
 
         async def counted() -> Message:
             nonlocal size
+            self._access.check_size(stated_size)
             message = await receive()
             size += len(message.get("body", b""))
-            if size > self._access.most_bytes:
-                raise HTTPException(413, self._access.too_large)
+            self._access.check_size(size)
             return message
 
         return counted

@@ -1,44 +1,46 @@
-"""Annotating the texts of simultaneous requests together.
+"""Doing the work of simultaneous requests together.
 
-Most of the time for one abstract is the fixed cost of a batch, which they can share. No request waits for company.
+Most of the time for one abstract or one decision is a fixed cost, which they can share. No request waits for company.
 """
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Awaitable, Callable, Sequence
+from typing import Generic, TypeVar
 
-from anyio import Lock, to_thread
+from anyio import Lock
 
-from kw2rdf.annotation import Annotation
-from kw2rdf.annotator import Annotator
-from kw2rdf.document import Document
-
-
-@dataclass(slots=True, eq=False)
-class _Order:
-    annotator: Annotator
-    documents: Sequence[Document]
-    annotations: list[Annotation] | None = None
+Order = TypeVar("Order")
+Result = TypeVar("Result")
 
 
-class Pool:
-    def __init__(self) -> None:
-        self._waiting: list[_Order] = []
-        self._turn = Lock(fast_acquire=True)
+class Pool(Generic[Order, Result]):
+    """Whoever's turn it is does the `work` for all waiting orders that `go_together`, in the order of their coming."""
 
-    async def annotate(self, annotator: Annotator, documents: Sequence[Document]) -> list[Annotation]:
-        order = _Order(annotator, documents)
-        self._waiting.append(order)
+    def __init__(
+        self, work: Callable[[list[Order]], Awaitable[Sequence[Result]]], go_together: Callable[[Order, Order], bool]
+    ) -> None:
+        self._work = work
+        self._go_together = go_together
+        self._waiting: dict[object, Order] = {}
+        self._finished: dict[object, Result] = {}
+        self._turn = Lock()
+
+    async def submit(self, order: Order) -> Result:
+        ticket = object()
+        self._waiting[ticket] = order
         try:
             async with self._turn:
-                if order.annotations is None:
-                    alike = [other for other in self._waiting if other.annotator.provenance == annotator.provenance]
-                    await to_thread.run_sync(_fill, annotator, [one for one in alike if one.annotations is None])
-            return order.annotations or []
+                if ticket in self._waiting:
+                    await self._work_with(ticket)
+            return self._finished[ticket]
         finally:
-            self._waiting.remove(order)
+            self._waiting.pop(ticket, None)
+            self._finished.pop(ticket, None)
 
-
-def _fill(annotator: Annotator, orders: list[_Order]) -> None:
-    annotations = annotator.annotate_all(document for order in orders for document in order.documents)
-    for order in orders:
-        order.annotations = [next(annotations) for _ in order.documents]
+    async def _work_with(self, first: object) -> None:
+        group = {first: self._waiting[first]}
+        for ticket, order in self._waiting.items():
+            if all(self._go_together(order, other) for other in group.values()):
+                group[ticket] = order
+        for ticket, result in zip(group, await self._work(list(group.values())), strict=True):
+            if self._waiting.pop(ticket, None) is not None:
+                self._finished[ticket] = result

@@ -26,8 +26,8 @@ ConceptId = Annotated[str, Query(description="The concept's IRI.")]
 Prefix = Annotated[str, Query(description="What has been typed so far.")]
 
 
-class Search(BaseModel):
-    query: str = ""
+class Search(BaseModel, coerce_numbers_to_str=True):
+    query: str | None = None  # an empty cell
     type: str | list[str] | None = None
     limit: int = Field(5, ge=1)
 
@@ -121,7 +121,7 @@ def _candidates(service: Service, search: Search) -> list[dict[str, Any]]:
     types = [search.type] if isinstance(search.type, str) else search.type or []
     if chosen := [thesaurus for thesaurus in vocabulary.thesauri if thesaurus.scheme in types]:
         vocabulary = Vocabulary(chosen, vocabulary.language)
-    found = vocabulary.search(search.query, search.limit + 1)
+    found = vocabulary.search(search.query or "", search.limit + 1)
     is_clear = sum(score == 1 for _, score in found) == 1  # of two senses, the user must choose
     return [
         _entity(vocabulary, concept)

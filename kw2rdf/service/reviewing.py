@@ -11,7 +11,7 @@ from pydantic import BaseModel, Field, StringConstraints
 
 from kw2rdf.errors import ReadError
 from kw2rdf.readers import Source
-from kw2rdf.review.desk import Verdict
+from kw2rdf.review.desk import Ruling, Verdict, checked
 from kw2rdf.review.exchange import export_decisions, import_decisions
 from kw2rdf.review.sheet import Sheet
 from kw2rdf.service.browsing import PAGE_SIZE, Page, PageNumber
@@ -30,7 +30,7 @@ class Target(BaseModel):
     subject: Line = Field(description="A concept's IRI or label, or a keyword.")
 
 
-class Ruling(Target):
+class Judgement(Target):
     verdict: Verdict = Field(description="Either accepted or rejected.")
     reviewer: Line = Field(description="The reviewer's name.")
 
@@ -54,18 +54,15 @@ def next_paper(service: TheService, after: str = "") -> Response:
 
 
 @router.post("/decisions", dependencies=WRITES)
-async def decide(request: Request, ruling: Ruling, service: TheService, desk: TheDesk) -> Response:
+async def decide(request: Request, judgement: Judgement, service: TheService) -> Response:
     """Accept or reject a subject, or add one by accepting it. The answer comes once the decision is on disk."""
-    arguments = (ruling.paper, ruling.subject, ruling.verdict, ruling.reviewer)
-    sheet = await to_thread.run_sync(desk.decide, *arguments, limiter=service.decision_slot)
-    return _headings(request, service, sheet)
+    return await _settle(request, service, Ruling(**judgement.model_dump()))
 
 
 @router.delete("/decisions", dependencies=WRITES)
-async def undo(request: Request, target: Target, service: TheService, desk: TheDesk) -> Response:
+async def undo(request: Request, target: Target, service: TheService) -> Response:
     """Take a decision back, and what was learnt from it."""
-    sheet = await to_thread.run_sync(desk.undo, target.paper, target.subject, limiter=service.decision_slot)
-    return _headings(request, service, sheet)
+    return await _settle(request, service, Ruling(target.paper, target.subject, verdict=None))
 
 
 @router.get("/decisions")
@@ -94,7 +91,8 @@ async def import_a_file(request: Request, desk: TheDesk) -> Response:
     return json_response({"message": str(imported).capitalize()})
 
 
-def _headings(request: Request, service: Service, sheet: Sheet) -> Response:
+async def _settle(request: Request, service: Service, ruling: Ruling) -> Response:
+    sheet = checked(await service.rulings.submit(ruling))
     return page(service, "headings.html", stored=True, sheet=sheet) if wants_page(request) else _as_json(sheet)
 
 

@@ -34,7 +34,14 @@ def address(listener: socket.socket) -> str:
 
 def serve(app: FastAPI, listener: socket.socket) -> None:
     """Answer requests until the process is interrupted."""
-    config = uvicorn.Config(app, log_level="warning", access_log=False, ws="none", timeout_graceful_shutdown=10)
+    config = uvicorn.Config(
+        app,
+        log_level="warning",
+        access_log=False,
+        ws="none",
+        timeout_graceful_shutdown=10,
+        headers=[("server", "kw2rdf")],  # by which the other commands know that they can only read here
+    )
     if platform.libc_ver()[0] == "glibc":
         threading.Thread(target=_keep_returning_memory, daemon=True).start()
     with suppress(KeyboardInterrupt):

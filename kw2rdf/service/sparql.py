@@ -52,7 +52,7 @@ async def query(request: Request, service: TheService) -> Response:
     for name, value in await text_fields(request):
         given[name].append(value)
     if given["update"] or content_type(request) == "application/sparql-update":
-        raise HTTPException(403, "This endpoint only reads; change subjects on the review pages.")
+        raise HTTPException(403, "This endpoint only reads; to write, stop the server and give its folder.")
     if content_type(request) == "application/sparql-query":
         given["query"].append((await whole_body(request, "the query")).text())
     if wants_page(request) and not given["format"]:

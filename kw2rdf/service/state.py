@@ -1,25 +1,23 @@
 """What the routes share, and how they ask for it."""
 
 import logging
-import re
 import threading
 import time
-from dataclasses import replace
 from typing import Annotated
 
-from anyio import CapacityLimiter
+from anyio import CapacityLimiter, to_thread
 from fastapi import Depends, HTTPException, Request
 
-from kw2rdf.annotator import Annotator
+from kw2rdf.annotator import Annotator, Corrector
 from kw2rdf.errors import Kw2rdfError
 from kw2rdf.readers import ReadOptions
-from kw2rdf.review.desk import Desk
+from kw2rdf.review.desk import Desk, Outcome, Ruling
 from kw2rdf.review.overview import Overview
 from kw2rdf.review.reading import in_parts
 from kw2rdf.service.guard import Access
 from kw2rdf.service.pooling import Pool
+from kw2rdf.service.projects import Projects
 from kw2rdf.stores import Store
-from kw2rdf.vocabulary import Vocabulary
 
 logger = logging.getLogger(__name__)
 
@@ -35,14 +33,14 @@ class Service:
         self.frozen = annotator
         self.desk = Desk(store, annotator) if store else None
         self.survey = Survey(self.desk) if self.desk else None
-        self.projects = _projects(annotator)
-        self.pool = Pool()
-        self.decision_slot = CapacityLimiter(1)  # they go one by one anyway, and must not wait in all the threads
+        self.projects = Projects(annotator)
+        self.rulings = Pool(self._settle, lambda one, other: one.paper != other.paper)
         self.query_slots = CapacityLimiter(_QUERIES_AT_ONCE)
 
-    def learnt(self, annotator: Annotator) -> Annotator:
-        """With what the reviewers have taught by now."""
-        return annotator.using(corrector=self.desk.learner.corrector) if self.desk and self.desk.learner else annotator
+    @property
+    def corrector(self) -> Corrector | None:
+        """What the reviewers have taught by now."""
+        return self.desk.learner.corrector if self.desk and self.desk.learner else None
 
     def required_desk(self) -> Desk:
         if self.desk is None:
@@ -53,6 +51,9 @@ class Service:
         if self.survey:
             self.survey.wait()
         return self.required_desk().overview
+
+    async def _settle(self, rulings: list[Ruling]) -> list[Outcome]:
+        return await to_thread.run_sync(self.required_desk().settle, rulings)
 
 
 class Survey:
@@ -99,35 +100,22 @@ class Survey:
                 self._wanted.clear()
 
 
-def _projects(annotator: Annotator) -> dict[str, Annotator]:
-    """An annotator for each vocabulary alone, by a name that is safe in a URL."""
-    vocabulary = annotator.vocabulary
-    projects: dict[str, Annotator] = {}
-    for thesaurus in vocabulary.thesauri:
-        alone = Vocabulary([thesaurus], vocabulary.language)
-        settings = replace(
-            annotator.settings,
-            exclude=tuple(filter(alone.find, annotator.settings.exclude)),
-            exclude_branches=tuple(filter(alone.find, annotator.settings.exclude_branches)),
-        )
-        name = re.sub(r"[^\w-]+", "-", thesaurus.name)
-        name += f"-{len(projects) + 1}" if name in projects else ""
-        projects[name] = Annotator(annotator.model, alone, settings, annotator.corrector)
-    return projects
-
-
-# These are coroutines because FastAPI would send a plain function to another thread.
-async def _service(request: Request) -> Service:
+def service_of(request: Request) -> Service:
     service: Service = request.app.state.service
     return service
 
 
+# These are coroutines because FastAPI would send a plain function to another thread.
+async def _service(request: Request) -> Service:
+    return service_of(request)
+
+
 async def _desk(request: Request) -> Desk:
-    return (await _service(request)).required_desk()
+    return service_of(request).required_desk()
 
 
 async def _check_write(request: Request) -> None:
-    (await _service(request)).access.check_write(request.headers)
+    service_of(request).access.check_write(request.headers)
 
 
 TheService = Annotated[Service, Depends(_service)]
