@@ -64,7 +64,7 @@ _SPREADSHEET_EXTENSIONS = (".xlsx", ".xls", ".ods")
 _TITLE_CELL = r'"?(?i:(?:document |item |article )?title)"?(?:[,;\t](?! )|\r?\n)'
 # How each kind begins. Exports often come as .txt, and standard input has no name at all.
 _RECORD_OPENINGS = {
-    "ris": r"(?:.*\n){0,8}?TY  ?- |FN .*\nVR |\s*(?:PMID- |%0 )",
+    "ris": r"(?i)(?:.*\n){0,8}?TY  ?- |FN .*\nVR |\s*(?:PMID- |%0 )",
     "bibtex": r"(?:%.*\n|Scopus\s*\n|EXPORT DATE.*\n|\s)*+@[A-Za-z]+\s*\{",
     "annif": r'[\r\n]*+[^\t\n]*\t"?<\w+:[^\s>]+>',
     "csv": rf"PT\t[A-Z]{{2}}\t|(?=.*[,;\t])(?:.*[,;\t])?{_TITLE_CELL}|(?:.*\n){{1,5}}?(?=.*\t)(?:.*\t)?{_TITLE_CELL}",

@@ -69,7 +69,7 @@ def compose(title: str, blocks: list[Block], margins: Sequence[str], reader: str
     blocks, label = _split_at_abstract_label(blocks)
     abstract = _abstract(blocks, label)
     body_start = _body_start(blocks, abstract[-1] + 1 if abstract else 0)
-    notes = [*margins, *_notes(blocks, abstract, body_start)]
+    notes = list(_notes(blocks, abstract, body_start))
     keywords = next((block.text for block in blocks if block.kind == "keywords"), "")
     return Document(
         title=" ".join(closed_up(joiner.join(title)).split()),
@@ -77,8 +77,8 @@ def compose(title: str, blocks: list[Block], margins: Sequence[str], reader: str
         sections=assign_roles(_drafts(blocks[body_start:], joiner)),
         keywords=_keywords(keywords, joiner),
         authors=_authors(blocks[: abstract[0] if abstract else body_start]) if title else (),
-        year=find_publication_year(notes),
-        identifiers=find_identifiers(notes),
+        year=find_publication_year([*margins, *notes]),
+        identifiers=find_identifiers(margins, title, notes),
         reader=reader,
     )
 
@@ -97,11 +97,11 @@ def _mark_keywords(blocks: list[Block]) -> list[Block]:
     while len(waiting) > unsearched:
         block = waiting.pop()
         text, line = block.text, _first_keyword_line(block.text)
-        while line and waiting and _runs_on(line, text):
-            longer = _first_keyword_line(f"{text}\n{waiting[-1].text}")
+        while line and waiting and (gap := _gap_in_list(line, block._replace(text=text), waiting[-1])):
+            longer = _first_keyword_line(text + gap + waiting[-1].text)
             if not longer or longer.keywords == line.keywords:
                 break
-            text, line = f"{text}\n{waiting.pop().text}", longer
+            text, line = text + gap + waiting.pop().text, longer
         if line:
             pieces = (
                 block._replace(text=text[: line.start].strip(), kind="text"),
@@ -135,8 +135,12 @@ def _first_keyword_line(text: str) -> KeywordLine | None:
     return next(iter(keyword_lines(f"{text}\n")), None)
 
 
-def _runs_on(line: KeywordLine, text: str) -> bool:
-    return not line.keywords or (line.end >= len(text) and line.keywords.endswith((",", ";", "·", "-")))
+def _gap_in_list(line: KeywordLine, block: Block, following: Block) -> str:
+    """What joins the following block to a keyword line that may go on there. Empty if it cannot."""
+    ends_block = line.end >= len(block.text)
+    if not line.keywords or (ends_block and line.keywords.endswith((",", ";", "·", "-"))):
+        return "\n"
+    return "\n\n" if ends_block and not following.is_heading and following.page == block.page else ""
 
 
 def _keywords(text: str, joiner: LineJoiner) -> tuple[str, ...]:

@@ -33,7 +33,7 @@ class _Dialect:
 
 _DIALECTS = (
     _Dialect(
-        re.compile(r"[\ufeff \t]*+([A-Z][A-Z0-9])(?:\s\s[-–]|\s[-–](?!\S)|(?<=ER)\s*$)"),
+        re.compile(r"[\ufeff \t]*+([A-Za-z][A-Za-z0-9])(?:\s\s[-–]|\s[-–](?!\S)|(?<=[Ee][Rr])\s*$)"),
         first="TY",
         last="ER",
         one_a_line=("KW", "AU", "A1", "UR"),
@@ -47,7 +47,7 @@ _DIALECTS = (
         links=("DO", "UR", "L2", "L3", "M3"),
     ),
     _Dialect(
-        re.compile(r"\ufeff?([A-Z][A-Z0-9])(?: |$)"),
+        re.compile(r"\ufeff?([A-Za-z][A-Za-z0-9])(?: |$)"),
         first="PT",
         last="ER",
         one_a_line=("AF", "AU"),
@@ -61,7 +61,7 @@ _DIALECTS = (
         links=("DI",),
     ),
     _Dialect(
-        re.compile(r"\ufeff?([A-Z]{2,4}) *- "),
+        re.compile(r"\ufeff?([A-Za-z]{2,4}) *- "),
         first="PMID",
         last="",
         one_a_line=(),
@@ -106,7 +106,7 @@ def read_ris(source: Source, options: ReadOptions) -> Iterator[Outcome]:
 def _first_record(lines: Iterator[tuple[int, str]], name: str) -> tuple[_Dialect, tuple[int, str]]:
     for number, line in lines:
         for dialect in _DIALECTS:
-            if (tagged := dialect.line.match(line)) and tagged[1] == dialect.first:
+            if (tagged := dialect.line.match(line)) and tagged[1].upper() == dialect.first:
                 return dialect, (number, line)
     raise ReadError(f"{name} holds no RIS record (TY  - …); export it again, or name its kind with --from")
 
@@ -117,21 +117,27 @@ def _records(
     """Each record with the number of its first line; None for one that the end of the file cuts off."""
     record: _Record = {}
     start, size, tag, match = 0, 0, "", dialect.line.match
-    largest = limits.size
+    largest, bounds, is_upper_case = limits.size, (dialect.first, dialect.last), True
     # Joining two files may put a record's first tag on the line that ends the one before.
     opening = {dialect.first, *dialect.id, *dialect.title, *dialect.authors, *dialect.abstract, *dialect.keywords}
+    usual = {*opening, dialect.last, *dialect.date, *dialect.venue, *dialect.links}
     for number, line in lines:
         size += len(line)
         if size > largest:
             limits.check_size(size, f"a record of {name}")
-        if tagged := match(line):
-            tag = tagged[1]
-            if record and tag in (dialect.first, dialect.last):
+        tagged = match(line)
+        # Among tags in capitals, "it - as we show" goes on with a sentence.
+        if tagged and (not is_upper_case or tagged[1].isupper() or "  " in tagged[0] or tagged[1].upper() in usual):
+            tag = tagged[1].upper()
+            if record and tag in bounds:
                 yield start, record
                 record, size = {}, 0
-            if record or tag in opening:
-                start = start if record else number
-                record.setdefault(tag, []).append([line[tagged.end() :]])
+            if tag in record:
+                record[tag].append([line[tagged.end() :]])
+            elif record or tag in opening:
+                if not record:
+                    start, is_upper_case = number, tagged[1] == tag
+                record[tag] = [[line[tagged.end() :]]]
         elif record and tag in dialect.one_a_line:
             record[tag].append([line])
         elif record:

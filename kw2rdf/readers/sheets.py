@@ -4,6 +4,7 @@ import csv
 import re
 from collections import deque
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import chain, islice
 from unicodedata import normalize
@@ -37,6 +38,9 @@ _NO_VALUE = frozenset({"", "NA", "N/A", "n/a", "#N/A", "NULL", "NaN", "nan", "-"
 _DELIMITERS = ",\t;|"
 _MOST_LINES_ABOVE_HEADER = 30
 _LONGEST_HEADER = 20_000
+_MOST_LINES_OF_TITLE = 2
+# Not delimiters: the marks of prose and of thousands, and that which ends an item of a list.
+_PUNCTUATION = re.compile(r"[,;|] |(?<=\d),(?=\d{3}\b)|^[^,;|\0]+[,;|]$")
 _NOT_IN_HEADING = re.compile(r"\[[\w-]*\]|\(s\)$|[\W_]")
 _BETWEEN_NAMES = re.compile(r"\|\||\n|,? and | & |(?<=\.), (?=\w\w)(?!Jr)")
 _BETWEEN_NAMES_OR_COMMA = re.compile(r"\|\||\n|,? and | & |,")
@@ -53,6 +57,7 @@ class _Header:
     cells: list[str]
     columns: dict[str, list[int]]  # of each field, best first
     growing: int | None  # Scopus puts further funding texts here, in cells without a heading
+    is_spaced: bool = False  # a space follows each delimiter
 
 
 def read_sheet(source: Source, options: ReadOptions) -> Iterator[Outcome]:
@@ -114,8 +119,9 @@ def _find_header(lines: Sequence[str], name: str) -> _Header:
     if not headers:
         raise ReadError(f"{name} has no title column; head one 'title' (others may be 'abstract', 'keywords', 'doi')")
     best = max(headers, key=lambda header: (len(header.columns), len(header.cells) > 1, -header.line))
-    # A single column has no delimiter, and a comma in it is text.
-    return best if len(best.cells) > 1 else replace(best, delimiter="\t")
+    if len(best.cells) == 1:  # it has no delimiter, and a comma in it is text
+        return replace(best, delimiter="\t")
+    return replace(best, is_spaced=lines[best.line - 1].count(f"{best.delimiter} ") >= len(best.cells) - 1)
 
 
 def _as_header(number: int, cells: list[str], delimiter: str) -> _Header | None:
@@ -149,17 +155,30 @@ def _rows(lines: Iterator[str], header: _Header) -> Iterator[tuple[int, list[str
 
     number = header.line + 1
     while True:
-        try:
+        with suppress(csv.Error):
             for row in csv.reader(take(), delimiter=header.delimiter, skipinitialspace=True, strict=True):
+                if len(taken) > 1 and _holds_several_rows(row, header):
+                    break
                 yield number, row
                 number += len(taken)
                 taken.clear()
+        if not taken:
             return
-        except csv.Error:
-            yield number, _loose_row(taken[0], header)
-            number += 1
-            returned.extendleft(reversed(taken[1:]))
-            taken.clear()
+        yield number, _loose_row(taken[0], header)
+        number += 1
+        returned.extendleft(reversed(taken[1:]))
+        taken.clear()
+
+
+def _holds_several_rows(row: list[str], header: _Header) -> bool:
+    """Two stray quotes make one cell of all between them. Unlike a real cell's, its lines are as wide as the header."""
+    lines = list(filter(None, "\0".join(row).split("\n")))
+    if len(header.cells) == 1:
+        return "title" in header.columns and len(lines) > _MOST_LINES_OF_TITLE
+    if not header.is_spaced:
+        lines = [_PUNCTUATION.sub("", line) for line in lines]
+    are_rows = [line.count("\0") + line.count(header.delimiter) + 1 == len(header.cells) for line in lines]
+    return sum(are_rows) > max(1, len(lines) / 2) and (are_rows[0] or header.delimiter in lines[0])
 
 
 def _loose_row(line: str, header: _Header) -> list[str] | None:

@@ -7,17 +7,22 @@ from typing import NamedTuple
 from kw2rdf.text.keyword_line import KeywordLine
 from kw2rdf.text.structure import SECTION_NUMBER, parse_heading
 
+_LOWER_CASE_NAME = (
+    r"(?:references|bibliography|(?:works|literature) cited|a(?:cknowledge?ments?|ppendix)|introduction|conclusions?)"
+    r"[:* \t\r]*\n"
+)
 # One scan finds every line that has a heading's shape. A number may stand on a line of its own, as it does in
 # tokenised text, and a heading may run into its paragraph.
 _HEADING_SHAPE = re.compile(
-    r"\n[ \t]*+(?=[#*\dA-ZÀ-Ý])(?:(?P<hashes>#{1,6}) +(?P<marked>[^\n]{1,200})"
-    rf"|\**(?P<plain>(?P<number>{SECTION_NUMBER}(?:[ \t]+|(?<=\.)\r?\n))?[A-ZÀ-Ý][-A-Za-zÀ-ɏ ,&'’/]{{2,70}}+"
+    rf"\n[ \t]*+(?=[#*\dA-ZÀ-Ý]|{_LOWER_CASE_NAME})(?:(?P<hashes>#{{1,6}}) +(?P<marked>[^\n]{{1,200}})"
+    rf"|\**(?P<plain>(?P<number>{SECTION_NUMBER}(?:[ \t]+|(?<=\.)\r?\n))?"
+    rf"(?:[A-ZÀ-Ý]|(?={_LOWER_CASE_NAME}))[-A-Za-zÀ-ɏ ,&'’/]{{2,70}}+"
     r"(?:[\d:(][^\n.=]{0,50}+)??)"
     r"(?:[.:?*]*[ \t\r]*(?=\n)(?P<rule>\n(?:={3,}|-{3,})\r?(?=\n))?|(?P<run_in>[.:]\** )))"
 )
 _BACK_MATTER_IN_LINE = re.compile(
     r"REFERENCES|ACKNOWLEDGE?MENTS?|(?:References|Bibliography)(?=:? \[ ?1 ?\]|:? 1\. )"
-    r"|(?<=\. )(?:Acknowledge?ments?(?=[.:]? [A-Z])|References(?=[.:] | [A-Z]\w+,))"
+    r"|(?<=\. )(?:Acknowledge?ments?(?=[.:]? [A-Z])|References(?=[.:] | [A-Z]\w+,)|references(?=:? \[1\]))"
 )
 # A numbered list of works, which physics journals print without a heading.
 REFERENCE_LIST = re.compile(r"\n\[1\] [A-Z](?=[^\[]{10,500}?\b(?:19|20)\d\d\b)[^\[]{10,600}\n\[2\] [A-Z]")
@@ -89,6 +94,10 @@ def _is_heading(match: re.Match[str], text: str) -> bool:
         return heading.name == "acknowledgements" or bool(
             heading.name and (heading.number or (heading.name == "abstract" and match.start() < len(text) / 2))
         )
+    if heading.name and heading.words[0].islower():  # a narrow column may also leave such a word alone on its line
+        following = text[match.end() : match.end() + 12].lstrip()
+        is_set_off = _opens_block(match, text) and (_follows_blank_line(match, text) or not following[:1].islower())
+        return is_set_off or following.startswith("[1] ")
     if heading.name in ("introduction", "conclusion", "acknowledgements", "references", "abstract"):
         is_table_cell = heading.words.lower().strip() == "reference"
         return not is_table_cell and (bool(heading.number) or not match[0].endswith(".") or _opens_block(match, text))

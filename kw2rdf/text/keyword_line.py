@@ -3,6 +3,8 @@
 import re
 from typing import NamedTuple
 
+from kw2rdf.text.structure import parse_heading
+
 _OTHER_LABELS = (
     *("mots-clés", "mots clés", "mots-clefs", "schlüsselwörter", "schlagwörter", "schlagworte", "stichworte"),
     *("palabras clave", "palabras claves", "palavras-chave", "parole chiave", "trefwoorden", "anahtar kelimeler"),
@@ -46,6 +48,10 @@ _NEXT_BLOCK = re.compile(
     r"#|[\dIVX]{1,2} ?\.?(?: +[A-Z]|$)|[©∗*†]|(?i:abstract|a b s t|introduction$|acm reference|ccs concepts"
     r"|categories and subj|general terms|(?:\d{4} )?(?:mathematics subject|ams|msc|jel|pacs)\b|received|copyright)"
 )
+_LONE_KEYWORD = re.compile(r"(?:[-*•] )?(?:[^\s:@]+ ){0,5}[^\s:@]*[^\s:@.?!]|[a-z][^:@.]*\.")
+_BLANK_LINES = re.compile(r"\n\s*\n")
+_PARAGRAPH_LINE = re.compile(r"\n\s*\n *(?P<line>\S.*+)(?=\s*(?P<next>.*))")
+_OPEN_ENDS = (",", ";", "·", "•", "|", "-")
 _LONGEST_LIST = 600
 _LONGEST_KEYWORD = 60
 
@@ -53,7 +59,7 @@ _LONGEST_KEYWORD = 60
 class KeywordLine(NamedTuple):
     start: int  # of the label
     end: int
-    keywords: str  # as written, with line breaks
+    keywords: str  # as written, with line breaks but no blank lines
 
 
 def keyword_lines(text: str) -> list[KeywordLine]:
@@ -87,7 +93,7 @@ def _keyword_line_at(text: str, start: int) -> KeywordLine | None:
         return None
     if lead_in:
         start -= len(lead_in[0].lstrip("\n"))
-    return KeywordLine(start, label.end() + len(keywords), keywords.strip())
+    return KeywordLine(start, label.end() + len(keywords), _BLANK_LINES.sub("\n", keywords.strip()))
 
 
 def _is_list(text: str) -> bool:
@@ -106,20 +112,49 @@ def _list_length(text: str) -> int:
     if end and (SEPARATOR.search(first, 0, end.start()) or _PROSE.search(first) or len(first) > _LONGEST_LIST / 2):
         return length + end.end()
     one_a_line = label_stands_alone and not SEPARATOR.search(first)
-    length += len(first)
-    previous = first.strip()
+    last = first
     for line in others:
-        if not _continues(previous, line.strip(), one_a_line=one_a_line):
+        if not _continues(last.strip(), line.strip(), one_a_line=one_a_line):
             break
-        length += 1 + len(line)
-        previous = line.strip()
+        length += len(last) + 1
+        last = line
+    length += len(last)
+    is_single = last is first and not SEPARATOR.search(first)
+    return length + _spaced_length(last.strip(), text[length:], is_single, label_stands_alone)
+
+
+def _spaced_length(previous: str, text: str, is_single: bool, label_stands_alone: bool) -> int:
+    """How far the list goes on past blank lines. After a single keyword, each paragraph may be another."""
+    length = 0
+    for match in _PARAGRAPH_LINE.finditer(text):
+        line = match["line"].strip()
+        if match.start() > length or previous.endswith(".") or not _may_be_keywords(line):
+            break
+        is_like_the_list = label_stands_alone and not previous[:1].islower()
+        is_next_item = is_single and (is_like_the_list or not _is_prose(match["next"].strip()))
+        if not (is_next_item or line[0].islower() or previous.endswith(_OPEN_ENDS)):
+            break
+        length, previous = match.end(), line
     return length
+
+
+def _is_prose(line: str) -> bool:
+    """Whether the line above it could be a heading."""
+    return not (_NEXT_BLOCK.match(line) or parse_heading(line).name or _may_be_keywords(line))
+
+
+def _may_be_keywords(line: str) -> bool:
+    name = parse_heading(line).name
+    if _NEXT_BLOCK.match(line) or _PROSE.search(line) or (name and (name == "references" or line[0].isupper())):
+        return False
+    items = filter(None, map(str.strip, SEPARATOR.split(line)))
+    return all(len(item) <= _LONGEST_KEYWORD and _LONE_KEYWORD.fullmatch(item) for item in items)
 
 
 def _continues(previous: str, line: str, *, one_a_line: bool) -> bool:
     if not line or previous.endswith(".") or _NEXT_BLOCK.match(line):
         return False
-    if previous.endswith((",", ";", "·", "•", "|", "-")) or line[0].islower():
+    if previous.endswith(_OPEN_ENDS) or line[0].islower():
         return True
     if one_a_line:
         return len(line) <= _LONGEST_KEYWORD and not _PROSE.search(line)

@@ -1,15 +1,16 @@
 """The roles of a paper's sections, from their headings and their order."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from itertools import takewhile
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, cast
 
 from kw2rdf.document import Role, Section
 
 # What a heading's words say. A "closing" heading may end a paper, but may also sum up one of its parts;
-# a "statement" (funding, ethics) is no part of the argument, wherever it stands.
+# a "statement" (funding, ethics) is no part of the argument, wherever it stands; nor is a "supplement", which may
+# be a note in mid-paper or open the appendices.
 Name = Literal[
     "abstract",
     "introduction",
@@ -22,6 +23,7 @@ Name = Literal[
     "acknowledgements",
     "references",
     "appendix",
+    "supplement",
 ]
 
 SECTION_NUMBER = r"(?:\d{1,2}(?:\.\d{1,2}){0,3}(?: ?[.:|])?|[IVX]{1,5}(?: ?\.)?|[A-H](?:(?:\.\d{1,2})+\.?|[.)]))"
@@ -60,19 +62,23 @@ _NAMES: dict[Name, str] = {
     "references": r"(?:list of |notes and |cited |bibliographic(?:al)? |selected )?(?:references?|bibliograph(?:y|ie))"
     r"(?: (?:and|&) (?:notes|links|further readings?|bibliography)| list| cited)?|(?:literature|works|sources) cited"
     r"|cited literature|literatur(?:verzeichnis)?|(?:références|refer[eê]ncias)(?: bibliogr\w+)?|bibliograf[ií]a",
-    "appendix": r"(?:appendix|annex|anhang)(?: [a-z\d]{1,4}\b.*|[:.].*)?|appendices"
-    r"|(?:supplementa(?:ry|l)|supporting) (?:materials?|information|data|figures|tables)(?: \w+)?",
+    "appendix": r"(?:appendix|annex|anhang)(?: [a-z\d]{1,4}\b.*|[:.].*)?|appendices",
+    "supplement": r"(?:supplementa(?:ry|l)|supporting) (?:materials?|information|data|figures|tables)(?: \w+)?",
 }
 _NAME = re.compile("|".join(f"(?P<{name}>{pattern})" for name, pattern in _NAMES.items()))
 _SPACED_CAPITAL = re.compile(r"\b([A-Z]) (?=[A-Z])")
 _MENTIONS_CONCLUSION = re.compile(r"\bconclu(?:sions?|ding)\b")
 _MOST_LOST_HEADINGS = 5
+_NEARBY_HEADINGS = 20
+_ROMAN = ("I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX", "X", "XI", "XII")
 _BACK_MATTER: dict[Name | None, Role] = {
     "statement": "acknowledgements",
     "acknowledgements": "acknowledgements",
     "references": "references",
     "appendix": "appendix",
+    "supplement": "appendix",
 }
+_ASIDES = ("statement", "supplement")
 
 
 class Heading(NamedTuple):
@@ -90,6 +96,13 @@ class Heading(NamedTuple):
     @property
     def is_subsection(self) -> bool:
         return "." in self.number.removesuffix(".0") or self.is_lettered
+
+    @property
+    def numerals(self) -> tuple[int, ...]:
+        """(3, 1) for "3.1", and (4,) for "IV". Empty for letters."""
+        if self.number[:1].isdigit():
+            return tuple(map(int, self.number.split(".")))
+        return (_ROMAN.index(self.number) + 1,) if self.number in _ROMAN else ()
 
 
 class Draft(NamedTuple):
@@ -117,7 +130,7 @@ def parse_heading(heading: str) -> Heading:
     numbered = _NUMBERED.fullmatch(heading)
     number, words = (numbered[1].rstrip(" .):|"), numbered[2]) if numbered else ("", heading)
     named = _NAME.fullmatch(" ".join(words.lower().split()).rstrip(" .:")[:100])
-    return Heading(number, words, next(name for name in _NAMES if named[name]) if named else None)
+    return Heading(number, words, cast(Name, named.lastgroup) if named else None)
 
 
 def assign_roles(drafts: Iterable[tuple[str, str] | Draft]) -> tuple[Section, ...]:
@@ -132,17 +145,48 @@ def section_roles(headings: Sequence[str], nested: Sequence[bool]) -> list[Role]
     parsed = [parse_heading(heading) for heading in headings]
     if any(heading.number == "A" and heading.name == "introduction" for heading in parsed[:2]):
         parsed = [heading._replace(number="") if len(heading.number) == 1 else heading for heading in parsed]
+    parsed = list(_named_by_place(parsed))
     starts = _section_starts(parsed, nested)
     role_at = dict(zip(starts, _top_roles([parsed[start] for start in starts]), strict=True))
     roles: list[Role] = []
     current: Role = "body"
     for index, heading in enumerate(parsed):
         current = role_at.get(index, current)
-        if heading.name == "statement" and not heading.number:
-            roles.append("acknowledgements")
+        if heading.name in _ASIDES and not heading.number:
+            roles.append(_BACK_MATTER[heading.name])
         else:
             roles.append(current if heading.words or heading.number or not roles else roles[-1])
     return roles
+
+
+def _named_by_place(headings: Sequence[Heading]) -> Iterator[Heading]:
+    """A closing supplement is an appendix, and a numbered "References" before the real list is on that topic."""
+    last = {heading.name: index for index, heading in enumerate(headings)}
+    seen: set[Name | None] = set()
+    for index, heading in enumerate(headings):
+        if heading.name == "supplement":
+            is_midway = _numbering_goes_on(headings, index) or (
+                seen.isdisjoint(("discussion", "closing", "references"))
+                and max(last.get("discussion", 0), last.get("closing", 0), last.get("references", 0)) > index
+            )
+            heading = heading if is_midway and "conclusion" not in seen else heading._replace(name="appendix")
+        elif heading.name == "references" and heading.number and index < last["references"]:
+            is_topic = "conclusion" not in seen and _numbering_goes_on(headings, index)
+            heading = heading._replace(name=None) if is_topic else heading
+        seen.add(heading.name)
+        yield heading
+
+
+def _numbering_goes_on(headings: Sequence[Heading], index: int) -> bool:
+    """Whether the next numbered heading is that of the main text's next section or subsection."""
+    earlier = reversed(headings[max(0, index - _NEARBY_HEADINGS) : index + 1])
+    before = next((heading.numerals for heading in earlier if heading.numerals), ())
+    for heading in headings[index + 1 : index + _NEARBY_HEADINGS]:
+        if heading.name in ("references", "appendix"):
+            break
+        if heading.numerals:
+            return bool(before) and before < heading.numerals < (before[0] + 2,) and heading.name not in _BACK_MATTER
+    return False
 
 
 def _section_starts(headings: Sequence[Heading], nested: Sequence[bool]) -> list[int]:
@@ -170,7 +214,7 @@ def _opens_after(section: Heading, heading: Heading, is_nested: bool) -> bool:
         return True
     if heading.name in ("introduction", "closing", "conclusion"):
         return not is_nested
-    return bool(heading.words) and not (is_nested or section.number or heading.name == "statement")
+    return bool(heading.words) and not (is_nested or section.number or heading.name in _ASIDES)
 
 
 def _top_roles(headings: Sequence[Heading]) -> list[Role]:
@@ -202,13 +246,14 @@ def _main_text_end(names: Sequence[Name | None], headings: Sequence[Heading]) ->
     """Where the back matter begins. A table of contents or an early note of thanks does not end the paper."""
     start = max((index for index, name in enumerate(names) if name == "introduction"), default=0)
     start = next((index for index in range(start, len(names)) if names[index] == "conclusion"), start)
+    is_concluded = "conclusion" in names[start : start + 1]
     for index in range(start, len(names)):
         match names[index]:
-            case "references":
+            case "references" if is_concluded or not (headings[index].number and _numbering_goes_on(headings, index)):
                 return index
             case "appendix" if index:
                 return index
-            case "acknowledgements" if index and (names[start] == "conclusion" or not _goes_on(headings, index)):
+            case "acknowledgements" if index and (is_concluded or not _goes_on(headings, index)):
                 return index
     return len(names)
 

@@ -125,6 +125,10 @@ WORKS = "[1] A. Nobody. Tulips by moonlight, 2019.\n[2] B. Somebody. More tulips
         "Bibliographical References\n\nNobody, A. Tulips.",
         "3. References and Further Reading\n\nNobody, A. Tulips.",
         "## Literature\n\nNobody, A. Tulips.",
+        "references\n\nNobody, A. Tulips.",
+        "3. references\nNobody, A. Tulips.",
+        "**bibliography**\n\nvan Nobody, A. Tulips.",
+        "acknowledgements:\nWe thank the tulips.",
         "keywords - tulips, roses",
         "Keywords tulips / roses",
     ],
@@ -171,3 +175,58 @@ def test_any_lines_are_read_or_have_no_text(lines):
     else:
         assert all(keyword == keyword.strip() != "" for keyword in document.keywords)
         assert "\n" not in document.title + document.abstract
+
+
+@pytest.mark.parametrize(
+    "keywords",
+    [
+        "Keywords\n\nTulip breeding\n\nMoonlight\n\nRoses",
+        "Keywords:\n\ntulip breeding\n\n\nmoonlight\n\nroses.",
+        "Keywords: Tulip breeding\n\nMoonlight\n\nRoses",
+        "Keywords: tulip breeding,\n\nMoonlight,\n\nroses",
+        "Keywords: tulip breeding, moonlight;\n\nroses",
+        "## Keywords\n\n- tulip breeding\n\n- moonlight\n\n- roses",
+    ],
+)
+@pytest.mark.parametrize("heading", ["1 Introduction", "Introduction"])
+def test_keywords_may_be_parted_by_blank_lines(keywords, heading):
+    text = f"Maps\n\nAbstract\n\nWe rank maps by use.\n\n{keywords}\n\n{heading}\n\nMaps fold badly."
+    assert [keyword.lower() for keyword in read_one(text).keywords] == ["tulip breeding", "moonlight", "roses"]
+    for document in (read_one(text), Document(text=text), Document(text=text.replace("\n", "\r\n"))):
+        kept = " ".join(part.text for part in parts(document)).lower()
+        assert "fold badly" in kept
+        assert not any(word in kept for word in ("tulip", "moonlight", "roses"))
+
+
+@pytest.mark.parametrize("keywords", ["Keywords: Tulips", "Keywords\n\ntulips", "Keywords\n\nTulips, Roses"])
+def test_a_heading_after_the_keywords_is_not_one_of_them(keywords):
+    document = read_one(f"Maps\n\n{keywords}\n\nOld Atlases\n\nThey are heavy.")
+    assert [section.heading for section in document.sections] == ["Old Atlases"]
+
+
+def test_a_lone_word_in_mid_sentence_is_no_heading():
+    text = "Introduction\n\nWe count the\nreferences\nJava keeps to tulips."
+    assert "tulips" in parts(Document(text=text))[-1].text
+
+
+OTHER, OWN = "https://doi.org/10.5555/other.1", "10.5555/own.2"
+
+
+@pytest.mark.parametrize(
+    "front",
+    [
+        f"Comment on “Maps”\n\nby A. Nobody, J. Maps 12 (2019), {OTHER}",
+        f"Erratum to: Maps {OTHER}\n\nAnn Lee",
+        f"Maps Again\n\nErratum to: J. Maps (2019) 12:3\n{OTHER}",
+        f"Maps Again\n\nCorrection to: J. Maps (2019) 12:3\n\n{OTHER}",
+        f"Maps Again\n\nThe original article can be found online at\n{OTHER}.",
+        f"Maps Again\n\nThis is an extended\nversion of: A. Nobody. Maps. DLX 2019.\n{OTHER}",
+        f"Maps Again\n\nA preliminary version appeared at DLX ({OTHER}).",
+        "Maps Again\n\nThis is an extended version of our talk.",
+        "Reply to Nobody\n\nAnn Lee",
+    ],
+)
+@pytest.mark.parametrize("own", ["", OWN])
+def test_another_papers_doi_is_not_taken(front, own):
+    text = f"{front}\n\n{own and 'DOI: ' + own}\n\nAbstract\n\nWe rank maps by use.\n\n1 Introduction\n\nMaps fold."
+    assert next(read(text=text, name="paper.txt")).identifiers.get("doi", "") == own

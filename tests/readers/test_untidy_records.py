@@ -111,3 +111,47 @@ def test_the_articles_of_a_set_are_papers_of_their_own():
     found = documents("a.xml", f"<pmc-articleset>{articles}</pmc-articleset>")
     assert titles(found) == ["One", "Two"]
     assert len({document.id for document in found}) == len(set(map(paper_iri, found))) == 2
+
+
+@pytest.mark.parametrize("name", ["a.ris", "a.txt"])
+@pytest.mark.parametrize("case", [str.lower, str.title])
+@pytest.mark.parametrize("dash", ["  - ", " - "])
+def test_tags_are_read_in_any_letter_case(name, case, dash):
+    fields = [("TY", "JOUR"), ("TI", "Two"), ("N1", "A note"), ("KW", "maps"), ("PY", "2002"), ("ER", "")]
+    odd = "".join(f"{case(tag)}{dash}{value}\n" for tag, value in fields)
+    usual = "TY  - JOUR\nTI  - One\nab  - We fold\nit - as we show - twice.\nER  - \n"
+    first, second, third = documents(name, odd + usual + odd)
+    assert (first.title, first.keywords, first.year) == (third.title, third.keywords, 2002) == ("Two", ("maps",), 2002)
+    assert (second.title, second.abstract) == ("One", "We fold it - as we show - twice.")
+
+
+@pytest.mark.parametrize(
+    "content", ["pt J\nti One\ner\npt J\nti Two\ner\n", "pmid- 1\nti  - One\npmid- 2\nti  - Two\n"]
+)
+def test_the_relatives_of_ris_are_read_in_lower_case(content):
+    assert titles(documents("a.ris", content)) == ["One", "Two"]
+
+
+@pytest.mark.parametrize(
+    ("content", "kept"),
+    [
+        ('title,year\n"One,2001\nTwo,2002\nDisks of 5",2003\n', ["Two", 'Disks of 5"']),
+        ('title, year\n"One, 2001\nTwo", 2002\n', ['Two"']),
+        ('title;abstract;year\n"One;Maps; old;2001\n\nTwo;Disks of 5";2002\n', ["Two"]),
+        ('title,abstract\nOne,"Maps fold\nTwo,They tear\nThree,Disks of 5"\n', ["Two", "Three"]),
+        ('title\n"One\nTwo\nDisks of 5"\n', ['"One', "Two", 'Disks of 5"']),
+        ('title\tyear\n"One\t2001\nTwo"\t2002\n', ['"One', 'Two"']),
+    ],
+)
+def test_two_stray_quotes_do_not_merge_rows(content, kept):
+    found, failures = attempt("a.csv", content)
+    assert titles(found) == kept
+    assert [failure[:22] for failure in failures] == ([] if '"One' in kept else ["a.csv, line 2: a quote"])
+
+
+@pytest.mark.parametrize(
+    "abstract", ["Maps fold.\nThey tear, too.", "We fold\n1,000 maps.", "a,b\nc,d", "Maps\n\nfold"]
+)
+def test_a_cell_may_have_several_lines(abstract):
+    (document,) = documents("a.csv", f'title,abstract\nOne,"{abstract}"\n')
+    assert document.abstract.split() == abstract.split()

@@ -142,7 +142,8 @@ def _is_heading(text: str, style: Style, body: Style, is_prominent: bool, leads_
     heading = parse_heading(text)
     stands_out = is_prominent or (heading.words.isupper() and len(heading.words) > 3)
     is_sentence = text.endswith(".")
-    if not (heading.words[:1].isupper() or (heading.number and stands_out and heading.words[:1].isalnum())):
+    needs_no_capital = stands_out and (heading.number or heading.name in _MAIN_NAMES)
+    if not (heading.words[:1].isupper() or (needs_no_capital and heading.words[:1].isalnum())):
         return False
     if heading.name in _MAIN_NAMES and heading.words.lower() != "reference":
         return (stands_out or not is_sentence) and style.size > 0.75 * body.size
