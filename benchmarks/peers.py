@@ -98,7 +98,18 @@ def run_kw2rdf(documents: Sequence[Document], folder: Path) -> Result:
     source, output = folder / "documents.jsonl", folder / "keywords.jsonl"
 
     def annotate(*options: str) -> None:
-        arguments = ["annotate", str(source), "--vocab", "none", "--workers", "1", "-o", str(output), *options]
+        arguments = [
+            "annotate",
+            str(source),
+            "--vocab",
+            "none",
+            "--workers",
+            "1",
+            "-o",
+            str(output),
+            "--force",
+            *options,
+        ]
         kw2rdf(arguments, standalone_mode=False)
 
     def write(some: Sequence[Document]) -> None:
@@ -107,8 +118,9 @@ def run_kw2rdf(documents: Sequence[Document], folder: Path) -> Result:
 
     write([Document(id="warm-up", title=WARM_UP)])
     annotate()
+    start_up = seconds(annotate)
     write(documents)
-    speed = len(documents) / seconds(annotate)
+    speed = len(documents) / (seconds(annotate) - start_up)
     annotate("--top", str(TOP))
     results = map(orjson.loads, output.read_bytes().splitlines())
     return judged(documents, [[keyword["text"] for keyword in result["keywords"]] for result in results], speed)
@@ -146,7 +158,7 @@ def plot(results: dict[str, dict[str, Result]], path: Path) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seconds", type=float, default=4, help="CPU time after which a peer leaves a corpus")
-    parser.add_argument("--plot", type=Path, help="a picture of accuracy against speed, such as docs/peers.png")
+    parser.add_argument("--plot", type=Path, help="a picture of accuracy against speed, such as docs/images/peers.png")
     arguments = parser.parse_args()
 
     extractors, documents = peers(), corpora()

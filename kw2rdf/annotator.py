@@ -133,14 +133,14 @@ class Annotator:
         ]
 
     def _keywords(self, batch: Batch) -> list[list[Keyword]]:
-        """The keywords in the running. Weak ones are among them where they may speak for a concept, or be corrected."""
+        """The keywords in the running. Weak ones are among them where they may be chosen, or be corrected."""
         settings, method = self.settings, self.model.method
         evidence = settings.detail == "evidence"
         limit = max(MOST_KEYWORDS, settings.top or 0, self.corrector.candidates if self.corrector else 0)
         select = partial(method.select, limit=limit, evidence=evidence)
         if self.corrector:
             keywords = self.corrector.correct_keywords(batch, select(batch, threshold=0))
-        elif self.vocabulary or settings.top or settings.threshold is not None:
+        elif settings.top or settings.threshold is not None:
             keywords = select(batch, threshold=0)
         else:
             keywords = select(batch, threshold=method.threshold)

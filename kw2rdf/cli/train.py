@@ -130,7 +130,7 @@ def _report_sources(
 
 def _report_scores(scores: Evaluation | None, before: Evaluation | None) -> None:
     if scores is None:
-        say("No score: with fewer than 30 documents none is held back.")
+        say("No score: with fewer than 30 new documents none is held back.")
         return
     for target, own in scores.targets.items():
         say(f"Score for {target} on {own.documents:,} held-back documents: {own.summary()}")

@@ -31,7 +31,6 @@ class Shape:
     directions: int
     passes: int = 10  # over the rows, to refine the kernel
     gamma: float = 10.0
-    width: float = 1.0
 
 
 @dataclass(frozen=True, slots=True)
@@ -82,7 +81,7 @@ def _learn_metric(X: Values, y: Values, landmarks: Values, shape: Shape) -> Floa
     """
     spread = X.std(axis=0, dtype=np.float64)
     scale = 1 / np.where(spread > 1e-6, spread, np.inf)
-    projection: Floats = np.diag(scale) / (shape.width * np.sqrt(len(scale)))
+    projection: Floats = np.diag(scale) / np.sqrt(len(scale))
     for _ in range(_METRIC_ROUNDS):
         machine = _fit(X, y, landmarks @ projection.T, projection, shape.gamma)
         points = X[:_GRADIENT_ROWS] @ projection.T
@@ -90,7 +89,7 @@ def _learn_metric(X: Values, y: Values, landmarks: Values, shape: Shape) -> Floa
         gradients = (pulls @ machine.basis.centres - pulls.sum(axis=1)[:, None] * points) @ projection * spread
         values, vectors = np.linalg.eigh(gradients.T @ gradients)
         projection = (vectors * np.maximum(values, 0) ** 0.25).T[::-1][: shape.directions] * scale
-        projection /= shape.width * np.sqrt((X[:_GRADIENT_ROWS] @ projection.T).var(axis=0).sum()) or 1
+        projection /= np.sqrt((X[:_GRADIENT_ROWS] @ projection.T).var(axis=0).sum()) or 1
     return projection
 
 

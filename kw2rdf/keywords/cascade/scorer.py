@@ -14,6 +14,7 @@ from kw2rdf.text.keys import Indices
 
 _PARTS = 4
 _ENOUGH_HELD_OUT = 5_000  # documents
+_EARLIER_DOCUMENTS = 500  # what an earlier calibration is worth when adapting
 
 
 @dataclass(frozen=True, slots=True)
@@ -93,6 +94,18 @@ def fit_scorer(examples: Examples, shape: Shape, earlier: Scorer | None, seed: i
         scores[held] = ranker.score(features[:, held])
     held = parts < held_parts
     calibrator = Calibrator.fit(scores[held], right[held])
+    if earlier:
+        calibrator = _blended(calibrator, earlier.calibrator, own_share(len(examples.keyword_counts)))
     probabilities = calibrator.predict(scores[held]).astype(np.float32)
     scorer = Scorer(start.improved(features, right, shape, seed), calibrator, bounds)
     return scorer, HeldOut(probabilities, right[held], examples.documents[held])
+
+
+def own_share(documents: int) -> float:
+    """How far to trust what so many documents say against an earlier model."""
+    return documents / (documents + _EARLIER_DOCUMENTS)
+
+
+def _blended(own: Calibrator, earlier: Calibrator, share: float) -> Calibrator:
+    knots = np.union1d(own.scores, earlier.scores)
+    return Calibrator(knots, share * own.predict(knots) + (1 - share) * earlier.predict(knots))

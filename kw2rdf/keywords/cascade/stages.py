@@ -37,7 +37,7 @@ class Rows:
     keys: Keys
     documents: Indices
     features: Values  # (n_features, n_rows)
-    names: tuple[str, ...]
+    names: tuple[str, ...]  # of the features
 
     @staticmethod
     def of(ids: Indices, keys: Keys, documents: Indices, features: Features) -> "Rows":

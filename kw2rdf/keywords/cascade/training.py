@@ -12,7 +12,7 @@ from kw2rdf.keywords.cascade.counts import Mask
 from kw2rdf.keywords.cascade.folds import Fold, checksum, make_folds
 from kw2rdf.keywords.cascade.method import Cascade
 from kw2rdf.keywords.cascade.ranker import Shape
-from kw2rdf.keywords.cascade.scorer import Examples, HeldOut, Scorers, fit_scorer
+from kw2rdf.keywords.cascade.scorer import Examples, HeldOut, Scorers, fit_scorer, own_share
 from kw2rdf.keywords.cascade.stages import Pool, Rows, Shortlist
 from kw2rdf.keywords.cascade.words import EXTENTS
 from kw2rdf.keywords.method import TrainingSettings
@@ -26,7 +26,7 @@ from kw2rdf.text.keys import Indices, ranks
 _FIRST = (Shape(12, 6), Shape(16, 8), Shape(16, 8))
 _PRESENT = (Shape(48, 20), Shape(96, 28), Shape(128, 28, gamma=2))
 _ABSENT = (Shape(24, 10), Shape(24, 10), Shape(16, 6, passes=0, gamma=1))
-_CORRECTION = Shape(96, 20, passes=0, gamma=0.02)
+_CORRECTION = Shape(96, 20, passes=0, gamma=0.004)
 
 _LEAST_DOCUMENTS = 3
 _AMPLE_DOCUMENTS = 30  # an extent with fewer borrows the rankers of one that has more
@@ -71,6 +71,8 @@ def train_cascade(documents: Sequence[Document], settings: TrainingSettings, pro
         return trained[min(trained, key=lambda other: (abs(other - extent), -other))].scorers
 
     threshold = float(_THRESHOLDS[np.sum([attempt.f1 for attempt in trained.values()], axis=0).argmax()])
+    if earlier:
+        threshold = round(earlier.threshold + own_share(len(papers)) * (threshold - earlier.threshold), 2)
     checksums = np.array(sorted([*papers, *(earlier.papers.tolist() if earlier else ())]), np.uint32)
     return Cascade(database, [scorers(extent) for extent in range(len(EXTENTS))], threshold, checksums)
 

@@ -23,8 +23,8 @@ MIDSENTENCE = 8
 CAPITALISED = 9  # have a capital in mid-sentence
 DOCUMENTS = 10
 # `WordRates` has the first eight as rates, and then these.
-PROPER = 8
-RARITY = 9
+PROPER = 8  # has a capital in mid-sentence
+RARITY = 9  # one over its documents
 
 EXTENTS = ("title", "abstract", "fulltext")
 _EXTENT_LIMITS = np.array([40, 900])  # in tokens
