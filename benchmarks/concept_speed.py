@@ -7,6 +7,7 @@ import tempfile
 import tracemalloc
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import islice
 from pathlib import Path
 
@@ -30,11 +31,12 @@ def mapping_row(title: str, papers: Sequence[Document]) -> list[object]:
     model = Model.default()
     mapper = ConceptMapper(Vocabulary.load("cso"), model)
     groups = list(batched(papers))
+    keywords = partial(model.method.select, limit=10, threshold=model.method.threshold, evidence=False)
     selected = []
 
     def select() -> None:
         batches = map(Batch, groups)
-        selected[:] = [(batch, model.method.select(batch, limit=10, threshold=0, evidence=False)) for batch in batches]
+        selected[:] = [(batch, keywords(batch)) for batch in batches]
 
     def map_all() -> None:
         for batch, keywords in selected:

@@ -6,16 +6,16 @@ import numpy as np
 
 from kw2rdf.concepts.memory import Recollection
 from kw2rdf.concepts.mentions import Mentions, find_mentions
-from kw2rdf.concepts.pairs import Flags, Pairs, at_rows, maxima, ranks, shares, totals
+from kw2rdf.concepts.pairs import Flags, Pairs, at_rows, maxima, shares, totals
 from kw2rdf.concepts.similarity import Similarity
 from kw2rdf.concepts.wording import Wording
 from kw2rdf.learners.kernel import Floats
-from kw2rdf.text.keys import Indices
+from kw2rdf.text.keys import Indices, ranks
 from kw2rdf.vocabulary.links import Links
 from kw2rdf.vocabulary.thesaurus import Thesaurus
 
 _MOST_MENTIONED = 150
-_FEWEST_IMPLIED, _MOST_IMPLIED = 10, 30  # between them, one more for every five tokens
+_FEWEST_IMPLIED, _MOST_IMPLIED = 5, 30  # between them, one more for every four tokens
 # A rough sum of these kinds of support decides which implied concepts the ranker gets to see.
 _PROMISE = {"children": 1, "grandchildren": 0.3, "related": 0.3, "scattered": 1, "associated": 10, "similar": 0.5}
 _LEAST_WEIGHT = 1e-3  # of a concept that only an inferred keyword names
@@ -43,7 +43,10 @@ class Candidates:
         self.wording, self.thesaurus, self.recollection = wording, thesaurus, recollection
         self.similarity = None if thesaurus.vectors is None else Similarity(wording, thesaurus.vectors)
         self._word_positions, self.words = wording.occurrences(thesaurus.index.words)
-        self.mentions, self._rejected = find_mentions(wording, thesaurus, self.words)
+        mentions, rejected = find_mentions(wording, thesaurus, self.words)
+        self.in_keywords = mentions.only(mentions.firsts >= wording.text_end)  # also in the weak ones
+        self.mentions = mentions.only(~wording.is_weak.take(mentions.firsts))
+        self._rejected = rejected.only(~wording.is_weak.take(rejected.firsts))
         self.mentioned = Pairs(self.mentions.documents, self.mentions.concepts)
         weights = self.mentioned.sums(_weights(self.mentions, wording)) + _LEAST_WEIGHT
         self.prominence = np.sqrt(shares(self.mentioned.documents, weights, wording.size))
@@ -62,6 +65,7 @@ class Candidates:
         self.documents: Indices = self.pool.documents.take(chosen)
         self.concepts: Indices = self.pool.numbers.take(chosen)
         self.support = {name: column.take(chosen) for name, column in self.pool_support.items()}
+        self.mentioned_children = totals(rows["children"], None, len(self.pool)).take(chosen)
         self.mentioned_rows: Indices = mentioned_rows.take(chosen)  # -1 where it is only implied
 
     def __len__(self) -> int:
@@ -138,7 +142,7 @@ class Candidates:
         places = ranks(
             2 * pool.documents + is_mentioned, np.where(is_mentioned, support["mentioned"], promise * is_open)
         )
-        room = np.minimum(_FEWEST_IMPLIED + self.wording.lengths // 5, _MOST_IMPLIED).take(pool.documents)
+        room = np.minimum(_FEWEST_IMPLIED + self.wording.lengths // 4, _MOST_IMPLIED).take(pool.documents)
         return np.where(is_mentioned, places < _MOST_MENTIONED, is_open & (places < room))
 
 

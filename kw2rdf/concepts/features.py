@@ -7,15 +7,16 @@ from numpy.typing import NDArray
 
 from kw2rdf.concepts.candidates import Candidates
 from kw2rdf.concepts.mentions import Mentions
-from kw2rdf.concepts.pairs import at_rows, maxima, ranks, shares, totals
+from kw2rdf.concepts.pairs import at_rows, maxima, shares, totals
 from kw2rdf.concepts.wording import Wording
 from kw2rdf.learners.kernel import Floats
 from kw2rdf.text.batch import BODY, CONCLUSION, INTRODUCTION, TITLE
-from kw2rdf.text.keys import Indices
+from kw2rdf.text.keys import Indices, ranks
 from kw2rdf.vocabulary.listing import LabelKind
 
 Columns = dict[str, NDArray[Any]]
 
+_SYNONYM_SHARE = 0.7
 LEADING = ("salience", "salience_rank")  # the features that hold best from one vocabulary and field to another
 
 
@@ -93,6 +94,7 @@ def _support_features(candidates: Candidates) -> Columns:
     has_author_keywords = totals(wording.keyword_documents, wording.by_author, wording.size) > 0
     return {
         "children": np.log1p(support["children"]),
+        "mentioned_children": np.log1p(candidates.mentioned_children),
         "grandchildren": np.log1p(support["grandchildren"]),
         "related": np.log1p(support["related"]),
         "parents": np.log1p(totals(at, at_rows(pool_support["mentioned"], rows), size)),
@@ -109,11 +111,14 @@ def _label_features(candidates: Candidates) -> Columns:
     weights = thesaurus.index.word_weights.take(words)
     used = np.sqrt(shares(candidates.words.documents, candidates.words.sums(), candidates.wording.size))
     used = at_rows(used, candidates.words.find(candidates.documents.take(at), words))
+    rarity = maxima(at, weights, size)
+    prominence = totals(at, weights * used, size) / (totals(at, weights, size) + 1e-6)
     return {
         "narrower_concepts": np.log1p(thesaurus.narrower.degrees(concepts)),
         "related_concepts": np.log1p(thesaurus.related.degrees(concepts)),
-        "label_rarity": maxima(at, weights, size),
-        "word_prominence": totals(at, weights * used, size) / (totals(at, weights, size) + 1e-6),
+        "label_rarity": np.where(rarity > 0, rarity, 1),  # a label such as "IT" has only stop words
+        # A concept that is mentioned by a synonym must not lose for lacking its preferred label's words.
+        "word_prominence": np.maximum(prominence, _SYNONYM_SHARE * candidates.support["mentioned"]),
     }
 
 

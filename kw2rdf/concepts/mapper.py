@@ -9,7 +9,7 @@ from kw2rdf.annotation import Concept, Keyword, Subject
 from kw2rdf.concepts.candidates import Candidates
 from kw2rdf.concepts.evidence import evidence_for
 from kw2rdf.concepts.naming import named_concepts
-from kw2rdf.concepts.pairs import Flags, Pairs, at_rows, ranks
+from kw2rdf.concepts.pairs import Flags, Pairs, at_rows
 from kw2rdf.concepts.ranker import PART, Expertise, shipped
 from kw2rdf.concepts.selection import Scores, Selector
 from kw2rdf.concepts.wording import Wording
@@ -17,7 +17,7 @@ from kw2rdf.document import Document
 from kw2rdf.errors import UsageError
 from kw2rdf.keywords.model import Model
 from kw2rdf.text.batch import Batch
-from kw2rdf.text.keys import Indices
+from kw2rdf.text.keys import Indices, ranks
 from kw2rdf.vocabulary import Vocabulary
 from kw2rdf.vocabulary.thesaurus import Thesaurus
 
@@ -75,17 +75,17 @@ class ConceptMapper:
         """
         if not self._selectors or not keywords:
             return [(list(own), []) for own in keywords]
-        wording = Wording(batch, keywords)
+        wording = Wording(batch, keywords, self._keyword_threshold)
         flat = [keyword for own in keywords for keyword in own]
         subjects: list[list[Subject]] = [[] for _ in keywords]
         for selector, is_excluded in zip(self._selectors, self._excluded, strict=True):
             candidates = selector.candidates(wording)
             named, narrowed = named_concepts(candidates)
             _link(flat, named, np.where(is_excluded.take(narrowed), -1, narrowed), selector.thesaurus)
-            scores = selector.score(candidates, keywords)
+            scores = selector.score(candidates)
             scores = scores.only(np.flatnonzero(~is_excluded.take(scores.concepts)))
             if top is None and threshold is None:
-                is_brought = self._brought(scores, wording, named)
+                is_brought = _brought(scores, wording, named)
                 is_wanted = is_brought | selector.passes(scores, candidates)
             else:
                 is_brought, is_wanted = (
@@ -105,13 +105,14 @@ class ConceptMapper:
         named = (Subject(found.concept, 1.0, (), found.ancestors) for found in subjects if found.iri == keyword.concept)
         return next(named, None), keyword.narrows
 
-    def _brought(self, scores: Scores, wording: Wording, named: Indices) -> Flags:
-        """Which concepts a given keyword names. Unless it is the author's, the ranker may rule the concept out."""
-        naming = (named >= 0) & (wording.keyword_scores >= self._keyword_threshold)
-        pairs = Pairs(wording.keyword_documents[naming], named[naming])
-        rows = pairs.find(scores.documents, scores.concepts)
-        by_author = at_rows(pairs.sums(wording.by_author[naming]), rows) > 0
-        return by_author | ((rows >= 0) & (scores.probabilities >= _RULED_OUT))
+
+def _brought(scores: Scores, wording: Wording, named: Indices) -> Flags:
+    """Which concepts a given keyword names. Unless it is the author's, the ranker may rule the concept out."""
+    naming = (named >= 0) & (wording.keyword_scores >= wording.threshold)
+    pairs = Pairs(wording.keyword_documents[naming], named[naming])
+    rows = pairs.find(scores.documents, scores.concepts)
+    by_author = at_rows(pairs.sums(wording.by_author[naming]), rows) > 0
+    return by_author | ((rows >= 0) & (scores.probabilities >= _RULED_OUT))
 
 
 def _best(scores: Scores, is_wanted: Flags, is_brought: Flags, limit: int) -> Scores:

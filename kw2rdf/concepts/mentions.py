@@ -204,5 +204,6 @@ def _confirmed(mentions: Mentions, wording: Wording, thesaurus: Thesaurus) -> Me
         is_backed[sources[is_sure.take(found)]] = True
         is_backed[found[is_sure.take(sources)]] = True
     is_inferred = wording.is_inferred.take(mentions.firsts) & wording.is_whole_keyword(mentions.firsts, mentions.lasts)
-    reasons = (is_own & is_backed.take(pairs.rows)) | (is_inferred & ~mentions.is_doubtful)
-    return mentions.only((is_sure | (pairs.sums(reasons) > 0)).take(pairs.rows))
+    is_inferred &= ~mentions.is_doubtful
+    reasons = (is_own & is_backed.take(pairs.rows)) | (is_inferred & ~wording.is_weak.take(mentions.firsts))
+    return mentions.only((is_sure | (pairs.sums(reasons) > 0)).take(pairs.rows) | is_inferred)

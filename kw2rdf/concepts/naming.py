@@ -11,8 +11,8 @@ _HEAD_FIRST_LANGUAGES = frozenset({"ar", "ca", "es", "fr", "ga", "id", "it", "pt
 
 def named_concepts(candidates: Candidates) -> tuple[Indices, Indices]:
     """For each keyword of the batch: the concept that it names, and the one that its head names. -1 for none."""
-    wording, mentions = candidates.wording, candidates.mentions
-    mentions = mentions.only((mentions.firsts >= wording.text_end) & mentions.is_exact & ~mentions.is_nested)
+    wording, mentions = candidates.wording, candidates.in_keywords
+    mentions = mentions.only(mentions.is_exact & ~mentions.is_nested)
     keywords = wording.keyword_ids.take(mentions.firsts - wording.text_end)
     is_whole = wording.is_whole_keyword(mentions.firsts, mentions.lasts)
 

@@ -67,13 +67,3 @@ def at_rows(values: NDArray[Any], rows: Indices) -> Floats:
     """`values[rows]`, with 0 for the row -1."""
     found: Floats = np.concatenate([values, _ZERO]).take(rows)
     return found
-
-
-def ranks(documents: Indices, scores: Floats) -> Indices:
-    """Each row's place among its document's, from 0 for the best. Ties keep their order. Scores are not negative."""
-    # The bits of positive floats sort as the floats do, which lets one sort of integers order both columns.
-    order = (documents << 32 | (0x7FFFFFFF - scores.astype(np.float32).view(np.int32))).argsort(kind="stable")
-    sizes = np.bincount(documents)
-    places = np.empty_like(order)
-    places[order] = np.arange(len(order)) - (sizes.cumsum() - sizes).repeat(sizes)
-    return places

@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from kw2rdf.annotation import Keyword
 from kw2rdf.concepts.candidates import Candidates
 from kw2rdf.concepts.features import features
 from kw2rdf.concepts.memory import Recollection
@@ -74,23 +73,21 @@ class Selector:
     def candidates(self, wording: Wording) -> Candidates:
         return Candidates(wording, self.thesaurus, self.recollection)
 
-    def score(self, candidates: Candidates, keywords: Sequence[Sequence[Keyword]]) -> Scores:
+    def score(self, candidates: Candidates) -> Scores:
         """Probabilities with three decimals, ordered by document and concept."""
         extents = np.searchsorted(EXTENT_BOUNDS, candidates.wording.lengths)
         scores = self._ranked(candidates, extents)
         if self._reads_summaries and _FULL_TEXT in extents:
-            scores = self._with_summaries(scores, candidates, keywords, extents == _FULL_TEXT)
+            scores = self._with_summaries(scores, candidates, extents == _FULL_TEXT)
         # A concept is at least as likely as an inferred keyword that names it, whatever the text lacks.
         floors = candidates.inferred_scores(scores.documents, scores.concepts)
         return scores._replace(probabilities=np.maximum(scores.probabilities, floors).round(3))
 
-    def _with_summaries(
-        self, scores: Scores, candidates: Candidates, keywords: Sequence[Sequence[Keyword]], is_long: Flags
-    ) -> Scores:
+    def _with_summaries(self, scores: Scores, candidates: Candidates, is_long: Flags) -> Scores:
         """For each long document, a mean of its scores and of those that its summary gets."""
-        batch, long = candidates.wording.batch, is_long.nonzero()[0]
+        whole, batch, long = candidates.wording, candidates.wording.batch, is_long.nonzero()[0]
         summaries = Batch([summary(batch.parts[position]) for position in long.tolist()], batch.language)
-        wording = Wording(summaries, [keywords[position] for position in long.tolist()])
+        wording = Wording(summaries, [whole.keywords[position] for position in long.tolist()], whole.threshold)
         second = self._ranked(self.candidates(wording), np.full(len(long), _ABSTRACT))
         pairs = Pairs(np.append(scores.documents, long[second.documents]), np.append(scores.concepts, second.concepts))
         own = scores.probabilities * (1 - _SUMMARY_SHARE * is_long[scores.documents])

@@ -81,7 +81,7 @@ def gather_examples(
     for group in batched(documents):
         papers, views = zip(*((paper, view) for paper, own in enumerate(group) for view in _views(own)), strict=True)
         batch = Batch(views, vocabulary.language)
-        selected = model.method.select(batch, limit=_KEYWORDS, threshold=0, evidence=False)
+        selected = model.method.select(batch, limit=_KEYWORDS, threshold=model.method.threshold, evidence=False)
         wording = Wording(batch, with_author_keywords(batch, selected, evidence=False))
         for thesaurus, recollection in zip(vocabulary.thesauri, recollections, strict=True):
             found.append(_examples(Candidates(wording, thesaurus, recollection), np.add(papers, first_paper)))

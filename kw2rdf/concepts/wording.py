@@ -16,12 +16,15 @@ _OPENING_TOKENS = 250  # what stands in for the abstract of a text that has none
 
 
 class Wording:
-    """One run of tokens, in which positions from `text_end` on belong to keywords."""
+    """One run of tokens, in which positions from `text_end` on belong to keywords.
 
-    def __init__(self, batch: Batch, keywords: Sequence[Sequence[Keyword]]) -> None:
+    A keyword under `threshold` is weak: it may name a concept, but has no say in which ones the document gets.
+    """
+
+    def __init__(self, batch: Batch, keywords: Sequence[Sequence[Keyword]], threshold: float = 0) -> None:
         flat = [keyword for own in keywords for keyword in own]
         text, listed = batch.tokens, tokenize([keyword.text for keyword in flat], batch.language)
-        self.batch, self.keywords = batch, keywords
+        self.batch, self.keywords, self.threshold = batch, keywords, threshold
         self.size = len(batch.documents)
         self.text_end = len(text)
         # The separator after the batch's last text is not that document's own.
@@ -41,6 +44,7 @@ class Wording:
         none = np.zeros(len(text), np.bool_)
         self.is_echo: Flags = np.concatenate([none, ~self.by_author.take(listed.text_ids)])
         self.is_inferred: Flags = np.concatenate([none, is_inferred.take(listed.text_ids)])
+        self.is_weak: Flags = np.concatenate([none, (self.keyword_scores < threshold).take(listed.text_ids)])
 
         # A keyword's own words end where a remark in brackets begins.
         words = np.flatnonzero(~listed.has(PUNCTUATION))

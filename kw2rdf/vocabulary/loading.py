@@ -19,7 +19,7 @@ from kw2rdf.vocabulary.thesaurus import Thesaurus
 logger = logging.getLogger(__name__)
 
 KIND = "compiled vocabulary"
-FORMAT = 3  # raise it whenever the same file would compile to something else
+FORMAT = 4  # raise it whenever the same file would compile to something else
 CSO_TABLE = Path(__file__).parents[1] / "data" / "cso.csv.xz"
 CSO_COMPILED = CSO_TABLE.with_name("cso.compiled")
 

@@ -1,6 +1,7 @@
 """The ways in which a text may write a label."""
 
 import re
+import unicodedata
 from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
@@ -16,6 +17,11 @@ _COMPOUND = re.compile(
     r"\b(?:agro|anti|bio|cyber|geo|hyper|inter|meta|micro|multi|nano|non|post|pre|semi|sub|tele)(?=[a-z]{4})"
     r"|\b(?:data|ground|life|smart|waste|web|work)(?=[a-z]{3})|\be(?=mail|book|commerce|learning|health)"
 )
+_OPEN_COMPOUND = re.compile(
+    r"\b(cyber|data|ground|life|smart|waste|web|work|health|child|time) (?=(?:base|care|cycle|flow|line|page|phone"
+    r"|place|security|set|site|space|style|water)s?\b)"
+)
+_ACCENTS = re.compile("(?<=[a-z])[\\u0300-\\u036f]")
 _LONGEST_ACRONYM = 6
 
 # What comes before, the British letters, the American ones, and what comes after.
@@ -95,7 +101,9 @@ def _abbreviates(short: str, phrase: str) -> bool:
 def _spellings(text: str, language: str) -> list[str]:
     found = {text, _HYPHEN_IN_WORD.sub("", text)}
     if language == "en":
-        found.add(_COMPOUND.sub(r"\g<0> ", text))
+        found |= {_COMPOUND.sub(r"\g<0> ", text), _OPEN_COMPOUND.sub(r"\1", text), text.replace(" & ", " and ")}
+        if not text.isascii():  # English often drops the accents of borrowed words
+            found.add(_ACCENTS.sub("", unicodedata.normalize("NFD", text)))
         for spelling in tuple(found):
             found.update(map(" ".join, zip(*map(_american_and_british, spelling.split()), strict=True)))
     return sorted(found - {text})

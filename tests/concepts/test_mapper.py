@@ -76,12 +76,31 @@ def labels(vocabulary, text, **options):
         ),
         (["trade", "ontologies"], "An ontology-based trade-off", {"ontologies"}),
         (["gene trees", "gene trees (rooted)"], "We compare gene trees.", {"gene trees"}),
+        (["IT", "5G networks"], "The 5G networks are run by IT staff.", {"IT", "5G networks"}),
+        (["Health care", "Café"], "Healthcare in a cafe", {"Health care", "Café"}),
+        (["Research & development"], "We fund research and development.", {"Research & development"}),
         (["?!", "*"], "What?! A * is no word.", set()),
         (["WATER QUALITY", "IRRIGATION", "RICE"], "We grow rice.", {"RICE"}),
     ],
 )
 def test_what_counts_as_a_mention(terms, vocabulary, text, wanted, top):
     assert labels(terms(*vocabulary), text, top=top) == wanted
+
+
+def test_a_synonym_or_spelling_is_nearly_as_good_as_the_preferred_label(skos):
+    vocabulary = skos(':a skos:prefLabel "behaviour"; skos:altLabel "conduct" .')
+    texts = [f"We study the {word} of children." for word in ("behaviour", "behavior", "conduct")]
+    scores = [annotate(vocabulary, text).concepts[0].score for text in texts]
+    assert min(scores) > max(scores) / 2
+
+
+def test_a_long_text_is_about_what_opens_it_more_than_what_it_repeats(terms):
+    filler = "The report goes on to describe what the visitors saw on their way through the country. " * 20
+    text = (
+        "Biogas digesters for villages. " + f"{filler} Some equipment and more equipment. " * 12 + "Biogas digesters."
+    )
+    annotator = Annotator(vocabulary=terms("biogas digesters", "equipment"), settings=Settings(top=1))
+    assert [subject.label for subject in annotator.annotate(Document(text=text)).concepts] == ["biogas digesters"]
 
 
 def test_a_nested_label_counts_if_related_or_also_alone(skos):
@@ -178,6 +197,15 @@ def test_an_inferred_keyword_brings_its_concept_but_settles_no_homonym(skos):
     assert [(subject.label, subject.score) for subject in subjects] == [("operating systems", 0.9)]
 
 
+def test_a_weak_keyword_is_linked_but_changes_no_score():
+    mapper = ConceptMapper(example(), Model.default())
+    batch = Batch([Document(title="Ontologies for digital libraries")] * 2)
+    weak = [Keyword("ontologies", 0.01), Keyword("SPARQL", 0.01, "inferred")]
+    (linked, found), (_, plain) = mapper.map(batch, [weak, []], top=20, threshold=None, evidence=False)
+    assert [keyword.concept for keyword in linked] == [EX + "ontologies", EX + "sparql"]
+    assert found == plain
+
+
 def test_linking_a_phrase():
     mapper = ConceptMapper(example(), Model.default())
     assert mapper.link("ontology")[0].label == "Ontologies"
@@ -223,5 +251,6 @@ def test_results_do_not_depend_on_the_batch(documents):
     for annotation in together:
         scores = [subject.score for subject in annotation.concepts]
         assert scores == sorted(scores, reverse=True) and len(scores) <= 20
+        assert all(subject.evidence for subject in annotation.concepts if not annotation.document.keywords)
         for evidence in (evidence for subject in annotation.concepts for evidence in subject.evidence):
             assert getattr(annotation.document, evidence.section)[evidence.start : evidence.end] == evidence.quote
