@@ -5,6 +5,7 @@ are timed on strings in memory. Start-up counts for neither.
 """
 
 import argparse
+import gc
 import os
 import tempfile
 import time
@@ -162,6 +163,7 @@ def main() -> None:
     arguments = parser.parse_args()
 
     extractors, documents = peers(), corpora()
+    gc.freeze()  # or whichever system is running pays for scanning all the corpora
     results = {}
     with tempfile.TemporaryDirectory() as folder:
         for corpus, own in documents.items():
