@@ -7,11 +7,13 @@ from urllib.parse import unquote
 from kw2rdf.text.cleanup import mend_characters
 from kw2rdf.text.keyword_line import KEYWORD_LABEL
 
-_SEPARATORS = r"[;·•∙⋅◦▪■●|\n]|\s[-–—/.]\s|—|---"
+# Besides the semicolon, which they are all turned into.
+_SEPARATORS = r"[·•∙⋅◦▪■●|\n]|\s[-–—/.]\s|—|---"
 # A comma between digits or within brackets is part of a name, as in "1,3-butadiene" and "(k, l)-anonymity".
-_COMMA = r"(?:(?<!\d),|,(?!\d))(?![^()\[\]]{0,40}[)\]])"
+_COMMA = r"(?:(?<!\d),|,(?!\d))(?![^()\[\];]{0,40}[)\]])"
 _SEPARATOR = re.compile(_SEPARATORS)
 _SEPARATOR_OR_COMMA = re.compile(f"{_SEPARATORS}|{_COMMA}")
+_ALPHANUMERIC = re.compile(r"[^\W_]")
 _DOI = re.compile(r'\b10\.\d{4,9}/[^\s"]{1,300}')
 _OPENING = {")": "(", "]": "[", ">": "<", "}": "{"}
 _TEMPLATE_DOI = re.compile(
@@ -57,22 +59,22 @@ _LANGUAGE_OF_NAME = {name: tag for tag, names in _LANGUAGE_NAMES.items() for nam
 
 def one_line(text: str) -> str:
     """The text with composed accents, no ligatures or control characters, and single spaces."""
-    if not (text.isascii() and text.isprintable()):
+    is_printable = text.isprintable()
+    if not (is_printable and text.isascii()):
         text = unicodedata.normalize("NFC", mend_characters(text))
-    return " ".join(text.split())
+    return text.strip() if is_printable and "  " not in text else " ".join(text.split())
 
 
 def split_keywords(*lines: str, commas: bool = True) -> tuple[str, ...]:
     """The distinct keywords in the lines, whatever separates them. Without `commas`, "Neoplasms, Lung" is one."""
     separator = _SEPARATOR_OR_COMMA if commas else _SEPARATOR
     keywords: dict[str, str] = {}
-    for line in lines:
-        if label := KEYWORD_LABEL.match(line):
-            line = line[label.end() :]
-        for piece in separator.split(line):
-            keyword = one_line(piece).lstrip(":,–— ").rstrip(".:,–— ")
-            if any(map(str.isalnum, keyword)):
-                keywords.setdefault(keyword.casefold(), keyword)
+    unlabelled = [line[label.end() :] if (label := KEYWORD_LABEL.match(line)) else line for line in lines]
+    # All are tidied in one go, as an export may have dozens a record.
+    for piece in one_line(separator.sub(";", ";".join(unlabelled))).split(";"):
+        keyword = piece.lstrip(":,–— ").rstrip(".:,–— ")
+        if _ALPHANUMERIC.search(keyword):
+            keywords.setdefault(keyword.casefold(), keyword)
     return tuple(keywords.values())
 
 
@@ -107,7 +109,7 @@ def find_year(text: str) -> int | None:
 
 def language_tag(text: str) -> str:
     """The BCP 47 tag for a language's code or name, in lower case as RDF stores keep it. Empty if unknown."""
-    text = text.strip().lower().replace("_", "-")
+    text = text.strip().lower().removesuffix(".").replace("_", "-")
     if match := _LANGUAGE_TAG.fullmatch(text):
         return "" if match[1] in _NO_LANGUAGE else _LANGUAGE_OF_NAME.get(match[1], match[1]) + match[2]
     return _LANGUAGE_OF_NAME.get(text, "")

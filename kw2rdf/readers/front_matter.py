@@ -45,8 +45,11 @@ _OTHER_PAPER = re.compile(
     r"|\b(?:refers\s+to|see\s+also|(?:an\s+extension|a\s+translation)\s+of|in\s+(?:reply|response)\s+to)\b",
     re.IGNORECASE | re.MULTILINE,
 )
-# A DOI that opens a line of a later note, unless the line before breaks off as a citation does.
-_DOI_APART = re.compile(r"(?=.*\n\n).*[^\d)\]:,\n]\n+(?:doi\W*)?(?:https?://[\w.]+/)?\Z", re.IGNORECASE | re.DOTALL)
+# What parts a DOI from those words: the end of their note, a note that is no citation, or the paper's own dates.
+_DOI_APART = re.compile(
+    r"(?:.*\.\n\n|.*\n\n\D*[^\d:,\n]\n+|.*\breceived\b.*\n)(?:doi\W*)?(?:https?://[\w.]+/)?\Z",
+    re.IGNORECASE | re.DOTALL,
+)
 _DOI = re.compile(r"\b10\.\d{4,9}/\S+")
 _LONGEST_CITATION = 400
 # Repositories of data and software, whose DOIs a first page cites and does not bear.

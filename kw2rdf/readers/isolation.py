@@ -6,6 +6,7 @@ suits a library that is not thread-safe. They are kept for the next call, and en
 
 import atexit
 import faulthandler
+import gc
 import os
 import pickle
 import subprocess
@@ -20,6 +21,7 @@ Result = TypeVar("Result")
 
 MEMORY_GIGABYTES = 4
 LONGEST_WAIT = 1e6  # seconds; timers refuse infinity
+_OBJECTS_BETWEEN_COLLECTIONS = 50_000  # a parser makes many, and few cycles
 
 
 class CrashError(Exception):
@@ -117,6 +119,7 @@ def serve() -> None:
     answers = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # what a library prints must not reach the parent
     _limit_memory()
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     with suppress(EOFError):
         while True:
             function, arguments, seconds = pickle.load(sys.stdin.buffer)

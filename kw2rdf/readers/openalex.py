@@ -27,7 +27,7 @@ def from_openalex(work: dict[str, Any], source: str) -> Document:
 def abstract_of(work: dict[str, Any]) -> str:
     """The abstract, from the index that maps each of its words to their positions."""
     index = work.get("abstract_inverted_index") or {}
-    words = {position: word for word, positions in index.items() for position in positions}
+    words = {int(position): word for word, positions in index.items() for position in positions}
     return " ".join([words[position] for position in sorted(words)]) or work.get("abstract") or ""
 
 

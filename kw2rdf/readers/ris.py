@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import partial
 from itertools import chain
 
 from kw2rdf.document import Document
@@ -10,7 +11,9 @@ from kw2rdf.errors import Failure, ReadError
 from kw2rdf.readers.records import find_identifiers, keywords_of, record_document
 from kw2rdf.readers.source import Limits, Outcome, ReadOptions, Source
 
+_Line = tuple[int, str]  # with its number
 _Record = dict[str, list[list[str]]]  # each tag's values, as their lines
+_LANGUAGE = "LA"
 
 
 @dataclass(frozen=True, slots=True)
@@ -92,10 +95,10 @@ _DIALECTS = (
 
 
 def read_ris(source: Source, options: ReadOptions) -> Iterator[Outcome]:
-    with source.open_lines(options) as lines:
-        numbered = enumerate(lines, 1)
-        dialect, first = _first_record(numbered, source.name)
-        for number, record in _records(chain([first], numbered), dialect, source.name, options.limits):
+    with source.open_text(options.encoding) as file:
+        numbered = enumerate(iter(partial(file.readline, options.limits.size + 1), ""), 1)
+        dialect, top = _find_dialect(numbered, source.name, options.limits)
+        for number, record in _records(chain(top, numbered), dialect, source.name, options.limits):
             place = f"{source.name}, line {number}"
             if record:
                 yield _document(record, dialect, place)
@@ -103,16 +106,21 @@ def read_ris(source: Source, options: ReadOptions) -> Iterator[Outcome]:
                 yield Failure(source.name, f"{place} begins a record that has no end (ER); fetch the file again")
 
 
-def _first_record(lines: Iterator[tuple[int, str]], name: str) -> tuple[_Dialect, tuple[int, str]]:
+def _find_dialect(lines: Iterator[_Line], name: str, limits: Limits) -> tuple[_Dialect, list[_Line]]:
+    """The dialect and the lines read to find it, which may hold a record that lacks its first tag."""
+    top: list[_Line] = []
+    size = 0
     for number, line in lines:
+        top.append((number, line))
+        limits.check_size(size := size + len(line), f"a record of {name}")
         for dialect in _DIALECTS:
             if (tagged := dialect.line.match(line)) and tagged[1].upper() == dialect.first:
-                return dialect, (number, line)
+                return dialect, top
     raise ReadError(f"{name} holds no RIS record (TY  - …); export it again, or name its kind with --from")
 
 
 def _records(
-    lines: Iterable[tuple[int, str]], dialect: _Dialect, name: str, limits: Limits
+    lines: Iterable[_Line], dialect: _Dialect, name: str, limits: Limits
 ) -> Iterator[tuple[int, _Record | None]]:
     """Each record with the number of its first line; None for one that the end of the file cuts off."""
     record: _Record = {}
@@ -120,14 +128,14 @@ def _records(
     largest, bounds, is_upper_case = limits.size, (dialect.first, dialect.last), True
     # Joining two files may put a record's first tag on the line that ends the one before.
     opening = {dialect.first, *dialect.id, *dialect.title, *dialect.authors, *dialect.abstract, *dialect.keywords}
-    usual = {*opening, dialect.last, *dialect.date, *dialect.venue, *dialect.links}
+    wanted = {*opening, *bounds, *dialect.date, *dialect.venue, *dialect.links, _LANGUAGE}
     for number, line in lines:
         size += len(line)
         if size > largest:
             limits.check_size(size, f"a record of {name}")
         tagged = match(line)
         # Among tags in capitals, "it - as we show" goes on with a sentence.
-        if tagged and (not is_upper_case or tagged[1].isupper() or "  " in tagged[0] or tagged[1].upper() in usual):
+        if tagged and (not is_upper_case or tagged[1].isupper() or "  " in tagged[0] or tagged[1].upper() in wanted):
             tag = tagged[1].upper()
             if record and tag in bounds:
                 yield start, record
@@ -138,10 +146,11 @@ def _records(
                 if not record:
                     start, is_upper_case = number, tagged[1] == tag
                 record[tag] = [[line[tagged.end() :]]]
-        elif record and tag in dialect.one_a_line:
-            record[tag].append([line])
-        elif record:
-            record[tag][-1].append(line)
+        elif record and tag in wanted:
+            if tag in dialect.one_a_line:
+                record[tag].append([line])
+            else:
+                record[tag][-1].append(line)
     if record:
         yield start, None if dialect.last else record
 
@@ -161,7 +170,7 @@ def _document(record: _Record, dialect: _Dialect, source: str) -> Document:
         authors=values(dialect.authors),
         date=values(dialect.date)[0],
         venue=values(dialect.venue)[0],
-        language=values(("LA",))[0],
+        language=values((_LANGUAGE,))[0],
         identifiers=find_identifiers("", [link for tag in dialect.links for link in of_tag(tag)]),
         reader="ris",
         source=source,

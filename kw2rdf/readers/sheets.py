@@ -44,6 +44,7 @@ _PUNCTUATION = re.compile(r"[,;|] |(?<=\d),(?=\d{3}\b)|^[^,;|\0]+[,;|]$")
 _NOT_IN_HEADING = re.compile(r"\[[\w-]*\]|\(s\)$|[\W_]")
 _BETWEEN_NAMES = re.compile(r"\|\||\n|,? and | & |(?<=\.), (?=\w\w)(?!Jr)")
 _BETWEEN_NAMES_OR_COMMA = re.compile(r"\|\||\n|,? and | & |,")
+_GROUPED_YEAR = re.compile(r"^([12])[,.'\s](\d{3})$")  # in a column that is formatted as numbers
 _SCOPUS_AUTHOR_ID = re.compile(r" \(\d+\)")
 _LETTER_PAIR = re.compile(r"(?<=[^\W\d_]{2})(?<!\bMc|\bDe|\bDi|\bLa|\bLe)(?<!\bMac)[^\W\d_]")
 
@@ -57,6 +58,7 @@ class _Header:
     cells: list[str]
     columns: dict[str, list[int]]  # of each field, best first
     growing: int | None  # Scopus puts further funding texts here, in cells without a heading
+    is_springers: bool
     is_spaced: bool = False  # a space follows each delimiter
 
 
@@ -128,7 +130,9 @@ def _as_header(number: int, cells: list[str], delimiter: str) -> _Header | None:
     headings = [_heading(cell) for cell in cells]
     columns = _columns(headings)
     growing = next((at for at, heading in enumerate(headings) if heading.startswith("fundingtext")), None)
-    return None if _TEXT_FIELDS.isdisjoint(columns) else _Header(number, delimiter, cells, columns, growing)
+    if _TEXT_FIELDS.isdisjoint(columns):
+        return None
+    return _Header(number, delimiter, cells, columns, growing, is_springers="itemdoi" in headings)
 
 
 def _columns(headings: Sequence[str]) -> dict[str, list[int]]:
@@ -204,8 +208,8 @@ def _document(row: Sequence[str], header: _Header, source: str) -> Document:
         title=cells.get("title", ""),
         abstract=cells.get("abstract", ""),
         keywords=keywords_of(*cells.get("keywords", "").splitlines()),
-        authors=_authors(cells.get("authors", ""), run_together="Item DOI" in header.cells),
-        date=cells.get("date", ""),
+        authors=_authors(cells.get("authors", ""), run_together=header.is_springers),
+        date=_GROUPED_YEAR.sub(r"\1\2", cells.get("date", "")),
         venue=cells.get("venue", ""),
         language=cells.get("language", ""),
         identifiers=find_identifiers(cells.get("doi", ""), [cells.get("url", "")]),
@@ -226,7 +230,7 @@ def _document(row: Sequence[str], header: _Header, source: str) -> Document:
 def _authors(cell: str, run_together: bool) -> list[str]:
     if run_together:  # Springer writes "Ann LeeBo Ray"
         cell = _LETTER_PAIR.sub(_parted, normalize("NFC", cell))
-    cell = _SCOPUS_AUTHOR_ID.sub("", cell)
+    cell = _SCOPUS_AUTHOR_ID.sub("", cell.replace("\xa0", " "))
     if ";" in cell:
         return cell.split(";")
     # Commas stand between whole names in "Ann Lee, Bo Ray", but not in "Lee, Ann".

@@ -51,6 +51,7 @@ _NEXT_BLOCK = re.compile(
 _LONE_KEYWORD = re.compile(r"(?:[-*•] )?(?:[^\s:@]+ ){0,5}[^\s:@]*[^\s:@.?!]|[a-z][^:@.]*\.")
 _BLANK_LINES = re.compile(r"\n\s*\n")
 _PARAGRAPH_LINE = re.compile(r"\n\s*\n *(?P<line>\S.*+)(?=\s*(?P<next>.*))")
+_SURE_HEADINGS = ("introduction", "conclusion", "statement", "acknowledgements", "references", "appendix")
 _OPEN_ENDS = (",", ";", "·", "•", "|", "-")
 _LONGEST_LIST = 600
 _LONGEST_KEYWORD = 60
@@ -130,7 +131,7 @@ def _spaced_length(previous: str, text: str, is_single: bool, label_stands_alone
         line = match["line"].strip()
         if match.start() > length or previous.endswith(".") or not _may_be_keywords(line):
             break
-        is_like_the_list = label_stands_alone and not previous[:1].islower()
+        is_like_the_list = label_stands_alone and not (previous[:1].islower() or parse_heading(line).name)
         is_next_item = is_single and (is_like_the_list or not _is_prose(match["next"].strip()))
         if not (is_next_item or line[0].islower() or previous.endswith(_OPEN_ENDS)):
             break
@@ -144,8 +145,7 @@ def _is_prose(line: str) -> bool:
 
 
 def _may_be_keywords(line: str) -> bool:
-    name = parse_heading(line).name
-    if _NEXT_BLOCK.match(line) or _PROSE.search(line) or (name and (name == "references" or line[0].isupper())):
+    if _NEXT_BLOCK.match(line) or _PROSE.search(line) or parse_heading(line).name in _SURE_HEADINGS:
         return False
     items = filter(None, map(str.strip, SEPARATOR.split(line)))
     return all(len(item) <= _LONGEST_KEYWORD and _LONE_KEYWORD.fullmatch(item) for item in items)

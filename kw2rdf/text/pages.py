@@ -133,7 +133,7 @@ def _contents_or_index(lines: Sequence[str]) -> range:
     if len(numbered) < 3:
         return range(0)
     filled = sum(map(bool, lines))
-    indexed = [index for index in numbered if _INDEX_ENTRY.search(lines[index])]
+    indexed = [index for index in numbered if "," in lines[index][-9:] and _INDEX_ENTRY.search(lines[index])]
     if len(indexed) >= 5:
         start, stop = indexed[0], indexed[-1] + 1
         if len(indexed) >= filled / 2:

@@ -204,6 +204,15 @@ def test_a_heading_after_the_keywords_is_not_one_of_them(keywords):
     assert [section.heading for section in document.sections] == ["Old Atlases"]
 
 
+def test_a_usual_heading_may_be_a_keyword():
+    document = read_one("Maps\n\nKeywords\n\nTulips\n\nEvaluation\n\nRoses\n\nBackground\n\nThey are heavy.")
+    assert (document.keywords, document.sections[0].heading) == (("Tulips", "Evaluation", "Roses"), "Background")
+
+
+def test_the_doi_right_under_an_erratums_title_is_not_trusted():
+    assert "doi" not in next(read(text="Erratum to: Maps\nDOI: 10.5555/other.1\n\nWe erred.", name="a.txt")).identifiers
+
+
 def test_a_lone_word_in_mid_sentence_is_no_heading():
     text = "Introduction\n\nWe count the\nreferences\nJava keeps to tulips."
     assert "tulips" in parts(Document(text=text))[-1].text
@@ -223,6 +232,8 @@ OTHER, OWN = "https://doi.org/10.5555/other.1", "10.5555/own.2"
         f"Maps Again\n\nThis is an extended\nversion of: A. Nobody. Maps. DLX 2019.\n{OTHER}",
         f"Maps Again\n\nA preliminary version appeared at DLX ({OTHER}).",
         "Maps Again\n\nThis is an extended version of our talk.",
+        f"Maps Again\n\nThis is an extended version of\n\n{OTHER}",
+        "Erratum: Maps [J. Maps 12, 3 (2019)]\n\nAnn Lee\n\n(Received 1 May 2020)",
         "Reply to Nobody\n\nAnn Lee",
     ],
 )

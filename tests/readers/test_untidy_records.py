@@ -17,6 +17,7 @@ SOUND_ENTRY = "@article{z, title={Sound}}\n"
         ("a.bib", "@ article{a, title={One}}\n@article\n{b, title={Two}}"),
         ("a.bib", "@article(a, title={One})@BOOK{b, title={Two}, note={a = b}, url=https://example.org/?a=b}"),
         ("a.ris", "TY  - JOUR\nTI  -One\nER  - \n  TY  - JOUR\n  TI  - Two\nER"),
+        ("a.ris", "TI  - One\nER  - \nTY  - JOUR\nTI  - Two\nER  - \n"),
         ("a.txt", "%0 Journal Article\n%T One\n%K maps\n\n%0 Book\n%T Two\n"),
         ("a.txt", '{"title": "One"}\n{"title": "Two"}\n'),
         ("a.txt", "My reading list\t\n\t\nTitle\tYear\nOne\t2001\nTwo\t2002\n".encode("utf-16")),
@@ -155,3 +156,21 @@ def test_two_stray_quotes_do_not_merge_rows(content, kept):
 def test_a_cell_may_have_several_lines(abstract):
     (document,) = documents("a.csv", f'title,abstract\nOne,"{abstract}"\n')
     assert document.abstract.split() == abstract.split()
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "ITEM TITLE,item doi ,Authors,Year,Language\nMaps,,Ann LeeBo Ray,2004,English\n",
+        'Title,Authors,Year,Language\nMaps,"Ann\xa0Lee,\xa0Bo\xa0Ray","2,004",English.\n',
+        "Title;Authors;Year;Language\nMaps;Ann Lee and Bo Ray;2\xa0004;en\n",
+    ],
+)
+def test_a_sheet_that_was_retyped_keeps_its_values(content):
+    (document,) = documents("a.csv", content)
+    assert (document.authors, document.year, document.language) == (("Ann Lee", "Bo Ray"), 2004, "en")
+
+
+def test_positions_written_as_text_keep_an_abstract_in_order():
+    work = {"id": "https://openalex.org/W1", "abstract_inverted_index": {"Maps": ["2"], "fold": ["10"]}}
+    assert documents("a.json", json.dumps(work))[0].abstract == "Maps fold"
