@@ -11,7 +11,7 @@ from typing import Protocol
 import orjson
 
 from kw2rdf.annotation import Annotation, Detail, Keyword, Provenance, Subject
-from kw2rdf.concepts.mapper import ConceptMapper
+from kw2rdf.concepts import MOST_CONCEPTS, ConceptMapper
 from kw2rdf.document import Document, paper_iri
 from kw2rdf.errors import UsageError
 from kw2rdf.keywords.author import with_author_keywords
@@ -27,7 +27,6 @@ from kw2rdf.vocabulary import Vocabulary
 logger = logging.getLogger(__name__)
 
 MOST_KEYWORDS = 10
-MOST_CONCEPTS = 20
 MOST_WARNINGS = 5
 # A wrong keyword that the text lacks misleads more than one that it has, so by default it must be this much likelier.
 INFERRED_MARGIN = 1.5

@@ -58,6 +58,7 @@ class Candidates:
         bounds = np.cumsum([*map(len, documents)])[:-1]
         rows = dict(zip(hints, np.split(self.pool.rows, bounds), strict=True))
         self.pool_support = {name: totals(rows[name], hint.strengths, len(self.pool)) for name, hint in hints.items()}
+        self.pool_support["mentioned_children"] = totals(rows["children"], None, len(self.pool))
         mentioned_rows = np.full(len(self.pool), -1)
         mentioned_rows[rows["mentioned"]] = np.arange(len(self.mentioned))
 
@@ -65,11 +66,15 @@ class Candidates:
         self.documents: Indices = self.pool.documents.take(chosen)
         self.concepts: Indices = self.pool.numbers.take(chosen)
         self.support = {name: column.take(chosen) for name, column in self.pool_support.items()}
-        self.mentioned_children = totals(rows["children"], None, len(self.pool)).take(chosen)
         self.mentioned_rows: Indices = mentioned_rows.take(chosen)  # -1 where it is only implied
 
     def __len__(self) -> int:
         return len(self.documents)
+
+    def is_evident(self, documents: Indices, concepts: Indices) -> Flags:
+        """Which pairs' concepts are mentioned, or have several narrower ones that are."""
+        rows, support = self.pool.find(documents, concepts), self.pool_support
+        return (at_rows(support["mentioned"], rows) > 0) | (at_rows(support["mentioned_children"], rows) > 1)
 
     def is_rejected(self, pairs: Pairs) -> Flags:
         """Which pairs are a sense of a homonym that does not fit the document. Nothing may imply those."""
@@ -152,5 +157,5 @@ def _weights(mentions: Mentions, wording: Wording) -> Floats:
     is_title = wording.is_title(mentions.firsts)
     emphasis = np.maximum(np.sqrt(wording.lengths) / 6, 1).take(mentions.documents)
     weights = np.where(is_listed | is_title, emphasis, 1.0) * np.where(mentions.is_nested, 0.5, 1.0)
-    weights[mentions.is_doubtful] *= 0.25
+    weights[mentions.is_doubtful | mentions.is_loose] *= 0.25
     return np.where(wording.is_echo.take(mentions.firsts), 0.0, weights)

@@ -64,7 +64,7 @@ def _emphasis(mentions: Mentions, wording: Wording, offsets: Indices) -> Floats:
     """What each mention is worth. A long text repeats most of its words, so its opening and its phrases tell more."""
     weights: Floats = 1 + 10 * np.sqrt(wording.lengths).take(mentions.documents) / (5 + offsets)
     weights[mentions.lasts > mentions.firsts] *= 3
-    weights[mentions.is_nested | mentions.is_doubtful] *= 0.1
+    weights[mentions.is_nested | mentions.is_doubtful | mentions.is_loose] *= 0.1
     return np.where(wording.is_echo.take(mentions.firsts), 0.0, weights)
 
 
@@ -94,7 +94,7 @@ def _support_features(candidates: Candidates) -> Columns:
     has_author_keywords = totals(wording.keyword_documents, wording.by_author, wording.size) > 0
     return {
         "children": np.log1p(support["children"]),
-        "mentioned_children": np.log1p(candidates.mentioned_children),
+        "mentioned_children": np.log1p(support["mentioned_children"]),
         "grandchildren": np.log1p(support["grandchildren"]),
         "related": np.log1p(support["related"]),
         "parents": np.log1p(totals(at, at_rows(pool_support["mentioned"], rows), size)),

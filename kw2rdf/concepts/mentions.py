@@ -10,6 +10,7 @@ from kw2rdf.concepts.wording import Wording
 from kw2rdf.text.keys import Indices, KeyIndex, ranges
 from kw2rdf.text.tokens import ACRONYM, CAPITAL, JOINED, LETTER, STOP, tokenize
 from kw2rdf.vocabulary.links import Links, expand
+from kw2rdf.vocabulary.listing import LabelKind
 from kw2rdf.vocabulary.thesaurus import Thesaurus
 
 # What a sense starts with, by `LabelKind`, in the units of `LabelIndex.word_weights`.
@@ -30,6 +31,7 @@ class Mentions(NamedTuple):
     concepts: Indices
     patterns: Indices
     is_exact: Flags
+    is_loose: Flags  # the label is only a broader or related term
     is_nested: Flags  # in a longer mention
     is_doubtful: Flags  # it counts only beside a mention of a neighbouring concept
     is_contextual: Flags  # in another document the same words could mean another concept
@@ -67,6 +69,7 @@ def _matches(wording: Wording, thesaurus: Thesaurus) -> Mentions:
         index.concepts.take(patterns),
         patterns,
         is_exact,
+        is_loose=index.kinds.take(patterns) == LabelKind.LOOSE,
         is_nested=np.zeros(len(firsts), np.bool_),
         # One word with the stem of a label is often another word: "organization" and "organs".
         is_doubtful=is_word & ~is_exact,

@@ -12,6 +12,7 @@ from kw2rdf.archive import State, load_archive
 from kw2rdf.concepts.features import LEADING, Columns
 from kw2rdf.concepts.memory import Memory
 from kw2rdf.concepts.pairs import Flags, totals
+from kw2rdf.concepts.wording import Wording
 from kw2rdf.errors import ModelError
 from kw2rdf.learners.calibration import Calibrator
 from kw2rdf.learners.kernel import LSSVM, Floats
@@ -40,6 +41,11 @@ class Smoothing(NamedTuple):
 # A ranker that must carry over to other vocabularies has to be nearly linear.
 FOR_ANY_VOCABULARY = Smoothing(sigma=25, gamma=0.15)
 FOR_ONE_VOCABULARY = Smoothing(sigma=16, gamma=3)
+
+
+def extents_of(wording: Wording) -> Indices:
+    """Each document's extent, as a position in `EXTENTS`."""
+    return np.searchsorted(EXTENT_BOUNDS, wording.lengths)
 
 
 class Examples(NamedTuple):

@@ -9,7 +9,7 @@ from kw2rdf.concepts.candidates import Candidates
 from kw2rdf.concepts.features import features
 from kw2rdf.concepts.memory import Recollection
 from kw2rdf.concepts.pairs import Flags, Pairs
-from kw2rdf.concepts.ranker import EXTENT_BOUNDS, EXTENTS, Expertise, Ranker
+from kw2rdf.concepts.ranker import EXTENTS, Expertise, Ranker, extents_of
 from kw2rdf.concepts.views import summary
 from kw2rdf.concepts.wording import Wording
 from kw2rdf.errors import UsageError
@@ -59,15 +59,11 @@ class Selector:
 
     def passes(self, scores: Scores, candidates: Candidates) -> Flags:
         """Which scores reach the calibrated threshold."""
-        extents = np.searchsorted(EXTENT_BOUNDS, candidates.wording.lengths).take(scores.documents)
-        thresholds = self._thresholds.take(extents)
+        thresholds = self._thresholds.take(extents_of(candidates.wording)).take(scores.documents)
         passes: Flags = scores.probabilities >= thresholds
-        # An abstract states a paper's subjects and implies the rest. What a bare title implies is a guess,
-        # and what a full text never names is seldom its subject, so those have to be twice as likely.
-        close = np.flatnonzero(
-            passes & (extents != _ABSTRACT) & (scores.probabilities < np.minimum(2 * thresholds, 0.5))
-        )
-        passes[close] = candidates.mentioned.find(scores.documents.take(close), scores.concepts.take(close)) >= 0
+        # A cataloguer minds a concept that the paper barely hints at, so that has to be twice as likely.
+        close = np.flatnonzero(passes & (scores.probabilities < np.minimum(2 * thresholds, 0.5)))
+        passes[close] = candidates.is_evident(scores.documents.take(close), scores.concepts.take(close))
         return passes
 
     def candidates(self, wording: Wording) -> Candidates:
@@ -75,7 +71,7 @@ class Selector:
 
     def score(self, candidates: Candidates) -> Scores:
         """Probabilities with three decimals, ordered by document and concept."""
-        extents = np.searchsorted(EXTENT_BOUNDS, candidates.wording.lengths)
+        extents = extents_of(candidates.wording)
         scores = self._ranked(candidates, extents)
         if self._reads_summaries and _FULL_TEXT in extents:
             scores = self._with_summaries(scores, candidates, extents == _FULL_TEXT)

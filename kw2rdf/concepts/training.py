@@ -21,6 +21,7 @@ from kw2rdf.concepts.ranker import (
     Expertise,
     Ranker,
     Smoothing,
+    extents_of,
 )
 from kw2rdf.concepts.views import heading, summary
 from kw2rdf.concepts.wording import Wording
@@ -162,7 +163,7 @@ def _examples(candidates: Candidates, papers: Indices) -> dict[str, Examples]:
     is_right = assigned.find(candidates.documents, candidates.concepts) >= 0
     columns = features(candidates)
     matrix = np.array(list(columns.values()), np.float64).T
-    extents = np.searchsorted(EXTENT_BOUNDS, candidates.wording.lengths)
+    extents = extents_of(candidates.wording)
     found = {}
     for position, extent in enumerate(EXTENTS):
         # A document that was not indexed with this thesaurus says nothing about it.

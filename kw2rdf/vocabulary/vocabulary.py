@@ -63,11 +63,6 @@ class Vocabulary:
     def narrower(self, iri: str) -> tuple[Concept, ...]:
         return tuple(part.concept(child) for part, number in self._places(iri) for child in part.narrower[number])
 
-    def descendants(self, iri: str) -> tuple[Concept, ...]:
-        """All narrower concepts, the nearest first."""
-        places = self._places(iri)
-        return tuple(part.concept(other) for part, number in places for other in part.narrower.reachable([number]))
-
     def find(self, label_or_iri: str) -> list[Concept]:
         """The concepts with this IRI, or with this label in any case, number and spelling. The surest first."""
         return [thesaurus.concept(number) for thesaurus in self.thesauri for number in thesaurus.find(label_or_iri)]

@@ -1,7 +1,7 @@
 from functools import cache
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from kw2rdf.annotation import Keyword
@@ -10,6 +10,7 @@ from kw2rdf.concepts import ConceptMapper
 from kw2rdf.document import Document
 from kw2rdf.errors import UsageError
 from kw2rdf.keywords.model import Model
+from kw2rdf.readers import read
 from kw2rdf.text.batch import Batch
 from kw2rdf.vocabulary import Vocabulary
 from tests.support import EXAMPLES
@@ -87,6 +88,16 @@ def test_what_counts_as_a_mention(terms, vocabulary, text, wanted, top):
     assert labels(terms(*vocabulary), text, top=top) == wanted
 
 
+CROPS = ["rice", "cattle", "water", "farmers", "soil erosion", "climate change", "trade", "FAO", "methods"]
+
+
+@settings(max_examples=15, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@given(st.lists(st.sampled_from(CROPS), min_size=1, unique=True), st.sampled_from([0, 3]))
+def test_a_short_text_gets_every_concept_that_it_names_by_default(terms, named, sentences):
+    opening = "We describe the study and report on what was found in the field over three seasons. " * sentences
+    assert labels(terms(*CROPS), f"{opening}This paper is about {', '.join(named)}.") == set(named)
+
+
 def test_a_synonym_or_spelling_is_nearly_as_good_as_the_preferred_label(skos):
     vocabulary = skos(':a skos:prefLabel "behaviour"; skos:altLabel "conduct" .')
     texts = [f"We study the {word} of children." for word in ("behaviour", "behavior", "conduct")]
@@ -152,13 +163,35 @@ def test_an_implied_concept_has_the_evidence_of_those_that_imply_it():
     assert quotes(example(), "🙂 The ﬁrst SPARQL tool for ontologies")["semantic-web"] == ["SPARQL", "ontologies"]
 
 
+def test_a_concept_that_is_barely_implied_must_be_likelier_than_the_threshold():
+    cso, records = Vocabulary.load("cso"), read(path=EXAMPLES / "papers" / "records.jsonl")
+    annotations = Annotator(vocabulary=cso, settings=Settings(detail="evidence")).annotate_batch(list(records))
+    doubted = [subject for annotation in annotations for subject in annotation.concepts if subject.score < 0.5]
+    assert doubted
+    for subject in doubted:
+        named = {concept for evidence in subject.evidence for concept in cso.find(evidence.quote)}
+        assert subject.concept in named or len({evidence.quote.lower() for evidence in subject.evidence}) > 1
+
+
+def test_a_broad_synonym_counts_for_less_than_an_exact_one(tmp_path):
+    (tmp_path / "t.obo").write_text(
+        '[Term]\nid: T:1\nname: alpha\nsynonym: "soil erosion" BROAD []\n'
+        '[Term]\nid: T:2\nname: beta\nsynonym: "crop yield" EXACT []\n'
+    )
+    found = annotate(Vocabulary.load(tmp_path / "t.obo"), "On soil erosion and crop yield", top=5).concepts
+    assert [subject.label for subject in found] == ["beta", "alpha"]
+
+
 def test_excluded_concepts_make_room():
+    def is_learning(concept):
+        return example().get(EX + "machine-learning") in example().ancestors(concept.iri)
+
     text = "Machine learning with decision trees and neural networks uses metadata from databases in SPARQL."
     before = [subject.label for subject in annotate(example(), text, top=30).concepts]
     gone = {
         "Metadata",
         "Machine learning",
-        *(concept.label for concept in example().descendants(EX + "machine-learning")),
+        *(label for label in before if is_learning(example().find(label)[0])),
     }
     after = annotate(example(), text, top=3, exclude=("metadata",), exclude_branches=(EX + "machine-learning",))
     assert [subject.label for subject in after.concepts] == [label for label in before if label not in gone][:3]

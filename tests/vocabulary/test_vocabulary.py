@@ -46,11 +46,7 @@ def test_looking_up(example):
         "artificial-intelligence",
         "computing",
     ]
-    assert (
-        names(example.descendants(EX + "cataloguing"))
-        == names(example.narrower(EX + "cataloguing"))
-        == ["subject-indexing"]
-    )
+    assert names(example.narrower(EX + "cataloguing")) == ["subject-indexing"]
     assert (example.find(""), example.get(EX + "nothing"), EX + "sparql" in example) == ([], None, True)
 
 
