@@ -53,9 +53,10 @@ def command(
     with needs_extra("serve", "`kw2rdf serve`"):
         from kw2rdf.service.app import create_app
         from kw2rdf.service.guard import Access, is_loopback
-        from kw2rdf.service.server import address, listen, serve
+        from kw2rdf.service.server import address, listen, serve, share_one_heap
     from kw2rdf.stores import open_store
 
+    share_one_heap()
     with ExitStack() as resources:
         listener = resources.enter_context(listen(host, port))
         url, store = address(listener), None

@@ -3,8 +3,6 @@
 import ctypes
 import platform
 import socket
-import threading
-import time
 from contextlib import suppress
 
 import uvicorn
@@ -12,7 +10,7 @@ from fastapi import FastAPI
 
 from kw2rdf.errors import ServiceError
 
-_TRIM_SECONDS = 5
+_M_ARENA_MAX = -8  # from glibc's malloc.h
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -42,15 +40,11 @@ def serve(app: FastAPI, listener: socket.socket) -> None:
         timeout_graceful_shutdown=10,
         headers=[("server", "kw2rdf")],  # by which the other commands know that they can only read here
     )
-    if platform.libc_ver()[0] == "glibc":
-        threading.Thread(target=_keep_returning_memory, daemon=True).start()
     with suppress(KeyboardInterrupt):
         uvicorn.Server(config).run([listener])
 
 
-def _keep_returning_memory() -> None:
-    """glibc holds on to what threads have freed, so that a busy server would grow though it uses no more."""
-    trim = ctypes.CDLL(None).malloc_trim
-    while True:
-        time.sleep(_TRIM_SECONDS)
-        trim(0)
+def share_one_heap() -> None:
+    """Call it before threads start. glibc would give each a heap, and what one has freed no other could use."""
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)

@@ -113,6 +113,8 @@ class Endpoint:
             self.update(f"{step.action.upper()} DATA {{ GRAPH {step.graph} {{\n{step.lines}}} }}")
 
     def _post(self, url: str, body: str, media_type: str, **options: Any) -> None:
+        if self.product == "kw2rdf":
+            raise StoreError(f"{self.location} is `kw2rdf serve`, which only reads there; stop it, and give its folder")
         response = self._connection.post(
             url, data=body.encode(), headers={"Content-Type": media_type, "Accept": f"{_ROWS}, */*;q=0.5"}, **options
         )

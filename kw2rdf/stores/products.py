@@ -6,7 +6,7 @@ from urllib.parse import urlsplit
 
 from requests import Response
 
-Product = Literal["oxigraph", "virtuoso", "fuseki", "graphdb", "other"]
+Product = Literal["oxigraph", "virtuoso", "fuseki", "graphdb", "kw2rdf", "other"]
 
 # SPARQL has no name for the default graph, but these two products do.
 DEFAULT_GRAPH_NAMES = {"fuseki": "urn:x-arq:DefaultGraph", "graphdb": "http://www.openrdf.org/schema/sesame#nil"}
@@ -26,6 +26,8 @@ _REPOSITORY = re.compile(r".*/repositories/[^/]+")
 def recognize(url: str, answer_to_ask: Response) -> Product:
     """A proxy may hide the Server header, so other signs count too."""
     server, path = answer_to_ask.headers.get("Server", "").lower(), urlsplit(url).path.rstrip("/")
+    if server == "kw2rdf":
+        return "kw2rdf"
     if "virtuoso" in server or b"__ASK_RETVAL" in answer_to_ask.content:
         return "virtuoso"
     if "fuseki" in server or "Fuseki-Request-Id" in answer_to_ask.headers:

@@ -135,9 +135,12 @@ class RemoteBackend:
             return
         if graph is None and product == "graphdb":  # there a pattern outside GRAPH matches all graphs
             graph = iri(DEFAULT_GRAPH_NAMES[product])
-        expected = self._endpoint.select(f"SELECT (COUNT(*) AS ?triples) WHERE {{ {_within(graph)} }}")
+        pattern = _within(graph)
+        if graph is None and product == "kw2rdf":  # so it does here, and the default graph has no name
+            pattern += " FILTER NOT EXISTS { GRAPH ?g { ?s ?p ?o } }"
+        expected = self._endpoint.select(f"SELECT (COUNT(*) AS ?triples) WHERE {{ {pattern} }}")
         missing = int(expected[0]["triples"].value) if expected else 0
-        for triple in written_triples(self._endpoint.construct(f"CONSTRUCT {{ ?s ?p ?o }} {{ {_within(graph)} }}", {})):
+        for triple in written_triples(self._endpoint.construct(f"CONSTRUCT {{ ?s ?p ?o }} {{ {pattern} }}", {})):
             missing -= 1
             yield triple
         if missing > 0:

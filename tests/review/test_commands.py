@@ -92,11 +92,11 @@ def test_dspace_never_makes_a_new_item_and_keeps_present_values(reviewed, tmp_pa
 
     item = "7c9e6679-7425-40de-944b-e07fc1f90ae7"
     (tmp_path / "items.csv").write_text(
-        f"id,dc.identifier.doi[],dc.subject[en]\n{item},doi:10.5555/SVM,old||Cryptography\n"
+        f"id,dc.identifier.doi[],dc.subject[en],dc.subject[en_US]\n{item},doi:10.5555/SVM,old,Cryptography\n"
     )
     options = ["--dspace-field", "dc.subject", "--dspace-items", tmp_path / "items.csv"]
     merged = invoke("export", reviewed, "--accepted-only", "--format", "dspace", *options)
-    assert {"id": item, "dc.subject[en]": "old||Cryptography||shelf marks"} in rows(merged)
+    assert {"id": item, "dc.subject[en]": "old||shelf marks"} in rows(merged)
 
 
 @pytest.mark.parametrize(
@@ -125,7 +125,7 @@ def test_decisions_survive_a_spreadsheet(reviewed, fresh, tmp_path, delimiter, e
     table = list(csv.reader(io.StringIO(exported.stdout)))
     assert not any(cell.startswith(("=", "@")) for row in table for cell in row)
     with (tmp_path / "d.csv").open("w", encoding=encoding, newline="") as file:
-        csv.writer(file, delimiter=delimiter).writerows(table)
+        csv.writer(file, delimiter=delimiter).writerows([["Our decisions"], [], map(str.title, table[0]), *table[1:]])
     assert "imported: 6" in invoke("review", "import", fresh, tmp_path / "d.csv").stderr
     assert invoke("review", "export", fresh).stdout == exported.stdout
 
@@ -141,8 +141,26 @@ def test_import_names_bad_rows_and_keeps_later_decisions(fresh, tmp_path):
     )
     errors = invoke("review", "import", fresh, tmp_path / "d.csv", status=1).stderr
     assert [f"line {number}:" in errors for number in range(2, 7)] == [False, False, True, True, True]
+    assert "imported: 1; known: 0; older than the store's: 1" in errors
     with open_store(fresh, mode="read") as store:
         assert UNRELATED in subjects(store)
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        (
+            f"paper,verdict,concept,keyword\n{PAPER},accepted,urn:kw2rdf:keyword/en/802.10,802.1",
+            "line 2: '802.1' is not",
+        ),
+        (f'paper,verdict,label\n{PAPER},accepted,"maps\n{PAPER},accepted,atlases', "line 2: a quote is stray"),
+        ("verdict,label\naccepted,maps", "no header with paper and verdict"),
+    ],
+)
+def test_a_spoilt_sheet_adds_no_wrong_keyword(fresh, tmp_path, text, cause):
+    (tmp_path / "d.csv").write_text(text)
+    assert cause in invoke("review", "import", fresh, tmp_path / "d.csv", status=1).stderr
+    assert not rows(invoke("review", "export", fresh))
 
 
 def test_what_was_learnt_reaches_annotate_until_it_is_reset(reviewed, tmp_path):

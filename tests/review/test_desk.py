@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from kw2rdf.annotator import Settings
 from kw2rdf.document import Document
 from kw2rdf.errors import UsageError
-from kw2rdf.review.desk import Desk, NotInStoreError
+from kw2rdf.review.desk import Desk, NotInStoreError, Ruling
 from kw2rdf.review.export import export
 from kw2rdf.review.marking import cut, marked
 from kw2rdf.review.overview import by_year
@@ -49,6 +49,23 @@ def test_what_is_no_subject_is_refused(desk, subject):
     with pytest.raises(NotInStoreError):
         desk.decide("https://example.org/no> paper", SVM, "accepted", "Ann")
     assert not desk.store.decisions()
+
+
+def test_of_rulings_settled_together_each_has_its_own_outcome(desk):
+    papers = [one.iri for one in annotations()]
+    desk.decide(papers[0], SVM, "rejected", "Ann")
+    rulings = [
+        Ruling("https://example.org/missing", SVM, "accepted"),
+        Ruling(papers[0], SVM, None),
+        Ruling(papers[1], "?!", "accepted"),
+        Ruling(papers[2], UNRELATED, "accepted", "Bob"),
+        Ruling(papers[3], UNRELATED, None),
+    ]
+    missing, undone, refused, accepted, undecided = desk.settle(rulings)
+    assert list(map(type, (missing, refused, undecided))) == [NotInStoreError, UsageError, NotInStoreError]
+    assert (undone, accepted) == (desk.sheet(papers[0]), desk.sheet(papers[2]))
+    assert [(one.paper, one.concept) for one in desk.store.decisions()] == [(papers[2], UNRELATED)]
+    assert desk.learner.papers == {papers[2]}
 
 
 def test_the_queue_begins_with_the_least_certain_and_drops_what_is_finished(desk):
@@ -98,11 +115,15 @@ def test_a_remote_store_gives_the_same_sheets(desk, server):
 
 def test_an_enriched_paper_has_the_title_that_the_library_gives_it(tmp_path):
     record = f'<{PAPER}> <https://dblp.org/rdf/schema#title> "Ours" ; <http://purl.org/dc/terms/date> "1999-05" .'
-    (tmp_path / "library.ttl").write_text(record)
+    (tmp_path / "library.ttl").write_text(f'{record} <{PAPER}> <http://purl.org/ontology/bibo/handle> "1/23" .')
     store = memory_store(tmp_path / "library.ttl")
     store.replace([annotator().using(settings=Settings(describe_papers=False)).annotate(DOCUMENT)])
     sheet = Desk(store, annotator()).sheet(PAPER)
-    assert (sheet.title, sheet.year) == ("Ours", 1999)
+    assert (sheet.title, sheet.year, sheet.identifiers) == ("Ours", 1999, ("1/23",))
+
+    with open_store(tmp_path / "apart") as store:
+        store.replace([annotator().using(settings=Settings(describe_papers=False)).annotate(DOCUMENT)])
+        assert Desk(store, annotator()).sheet(PAPER).title == DOCUMENT.title
 
 
 def test_evidence_is_marked_in_any_inflection_but_not_across_sentences():

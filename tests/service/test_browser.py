@@ -2,31 +2,18 @@
 
 import re
 import shutil
-import subprocess
-import sys
-from contextlib import contextmanager
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
 from rdflib import DCTERMS, Graph
 
 from tests.review.library import HOSTILE
-from tests.support import EXAMPLES, run
+from tests.service.process import server
+from tests.support import EXAMPLES
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 pytestmark = pytest.mark.skipif(not CHROMIUM, reason="Chromium is not installed")
 expect.set_options(timeout=30_000)
-
-
-@contextmanager
-def server(*arguments):
-    """It is killed, not stopped, so whatever a page confirmed must have been on disk."""
-    command = [sys.executable, "-m", "kw2rdf", "serve", *map(str, arguments), "--port", "0"]
-    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
-        try:
-            yield re.search(r"http://127\.0\.0\.1:\d+", process.stderr.readline())[0]
-        finally:
-            process.kill()
 
 
 @pytest.fixture
@@ -66,11 +53,6 @@ def test_upload_review_restart_and_find_the_decisions(page, tmp_path):
         page.keyboard.press("ArrowDown")
         page.keyboard.press("Enter")
         expect(page.get_by_role("status")).to_have_text("Saved: cryptography is accepted")
-
-        assert (
-            f"{url}/sparql" in run("annotate", EXAMPLES / "papers" / "records.jsonl", "--store", store, status=1).stderr
-        )
-        assert "Ann" in run("query", f"{url}/sparql", "SELECT ?name { ?d a kw:Decision ; dc:creator ?name }").stdout
 
     with server(store, "--public", "--token", "sesame") as url:
         page.set_viewport_size({"width": 360, "height": 700})

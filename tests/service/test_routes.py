@@ -1,4 +1,5 @@
 import json
+from concurrent.futures import ThreadPoolExecutor
 
 import lxml.html
 import pytest
@@ -13,6 +14,7 @@ from tests.review.library import CSO, DOCUMENT, HOSTILE, PAPER, SVM, annotations
 from tests.support import EXAMPLES
 
 BROWSER = {"accept": "text/html,application/xhtml+xml,application/xml;q=0.9,*/*;q=0.8"}
+FORM = {"content-type": "application/x-www-form-urlencoded"}
 TITLE_QUERY = f"SELECT ?title {{ <{PAPER}> dcterms:title ?title }}"
 PDF = (EXAMPLES / "papers" / "digital-libraries.pdf").read_bytes()
 
@@ -31,6 +33,17 @@ def test_annotate_takes_a_record_a_form_or_a_file(client):
     as_file = client.post("/annotate", files={"file": ("paper.pdf", PDF)}, headers={"accept": "text/turtle"})
     assert (None, DCTERMS.subject, None) in Graph().parse(data=as_file.text, format="turtle")
     assert client.post("/annotate?format=turtle", content=PDF).text == as_file.text
+
+
+def test_annotate_takes_what_curl_sends(client):
+    assert (
+        client.post("/annotate", content="title=Naïve+Bayes&top=".encode(), headers=FORM).json()["title"]
+        == "Naïve Bayes"
+    )
+    assert "Content-Type" in client.post("/annotate", content=PDF, headers=FORM).json()["detail"]
+    record = {"abstract": DOCUMENT.abstract, "top": 1}
+    assert len(client.post("/annotate", json=record | {"format": "print"}).json()["keywords"]) == 1
+    assert client.post("/annotate", json=record | {"format": "turtle"}).text.startswith("@prefix")
 
 
 @pytest.mark.parametrize(
@@ -104,6 +117,22 @@ def test_decisions_reach_the_pages_and_the_exports(own_client):
     assert own_client.get("/health").json()["learnt_from"] == 1
 
 
+def test_simultaneous_decisions_are_all_kept_and_each_gets_its_own_answer(own_client):
+    def decide(ruling):
+        paper, subject = ruling
+        given = {"paper": paper, "subject": subject, "verdict": "accepted", "reviewer": "Ann"}
+        return own_client.post("/decisions", json=given).json()
+
+    rulings = [(one.iri, subject) for one in annotations()[:4] for subject in ("atlases", "?!", "globes")]
+    with ThreadPoolExecutor(len(rulings)) as threads:
+        for (paper, subject), answer in zip(rulings, threads.map(decide, rulings), strict=True):
+            if subject == "?!":
+                assert answer["status"] == 400
+            else:
+                assert answer["paper"] == paper and subject in [one["label"] for one in answer["subjects"]]
+    assert len(own_client.app.state.service.desk.store.decisions()) == 8
+
+
 def test_sparql_protocol(client):
     by_url = client.get("/sparql", params={"query": TITLE_QUERY})
     assert by_url.json()["results"]["bindings"][0]["title"]["value"] == DOCUMENT.title
@@ -134,7 +163,8 @@ def test_reconciliation(client):
         "a": {"query": "Support Vector Machines"},
         "b": {"query": "suport vector machine", "limit": 1},
         "c": {"query": SVM},
-        "d": {},
+        "d": {"query": None},
+        "e": {"query": 1999},
     }
     answer = client.post("/reconcile", data={"queries": json.dumps(queries)}).json()
     firsts = [[(one["id"], one["match"]) for one in answer[name]["result"][:1]] for name in "abcd"]

@@ -74,6 +74,7 @@ def test_a_large_request_is_refused_with_the_option():
         for content in (b"x" * 1001, iter([b"x" * 600] * 2)):
             response = client.post(path, content=content)
             assert response.status_code == 413 and "--max-request-megabytes" in response.text
+    assert client.post("/annotate", content=b"x" * 1001).json()["status"] == 413
     assert client.post("/annotate", content=gzip.compress(b"x " * 1000)).status_code == 413
 
 
