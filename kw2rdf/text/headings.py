@@ -47,17 +47,17 @@ def find_headings(text: str, keyword_lines: Sequence[KeywordLine] = ()) -> list[
     padded = f"\n{text}\n"  # so a match starts where its heading does in `text`
     headings: list[HeadingLine] = []
     for match in _HEADING_SHAPE.finditer(padded):
-        if match.start() in listed:
-            continue
-        if match["hashes"] and _is_marked_heading(match, padded):
-            words, level = match["marked"].strip(" #*\r"), len(match["hashes"])
-        elif match["rule"]:
-            words, level = match["plain"], 1 if "=" in match["rule"] else 2
-        elif match["plain"] and not _is_prose(match, padded) and _is_heading(match, padded):
-            words, level = match["plain"], 0
+        hashes, marked, plain, number, rule, run_in = match.groups()
+        if hashes and _is_marked_heading(match, padded):
+            words, level = marked.strip(" #*\r"), len(hashes)
+        elif rule:
+            words, level = plain, 1 if "=" in rule else 2
+        elif plain and (number or not _is_prose(plain, bool(run_in), match, padded)) and _is_heading(match, padded):
+            words, level = plain, 0
         else:
             continue
-        headings.append(HeadingLine(match.start(), match.end() - 1, " ".join(words.split()), level))
+        if match.start() not in listed:
+            headings.append(HeadingLine(match.start(), match.end() - 1, " ".join(words.split()), level))
     if not headings:  # the text has lost its line breaks
         headings = [HeadingLine(*match.span(), match[0]) for match in _BACK_MATTER_IN_LINE.finditer(text)]
     return _with_references(headings, text)
@@ -76,16 +76,14 @@ def _is_marked_heading(match: re.Match[str], text: str) -> bool:
     return is_named or len(match["hashes"]) > 1 or _follows_blank_line(match, text)
 
 
-def _is_prose(match: re.Match[str], text: str) -> bool:
+def _is_prose(words: str, runs_in: bool, match: re.Match[str], text: str) -> bool:
     """Most short lines are the ends of paragraphs, which shows before their words are looked up."""
-    if match["number"]:
-        return False
-    spaces = match["plain"].count(" ")
-    if match["run_in"]:
+    spaces = words.count(" ")
+    if runs_in:
         return spaces > 0
     if spaces > 1 and match[0].endswith("."):
-        return bool(_LOWER_CASE_WORD.search(match["plain"]))
-    return spaces > 4 and not _follows_blank_line(match, text) and bool(_LOWER_CASE_WORD.search(match["plain"]))
+        return bool(_LOWER_CASE_WORD.search(words))
+    return spaces > 4 and not _follows_blank_line(match, text) and bool(_LOWER_CASE_WORD.search(words))
 
 
 def _is_heading(match: re.Match[str], text: str) -> bool:
