@@ -71,11 +71,6 @@ class Candidates:
     def __len__(self) -> int:
         return len(self.documents)
 
-    def is_evident(self, documents: Indices, concepts: Indices) -> Flags:
-        """Which pairs' concepts are mentioned, or have several narrower ones that are."""
-        rows, support = self.pool.find(documents, concepts), self.pool_support
-        return (at_rows(support["mentioned"], rows) > 0) | (at_rows(support["mentioned_children"], rows) > 1)
-
     def is_rejected(self, pairs: Pairs) -> Flags:
         """Which pairs are a sense of a homonym that does not fit the document. Nothing may imply those."""
         documents, concepts = self._rejected.documents, self._rejected.concepts

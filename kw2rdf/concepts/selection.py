@@ -8,7 +8,7 @@ import numpy as np
 from kw2rdf.concepts.candidates import Candidates
 from kw2rdf.concepts.features import features
 from kw2rdf.concepts.memory import Recollection
-from kw2rdf.concepts.pairs import Flags, Pairs
+from kw2rdf.concepts.pairs import Flags, Pairs, at_rows
 from kw2rdf.concepts.ranker import EXTENTS, Expertise, Ranker, extents_of
 from kw2rdf.concepts.views import summary
 from kw2rdf.concepts.wording import Wording
@@ -59,11 +59,15 @@ class Selector:
 
     def passes(self, scores: Scores, candidates: Candidates) -> Flags:
         """Which scores reach the calibrated threshold."""
-        thresholds = self._thresholds.take(extents_of(candidates.wording)).take(scores.documents)
+        extents = extents_of(candidates.wording).take(scores.documents)
+        thresholds = self._thresholds.take(extents)
         passes: Flags = scores.probabilities >= thresholds
         # A cataloguer minds a concept that the paper barely hints at, so that has to be twice as likely.
+        # One narrower concept is reason enough in an abstract, but not in a bare title or a full text.
         close = np.flatnonzero(passes & (scores.probabilities < np.minimum(2 * thresholds, 0.5)))
-        passes[close] = candidates.is_evident(scores.documents.take(close), scores.concepts.take(close))
+        rows, support = candidates.pool.find(scores.documents[close], scores.concepts[close]), candidates.pool_support
+        is_implied = at_rows(support["mentioned_children"], rows) >= np.where(extents[close] == _ABSTRACT, 1, 2)
+        passes[close] = is_implied | (at_rows(support["mentioned"], rows) > 0)
         return passes
 
     def candidates(self, wording: Wording) -> Candidates:

@@ -10,7 +10,6 @@ from kw2rdf.concepts import ConceptMapper
 from kw2rdf.document import Document
 from kw2rdf.errors import UsageError
 from kw2rdf.keywords.model import Model
-from kw2rdf.readers import read
 from kw2rdf.text.batch import Batch
 from kw2rdf.vocabulary import Vocabulary
 from tests.support import EXAMPLES
@@ -163,14 +162,12 @@ def test_an_implied_concept_has_the_evidence_of_those_that_imply_it():
     assert quotes(example(), "🙂 The ﬁrst SPARQL tool for ontologies")["semantic-web"] == ["SPARQL", "ontologies"]
 
 
-def test_a_concept_that_is_barely_implied_must_be_likelier_than_the_threshold():
-    cso, records = Vocabulary.load("cso"), read(path=EXAMPLES / "papers" / "records.jsonl")
-    annotations = Annotator(vocabulary=cso, settings=Settings(detail="evidence")).annotate_batch(list(records))
-    doubted = [subject for annotation in annotations for subject in annotation.concepts if subject.score < 0.5]
-    assert doubted
-    for subject in doubted:
-        named = {concept for evidence in subject.evidence for concept in cso.find(evidence.quote)}
-        assert subject.concept in named or len({evidence.quote.lower() for evidence in subject.evidence}) > 1
+def test_a_concept_that_is_barely_implied_must_be_likelier_than_the_threshold(skos):
+    vocabulary = skos(""":a skos:prefLabel "cereals"; skos:narrower :b, :c; skos:related :d .
+        :b skos:prefLabel "rice" . :c skos:prefLabel "wheat" . :d skos:prefLabel "bread" .""")
+    assert labels(vocabulary, "Growing rice", top=5) == {"rice", "cereals"}
+    assert labels(vocabulary, "Growing rice") == {"rice"}
+    assert labels(vocabulary, "Growing cereals") == {"cereals"}
 
 
 def test_a_broad_synonym_counts_for_less_than_an_exact_one(tmp_path):
