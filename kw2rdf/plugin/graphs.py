@@ -31,7 +31,7 @@ def enrich(graph: Graph, annotator: Annotator | None = None, *, select: str | No
         if isinstance(graph, Dataset):
             store.replace(annotations)
             return _copy_our_graphs(store, graph)
-        additions = to_graph(annotations)
+        additions = to_graph(annotations, into=Graph("SimpleMemory"))  # the quickest of rdflib's stores
     for triple in [triple for triple in additions if triple in graph]:
         additions.remove(triple)
     graph += additions
