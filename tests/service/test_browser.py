@@ -13,6 +13,7 @@ from tests.support import EXAMPLES
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 pytestmark = pytest.mark.skipif(not CHROMIUM, reason="Chromium is not installed")
+MAY_LEAVE = "dispatchEvent(new Event('beforeunload', {cancelable: true}))"
 expect.set_options(timeout=30_000)
 
 
@@ -43,9 +44,11 @@ def test_upload_review_restart_and_find_the_decisions(page, tmp_path):
 
         labels = page.locator(".subject .label").all_text_contents()
         page.get_by_role("button", name=f"Accept {labels[0]}", exact=True).click()
+        assert not page.evaluate(MAY_LEAVE)
         page.get_by_label("Your name").fill("Ann")
         page.keyboard.press("Enter")
         expect(page.locator(".subject.accepted")).to_have_count(1)
+        assert page.evaluate(MAY_LEAVE)
         page.keyboard.type("jrru")
         expect(page.get_by_role("status")).to_have_text(f"Undone: {labels[2]}")
         page.keyboard.type("/cryptograp")

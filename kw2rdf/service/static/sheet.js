@@ -22,8 +22,10 @@ function fadeRejected() {
 // Changes go one after another, so that quick keys keep their order and the newest answer is shown last.
 let pending = Promise.resolve();
 let generation = 0; // rises when a change fails, so that those waiting behind it are dropped
+let unsaved = 0;
 function change(method, fields, confirmation) {
   const own = generation;
+  unsaved++;
   pending = pending.then(async () => {
     if (own !== generation) return;
     if (!reviewer() && !(await signIn())) return generation++;
@@ -36,7 +38,7 @@ function change(method, fields, confirmation) {
     if (focused) (rowOf(focused) ?? rows()[0])?.focus();
     fadeRejected();
     announce(confirmation);
-  }).catch((error) => announce(String(error), { error: true }));
+  }).catch((error) => announce(String(error), { error: true })).finally(() => unsaved--);
 }
 
 const decided = [];
@@ -49,6 +51,7 @@ function act(action, row) {
 }
 
 // A page that is left would drop the changes that still wait.
+addEventListener("beforeunload", (event) => unsaved && event.preventDefault());
 document.getElementById("next")?.addEventListener("click", (event) => {
   event.preventDefault();
   const own = generation;
