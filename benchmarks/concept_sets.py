@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from functools import cache
 from itertools import islice
+from pathlib import Path
 
 from benchmarks.support import SHARED
 from kw2rdf.concepts.ranker import FOR_ANY_VOCABULARY, Examples, Expertise
@@ -16,7 +17,7 @@ from kw2rdf.training import train
 from kw2rdf.vocabulary import Vocabulary
 
 SEMANTIC = "--semantic" in sys.argv
-VOCABULARIES = {
+VOCABULARIES: dict[str, str | Path] = {
     "cso-gold": "cso",
     "krapivin": "cso",
     "acm-facct": SHARED / "vocabularies" / "acm-ccs-2012.nt.xz",

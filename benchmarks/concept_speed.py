@@ -13,6 +13,7 @@ from pathlib import Path
 
 from benchmarks.concept_sets import VOCABULARIES, documents, vocabulary
 from benchmarks.support import SHARED, print_table, seconds
+from kw2rdf.annotation import Keyword
 from kw2rdf.annotator import Annotator
 from kw2rdf.concepts import ConceptMapper
 from kw2rdf.document import Document
@@ -32,7 +33,7 @@ def mapping_row(title: str, papers: Sequence[Document]) -> list[object]:
     mapper = ConceptMapper(Vocabulary.load("cso"), model)
     groups = list(batched(papers))
     keywords = partial(model.method.select, limit=10, threshold=model.method.threshold, evidence=False)
-    selected = []
+    selected: list[tuple[Batch, list[list[Keyword]]]] = []
 
     def select() -> None:
         batches = map(Batch, groups)
