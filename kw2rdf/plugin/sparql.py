@@ -3,9 +3,9 @@
 from functools import partial
 from typing import NoReturn
 
-from rdflib import Node, URIRef
 from rdflib.plugins.sparql.operators import register_custom_function
 from rdflib.plugins.sparql.sparql import SPARQLError
+from rdflib.term import Node, URIRef
 
 from kw2rdf.namespaces import PREFIXES
 from kw2rdf.plugin import FUNCTION_NAMES
