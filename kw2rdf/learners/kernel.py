@@ -28,13 +28,14 @@ class RadialBasis:
         return next(self.blocks(X, len(X)))[1] if len(X) else np.empty((0, len(self.centres)))
 
     def blocks(self, X: Numbers, size: int) -> Iterator[tuple[slice, Floats]]:
-        """The kernel of `size` rows at a time, so that memory does not grow with X."""
+        """The kernel of `size` rows at a time, so that all of it is never in memory at once."""
         # Padded with their squared norms, rows and centres give the whole exponent in one product.
         # It is in double precision because single-precision products change with the batch size.
         origin, centres = self._prepared
+        points = _padded((X - origin) / self.widths, norm_column=-2)
         for start in range(0, len(X), size):
             rows = slice(start, start + size)
-            exponent = _padded((X[rows] - origin) / self.widths, norm_column=-2) @ centres
+            exponent = points[rows] @ centres
             yield rows, np.exp(exponent, out=exponent)
 
     @cached_property
@@ -45,7 +46,7 @@ class RadialBasis:
 
 
 def _padded(points: Floats, norm_column: int) -> Floats:
-    padded = np.ones((len(points), points.shape[1] + 2))
+    padded = np.ones((len(points), points.shape[1] + 2), order="F")
     padded[:, :-2] = points
     padded[:, norm_column] = -0.5 * np.einsum("ij,ij->i", points, points)
     return padded

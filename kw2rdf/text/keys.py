@@ -50,7 +50,7 @@ def group(keys: Keys) -> tuple[Keys, Indices]:
     ordered = keys.take(order)
     is_start = _differs_from_previous(ordered)
     groups = np.empty(len(keys), np.intp)
-    groups[order] = is_start.cumsum() - 1
+    groups[order] = is_start.astype(np.intp).cumsum() - 1  # casting while summing is slower
     return ordered.compress(is_start), groups
 
 
@@ -62,7 +62,7 @@ def in_document(keys: Keys, documents: Indices) -> Keys:
 def positions_in(distinct: Keys, keys: Keys) -> Indices:
     """The position of each key among sorted, distinct ones, or -1. `KeyIndex` is quicker for a lasting table."""
     positions = distinct.searchsorted(keys)
-    return np.where(distinct.take(positions, mode="clip") == keys, positions, -1) if len(distinct) else positions - 1
+    return _or_minus_one(positions, distinct.take(positions, mode="clip") != keys) if len(distinct) else positions - 1
 
 
 def ranks(groups: Indices, scores: NDArray[np.floating]) -> Indices:
@@ -98,4 +98,10 @@ class KeyIndex:
             positions[behind] = further = positions.take(behind) + 1
             found[behind] = there = self._keys.take(further)
             behind = behind.compress(there < keys.take(behind))
-        return np.where(found == keys, positions, -1)
+        return _or_minus_one(positions, found != keys)
+
+
+def _or_minus_one(positions: Indices, is_missing: NDArray[np.bool_]) -> Indices:
+    """Several times as quick as `np.where`, which branches."""
+    positions |= -is_missing.view(np.int8)
+    return positions

@@ -41,12 +41,13 @@ SEPARATOR = " \0 "
 _RECORD = np.dtype(
     {"names": ["stem", "form", "flags", "ending", "length", "gap"], "formats": ["<u8"] * 2 + ["<u2"] * 4}
 )
-_pack = struct.Struct("<8s8sHHH").pack
+_pack = struct.Struct("<16sHHH").pack  # the stem and the form together, and no gap yet
 _NO_GAP, _ONE_SPACE = b"\0\0", b"\1\0"
+_HASHER = blake2b(digest_size=8)
 
 _PIECES = re.compile(rf"{WORD} | [-‐]\r?\n | -{{2,200}} | \n\s{{0,200}}\n | .", re.VERBOSE | re.DOTALL)
 _JOINERS = "-‐‑–/"
-_LINE_WRAP = re.compile(r"\n(?<![-‐\u00ad\r\n]\n)(?!\n)")
+_KEPT_BREAK = re.compile(r"(\n(?:(?<=[-‐\u00ad\r\n]\n)|(?=\n)))")  # in a broken word, or at a blank line
 _ELISIONS = {"fr": "c d j l m n qu s", "it": "all d dall dell l nell sull un"}
 _SCRIPTS = {
     "ar": "ARABIC", "el": "GREEK", "hi": "DEVANAGARI", "hy": "ARMENIAN", "ne": "DEVANAGARI", "ru": "CYRILLIC",
@@ -95,7 +96,7 @@ class Tokens:
 
 def tokenize(texts: Sequence[str], language: str = "en") -> Tokens:
     text = SEPARATOR.join(["", *texts, ""])[1:-1] if texts else ""
-    chunks = _LINE_WRAP.sub(" ", text).split(" ")
+    chunks = _unwrapped(text).split(" ")
     records = np.frombuffer(b"".join(map(_analyser(language).chunks.__getitem__, chunks)), _RECORD)
     flags = records["flags"].copy()
     flags[1:] |= (flags[:-1] & _HYPHEN) // (_HYPHEN // JOINED)
@@ -122,8 +123,17 @@ def tokenize(texts: Sequence[str], language: str = "en") -> Tokens:
     )
 
 
+def _unwrapped(text: str) -> str:
+    """With spaces for the line breaks that mean nothing."""
+    stretches = _KEPT_BREAK.split(text)
+    stretches[::2] = [stretch.replace("\n", " ") for stretch in stretches[::2]]
+    return "".join(stretches)
+
+
 class _Cache(dict[str, bytes]):
     """Bounded, and twice as quick to read as `lru_cache`."""
+
+    __slots__ = ("_compute",)
 
     def __init__(self, compute: Callable[[str], bytes]) -> None:
         self._compute = compute
@@ -148,27 +158,31 @@ class _Analyser:
             **{word: MAYBE_FOREIGN if word in AMBIGUOUS else FOREIGN for word in foreign_stop_words(language)},
             **dict.fromkeys([*stop_words(language), *_ELISIONS.get(language, "").split()], STOP),
         }
+        self._keys = _Cache(self._stem_and_form)
         self._pieces = _Cache(self._piece)
         self.chunks = _Cache(self._chunk)
 
     def _chunk(self, chunk: str) -> bytes:
-        if chunk.isalnum() and len(chunk) <= _LONGEST_CACHED:
-            return self._pieces[chunk] + _ONE_SPACE
+        if len(chunk) <= _LONGEST_CACHED:  # most are one word, perhaps with a mark after it
+            if chunk.isalnum():
+                return self._pieces[chunk] + _ONE_SPACE
+            if (word := chunk[:-1]).isalnum() and chunk[-1] in ",.;:)":
+                return self._pieces[word] + _NO_GAP + self._pieces[chunk[-1]] + _ONE_SPACE
         pieces = _PIECES.findall(chunk) or [""]
-        records = list(map(self._pieces.__getitem__, pieces))
+        records = [self._pieces[piece] for piece in pieces]
         for at in range(1, len(pieces) - 1):
-            if pieces[at][0] in _JOINERS and _joins(*pieces[at - 1 : at + 2]):
-                records[at] = _pack(b"", b"", _HYPHEN, 0, len(pieces[at]))
+            if pieces[at][0] in _JOINERS and _joins(pieces[at - 1], pieces[at], pieces[at + 1]):
+                records[at] = _pack(b"", _HYPHEN, 0, len(pieces[at]))
         return _NO_GAP.join(records) + _ONE_SPACE
 
     def _piece(self, piece: str) -> bytes:
         if piece[:1].isalnum() or piece[1:2].isalpha():
             return self._word(piece)
         if not piece.strip() and piece.count("\n") < 2:
-            return _pack(b"", b"", _BLANK, 0, len(piece))
+            return _pack(b"", _BLANK, 0, len(piece))
         ends_sentence = piece[0] in ".!?:\0\n•"
         flags = PUNCTUATION | SENTENCE_END * ends_sentence | OPENING * (piece == "(")
-        return _pack(_hash(piece), _hash(piece), flags, 0, len(piece))
+        return _pack(_hash(piece) * 2, flags, 0, len(piece))
 
     def _word(self, word: str) -> bytes:
         folded = fold(word)
@@ -189,10 +203,12 @@ class _Analyser:
             flags |= LETTER
         elif (self._script != "LATIN" or not word.isascii()) and self._is_in_other_script(folded):
             flags |= FOREIGN
-        stem = self._stem(form)
-        form_hash = _hash(form)
         ending = zlib.crc32(folded[-3:].encode()) % ENDINGS
-        return _pack(form_hash if stem == form else _hash(stem), form_hash, flags, ending, len(word))
+        return _pack(self._keys[form], flags, ending, len(word))
+
+    def _stem_and_form(self, form: str) -> bytes:
+        stem, key = self._stem(form), _hash(form)
+        return (key if stem == form else _hash(stem)) + key
 
     def _is_in_other_script(self, word: str) -> bool:
         letters = [letter for letter in word[:3] if letter.isalpha()]
@@ -209,7 +225,9 @@ def _joins(before: str, mark: str, after: str) -> bool:
 
 
 def _hash(text: str) -> bytes:
-    return blake2b(text.encode(errors="replace"), digest_size=8).digest()
+    hasher = _HASHER.copy()  # quicker than setting one up
+    hasher.update(text.encode("utf-8", "replace"))
+    return hasher.digest()
 
 
 @cache

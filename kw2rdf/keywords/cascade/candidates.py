@@ -43,7 +43,7 @@ class Candidates:
 
     def at(self, firsts: Indices, lengths: Indices) -> Indices:
         """The candidate that these tokens mention, or -1."""
-        return self._at[lengths, firsts].astype(np.intp)
+        return self._at.take(lengths * self._at.shape[1] + firsts).astype(np.intp)
 
     @property
     def is_present(self) -> Mask:

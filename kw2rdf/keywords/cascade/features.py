@@ -22,7 +22,7 @@ from kw2rdf.keywords.cascade.words import (
     WITHIN,
 )
 from kw2rdf.text.batch import ABSTRACT, CONCLUSION, INTRODUCTION, TITLE
-from kw2rdf.text.keys import Indices
+from kw2rdf.text.keys import Indices, ranges
 from kw2rdf.text.tokens import ACRONYM, CAPITAL, JOINED, LETTER, NUMBER, PLURAL, PUNCTUATION, SENTENCE_END
 
 Features = Mapping[str, NDArray[Any]]
@@ -45,7 +45,7 @@ def first_features(candidates: Candidates, ids: Indices, counts: Values) -> Feat
     return {
         "mentions": log(mentions, 0),
         "in title": candidates.zones.take(ids) == TITLE,
-        "first position": log(words.positions.take(firsts), 10),
+        "first position": log(words.positions(firsts), 10),
         "single word": lengths == 1,
         "length": lengths,
         "bounded": np.bincount(candidates.mention_ids, bounded, len(candidates)).take(ids) / mentions,
@@ -71,7 +71,7 @@ class Mentions:
         kept = (rows.take(candidates.mention_ids) >= 0).nonzero()[0]
         self.rows = rows.take(candidates.mention_ids.take(kept))
         self.firsts, self.lasts = candidates.mention_firsts.take(kept), candidates.mention_lasts.take(kept)
-        self.counts = candidates.counts.take(ids)
+        self.counts = candidates.counts.take(ids).astype(np.float64)  # so that each mean need not convert them
 
     def sum(self, values: NDArray[Any]) -> NDArray[Any]:
         return np.bincount(self.rows, values, len(self.counts))
@@ -93,14 +93,13 @@ def mention_features(candidates: Candidates, ids: Indices, mentions: Mentions) -
     firsts, lasts = mentions.firsts, mentions.lasts
     zones = words.zones.take(firsts)
     size = words.lengths.take(candidates.documents.take(ids))
-    positions = words.positions.take(firsts)
+    positions = words.positions(firsts)
     at_first, at_last = rates.take(firsts, axis=0).T, rates.take(lasts, axis=0).T
     before, after = rates.take(firsts - 1, axis=0).T, rates.take(lasts + 1, axis=0).T
     open_before, open_after = words.is_content.take(firsts - 1), words.is_content.take(lasts + 1)
     flags_before, flags_after = words.flags.take(firsts - 1), words.flags.take(lasts + 1)
-    capitalised = (words.flags.take(firsts) & words.flags.take(lasts) & CAPITAL != 0) & words.is_midsentence.take(
-        firsts
-    )
+    first_flags, last_flags = words.flags.take(firsts), words.flags.take(lasts)
+    capitalised = (first_flags & last_flags & CAPITAL != 0) & words.is_midsentence.take(firsts)
     return {
         "in abstract": log(mentions.sum(zones == ABSTRACT)),
         "in introduction": log(mentions.sum((zones >= INTRODUCTION) & (positions < 1000))),
@@ -120,12 +119,12 @@ def mention_features(candidates: Candidates, ids: Indices, mentions: Mentions) -
         "word after follows": mentions.mean(np.maximum(after[FOLLOWS], -6)),
         "word before within": mentions.mean(np.exp(before[WITHIN] / 2)),
         "word after ends": mentions.mean(np.exp(after[ENDS] / 2)),
-        "cuts hyphen before": mentions.mean(words.flags.take(firsts) & JOINED != 0),
+        "cuts hyphen before": mentions.mean(first_flags & JOINED != 0),
         "cuts hyphen after": mentions.mean(flags_after & JOINED != 0),
         "best begins": mentions.highest(at_first[BEGINS]),
         "best ends": mentions.highest(at_last[ENDS]),
         "best verbatim": mentions.highest(at_last[VERBATIM] - at_last[TOPICAL]),
-        "plural": mentions.mean(words.flags.take(lasts) & PLURAL != 0),
+        "plural": mentions.mean(last_flags & PLURAL != 0),
         "capitalised": mentions.mean(capitalised),
     }
 
@@ -137,10 +136,11 @@ def word_features(candidates: Candidates, ids: Indices, counts: Values) -> Featu
     places = candidates.firsts.take(ids) + np.minimum(_PLACES, lengths - 1)  # the last word fills the spare places
     weights = ((lengths > _PLACES) / lengths).astype(np.float32)
     rates = candidates.rates.take(places, axis=0).transpose(2, 0, 1)
-    flags = np.bitwise_or.reduce(words.flags.take(places))
+    word_flags = words.flags.take(places)
+    flags = np.bitwise_or.reduce(word_flags)
     stem_ids = words.stem_ids.take(places)
     in_title = np.zeros(len(words.stem_counts), np.bool_)
-    in_title[words.stem_ids[words.zones == TITLE]] = True
+    in_title[words.stem_ids.compress(words.zones == TITLE)] = True
     in_title[-1] = True  # for function words
     return {
         "prominent keyphraseness": log((counts[CHOSEN_PROMINENT] + 0.3) / (counts[PROMINENT] + 2), 0.01),
@@ -163,7 +163,7 @@ def word_features(candidates: Candidates, ids: Indices, counts: Values) -> Featu
         "proper": rates[PROPER].max(axis=0),
         "acronym": flags & ACRONYM != 0,
         "symbol": flags & (NUMBER | LETTER) != 0,
-        "hyphenated": (words.flags.take(places[1:]) & JOINED != 0).any(axis=0) & (lengths > 1),
+        "hyphenated": (word_flags[1:] & JOINED != 0).any(axis=0) & (lengths > 1),
         "function word": (stem_ids < 0).any(axis=0),
         "words in title": (in_title.take(stem_ids) * weights).sum(axis=0),
         "word counts": (log(words.stem_counts.take(stem_ids)) * weights).sum(axis=0),
@@ -171,8 +171,10 @@ def word_features(candidates: Candidates, ids: Indices, counts: Values) -> Featu
     }
 
 
-# Every stretch of a phrase, as the words skipped at its start and the words kept.
-_SKIPPED, _KEPT = np.array([(skip, keep) for keep in range(1, LONGEST) for skip in range(LONGEST - keep + 1)]).T
+# Every stretch of a phrase, as the words skipped at its start and the words kept. A phrase of n words has the first
+# `_STRETCHES[n]` of them within it.
+_SKIPPED, _KEPT = np.array([(skip, end - skip) for end in range(1, LONGEST + 1) for skip in range(end)[::-1]]).T
+_STRETCHES = np.arange(LONGEST + 1).cumsum() - 1
 
 
 def rival_features(
@@ -180,11 +182,11 @@ def rival_features(
 ) -> Features:
     """How the phrase stands among the others of the shortlist, by their first scores and places."""
     lengths, documents = candidates.lengths.take(ids), candidates.documents.take(ids)
-    outer, stretch = ((lengths[:, None] >= _SKIPPED + _KEPT) & (lengths[:, None] > _KEPT)).nonzero()
-    inner = mentions.candidate_rows.take(
-        candidates.at(candidates.firsts.take(ids).take(outer) + _SKIPPED.take(stretch), _KEPT.take(stretch))
-    )
-    outer, inner = outer[inner >= 0], inner[inner >= 0]
+    firsts, sizes = candidates.firsts.take(ids), _STRETCHES.take(lengths)
+    outer, stretch = np.arange(len(ids)).repeat(sizes), ranges(np.zeros_like(sizes), sizes)
+    inner = mentions.candidate_rows.take(candidates.at(firsts.take(outer) + _SKIPPED.take(stretch), _KEPT.take(stretch)))
+    listed = (inner >= 0).nonzero()[0]
+    outer, inner = outer.take(listed), inner.take(listed)
     cover = (mentions.counts.take(outer) / mentions.counts.take(inner)).astype(np.float32)
 
     def highest(rows: Indices, values: Values, size: int = len(ids)) -> Values:
@@ -193,21 +195,21 @@ def rival_features(
         return found
 
     words = candidates.words
-    heads = words.stem_ids.take(candidates.firsts.take(ids) + lengths - 1)
-    leads = words.stem_ids.take(candidates.firsts.take(ids))
+    heads, leads = words.stem_ids.take(firsts + lengths - 1), words.stem_ids.take(firsts)
     size = len(words.stem_counts)
     by_stem = np.bincount(heads % size, scores, size) + np.bincount(leads % size, scores * (lengths > 1), size)
     by_stem[-1] = 0
+    outer_scores, inner_scores = scores.take(outer), scores.take(inner)
     return {
         "first score": scores,
         "first place": log(places),
         "best score": highest(documents, scores, len(words.lengths)).take(documents),
         "total score": np.bincount(documents, scores).take(documents),
-        "best around": highest(inner, scores.take(outer)),
-        "best cover": highest(inner, cover * scores.take(outer)),
+        "best around": highest(inner, outer_scores),
+        "best cover": highest(inner, cover * outer_scores),
         "most cover": highest(inner, cover),
-        "best inside": highest(outer, scores.take(inner)),
-        "best longer inside": highest(outer, scores.take(inner) * (lengths.take(inner) > 1)),
+        "best inside": highest(outer, inner_scores),
+        "best longer inside": highest(outer, inner_scores * (lengths.take(inner) > 1)),
         "covers inside": highest(outer, cover),
         "head shared": by_stem.take(heads) - scores,
         "lead shared": by_stem.take(leads) - scores,

@@ -54,7 +54,8 @@ class Pool:
         self.acronyms = acronym_pairs(candidates)
 
         # In the body of a paper a phrase needs three mentions, or fewer if it is a common keyword or has an acronym.
-        counts = database.phrases.get(candidates.keys)
+        self.entries = database.phrases.find(candidates.keys)  # each candidate's place in the phrase table
+        counts = database.phrases.at(self.entries)
         support = candidates.counts + np.minimum(counts[CHOSEN] / 4, 2)
         is_worthwhile = (candidates.zones <= ABSTRACT) | (support >= 3)
         long_forms = self.acronyms[1]
@@ -75,7 +76,8 @@ class Shortlist:
         ids, scores, places = rows.ids.take(kept), first_scores.take(kept), places.take(kept)
 
         is_cue = places < _CUES
-        votes = Votes(pool.database, candidates, ids[is_cue], scores[is_cue])
+        cues = ids[is_cue]
+        votes = Votes(pool.database, pool.entries.take(cues), candidates, cues, scores[is_cue])
         mentions = Mentions(candidates, ids)
         features = {
             **dict(zip(rows.names, rows.features.take(kept, axis=1), strict=True)),

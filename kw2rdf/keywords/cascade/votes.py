@@ -14,18 +14,19 @@ _LEAST_VOTES = 0.004
 class Votes:
     """Each pair of a document and a known keyword that some of its phrases, the cues, vote for."""
 
-    def __init__(self, database: KeywordDatabase, candidates: Candidates, cues: Indices, scores: Values) -> None:
+    def __init__(
+        self, database: KeywordDatabase, entries: Indices, candidates: Candidates, cues: Indices, scores: Values
+    ) -> None:
+        """`entries` are the cues' places in the phrase table."""
         self._database, self._candidates = database, candidates
-        associations, rows = database.associations, database.phrases.find(candidates.keys.take(cues))
-        sizes, counts = associations.sizes.take(rows).astype(np.intp), database.phrases.at(rows)
-        pairs = ranges(associations.starts.take(rows), sizes)
+        associations = database.associations
+        sizes, counts = associations.sizes.take(entries).astype(np.intp), database.phrases.at(entries)
+        pairs = ranges(associations.starts.take(entries), sizes)
         seen = (counts[PRESENT] + counts[PROMINENT]).repeat(sizes)
         chances = vote_chances(associations.counts.take(pairs).astype(np.float32), seen)
         weights = np.sqrt(scores + 0.01)
-        documents, voted = (
-            candidates.documents.take(cues).repeat(sizes),
-            associations.keywords.take(pairs).astype(np.intp),
-        )
+        documents = candidates.documents.take(cues).repeat(sizes)
+        voted = associations.keywords.take(pairs).astype(np.intp)
 
         self._local_keys, groups = group(in_document(database.known.keys.take(voted), documents))
         size = len(self._local_keys)

@@ -44,7 +44,6 @@ class Words:
         self.lengths[-1:] -= 1  # the separator after the last text
         # By length, because a text file may hold a mere abstract.
         self.extents = _EXTENT_LIMITS.searchsorted(self.lengths)
-        self.positions = np.arange(len(tokens)) - batch.document_starts.take(self.documents)
         self.is_shouted = self._shouted()
         self.flags = tokens.flags & ~(self.is_shouted * np.uint16(ACRONYM))
         self.is_content = (self.flags & (PUNCTUATION | STOP) == 0) | (self.flags & ACRONYM != 0)
@@ -59,6 +58,10 @@ class Words:
     def has(self, flags: int) -> Mask:
         found: Mask = self.flags & flags != 0
         return found
+
+    def positions(self, tokens: Indices) -> Indices:
+        """Where these tokens are in their documents."""
+        return tokens - self.batch.document_starts.take(self.documents.take(tokens))
 
     @cached_property
     def keys(self) -> Keys:
