@@ -11,6 +11,7 @@ from kw2rdf.concepts.similarity import Similarity
 from kw2rdf.concepts.wording import Wording
 from kw2rdf.learners.kernel import Floats
 from kw2rdf.text.keys import Indices, ranks
+from kw2rdf.text.tokens import ACRONYM
 from kw2rdf.vocabulary.links import Links
 from kw2rdf.vocabulary.thesaurus import Thesaurus
 
@@ -78,6 +79,13 @@ class Candidates:
         is_rejected = np.zeros(len(pairs), np.bool_)
         is_rejected[rows[rows >= 0]] = True
         return is_rejected
+
+    def is_lone_word(self, documents: Indices, concepts: Indices) -> Flags:
+        """Which pairs are mentioned, but never by a phrase or an acronym."""
+        mentions, tokens = self.mentions, self.wording.batch.tokens
+        is_acronym = tokens.has(ACRONYM).take(mentions.firsts, mode="clip") & (mentions.firsts < self.wording.text_end)
+        is_lone = self.mentioned.sums((mentions.lasts > mentions.firsts) | is_acronym) == 0
+        return at_rows(is_lone, self.mentioned.find(documents, concepts)) > 0
 
     def inferred_scores(self, documents: Indices, concepts: Indices) -> Floats:
         """For each pair, the score of an inferred keyword that names the concept, or 0."""

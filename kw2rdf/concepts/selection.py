@@ -14,6 +14,7 @@ from kw2rdf.concepts.views import summary
 from kw2rdf.concepts.wording import Wording
 from kw2rdf.errors import UsageError
 from kw2rdf.learners.kernel import Floats
+from kw2rdf.namespaces import PREFIXES
 from kw2rdf.text.batch import Batch
 from kw2rdf.text.keys import Indices
 from kw2rdf.vocabulary.thesaurus import Thesaurus
@@ -45,6 +46,7 @@ class Selector:
                     manner = "with" if expertise.is_semantic else "without"
                     raise UsageError(f"the model learnt {thesaurus.name} {manner} --semantic; use it {manner} it too")
                 break
+        self._is_cso = thesaurus.iris[0].startswith(PREFIXES["cso"])
         self._rankers = [own.get(extent) or general.rankers[extent] for extent in EXTENTS]
         self._thresholds = np.array([ranker.threshold for ranker in self._rankers])
         # What was learnt from abstracts alone still has a say on a full text, through its abstract.
@@ -68,6 +70,9 @@ class Selector:
         rows, support = candidates.pool.find(scores.documents[close], scores.concepts[close]), candidates.pool_support
         is_implied = at_rows(support["mentioned_children"], rows) >= np.where(extents[close] == _ABSTRACT, 1, 2)
         passes[close] = is_implied | (at_rows(support["mentioned"], rows) > 0)
+        # CSO was mined from papers, and has topics such as "learning" and "validation", which any long text mentions.
+        if self._is_cso and _FULL_TEXT in extents:
+            passes &= (extents != _FULL_TEXT) | ~candidates.is_lone_word(scores.documents, scores.concepts)
         return passes
 
     def candidates(self, wording: Wording) -> Candidates:

@@ -1,3 +1,4 @@
+from dataclasses import replace
 from functools import cache
 
 import pytest
@@ -111,6 +112,21 @@ def test_a_long_text_is_about_what_opens_it_more_than_what_it_repeats(terms):
     )
     annotator = Annotator(vocabulary=terms("biogas digesters", "equipment"), settings=Settings(top=1))
     assert [subject.label for subject in annotator.annotate(Document(text=text)).concepts] == ["biogas digesters"]
+
+
+def test_an_everyday_word_of_cso_is_no_subject_of_a_full_text_unless_it_is_a_keyword():
+    paper = Document(
+        title="Query optimization in relational databases",
+        abstract="We study query optimization. Our engineering and validation of it use SPARQL.",
+        text="The engineering and validation of query optimization in relational databases take time. " * 80,
+    )
+
+    def labels(document):
+        return {subject.label for subject in Annotator().annotate(document).concepts}
+
+    assert {"query optimization", "sparql"} <= labels(paper)
+    assert not {"engineering", "validation"} & labels(paper)
+    assert "validation" in labels(replace(paper, keywords=("validation",)))
 
 
 def test_a_nested_label_counts_if_related_or_also_alone(skos):
