@@ -1,7 +1,7 @@
 """Texts as arrays of tokens.
 
-A text is cut at its spaces. Each distinct chunk is analysed once, into packed records, so that tokenising is one
-dictionary look-up a chunk and one join.
+A text is cut at its spaces. Each distinct chunk is analysed once, into packed records, so that tokenising is
+mostly looking them up.
 """
 
 import re
@@ -16,6 +16,7 @@ from hashlib import blake2b
 import numpy as np
 from numpy.typing import NDArray
 
+from kw2rdf.text.chunks import ChunkTable
 from kw2rdf.text.keys import Indices, Keys, phrase_keys
 from kw2rdf.text.normalize import WORD, fold, primary_language, singular, stemmer, tidy
 from kw2rdf.text.stopwords import AMBIGUOUS, foreign_stop_words, stop_words
@@ -96,8 +97,7 @@ class Tokens:
 
 def tokenize(texts: Sequence[str], language: str = "en") -> Tokens:
     text = SEPARATOR.join(["", *texts, ""])[1:-1] if texts else ""
-    chunks = _unwrapped(text).split(" ")
-    records = np.frombuffer(b"".join(map(_analyser(language).chunks.__getitem__, chunks)), _RECORD)
+    records = _analyser(language).chunks.records(_unwrapped(text))
     flags = records["flags"].copy()
     flags[1:] |= (flags[:-1] & _HYPHEN) // (_HYPHEN // JOINED)
     widths = records["length"] + records["gap"]
@@ -160,7 +160,7 @@ class _Analyser:
         }
         self._keys = _Cache(self._stem_and_form)
         self._pieces = _Cache(self._piece)
-        self.chunks = _Cache(self._chunk)
+        self.chunks = ChunkTable(self._chunk, _RECORD)
 
     def _chunk(self, chunk: str) -> bytes:
         if len(chunk) <= _LONGEST_CACHED:  # most are one word, perhaps with a mark after it

@@ -112,7 +112,7 @@ def test_the_cache_is_bounded_and_changes_nothing(monkeypatch):
     text = " ".join(f"word{number}" for number in range(500))
     monkeypatch.setattr(tokenizer, "_CACHE_SIZE", 50)
     small = tokenize([text], "eo").stems
-    assert len(tokenizer._analyser("eo").chunks) <= 50
+    assert len(tokenizer._analyser("eo")._pieces) <= 50
     monkeypatch.undo()
     assert tokenize([text], "eo").stems.tolist() == small.tolist()
 

@@ -184,7 +184,9 @@ def rival_features(
     lengths, documents = candidates.lengths.take(ids), candidates.documents.take(ids)
     firsts, sizes = candidates.firsts.take(ids), _STRETCHES.take(lengths)
     outer, stretch = np.arange(len(ids)).repeat(sizes), ranges(np.zeros_like(sizes), sizes)
-    inner = mentions.candidate_rows.take(candidates.at(firsts.take(outer) + _SKIPPED.take(stretch), _KEPT.take(stretch)))
+    inner = mentions.candidate_rows.take(
+        candidates.at(firsts.take(outer) + _SKIPPED.take(stretch), _KEPT.take(stretch))
+    )
     listed = (inner >= 0).nonzero()[0]
     outer, inner = outer.take(listed), inner.take(listed)
     cover = (mentions.counts.take(outer) / mentions.counts.take(inner)).astype(np.float32)
