@@ -17,9 +17,10 @@ _WORDS = {
     "ca": "a al als amb aquest com d de del dels el els en entre es és i l la les no o per que què sobre un una",
     "cs": "a ale do jak jako je jeho jejich jsou k která které který na nebo o od po pro při s se tento u v ve z za že",
     "da": "af at blev de den denne der det eller en er et for fra har i ikke kan med mellem og om på som til ved vi",
-    "de": """aber als am an auch auf aus bei beim bis das dass dem den der des die diese diesem diesen dieser dieses
-        durch ein eine einem einen einer eines es für gegen hat haben im in ist kann können mit nach nicht noch nur
-        oder ohne sich sie sind sowie über um und unter vom von vor war werden wie wir wird wurde wurden zu zum zur
+    "de": """aber als am an auch auf aus bei beim bis dabei dafür daher damit das dass dem den denn der deren des dessen
+        die diese diesem diesen dieser dieses durch ein eine einem einen einer eines es für gegen hat haben ihr ihre
+        ihren ihrer im in ist jedoch kann können mit nach nicht noch nur ob oder ohne sehr sich sie sind sondern sowie
+        über um und unser unsere unter vom von vor war welche wenn werden wie wir wird wurde wurden zu zum zur
         zwischen""",
     "es": """a al como con cual cuando de del desde e el ella en entre es esta estas este estos fue ha hacia han la las
         lo los más mediante muy no o para pero por que se según ser sin sobre son su sus también un una uno unos y""",
@@ -46,8 +47,8 @@ _WORDS = {
 AMBIGUOUS = frozenset(
     """ad ai al ale als ama ant au aux bei bis car ce com come con cu da dal dan das dat de del della den der des det di
     die din door dos du ed el em en er es ett fra ha han har hat il im ini itu kan la las le les lo los ma med meg met
-    mint mit na ne nem non nos om op os ou par para pas pe plus po pod por pour pro sa sans se sem sen ser ses si sin
-    som son su sua sui tai te til till tot tra um un uno van ve ved vi vid volt von war ya yang zu""".split()
+    mint mit na ne nem non nos ob om op os ou par para pas pe plus po pod por pour pro sa sans se sem sen ser ses si
+    sin som son su sua sui tai te til till tot tra um un uno van ve ved vi vid volt von war ya yang zu""".split()
 )
 
 

@@ -9,7 +9,7 @@ from kw2rdf.text.batch import Batch
 from kw2rdf.text.keys import KeyIndex, group, positions_in, ranks
 from kw2rdf.text.language import in_language
 from kw2rdf.text.normalize import singular_form, stem_key
-from kw2rdf.text.tokens import PUNCTUATION, tokenize
+from kw2rdf.text.tokens import PUNCTUATION, STOP, tokenize
 
 AWKWARD = st.text(st.sampled_from("ab Z3-\n\r\t.+#'\0\u00ad\u0301ﬁİ😀(") | st.characters(codec="utf-8"), max_size=40)
 
@@ -106,6 +106,11 @@ def test_offsets_cut_out_the_words_whatever_comes_before(noise):
     batch = Batch([Document(title="First"), Document(title=title)])
     evidence = batch.evidence(len(batch.tokens) - 3, len(batch.tokens) - 2)
     assert title[evidence.start : evidence.end] == evidence.quote == "digital libraries"
+
+
+def test_german_conjunctions_are_function_words():
+    tokens = tokenize(["ob Lernen hilft, wenn Daten fehlen"], "de")
+    assert [tokens.quote(at, at) for at in np.flatnonzero(tokens.has(STOP))] == ["ob", "wenn"]
 
 
 def test_the_cache_is_bounded_and_changes_nothing(monkeypatch):
