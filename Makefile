@@ -5,7 +5,7 @@ BIN := .venv/bin
 
 demo: .venv/installed
 	$(BIN)/kw2rdf annotate examples/papers --store build/demo
-	$(BIN)/kw2rdf query build/demo papers-by-subject
+	$(BIN)/kw2rdf query build/demo papers-on-concept --param concept="machine learning"
 
 test: .venv/installed-dev
 	$(BIN)/pytest -n 2
