@@ -36,6 +36,8 @@ def find_sources(inputs: Iterable[str | Path], options: ReadOptions) -> Iterator
 
 def _sources_of(given: str | Path, options: ReadOptions) -> Iterable[Source | Failure]:
     if given == "-":
+        if sys.stdin is None:
+            raise ReadError("standard input is closed; pipe the input in, or name a file")
         return [_from_stream("-", _blocks(sys.stdin.buffer), options)]
     if isinstance(given, str) and is_url(given):
         return _from_url(given, options)
