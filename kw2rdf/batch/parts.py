@@ -5,7 +5,7 @@ import sqlite3
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from contextlib import ExitStack, suppress
-from functools import partial
+from functools import lru_cache, partial
 from glob import escape
 from pathlib import Path
 from typing import Any
@@ -15,6 +15,7 @@ import orjson
 from kw2rdf.annotation import Annotation
 from kw2rdf.batch.claims import Ruling
 from kw2rdf.batch.destination import Destination, Pick, Result, gather
+from kw2rdf.batch.draft import Draft
 from kw2rdf.batch.folders import LocalFolder, RemoteFolder, writing
 from kw2rdf.batch.locks import lock, lock_url
 from kw2rdf.batch.pieces import Piece
@@ -23,13 +24,14 @@ from kw2rdf.batch.summary import Summary
 from kw2rdf.batch.task import Scan
 from kw2rdf.entry import Entry
 from kw2rdf.errors import StoreError, UsageError
-from kw2rdf.files import compressing, replacing
 from kw2rdf.namespaces import DEFAULT_GRAPH
 from kw2rdf.rdf.formats import RDF_FORMATS, format_of
-from kw2rdf.rdf.writer import Writer, render
+from kw2rdf.rdf.writer import render
 
 # Unpacking more old parts than this for one piece would take longer than annotating it.
 _MOST_ORIGINS = 32
+# New records shift the cuts, so that neighbouring pieces draw on the same old part.
+_ORIGINS_KEPT = 4
 # A job smaller than both is quickly done again, and leaves nothing beside its file.
 _PAPERS_WORTH_KEEPING = 1_000
 _PARTS_WORTH_KEEPING = 10
@@ -41,6 +43,7 @@ class _ShelfDestination(Destination):
         self.variant = f"{format} {graph}"
         self._name = name
         self._shelf = shelf
+        self._origin = lru_cache(_ORIGINS_KEPT)(shelf.chunk)
         self._resources = ExitStack()
 
     @property
@@ -135,7 +138,7 @@ class _ShelfDestination(Destination):
         """The name of a part with exactly these papers, which is put together unless it exists."""
         name, origins = part_name(digest for _, digest in papers), {origin for origin, _ in picks}
         if origins != {name}:
-            chunks = {origin: self._shelf.chunk(origin) for origin in origins}
+            chunks = {origin: self._origin(origin) for origin in origins}
             self._shelf.save(pack(gather([(chunks[origin], place) for origin, place in picks]), papers))
         return name
 
@@ -180,10 +183,13 @@ class FileDestination(_ShelfDestination):
         self._hidden = LocalFolder(self._path.with_name(f".{self._path.name}.kw2rdf"))
         super().__init__(path, Shelf(self._hidden, self._hidden, ".gz"), self._format, graph)
         self.render = partial(_pack, self._format, graph)
+        self._draft: Draft | None = None
 
     def open(self, *, force: bool) -> None:
         super().open(force=force)
+        self._joins_early = self._path.is_file() or not self._path.exists()  # a pipe gives nothing back
         self._resources.callback(self._tidy)
+        self._resources.callback(self._discard_draft)
         for draft in self._path.parent.glob(f".{escape(self._path.name)}.{'[0-9a-f]' * 8}.part"):
             draft.unlink()  # of a run that was killed while it joined the parts
 
@@ -193,9 +199,19 @@ class FileDestination(_ShelfDestination):
     def receive(self, rendered: Any) -> str:
         return self._shelf.save(rendered)
 
+    def write(self, result: Result, summary: Summary) -> None:
+        super().write(result, summary)
+        if self._overruled:
+            self._discard_draft()  # it has papers that must go, and only the end tells all of them
+        elif self._joins_early and summary.annotated:
+            try:
+                self._join()  # while the workers are busy, rather than after them
+            except StoreError:  # the work goes on, and the end tries again
+                self._discard_draft()
+
     def _publish(self, summary: Summary) -> None:
         if summary.annotated or "joined" not in self._hidden.names() or self._hidden.read("joined") != self._stamp():
-            self._join()
+            self._join().publish()
         if summary.failed or summary.done >= _PAPERS_WORTH_KEEPING or len(self._parts) >= _PARTS_WORTH_KEEPING:
             self._hidden.write("joined", self._stamp())
             self._shelf.keep_only({*self._parts.values(), *self._scans, *self._trimmed})
@@ -205,12 +221,18 @@ class FileDestination(_ShelfDestination):
     def _published(self) -> int:
         return super()._published() if self._path.exists() else 0
 
-    def _join(self) -> None:
-        with writing(self._name), replacing(self._path) as raw, compressing(raw, self._path) as file:
-            writer = Writer(file, self._format)
-            for name in self._parts.values():
-                writer.write(self._shelf.chunk(name))
-            writer.close()
+    def _join(self) -> Draft:
+        """The draft, with all the parts so far."""
+        draft = self._draft = self._draft or Draft(self._path, self._format, self._name)
+        for name in [*self._parts.values()][draft.chunks :]:
+            draft.add(self._shelf.chunk(name))
+        return draft
+
+    def _discard_draft(self) -> None:
+        self._joins_early = False
+        if self._draft:
+            self._draft.discard()
+            self._draft = None
 
     def _stamp(self) -> bytes:
         """Changes if the file would be joined from other parts, or if anything else has touched it."""

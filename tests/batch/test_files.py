@@ -168,3 +168,17 @@ def test_a_dump_that_is_cut_short_does_not_replace_the_whole_one(tmp_path, dump,
         run()
     assert papers() == 140
     assert run(force=True).annotated == papers() < 100
+
+
+def test_a_run_that_stops_leaves_the_old_file_and_no_draft(tmp_path, dump, annotator):
+    def inputs():
+        yield dump
+        assert [*tmp_path.glob(".out.nt.*.part")], "the file is joined while the run goes on"
+        raise ServiceError("the quota is spent")
+
+    out = tmp_path / "out.nt"
+    out.write_text("good")
+    with pytest.raises(ServiceError):
+        into(out, inputs(), annotator)
+    assert out.read_text() == "good"
+    assert not [*tmp_path.glob(".out.nt.*.part")]
