@@ -94,7 +94,7 @@ class Claims:
 
     def _holders(self, names: list[str]) -> dict[str, _Holder]:
         query = "SELECT name, piece, entry FROM json_each(?) JOIN claims ON name = value JOIN papers USING (serial)"
-        rows = self._database.execute(query, [orjson.dumps(names).decode()])
+        rows = self._database.execute(query, [_json(names)])
         return {name: (piece, -1, Entry(*orjson.loads(entry))) for name, piece, entry in rows}
 
     def _stored_holders(self, entries: Sequence[Entry]) -> dict[str, list[Entry]]:
@@ -105,17 +105,17 @@ class Claims:
         return holders
 
     def _remember(self, ruling: Ruling, holders: Mapping[str, _Holder]) -> None:
-        new = {name: holder for name, holder in holders.items() if holder[0] == ruling.piece}
-        papers = {place: entry for _, place, entry in new.values()}
-        first = self._serial
-        with self._database:
-            self._database.executemany(
-                "INSERT INTO papers VALUES (?, ?, ?)",
-                [(first + place, ruling.piece, orjson.dumps(tuple(entry))) for place, entry in papers.items()],
+        papers, serials = {}, {}
+        for name, (piece, place, entry) in holders.items():
+            if piece == ruling.piece:
+                serials[name] = self._serial + place
+                papers[place] = tuple(entry)
+        with self._database:  # one statement for all rows is much faster than one for each
+            self._database.execute(
+                "INSERT INTO papers SELECT ? + key, ?, value FROM json_each(?)",
+                [self._serial, ruling.piece, _json(papers)],
             )
-            self._database.executemany(
-                "INSERT OR REPLACE INTO claims VALUES (?, ?)", [(name, first + new[name][1]) for name in new]
-            )
+            self._database.execute("REPLACE INTO claims SELECT key, value FROM json_each(?)", [_json(serials)])
         self._serial += max(papers, default=0) + 1
 
 
@@ -147,6 +147,10 @@ def _prevails(entry: Entry, holder: _Holder, ruling: Ruling) -> bool:
     else:
         ruling.overruled.append((piece, earlier))
     return True
+
+
+def _json(value: object) -> str:
+    return orjson.dumps(value, option=orjson.OPT_NON_STR_KEYS).decode()
 
 
 def _hash(*content: object) -> str:

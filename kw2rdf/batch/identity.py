@@ -23,6 +23,8 @@ def heading(document: Document) -> str:
 
 def same_paper(one: Entry, other: Entry) -> bool:
     """Allows for case, accents, a subtitle and a slip or two, but not for another word, number or author."""
+    if one.title == other.title and one.author == other.author:
+        return True  # as for every paper when a store is filled again
     if one.title.startswith(_UNTITLED) != other.title.startswith(_UNTITLED):
         return True  # there is nothing to compare
     authors, other_authors = set(_words(one.author)), set(_words(other.author))

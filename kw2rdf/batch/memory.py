@@ -5,17 +5,20 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
 
+_OBJECTS_BETWEEN_COLLECTIONS = 200_000
+
 
 @contextmanager
 def tuned_memory() -> Iterator[None]:
-    """Annotating makes many objects and no cycles, so look for cycles rarely meanwhile."""
+    """A task makes many objects and no cycles, so look for cycles rarely meanwhile."""
     _keep_freed_pages()
     usual = gc.get_threshold()
-    gc.set_threshold(200_000)
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     try:
         yield
     finally:
-        gc.set_threshold(*usual)
+        if usual[0] != _OBJECTS_BETWEEN_COLLECTIONS:  # else another thread came first, and puts it back
+            gc.set_threshold(*usual)
 
 
 @cache

@@ -67,6 +67,7 @@ class Job:
     salt: str  # of the papers' digests; empty where nothing is remembered, and so none are needed
     complete: Complete | None = None
 
+    @tuned_memory()
     def __call__(self, task: Task) -> Outcome:
         outcome = Outcome(Scan())
         documents, entries = [], []
@@ -84,7 +85,7 @@ class Job:
                 entries.append(wanted)
                 outcome.done.append(place)
         if documents:
-            with _one_at_a_time, tuned_memory():
+            with _one_at_a_time:
                 outcome.rendered = self.render(list(self.annotator.annotate_all(documents)), entries)
         return outcome
 
