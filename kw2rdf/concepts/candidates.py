@@ -1,5 +1,6 @@
 """The concepts that a document may be about, and the reasons for each."""
 
+from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -45,7 +46,10 @@ class Candidates:
         self.similarity = None if thesaurus.vectors is None else Similarity(wording, thesaurus.vectors)
         self._word_positions, self.words = wording.occurrences(thesaurus.index.words)
         mentions, rejected = find_mentions(wording, thesaurus, self.words)
-        self.in_keywords = mentions.only(mentions.firsts >= wording.text_end)  # also in the weak ones
+        # What a keyword, even a weak one, may name or narrow.
+        self.in_keywords = mentions.only(
+            (mentions.firsts >= wording.text_end) & mentions.is_exact & ~mentions.is_nested
+        )
         self.mentions = mentions.only(~wording.is_weak.take(mentions.firsts))
         self._rejected = rejected.only(~wording.is_weak.take(rejected.firsts))
         self.mentioned = Pairs(self.mentions.documents, self.mentions.concepts)
@@ -56,8 +60,8 @@ class Candidates:
         hints = self._hints()
         documents, concepts, _ = zip(*hints.values(), strict=True)
         self.pool = Pairs(np.concatenate(documents), np.concatenate(concepts))
-        bounds = np.cumsum([*map(len, documents)])[:-1]
-        rows = dict(zip(hints, np.split(self.pool.rows, bounds), strict=True))
+        bounds = pairwise(accumulate(map(len, documents), initial=0))
+        rows = {name: self.pool.rows[start:end] for name, (start, end) in zip(hints, bounds, strict=True)}
         self.pool_support = {name: totals(rows[name], hint.strengths, len(self.pool)) for name, hint in hints.items()}
         self.pool_support["mentioned_children"] = totals(rows["children"], None, len(self.pool))
         mentioned_rows = np.full(len(self.pool), -1)
@@ -75,9 +79,10 @@ class Candidates:
     def is_rejected(self, pairs: Pairs) -> Flags:
         """Which pairs are a sense of a homonym that does not fit the document. Nothing may imply those."""
         documents, concepts = self._rejected.documents, self._rejected.concepts
-        rows = pairs.find(documents, concepts)[self.mentioned.find(documents, concepts) < 0]
         is_rejected = np.zeros(len(pairs), np.bool_)
-        is_rejected[rows[rows >= 0]] = True
+        if len(documents):
+            rows = pairs.find(documents, concepts)[self.mentioned.find(documents, concepts) < 0]
+            is_rejected[rows[rows >= 0]] = True
         return is_rejected
 
     def is_lone_word(self, documents: Indices, concepts: Indices) -> Flags:
@@ -91,6 +96,8 @@ class Candidates:
         """For each pair, the score of an inferred keyword that names the concept, or 0."""
         wording, mentions = self.wording, self.mentions
         naming = wording.is_inferred.take(mentions.firsts) & wording.is_whole_keyword(mentions.firsts, mentions.lasts)
+        if not naming.any():
+            return np.zeros(len(documents))
         scores = wording.keyword_scores[wording.keyword_ids[mentions.firsts[naming] - wording.text_end]]
         pairs = Pairs(mentions.documents[naming], mentions.concepts[naming])
         return at_rows(maxima(pairs.rows, scores, len(pairs)), pairs.find(documents, concepts))
@@ -111,7 +118,7 @@ class Candidates:
     def _scattered(self) -> Hint:
         """Labels whose words all occur in one sentence of the title, abstract or keywords, though not together."""
         index, wording = self.thesaurus.index, self.wording
-        chosen = wording.is_summary(self._word_positions)
+        chosen = wording.is_summary.take(self._word_positions)
         positions = self._word_positions[chosen]
         units = wording.sentences.take(positions)
         words = Pairs(units, self.words.numbers.take(self.words.rows[chosen]))
@@ -119,8 +126,10 @@ class Candidates:
         owners[words.rows] = wording.documents.take(positions)
         rows, phrases = index.anchored.follow(words.numbers)
         # Most phrases fail at their second word, so that is looked up first.
-        second = index.phrase_words.targets.take(index.phrase_words.starts.take(phrases) + 1)
+        second = index.phrase_words.targets[1:].take(index.phrase_words.starts.take(phrases))
         hopeful = (words.find(words.documents.take(rows), second) >= 0).nonzero()[0]
+        if not len(hopeful):
+            return _NO_HINT
         rows, phrases = rows.take(hopeful), phrases.take(hopeful)
         at, needed = index.phrase_words.follow(phrases)
         is_missing = words.find(words.documents.take(rows).take(at), needed) < 0
@@ -157,8 +166,10 @@ class Candidates:
 def _weights(mentions: Mentions, wording: Wording) -> Floats:
     """How many plain mentions each one is worth. Titles and authors' keywords count for more in a longer text."""
     is_listed = mentions.firsts >= wording.text_end
-    is_title = wording.is_title(mentions.firsts)
+    is_title = wording.is_title.take(mentions.firsts)
     emphasis = np.maximum(np.sqrt(wording.lengths) / 6, 1).take(mentions.documents)
-    weights = np.where(is_listed | is_title, emphasis, 1.0) * np.where(mentions.is_nested, 0.5, 1.0)
+    weights = np.where(is_listed | is_title, emphasis, 1.0)
+    weights[mentions.is_nested] *= 0.5
     weights[mentions.is_doubtful | mentions.is_loose] *= 0.25
-    return np.where(wording.is_echo.take(mentions.firsts), 0.0, weights)
+    weights[wording.is_echo.take(mentions.firsts)] = 0
+    return weights

@@ -34,7 +34,7 @@ def features(candidates: Candidates) -> Columns:
 def _salience_features(columns: Columns, documents: Indices) -> Columns:
     """The strongest signs as one product, which a nearly linear ranker could not learn from few documents."""
     presence = columns["emphasis"] + 0.5 * columns["word_prominence"] + 0.4 * columns["keyword_score"]
-    neighbours = np.log1p(np.expm1([columns["children"], columns["related"], columns["parents"]]).sum(axis=0))
+    neighbours = np.log1p(np.expm1(columns["children"]) + np.expm1(columns["related"]) + np.expm1(columns["parents"]))
     salience = presence * columns["label_rarity"] ** 0.15 * (1 + 0.7 * neighbours)
     return dict(zip(LEADING, (salience, 1 / np.sqrt(1 + ranks(documents, salience))), strict=True))
 
@@ -43,18 +43,18 @@ def _text_features(candidates: Candidates) -> Columns:
     wording, mentions, mentioned = candidates.wording, candidates.mentions, candidates.mentioned
     in_text = mentions.firsts < wording.text_end
     zones = np.where(in_text & ~mentions.is_doubtful, wording.batch.token_zones.take(mentions.firsts, mode="clip"), -1)
-    offsets = wording.offsets(mentions.firsts) * (in_text & (zones != TITLE))
+    offsets = wording.offsets.take(mentions.firsts) * (in_text & (zones != TITLE))
     emphasis = mentioned.sums(_emphasis(mentions, wording, offsets))
     kinds = candidates.thesaurus.index.kinds.take(mentions.patterns)
     counts = mentioned.sums()
     return {
         "emphasis": np.sqrt(shares(mentioned.documents, emphasis, wording.size)),
-        "in_title": mentioned.sums(wording.is_title(mentions.firsts)) > 0,
-        "summary_count": np.log1p(mentioned.sums(in_text & wording.is_summary(mentions.firsts))),
+        "in_title": mentioned.sums(wording.is_title.take(mentions.firsts)) > 0,
+        "summary_count": np.log1p(mentioned.sums(in_text & wording.is_summary.take(mentions.firsts))),
         "introduction_count": np.log1p(mentioned.sums(zones == INTRODUCTION)),
         "body_count": np.log1p(mentioned.sums(zones == BODY)),
         "conclusion_count": np.log1p(mentioned.sums(zones == CONCLUSION)),
-        "preferred_share": mentioned.sums(kinds == LabelKind.PREFERRED) / counts,
+        "preferred_share": mentioned.sums(kinds == LabelKind.PREFERRED.value) / counts,
         "nested_share": mentioned.sums(mentions.is_nested) / counts,
         "is_phrase": mentioned.sums(mentions.lasts > mentions.firsts) > 0,
     }
@@ -65,15 +65,17 @@ def _emphasis(mentions: Mentions, wording: Wording, offsets: Indices) -> Floats:
     weights: Floats = 1 + 10 * np.sqrt(wording.lengths).take(mentions.documents) / (5 + offsets)
     weights[mentions.lasts > mentions.firsts] *= 3
     weights[mentions.is_nested | mentions.is_doubtful | mentions.is_loose] *= 0.1
-    return np.where(wording.is_echo.take(mentions.firsts), 0.0, weights)
+    weights[wording.is_echo.take(mentions.firsts)] = 0
+    return weights
 
 
 def _keyword_features(candidates: Candidates) -> Columns:
     wording, mentions = candidates.wording, candidates.mentions
     listed = (mentions.firsts >= wording.text_end).nonzero()[0]
     rows, size = candidates.mentioned.rows.take(listed), len(candidates.mentioned)
-    keywords = wording.keyword_ids.take(mentions.firsts.take(listed) - wording.text_end)
-    is_whole = wording.is_whole_keyword(mentions.firsts.take(listed), mentions.lasts.take(listed))
+    firsts = mentions.firsts.take(listed)
+    keywords = wording.keyword_ids.take(firsts - wording.text_end)
+    is_whole = wording.is_whole_keyword(firsts, mentions.lasts.take(listed))
     by_author = wording.by_author.take(keywords)
     scores = np.sqrt(wording.keyword_scores.take(keywords)) * ~by_author
     return {

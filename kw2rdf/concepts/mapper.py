@@ -83,7 +83,7 @@ class ConceptMapper:
             named, narrowed = named_concepts(candidates)
             _link(flat, named, np.where(is_excluded.take(narrowed), -1, narrowed), selector.thesaurus)
             scores = selector.score(candidates)
-            scores = scores.only(np.flatnonzero(~is_excluded.take(scores.concepts)))
+            scores = scores.only((~is_excluded.take(scores.concepts)).nonzero()[0])
             if top is None and threshold is None:
                 is_brought = _brought(scores, wording, named)
                 is_wanted = is_brought | selector.passes(scores, candidates)
@@ -119,17 +119,16 @@ def _best(scores: Scores, is_wanted: Flags, is_brought: Flags, limit: int) -> Sc
     """At most `limit` of each document's wanted concepts, the brought ones last to go. Ties keep the order of IRIs."""
     rows = is_wanted.nonzero()[0]
     rows = rows[ranks(scores.documents.take(rows), (scores.probabilities + is_brought).take(rows)) < limit]
-    return scores.only(rows.take(np.argsort(-scores.probabilities.take(rows), kind="stable")))
+    return scores.only(rows.take((-scores.probabilities.take(rows)).argsort(kind="stable")))
 
 
 def _link(keywords: list[Keyword], named: Indices, narrowed: Indices, thesaurus: Thesaurus) -> None:
     """Fill in `concept` and `narrows`, where an earlier thesaurus has not."""
-    positions = np.flatnonzero((named >= 0) | (narrowed >= 0))
-    for at, concept, parent in np.array([positions, named[positions], narrowed[positions]]).T.tolist():
+    for at, (concept, parent) in enumerate(zip(named.tolist(), narrowed.tolist(), strict=True)):
         old = keywords[at]
         if concept >= 0 and not old.concept:
             keywords[at] = Keyword(old.text, old.score, old.source, old.evidence, old.variants, thesaurus.iris[concept])
-        elif not (old.concept or old.narrows):
+        elif parent >= 0 and not (old.concept or old.narrows):
             broader, ancestors = thesaurus.lineage(parent)
             keywords[at] = Keyword(
                 old.text, old.score, old.source, old.evidence, old.variants, "", (broader, *ancestors)

@@ -117,7 +117,8 @@ class Recollection:
         values = _unit_vectors(words.documents, words.sums(), rarities, wording.size)
         at, links = expand(self._memory.concepts.starts, words.numbers)
         concepts = self._numbers.take(self._memory.concepts.targets.take(links))
-        at, links, concepts = at[concepts >= 0], links[concepts >= 0], concepts[concepts >= 0]
+        kept = (concepts >= 0).nonzero()[0]
+        at, links, concepts = at.take(kept), links.take(kept), concepts.take(kept)
         pairs = Pairs(words.documents.take(at), concepts)
         return pairs, pairs.sums(values.take(at) * self._memory.weights.take(links))
 

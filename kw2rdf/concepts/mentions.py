@@ -7,8 +7,8 @@ from numpy.typing import NDArray
 
 from kw2rdf.concepts.pairs import Flags, Pairs, at_rows, maxima, totals
 from kw2rdf.concepts.wording import Wording
-from kw2rdf.text.keys import Indices, KeyIndex, ranges
-from kw2rdf.text.tokens import ACRONYM, CAPITAL, JOINED, LETTER, STOP, tokenize
+from kw2rdf.text.keys import Indices, positions_in, ranges, run_starts
+from kw2rdf.text.tokens import ACRONYM, CAPITAL, JOINED, LETTER, STOP, has_any, tokenize
 from kw2rdf.vocabulary.links import Links, expand
 from kw2rdf.vocabulary.listing import LabelKind
 from kw2rdf.vocabulary.thesaurus import Thesaurus
@@ -19,7 +19,7 @@ _ENOUGH_CONTEXT = 0.55
 _TOKENS_A_CLUE = 1000  # a long text has almost every word once, so a clue counts in full only if it is this frequent
 _EXACT_WORDS = 1000.0
 _GENERATIONS = 3
-_PARTICLES = tokenize(["down in off on out over up"]).forms[1:-1]
+_PARTICLES = np.sort(tokenize(["down in off on out over up"]).forms[1:-1])
 
 
 class Mentions(NamedTuple):
@@ -39,6 +39,8 @@ class Mentions(NamedTuple):
     def only(self, chosen: NDArray[Any]) -> "Mentions":
         """The rows with these numbers, or with these flags."""
         rows = chosen.nonzero()[0] if chosen.dtype == np.bool_ else chosen
+        if chosen.dtype == np.bool_ and len(rows) == len(chosen):
+            return self
         columns: tuple[NDArray[Any], ...] = self
         return Mentions(*[column.take(rows) for column in columns])
 
@@ -69,23 +71,24 @@ def _matches(wording: Wording, thesaurus: Thesaurus) -> Mentions:
         index.concepts.take(patterns),
         patterns,
         is_exact,
-        is_loose=index.kinds.take(patterns) == LabelKind.LOOSE,
+        is_loose=index.kinds.take(patterns) == LabelKind.LOOSE.value,
         is_nested=np.zeros(len(firsts), np.bool_),
         # One word with the stem of a label is often another word: "organization" and "organs".
         is_doubtful=is_word & ~is_exact,
         is_contextual=index.needs_context.take(patterns),
     )
     is_valid = ~(is_word & (wording.has(firsts, STOP) | _has_particle(wording, lasts)))
-    strict = index.needs_capitals.take(patterns).nonzero()[0]
-    is_valid[strict] = is_exact.take(strict) & _is_in_capitals(wording, firsts.take(strict))
+    if len(strict := index.needs_capitals.take(patterns).nonzero()[0]):
+        is_valid[strict] = is_exact.take(strict) & _is_in_capitals(wording, firsts.take(strict))
     valid = is_valid.nonzero()[0]
     return mentions.only(valid.take(firsts.take(valid).argsort(kind="stable")))
 
 
 def _has_particle(wording: Wording, positions: Indices) -> Flags:
     """Which words only begin another, as "trade" does "trade-off"."""
-    has_particle = wording.has(positions + 1, JOINED)
-    has_particle[has_particle] = (wording.forms.take(positions[has_particle] + 1)[:, None] == _PARTICLES).any(axis=1)
+    following = positions + 1
+    has_particle = wording.has(following, JOINED)
+    has_particle[has_particle] = positions_in(_PARTICLES, wording.forms.take(following[has_particle])) >= 0
     return has_particle
 
 
@@ -126,9 +129,11 @@ def _follow_definitions(mentions: Mentions, wording: Wording, thesaurus: Thesaur
 def _uses(wording: Wording, acronyms: Indices) -> tuple[Indices, Indices]:
     """Every position of a defined acronym in the document that defines it, with the first such definition."""
     salts = np.uint64(0x9E3779B97F4A7C15) * np.arange(wording.size, dtype=np.uint64)
-    positions = np.flatnonzero((wording.flags & ACRONYM != 0) | (wording.opens_keyword & wording.closes_keyword))
-    defined, earliest = np.unique(wording.forms[acronyms] + salts[wording.documents[acronyms]], return_index=True)
-    found = KeyIndex(defined).find(wording.forms[positions] + salts[wording.documents[positions]])
+    positions = (has_any(wording.flags, ACRONYM) | (wording.opens_keyword & wording.closes_keyword)).nonzero()[0]
+    defined = wording.forms[acronyms] + salts[wording.documents[acronyms]]
+    order = defined.argsort(kind="stable")
+    earliest = order[run_starts(defined[order])]
+    found = positions_in(defined[earliest], wording.forms[positions] + salts[wording.documents[positions]])
     return positions[found >= 0], earliest[found[found >= 0]]
 
 
@@ -141,13 +146,16 @@ def _unnest(mentions: Mentions, thesaurus: Thesaurus) -> Mentions:
     outer, inner = phrases.repeat(counts), ranges(starts, counts)
     is_inside = (lasts[inner] <= lasts[outer]) & (lasts[inner] - firsts[inner] < lasts[outer] - firsts[outer])
     outer, inner = outer[is_inside], inner[is_inside]
+    if not len(inner):
+        return mentions
 
     is_nested = np.zeros(len(firsts), np.bool_)
     is_nested[inner] = True
     is_kept = ~is_nested
     # Either one may be the broader, and a vocabulary may state `related` in one direction only.
-    ends = mentions.concepts.take(np.array([outer, inner]))
-    is_kept[inner[_are_related(thesaurus, ends.ravel(), ends[::-1].ravel()).reshape(2, -1).any(axis=0)]] = True
+    ends, other_ends = np.concatenate([outer, inner]), np.concatenate([inner, outer])
+    are_related = _are_related(thesaurus, mentions.concepts.take(ends), mentions.concepts.take(other_ends))
+    is_kept[inner[are_related[: len(inner)] | are_related[len(inner) :]]] = True
     return mentions._replace(is_nested=is_nested).only(is_kept)
 
 
@@ -174,6 +182,8 @@ def _fitting_senses(mentions: Mentions, wording: Wording, thesaurus: Thesaurus, 
     needs_context = index.needs_context.take(mentions.patterns)
     fits = (spans.sums().take(spans.rows) == 1) & ~needs_context
     open_rows = (~fits).nonzero()[0]
+    if not len(open_rows):
+        return fits, np.zeros(len(fits), np.bool_)
     rivals, span_rows, needs_context = mentions.only(open_rows), spans.rows.take(open_rows), needs_context[open_rows]
 
     senses = Pairs(rivals.documents, rivals.concepts)
@@ -183,14 +193,15 @@ def _fitting_senses(mentions: Mentions, wording: Wording, thesaurus: Thesaurus, 
     presence = np.minimum(counts * _TOKENS_A_CLUE / wording.lengths.take(documents), 1)
     context = totals(at, presence * index.clue_weights.take(clues), len(senses)).take(senses.rows)
     head_start = np.where(needs_context, 0, _HEAD_START.take(index.kinds.take(rivals.patterns)))
-    merit = np.round(1 + context + head_start + _EXACT_WORDS * rivals.is_exact, 4)
+    merit = (1 + context + head_start + _EXACT_WORDS * rivals.is_exact).round(4)
     is_best = merit == maxima(span_rows, merit, len(spans)).take(span_rows)
 
     # Several patterns of one concept may share the lead. The first of them stands for it.
     leaders = Pairs(span_rows[is_best], rivals.concepts[is_best])
     is_alone = totals(leaders.documents, None, len(spans)).take(span_rows) == 1
     winners = (is_best & is_alone & ((context >= _ENOUGH_CONTEXT) | ~needs_context)).nonzero()[0]
-    fits[open_rows.take(winners.take(np.unique(span_rows.take(winners), return_index=True)[1]))] = True
+    winners = winners.take(span_rows.take(winners).argsort(kind="stable"))
+    fits[open_rows.take(winners.take(run_starts(span_rows.take(winners))))] = True
     return fits, spans.sums(mentions.is_exact).take(spans.rows) > 1
 
 
@@ -199,11 +210,14 @@ def _confirmed(mentions: Mentions, wording: Wording, thesaurus: Thesaurus) -> Me
     pairs = Pairs(mentions.documents, mentions.concepts)
     is_own = ~wording.is_echo.take(mentions.firsts)
     is_sure = pairs.sums(is_own & ~mentions.is_doubtful) > 0
+    if is_sure.all():
+        return mentions
     is_backed = np.zeros(len(pairs), np.bool_)
     for links in (thesaurus.broader, thesaurus.related):
         sources, targets = links.follow(pairs.numbers)
         found = pairs.find(pairs.documents.take(sources), targets)
-        sources, found = sources[found >= 0], found[found >= 0]
+        linked = (found >= 0).nonzero()[0]
+        sources, found = sources.take(linked), found.take(linked)
         is_backed[sources[is_sure.take(found)]] = True
         is_backed[found[is_sure.take(sources)]] = True
     is_inferred = wording.is_inferred.take(mentions.firsts) & wording.is_whole_keyword(mentions.firsts, mentions.lasts)

@@ -9,11 +9,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kw2rdf.learners.kernel import Floats
-from kw2rdf.text.keys import Indices
+from kw2rdf.text.keys import Indices, group, paired, positions_in, unpaired
 
 Flags = NDArray[np.bool_]
 
-_END = np.array([np.iinfo(np.intp).max])
 _ZERO = np.zeros(1)
 
 
@@ -21,29 +20,19 @@ class Pairs:
     """The distinct pairs among those given, ordered by document and number. `rows` says where each given one went."""
 
     def __init__(self, documents: Indices, numbers: Indices) -> None:
-        keys = documents << 32 | numbers
-        order = keys.argsort()
-        keys = keys.take(order)
-        is_new = np.ones(len(keys), np.bool_)
-        np.not_equal(keys[1:], keys[:-1], out=is_new[1:])
-        self._keys = np.concatenate([keys[is_new], _END])
-        self.documents: Indices = self._keys[:-1] >> 32
-        self.numbers: Indices = self._keys[:-1] & 0xFFFFFFFF
-        self.rows: Indices = np.empty_like(order)
-        self.rows[order] = is_new.cumsum() - 1
+        self._keys, self.rows = group(paired(documents, numbers))
+        self.documents, self.numbers = unpaired(self._keys)
 
     def __len__(self) -> int:
         return len(self.documents)
 
     def find(self, documents: Indices, numbers: Indices) -> Indices:
         """The row of each pair, or -1."""
-        keys = documents << 32 | numbers
-        rows = self._keys.searchsorted(keys)
-        return np.where(self._keys.take(rows) == keys, rows, -1)
+        return positions_in(self._keys, paired(documents, numbers))
 
     def sums(self, values: NDArray[Any] | None = None) -> Floats:
         """For each row, the sum of the values of the pairs that were given. Without values, their number."""
-        return totals(self.rows, values, len(self))
+        return totals(self.rows, values, len(self._keys))
 
 
 def totals(groups: Indices, values: NDArray[Any] | None, size: int) -> Floats:

@@ -45,7 +45,7 @@ FOR_ONE_VOCABULARY = Smoothing(sigma=16, gamma=3)
 
 def extents_of(wording: Wording) -> Indices:
     """Each document's extent, as a position in `EXTENTS`."""
-    return np.searchsorted(EXTENT_BOUNDS, wording.lengths)
+    return np.array(EXTENT_BOUNDS).searchsorted(wording.lengths)
 
 
 class Examples(NamedTuple):

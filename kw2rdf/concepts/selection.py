@@ -61,17 +61,21 @@ class Selector:
 
     def passes(self, scores: Scores, candidates: Candidates) -> Flags:
         """Which scores reach the calibrated threshold."""
-        extents = extents_of(candidates.wording).take(scores.documents)
+        document_extents = extents_of(candidates.wording)
+        extents = document_extents.take(scores.documents)
         thresholds = self._thresholds.take(extents)
         passes: Flags = scores.probabilities >= thresholds
         # A cataloguer minds a concept that the paper barely hints at, so that has to be twice as likely.
         # One narrower concept is reason enough in an abstract, but not in a bare title or a full text.
-        close = np.flatnonzero(passes & (scores.probabilities < np.minimum(2 * thresholds, 0.5)))
-        rows, support = candidates.pool.find(scores.documents[close], scores.concepts[close]), candidates.pool_support
-        is_implied = at_rows(support["mentioned_children"], rows) >= np.where(extents[close] == _ABSTRACT, 1, 2)
-        passes[close] = is_implied | (at_rows(support["mentioned"], rows) > 0)
+        close = (passes & (scores.probabilities < np.minimum(2 * thresholds, 0.5))).nonzero()[0]
+        if len(close):
+            rows = candidates.pool.find(scores.documents[close], scores.concepts[close])
+            children, own = (
+                at_rows(candidates.pool_support[name], rows) for name in ("mentioned_children", "mentioned")
+            )
+            passes[close] = (children >= np.where(extents[close] == _ABSTRACT, 1, 2)) | (own > 0)
         # CSO was mined from papers, and has topics such as "learning" and "validation", which any long text mentions.
-        if self._is_cso and _FULL_TEXT in extents:
+        if self._is_cso and _FULL_TEXT in document_extents.tolist():
             passes &= (extents != _FULL_TEXT) | ~candidates.is_lone_word(scores.documents, scores.concepts)
         return passes
 
@@ -82,11 +86,11 @@ class Selector:
         """Probabilities with three decimals, ordered by document and concept."""
         extents = extents_of(candidates.wording)
         scores = self._ranked(candidates, extents)
-        if self._reads_summaries and _FULL_TEXT in extents:
+        if self._reads_summaries and _FULL_TEXT in extents.tolist():
             scores = self._with_summaries(scores, candidates, extents == _FULL_TEXT)
         # A concept is at least as likely as an inferred keyword that names it, whatever the text lacks.
         floors = candidates.inferred_scores(scores.documents, scores.concepts)
-        return scores._replace(probabilities=np.maximum(scores.probabilities, floors).round(3))
+        return Scores(scores.documents, scores.concepts, np.maximum(scores.probabilities, floors).round(3))
 
     def _with_summaries(self, scores: Scores, candidates: Candidates, is_long: Flags) -> Scores:
         """For each long document, a mean of its scores and of those that its summary gets."""
@@ -105,7 +109,7 @@ class Selector:
         columns = features(candidates)
         probabilities = np.zeros(len(candidates))
         row_extents = extents.take(candidates.documents)
-        for extent, ranker in enumerate(self._rankers):
-            if len(rows := np.flatnonzero(row_extents == extent)):
-                probabilities[rows] = ranker.probabilities(columns, rows)
+        for extent in set(extents.tolist()):
+            rows = (row_extents == extent).nonzero()[0]
+            probabilities[rows] = self._rankers[extent].probabilities(columns, rows)
         return Scores(candidates.documents, candidates.concepts, probabilities)

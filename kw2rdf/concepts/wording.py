@@ -9,7 +9,7 @@ from kw2rdf.annotation import Keyword
 from kw2rdf.concepts.pairs import Flags, Pairs
 from kw2rdf.text.batch import ABSTRACT, TITLE, Batch
 from kw2rdf.text.keys import Indices, KeyIndex
-from kw2rdf.text.tokens import NUMBER, OPENING, PUNCTUATION, SENTENCE_END, STOP, tokenize
+from kw2rdf.text.tokens import NUMBER, OPENING, PUNCTUATION, SENTENCE_END, STOP, has_any, tokenize
 
 _TITLE_TOKENS = 20
 _OPENING_TOKENS = 250  # what stands in for the abstract of a text that has none
@@ -47,52 +47,57 @@ class Wording:
         self.is_weak: Flags = np.concatenate([none, (self.keyword_scores < threshold).take(listed.text_ids)])
 
         # A keyword's own words end where a remark in brackets begins.
-        words = np.flatnonzero(~listed.has(PUNCTUATION))
+        words = (~listed.has(PUNCTUATION)).nonzero()[0]
         owners = listed.text_ids.take(words)
         is_edge = np.ones(len(words) + 1, np.bool_)
         is_edge[1:-1] = owners[1:] != owners[:-1]
         self.opens_keyword: Flags = np.zeros(len(self.stems), np.bool_)
         self.closes_keyword: Flags = np.zeros(len(self.stems), np.bool_)
-        self.opens_keyword[words + len(text)] = is_edge[:-1]
-        self.closes_keyword[words + len(text)] = is_edge[1:] | (listed.flags.take(words + 1) & OPENING != 0)
+        self.opens_keyword[len(text) :][words] = is_edge[:-1]
+        self.closes_keyword[len(text) :][words] = is_edge[1:] | has_any(listed.flags[1:].take(words), OPENING)
 
     def has(self, positions: Indices, flags: int) -> Flags:
-        found: Flags = self.flags.take(positions, mode="clip") & flags != 0
-        return found
+        return has_any(self.flags.take(positions, mode="clip"), flags)
 
     def is_whole_keyword(self, firsts: Indices, lasts: Indices) -> Flags:
         return self.opens_keyword.take(firsts) & self.closes_keyword.take(lasts)
 
-    def offsets(self, positions: Indices) -> Indices:
-        """How many tokens of its document come before each of these tokens of the text."""
-        return positions - self.batch.document_starts.take(self.documents.take(positions))
-
-    def is_title(self, positions: Indices) -> Flags:
-        """Which of these tokens are in a title, or in the first line or so of a text that has none."""
-        zones = self.batch.token_zones
-        has_title = zones.take(self.batch.document_starts[:-1]) == TITLE
-        is_opening: Flags = ~has_title.take(self.documents.take(positions)) & (self.offsets(positions) < _TITLE_TOKENS)
-        is_title: Flags = zones.take(positions, mode="clip") == TITLE
-        return (is_title | is_opening) & (positions < self.text_end)
-
-    def is_summary(self, positions: Indices) -> Flags:
-        """Which of these tokens are in a title, an abstract, the opening of a text, or a keyword."""
-        zones = self.batch.token_zones.take(positions, mode="clip")
-        return (zones <= ABSTRACT) | (self.offsets(positions) < _OPENING_TOKENS) | (positions >= self.text_end)
-
     def occurrences(self, stems: KeyIndex) -> tuple[Indices, Pairs]:
         """The positions of the words that have any of these stems, and their (document, stem) pairs."""
         found = stems.find(self.stems.take(self.content))
-        positions = self.content[found >= 0]
-        return positions, Pairs(self.documents.take(positions), found[found >= 0])
+        known = (found >= 0).nonzero()[0]
+        positions = self.content.take(known)
+        return positions, Pairs(self.documents.take(positions), found.take(known))
+
+    @cached_property
+    def offsets(self) -> Indices:
+        """How many tokens of its document come before each token of the text."""
+        return np.arange(len(self.documents)) - self.batch.document_starts.take(self.documents)
+
+    @cached_property
+    def is_title(self) -> Flags:
+        """Which tokens are in a title, or in the first line or so of a text that has none."""
+        in_title: Flags = self.batch.token_zones == TITLE
+        lacks_title = ~in_title.take(self.batch.document_starts[:-1])
+        is_title: Flags = lacks_title.take(self.documents) & (self.offsets < _TITLE_TOKENS)
+        is_title[: self.text_end] |= in_title
+        is_title[self.text_end :] = False
+        return is_title
+
+    @cached_property
+    def is_summary(self) -> Flags:
+        """Which tokens are in a title, an abstract, the opening of a text, or a keyword."""
+        is_summary: Flags = self.offsets < _OPENING_TOKENS
+        is_summary[: self.text_end] |= self.batch.token_zones <= ABSTRACT
+        is_summary[self.text_end :] = True
+        return is_summary
 
     @cached_property
     def sentences(self) -> Indices:
         """Which sentence or keyword each token is in."""
-        return np.cumsum(self.flags & SENTENCE_END != 0, dtype=np.intp)
+        return np.add.accumulate(has_any(self.flags, SENTENCE_END).astype(np.intp))
 
     @cached_property
     def content(self) -> Indices:
         """The positions of the words that carry meaning."""
-        is_word: Flags = self.flags & (PUNCTUATION | STOP | NUMBER) == 0
-        return np.flatnonzero(is_word & ~self.is_echo)
+        return (~(has_any(self.flags, PUNCTUATION | STOP | NUMBER) | self.is_echo)).nonzero()[0]

@@ -46,8 +46,8 @@ class RadialBasis:
 
 
 def _padded(points: Floats, norm_column: int) -> Floats:
-    padded = np.ones((len(points), points.shape[1] + 2), order="F")
-    padded[:, :-2] = points
+    padded = np.empty((len(points), points.shape[1] + 2), order="F")
+    padded[:, :-2], padded[:, -2:] = points, 1
     padded[:, norm_column] = -0.5 * np.einsum("ij,ij->i", points, points)
     return padded
 

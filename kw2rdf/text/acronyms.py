@@ -2,8 +2,6 @@
 
 from typing import NamedTuple
 
-import numpy as np
-
 from kw2rdf.text.tokens import ACRONYM, JOINED, OPENING, PUNCTUATION, STOP, Tokens
 
 _LONGEST_ACRONYM = 10
@@ -21,12 +19,14 @@ def definitions(tokens: Tokens) -> list[Definition]:
     """Every long form that is followed by its acronym in brackets, or follows it in brackets. In text order."""
     flags = tokens.flags
     brackets = tokens.has(OPENING).nonzero()[0]
+    if not len(brackets):
+        return []
     brackets = brackets[flags[brackets - 1] & PUNCTUATION == 0]
     inside = (flags[brackets + 1] & ACRONYM != 0) & (flags.take(brackets + 2, mode="clip") & PUNCTUATION != 0)
     outside = ~inside & (flags[brackets - 1] & ACRONYM != 0)
     found = [_long_form(tokens, bracket + 1, bracket - 1) for bracket in brackets[inside].tolist()]
     for bracket in brackets[outside].tolist():
-        length = int(np.argmax(flags[bracket + 1 : bracket + _LONGEST_ACRONYM + 2] & PUNCTUATION))
+        length = int((flags[bracket + 1 : bracket + _LONGEST_ACRONYM + 2] & PUNCTUATION).argmax())
         definition = _long_form(tokens, bracket - 1, bracket + length) if length > 1 else None
         if definition and definition.first == bracket + 1:
             found.append(definition)

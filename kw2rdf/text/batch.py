@@ -55,7 +55,7 @@ class Batch:
     @cached_property
     def token_documents(self) -> Indices:
         """Which document each token is in."""
-        owners = np.arange(len(self.parts)).repeat(np.fromiter(map(len, self.parts), np.intp))
+        owners = np.arange(len(self.parts)).repeat([len(own) for own in self.parts])
         return owners.take(self.tokens.text_ids)
 
     @cached_property

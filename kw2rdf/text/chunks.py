@@ -9,9 +9,11 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import NDArray
 
-from kw2rdf.text.keys import Indices, Keys, group, ranges
+from kw2rdf.text.keys import Indices, Keys, constant, group, paired, ranges, unpaired
 
 _SLOT_BITS = 18
+_MIXER: Keys = constant(0x9E3779B97F4A7C15, np.uint64)
+_HALF: Keys = constant(32, np.uint64)
 _MOST_BYTES = 12_000_000  # of records, after which all is forgotten
 _SHORT = 16  # bytes, which are two 64-bit words
 # By the size of a chunk, the bits of its first word that belong to it, and of its second.
@@ -32,7 +34,8 @@ class ChunkTable:
         """The records of all chunks, end to end."""
         data = f"{text} ".encode("utf-8", "surrogatepass") + bytes(_SHORT)  # so that the last chunk has two words too
         ends = (np.frombuffer(data, np.uint8) == ord(" ")).nonzero()[0] + 1
-        starts = np.concatenate([[0], ends[:-1]])
+        starts = np.zeros(len(ends), np.intp)
+        starts[1:] = ends[:-1]
         keys = _keys(data, starts, ends)
         with self._lock:
             entries = self._slots.take(_slots_of(keys), axis=0)
@@ -44,7 +47,7 @@ class ChunkTable:
                 spans = zip(starts.take(examples).tolist(), (ends.take(examples) - 1).tolist(), strict=True)
                 chunks = [data[start:end].decode("utf-8", "surrogatepass") for start, end in spans]
                 entries[missing] = self._learn(new_keys, chunks).take(groups, axis=0)
-            places = ranges(entries[:, 1] >> 32, entries[:, 1] & 0xFFFFFFFF)
+            places = ranges(*unpaired(entries[:, 1]))
             records = np.frombuffer(self._records, self._record).take(places)
             if len(self._records) > _MOST_BYTES:
                 self._forget()
@@ -56,7 +59,7 @@ class ChunkTable:
         counts = np.fromiter(map(len, analysed), np.intp, len(analysed)) // self._record.itemsize
         firsts = len(self._records) // self._record.itemsize + counts.cumsum() - counts
         self._records += b"".join(analysed)
-        entries = np.array([keys.view(np.intp), firsts << 32 | counts]).T
+        entries = np.array([keys.view(np.intp), paired(firsts, counts)]).T
         self._slots[_slots_of(keys)] = entries
         return entries
 
@@ -74,13 +77,13 @@ def _keys(data: bytes, starts: Indices, ends: Indices) -> Keys:
     words: Keys = np.ndarray(len(data) - 7, "<u8", data, strides=(1,))  # one begins at every byte
     sizes = ends - starts
     keys = _mixed(words[starts] & _FIRST_MASKS.take(sizes, mode="clip"))
-    keys = _mixed(keys + (words[starts + 8] & _SECOND_MASKS.take(sizes, mode="clip")))
-    long = (sizes > _SHORT).nonzero()[0]
-    spans = zip(starts.take(long).tolist(), ends.take(long).tolist(), strict=True)
-    keys.view(np.intp)[long] = [hash(data[start:end]) for start, end in spans]
+    keys = _mixed(keys + (words[8:][starts] & _SECOND_MASKS.take(sizes, mode="clip")))
+    if len(long := (sizes > _SHORT).nonzero()[0]):
+        spans = zip(starts.take(long).tolist(), ends.take(long).tolist(), strict=True)
+        keys.view(np.intp)[long] = [hash(data[start:end]) for start, end in spans]
     return keys
 
 
 def _mixed(keys: Keys) -> Keys:
-    keys = keys * np.uint64(0x9E3779B97F4A7C15)
-    return keys ^ keys >> np.uint64(32)
+    keys = keys * _MIXER
+    return keys ^ keys >> _HALF

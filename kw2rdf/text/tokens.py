@@ -12,12 +12,13 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache
 from hashlib import blake2b
+from itertools import accumulate
 
 import numpy as np
 from numpy.typing import NDArray
 
 from kw2rdf.text.chunks import ChunkTable
-from kw2rdf.text.keys import Indices, Keys, phrase_keys
+from kw2rdf.text.keys import Indices, Keys, constant, phrase_keys
 from kw2rdf.text.normalize import WORD, fold, primary_language, singular, stemmer, tidy
 from kw2rdf.text.stopwords import AMBIGUOUS, foreign_stop_words, stop_words
 
@@ -58,6 +59,12 @@ _CACHE_SIZE = 150_000
 _LONGEST_CACHED = 60
 
 
+def has_any(flags: NDArray[np.uint16], wanted: int) -> NDArray[np.bool_]:
+    """Which of some tokens' flags include any of the wanted ones."""
+    found: NDArray[np.bool_] = (flags & constant(wanted, np.uint16)).astype(np.bool_)
+    return found
+
+
 @dataclass(frozen=True, slots=True)
 class Tokens:
     """The tokens of some texts, in order. A punctuation token stands before each text and after the last."""
@@ -78,11 +85,10 @@ class Tokens:
 
     def has(self, flags: int) -> NDArray[np.bool_]:
         """Which tokens have any of these flags."""
-        found: NDArray[np.bool_] = (self.flags & flags) != 0
-        return found
+        return has_any(self.flags, flags)
 
     def count_by_text(self, counted: NDArray[np.bool_]) -> Indices:
-        return np.add.reduceat(counted, self.text_firsts, dtype=np.intp)
+        return np.add.reduceat(counted.astype(np.intp), self.text_firsts)
 
     def quote(self, first: int, last: int) -> str:
         """The text from one token to another, both included, tidied for showing."""
@@ -100,15 +106,15 @@ def tokenize(texts: Sequence[str], language: str = "en") -> Tokens:
     records = _analyser(language).chunks.records(_unwrapped(text))
     flags = records["flags"].copy()
     flags[1:] |= (flags[:-1] & _HYPHEN) // (_HYPHEN // JOINED)
-    widths = records["length"] + records["gap"]
+    widths = (records["length"] + records["gap"]).astype(np.intp)
     kept = (flags < _BLANK).nonzero()[0]
-    starts = (widths.cumsum(dtype=np.intp) - widths).take(kept)
+    starts = (np.add.accumulate(widths) - widths).take(kept)
     records = records.take(kept)
 
-    sizes = np.fromiter(map(len, texts), np.intp, len(texts)) + len(SEPARATOR)
-    separators = sizes.cumsum() - sizes
+    # Where the separator before each text begins, and the one after the last.
+    separators = np.array([0, *accumulate([len(text) + len(SEPARATOR) for text in texts])])
     firsts = starts.searchsorted(separators)
-    counts = np.concatenate([firsts[1:], [len(starts)]]) - firsts
+    firsts[-1] = len(starts)  # the last text also has the separator after it
     return Tokens(
         text=text,
         stems=records["stem"].copy(),
@@ -117,9 +123,9 @@ def tokenize(texts: Sequence[str], language: str = "en") -> Tokens:
         endings=records["ending"].copy(),
         starts=starts,
         ends=starts + records["length"],
-        text_starts=separators + len(SEPARATOR) - 1,
-        text_firsts=firsts,
-        text_ids=np.arange(len(texts)).repeat(counts),
+        text_starts=separators[:-1] + (len(SEPARATOR) - 1),
+        text_firsts=firsts[:-1],
+        text_ids=np.arange(len(texts)).repeat(firsts[1:] - firsts[:-1]),
     )
 
 

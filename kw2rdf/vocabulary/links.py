@@ -8,7 +8,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from kw2rdf.text.keys import Indices, ranges, run_starts
+from kw2rdf.text.keys import Indices, run_starts
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,7 +54,7 @@ class Links:
         return np.arange(len(self)).repeat(self.counts)
 
     def degrees(self, sources: Indices) -> Indices:
-        return self.starts.take(sources + 1) - self.starts.take(sources)
+        return self.starts[1:].take(sources) - self.starts.take(sources)
 
     def reversed(self, size: int) -> "Links":
         return Links.from_pairs(self.targets, self.sources, size)
@@ -77,6 +77,7 @@ class Links:
 
 def expand(starts: Indices, runs: Indices) -> tuple[Indices, Indices]:
     """For every item of the chosen runs of a table: the position of its run among `runs`, and its row."""
-    first = starts.take(runs)
-    lengths = starts.take(runs + 1) - first
-    return np.arange(len(runs)).repeat(lengths), ranges(first, lengths)
+    ends = starts[1:].take(runs)
+    lengths = ends - starts.take(runs)
+    positions = np.arange(len(runs)).repeat(lengths)
+    return positions, np.arange(len(positions)) + (ends - np.add.accumulate(lengths)).take(positions)

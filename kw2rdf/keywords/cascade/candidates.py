@@ -31,6 +31,7 @@ class Candidates:
         self.keys = keys.take(earliest)
         self.firsts = self.mention_firsts.take(earliest)  # the first token of the first mention
         self.lengths = self.mention_lengths.take(earliest)
+        self.lasts = self.mention_lasts.take(earliest)
         self.documents = words.documents.take(self.firsts)
         self.counts = np.bincount(self.mention_ids, minlength=len(earliest))
         self.zones = words.zones.take(self.firsts)  # of the first mention
@@ -75,10 +76,10 @@ def _mentions(words: Words, rates: Values) -> tuple[Indices, Indices, Keys]:
     ended = may_stand_alone.take(firsts)
     found_firsts, found_keys = [firsts.compress(ended)], [keys.compress(ended)]
     for more in range(1, LONGEST):
-        going_on = may_pass.take(firsts + more).nonzero()[0]
+        going_on = may_pass[more:].take(firsts).nonzero()[0]
         firsts = firsts.take(going_on)
-        keys = extend(keys.take(going_on), tokens.stems.take(firsts + more))
-        ended = may_end.take(firsts + more).nonzero()[0]
+        keys = extend(keys.take(going_on), tokens.stems[more:].take(firsts))
+        ended = may_end[more:].take(firsts).nonzero()[0]
         found_firsts.append(firsts.take(ended))
         found_keys.append(keys.take(ended))
     lengths = np.arange(1, LONGEST + 1).repeat([len(found) for found in found_firsts])

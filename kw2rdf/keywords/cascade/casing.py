@@ -6,7 +6,7 @@ from kw2rdf.keywords.cascade.counts import Mask
 from kw2rdf.keywords.cascade.words import PROPER, RARITY, WordRates, Words, as_acronyms
 from kw2rdf.text.keys import Indices, ranges
 from kw2rdf.text.normalize import tidy
-from kw2rdf.text.tokens import ACRONYM, CAPITAL, JOINED, LETTER, NUMBER, PUNCTUATION, SENTENCE_END, STOP
+from kw2rdf.text.tokens import ACRONYM, CAPITAL, JOINED, LETTER, NUMBER, PUNCTUATION, SENTENCE_END, STOP, has_any
 
 _AS_WRITTEN, _LOWER, _CAPITALISED = range(3)
 _SPELLERS = (str, str.lower, str.capitalize)
@@ -19,7 +19,7 @@ def proper_texts(words: Words, rates: WordRates, firsts: Indices, lasts: Indices
     """The text of each stretch of tokens. Those that `are_names` stay as they are written."""
     tokens, lengths = words.tokens, lasts - firsts + 1
     places, owners = ranges(firsts, lengths), np.arange(len(firsts)).repeat(lengths)
-    marked = (words.flags.take(places) & (CAPITAL | ACRONYM) != 0) & ~are_names.take(owners)
+    marked = has_any(words.flags.take(places), CAPITAL | ACRONYM) & ~are_names.take(owners)
     places, owners = places[marked], owners[marked]
     cases = _cases(words, rates, places)
     lowered = np.bincount(owners[cases == _LOWER], minlength=len(firsts))
@@ -28,9 +28,9 @@ def proper_texts(words: Words, rates: WordRates, firsts: Indices, lasts: Indices
     text, starts = tokens.text, tokens.starts.take(firsts)
     spans = zip(starts.tolist(), tokens.ends.take(lasts).tolist(), is_plain.tolist(), strict=True)
     texts = [text[start:end].lower() if plain else text[start:end] for start, end, plain in spans]
-    mixed = (cases != _AS_WRITTEN) & ~is_plain.take(owners)
-    places, owners = places[mixed], owners[mixed]
-    edits = (owners, tokens.starts[places] - starts[owners], tokens.ends[places] - starts[owners], cases[mixed])
+    mixed = ((cases != _AS_WRITTEN) & ~is_plain.take(owners)).nonzero()[0]
+    places, owners, cases = places.take(mixed), owners.take(mixed), cases.take(mixed)
+    edits = (owners, tokens.starts[places] - starts[owners], tokens.ends[places] - starts[owners], cases)
     # From the right, since a change of case can change a word's length.
     for owner, start, end, case in zip(*(column[::-1].tolist() for column in edits), strict=True):
         phrase = texts[owner]
@@ -42,6 +42,8 @@ def proper_texts(words: Words, rates: WordRates, firsts: Indices, lasts: Indices
 
 def _cases(words: Words, rates: WordRates, places: Indices) -> Indices:
     """How to write each of these tokens, which have capitals."""
+    if not len(places):
+        return np.zeros(0, np.intp)
     flags, keys = words.flags.take(places), words.keys.take(places)
     own = rates.of(keys)
     seen_lower = np.zeros(len(words.stem_counts), np.bool_)
@@ -51,12 +53,12 @@ def _cases(words: Words, rates: WordRates, places: Indices) -> Indices:
     # In a title that is written as a sentence, a rare word's capital is its own.
     is_plain_word = ~words.has(CAPITAL | ACRONYM | NUMBER | LETTER | JOINED | STOP | PUNCTUATION)
     in_sentence_case = words.tokens.count_by_text(is_plain_word) > 0
-    is_inside = words.flags.take(places - 1) & SENTENCE_END == 0
+    is_inside = ~has_any(words.flags.take(places - 1), SENTENCE_END)
     is_proper |= (own[:, RARITY] > _RARE) & is_inside & in_sentence_case.take(words.tokens.text_ids.take(places))
     is_proper &= ~seen_lower.take(words.stem_ids.take(places))
-    cases = np.where(is_proper | (flags & ACRONYM != 0) | (flags & (LETTER | STOP) == LETTER), _AS_WRITTEN, _LOWER)
+    cases = np.where(is_proper | has_any(flags, ACRONYM) | (flags & (LETTER | STOP) == LETTER), _AS_WRITTEN, _LOWER)
 
-    shouted = (words.is_shouted.take(places) & (flags & LETTER == 0)).nonzero()[0]
+    shouted = (words.is_shouted.take(places) & ~has_any(flags, LETTER)).nonzero()[0]
     if len(shouted):
         as_word, as_acronym = own[shouted, RARITY], rates.of(as_acronyms(keys[shouted]))[:, RARITY]
         is_short = (words.tokens.ends - words.tokens.starts)[places[shouted]] <= _LONGEST_NEW_ACRONYM

@@ -22,16 +22,17 @@ from kw2rdf.keywords.cascade.words import (
     WITHIN,
 )
 from kw2rdf.text.batch import ABSTRACT, CONCLUSION, INTRODUCTION, TITLE
-from kw2rdf.text.keys import Indices, ranges
-from kw2rdf.text.tokens import ACRONYM, CAPITAL, JOINED, LETTER, NUMBER, PLURAL, PUNCTUATION, SENTENCE_END
+from kw2rdf.text.keys import Indices, constant, ranges
+from kw2rdf.text.tokens import ACRONYM, CAPITAL, JOINED, LETTER, NUMBER, PLURAL, PUNCTUATION, SENTENCE_END, has_any
 
 Features = Mapping[str, NDArray[Any]]
 
 _PLACES = np.arange(LONGEST)[:, None]
+_OFTEN, _KNOWN = np.log(3.5), np.log(LEAST_KNOWN)  # as the features "mentions" and "chosen" have them
 
 
 def log(values: NDArray[Any], offset: float = 1.0) -> Values:
-    logarithms: Values = np.log(np.add(values, offset, dtype=np.float32, casting="unsafe"))
+    logarithms: Values = np.log(values.astype(np.float32, copy=False) + constant(offset, np.float32))
     return logarithms
 
 
@@ -39,9 +40,10 @@ def first_features(candidates: Candidates, ids: Indices, counts: Values) -> Feat
     """What is cheap enough to work out for all the candidates `ids`, whose rows of the phrase table are `counts`."""
     words, rates = candidates.words, candidates.rates
     firsts, lengths, mentions = candidates.firsts.take(ids), candidates.lengths.take(ids), candidates.counts.take(ids)
-    first_rates, last_rates = rates.take(firsts, axis=0).T, rates.take(firsts + lengths - 1, axis=0).T
-    is_open = words.is_content
-    bounded = ~is_open.take(candidates.mention_firsts - 1) * 1.0 + ~is_open.take(candidates.mention_lasts + 1)
+    lasts = candidates.lasts.take(ids)
+    first_rates, last_rates = rates.take(firsts, axis=0).T, rates.take(lasts, axis=0).T
+    is_bound = (~words.is_content).astype(np.float64)
+    bounded = is_bound.take(candidates.mention_firsts - 1) + is_bound.take(candidates.mention_lasts + 1)
     return {
         "mentions": log(mentions, 0),
         "in title": candidates.zones.take(ids) == TITLE,
@@ -57,7 +59,7 @@ def first_features(candidates: Candidates, ids: Indices, counts: Values) -> Feat
         "first topical": first_rates[TOPICAL],
         "last topical": last_rates[TOPICAL],
         "first count": log(words.stem_counts.take(words.stem_ids.take(firsts))),
-        "last count": log(words.stem_counts.take(words.stem_ids.take(firsts + lengths - 1))),
+        "last count": log(words.stem_counts.take(words.stem_ids.take(lasts))),
     }
 
 
@@ -68,8 +70,9 @@ class Mentions:
         rows = np.full(len(candidates) + 1, -1)  # the spare last place answers for "no candidate"
         rows[ids] = np.arange(len(ids))
         self.candidate_rows = rows
-        kept = (rows.take(candidates.mention_ids) >= 0).nonzero()[0]
-        self.rows = rows.take(candidates.mention_ids.take(kept))
+        mention_rows = rows.take(candidates.mention_ids)
+        kept = (mention_rows >= 0).nonzero()[0]
+        self.rows = mention_rows.take(kept)
         self.firsts, self.lasts = candidates.mention_firsts.take(kept), candidates.mention_lasts.take(kept)
         self.counts = candidates.counts.take(ids).astype(np.float64)  # so that each mean need not convert them
 
@@ -91,15 +94,16 @@ def mention_features(candidates: Candidates, ids: Indices, mentions: Mentions) -
     """Where the phrase stands, and between which words."""
     words, rates = candidates.words, candidates.rates
     firsts, lasts = mentions.firsts, mentions.lasts
+    previous, following = firsts - 1, lasts + 1
     zones = words.zones.take(firsts)
     size = words.lengths.take(candidates.documents.take(ids))
     positions = words.positions(firsts)
     at_first, at_last = rates.take(firsts, axis=0).T, rates.take(lasts, axis=0).T
-    before, after = rates.take(firsts - 1, axis=0).T, rates.take(lasts + 1, axis=0).T
-    open_before, open_after = words.is_content.take(firsts - 1), words.is_content.take(lasts + 1)
-    flags_before, flags_after = words.flags.take(firsts - 1), words.flags.take(lasts + 1)
+    before, after = rates.take(previous, axis=0).T, rates.take(following, axis=0).T
+    open_before, open_after = words.is_content.take(previous), words.is_content.take(following)
+    flags_before, flags_after = words.flags.take(previous), words.flags.take(following)
     first_flags, last_flags = words.flags.take(firsts), words.flags.take(lasts)
-    capitalised = (first_flags & last_flags & CAPITAL != 0) & words.is_midsentence.take(firsts)
+    capitalised = has_any(first_flags & last_flags, CAPITAL) & words.is_midsentence.take(firsts)
     return {
         "in abstract": log(mentions.sum(zones == ABSTRACT)),
         "in introduction": log(mentions.sum((zones >= INTRODUCTION) & (positions < 1000))),
@@ -109,8 +113,8 @@ def mention_features(candidates: Candidates, ids: Indices, mentions: Mentions) -
         "mean position": mentions.mean(positions) / size,
         "document length": log(size),
         "whole": log(mentions.sum(~open_before & ~open_after)),
-        "after mark": mentions.mean(flags_before & PUNCTUATION != 0),
-        "before mark": mentions.mean(flags_after & PUNCTUATION != 0),
+        "after mark": mentions.mean(has_any(flags_before, PUNCTUATION)),
+        "before mark": mentions.mean(has_any(flags_after, PUNCTUATION)),
         "ends sentence": mentions.highest(flags_after & SENTENCE_END),
         "opens sentence": mentions.highest(flags_before & SENTENCE_END),
         "open before": mentions.mean(open_before),
@@ -119,12 +123,12 @@ def mention_features(candidates: Candidates, ids: Indices, mentions: Mentions) -
         "word after follows": mentions.mean(np.maximum(after[FOLLOWS], -6)),
         "word before within": mentions.mean(np.exp(before[WITHIN] / 2)),
         "word after ends": mentions.mean(np.exp(after[ENDS] / 2)),
-        "cuts hyphen before": mentions.mean(first_flags & JOINED != 0),
-        "cuts hyphen after": mentions.mean(flags_after & JOINED != 0),
+        "cuts hyphen before": mentions.mean(has_any(first_flags, JOINED)),
+        "cuts hyphen after": mentions.mean(has_any(flags_after, JOINED)),
         "best begins": mentions.highest(at_first[BEGINS]),
         "best ends": mentions.highest(at_last[ENDS]),
         "best verbatim": mentions.highest(at_last[VERBATIM] - at_last[TOPICAL]),
-        "plural": mentions.mean(last_flags & PLURAL != 0),
+        "plural": mentions.mean(has_any(last_flags, PLURAL)),
         "capitalised": mentions.mean(capitalised),
     }
 
@@ -161,9 +165,9 @@ def word_features(candidates: Candidates, ids: Indices, counts: Values) -> Featu
         "first rarity": rates[RARITY, 0],
         "last rarity": rates[RARITY, -1],
         "proper": rates[PROPER].max(axis=0),
-        "acronym": flags & ACRONYM != 0,
-        "symbol": flags & (NUMBER | LETTER) != 0,
-        "hyphenated": (word_flags[1:] & JOINED != 0).any(axis=0) & (lengths > 1),
+        "acronym": has_any(flags, ACRONYM),
+        "symbol": has_any(flags, NUMBER | LETTER),
+        "hyphenated": has_any(np.bitwise_or.reduce(word_flags[1:]), JOINED) & (lengths > 1),
         "function word": (stem_ids < 0).any(axis=0),
         "words in title": (in_title.take(stem_ids) * weights).sum(axis=0),
         "word counts": (log(words.stem_counts.take(stem_ids)) * weights).sum(axis=0),
@@ -183,7 +187,7 @@ def rival_features(
     """How the phrase stands among the others of the shortlist, by their first scores and places."""
     lengths, documents = candidates.lengths.take(ids), candidates.documents.take(ids)
     firsts, sizes = candidates.firsts.take(ids), _STRETCHES.take(lengths)
-    outer, stretch = np.arange(len(ids)).repeat(sizes), ranges(np.zeros_like(sizes), sizes)
+    outer, stretch = np.arange(len(ids)).repeat(sizes), ranges(np.zeros(len(sizes), np.intp), sizes)
     inner = mentions.candidate_rows.take(
         candidates.at(firsts.take(outer) + _SKIPPED.take(stretch), _KEPT.take(stretch))
     )
@@ -197,7 +201,7 @@ def rival_features(
         return found
 
     words = candidates.words
-    heads, leads = words.stem_ids.take(firsts + lengths - 1), words.stem_ids.take(firsts)
+    heads, leads = words.stem_ids.take(candidates.lasts.take(ids)), words.stem_ids.take(firsts)
     size = len(words.stem_counts)
     by_stem = np.bincount(heads % size, scores, size) + np.bincount(leads % size, scores * (lengths > 1), size)
     by_stem[-1] = 0
@@ -220,7 +224,9 @@ def rival_features(
 
 def acronym_pairs(candidates: Candidates) -> tuple[Indices, Indices]:
     """The candidates that are a defined acronym, and those that are its long form; -1 where one is no candidate."""
-    acronyms, firsts, lasts = np.array(candidates.words.batch.acronyms, np.intp).reshape(-1, 3).T
+    if not (definitions := candidates.words.batch.acronyms):
+        return np.zeros(0, np.intp), np.zeros(0, np.intp)
+    acronyms, firsts, lasts = np.array(definitions, np.intp).T
     lengths = lasts - firsts + 1
     return candidates.at(acronyms, np.ones_like(acronyms)), candidates.at(firsts, lengths * (lengths <= LONGEST))
 
@@ -240,6 +246,6 @@ def are_fragments(features: Features) -> Mask:
     rival = features["first score"] * np.where(features["open after"] == 1, 0.4, 1)
     in_phrase = (features["most cover"] == 1) & (features["best cover"] > rival)
     is_one_word = features["single word"].astype(np.bool_) | features["two words"] & features["hyphenated"]
-    is_modifier = is_one_word & (features["open after"] > 0.9) & (features["mentions"] > np.log(3.5))
-    fragments: Mask = (features["chosen"] < np.log(LEAST_KNOWN)) & (in_compound | in_phrase | is_modifier)
+    is_modifier = is_one_word & (features["open after"] > 0.9) & (features["mentions"] > _OFTEN)
+    fragments: Mask = (features["chosen"] < _KNOWN) & (in_compound | in_phrase | is_modifier)
     return fragments

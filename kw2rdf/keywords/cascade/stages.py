@@ -90,19 +90,19 @@ class Shortlist:
         self.present = Rows.of(ids, rows.keys.take(kept), rows.documents.take(kept), features)
         self.is_fragment = are_fragments(features)
 
-        pairs = votes.absent(_ABSENT.take(pool.words.extents))
+        pairs, absent_places = votes.absent(_ABSENT.take(pool.words.extents))
         keywords = votes.keywords.take(pairs)
         keys, documents = pool.database.known.keys.take(keywords), votes.documents.take(pairs)
         self.absent = Rows.of(
-            keywords, keys, documents, votes.absent_features(pairs, _strengths(candidates, ids, scores))
+            keywords, keys, documents, votes.absent_features(pairs, absent_places, _strengths(candidates, ids, scores))
         )
 
 
 def _strengths(candidates: Candidates, ids: Indices, scores: Values) -> Values:
     """For each stem of each document, the best score of a phrase that begins or ends with it."""
-    stem_ids, firsts = candidates.words.stem_ids, candidates.firsts.take(ids)
+    stem_ids = candidates.words.stem_ids
     strengths = np.zeros(len(candidates.words.stem_counts), np.float32)
-    np.maximum.at(strengths, stem_ids.take(firsts), scores)
-    np.maximum.at(strengths, stem_ids.take(firsts + candidates.lengths.take(ids) - 1), scores)
+    np.maximum.at(strengths, stem_ids.take(candidates.firsts.take(ids)), scores)
+    np.maximum.at(strengths, stem_ids.take(candidates.lasts.take(ids)), scores)
     strengths[-1] = 0  # for function words
     return strengths

@@ -38,7 +38,8 @@ def surface_forms(pool: Pool, ids: Indices, mentions: Mentions) -> list[str]:
 def _plainest(candidates: Candidates, mentions: Mentions) -> Indices:
     """The first token of each phrase's best mention: without capitals, and inflected as keywords usually are."""
     words, firsts, lasts = candidates.words, mentions.firsts, mentions.lasts
-    capitals = ((words.flags.take(firsts) & CAPITAL) + (words.flags.take(lasts) & CAPITAL)) // CAPITAL
+    is_capital = words.has(CAPITAL)
+    capitals = is_capital.take(firsts).astype(np.float32) + is_capital.take(lasts)
     fit = candidates.rates[firsts, BEGINS] + candidates.rates[lasts, ENDS]
     merit = fit + words.is_midsentence.take(firsts) * np.float32(0.5) - capitals
     is_best = merit == mentions.highest(merit).take(mentions.rows)

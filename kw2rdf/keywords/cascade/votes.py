@@ -43,36 +43,36 @@ class Votes:
         """The votes for these candidates."""
         return self._features(positions_in(self._local_keys, self._candidates.local_keys.take(ids)))
 
-    def absent(self, limits: Indices) -> Indices:
-        """The pairs with most votes among those whose keyword is no candidate, up to each document's limit."""
+    def absent(self, limits: Indices) -> tuple[Indices, Indices]:
+        """The pairs with most votes whose keyword is no candidate, up to each document's limit, and their places."""
         pairs = (self._totals[0, :-1] > _LEAST_VOTES).nonzero()[0]
         pairs = pairs.compress(positions_in(self._candidates.local_keys, self._local_keys.take(pairs)) < 0)
         documents = self.documents.take(pairs)
-        return pairs[ranks(documents, self._totals[0].take(pairs)) < limits.take(documents)]
+        places = ranks(documents, self._totals[0].take(pairs))
+        kept = (places < limits.take(documents)).nonzero()[0]
+        return pairs.take(kept), places.take(kept)
 
-    def absent_features(self, pairs: Indices, strengths: Values) -> Features:
+    def absent_features(self, pairs: Indices, places: Indices, strengths: Values) -> Features:
         """`strengths` is, for each stem of each document, the best first score of a phrase that has it."""
         words, known = self._candidates.words, self._database.known
         documents, keywords = self.documents.take(pairs), self.keywords.take(pairs)
         counts = self._database.phrases.get(known.keys.take(keywords))
         stems = known.stems.take(keywords, axis=0).T
-        lengths = np.maximum((stems != 0).sum(axis=0), 1)
-        stem_ids = np.full(stems.shape, -1)
-        places, columns = stems.nonzero()
-        stem_ids[places, columns] = positions_in(
-            words.stem_keys, in_document(stems[places, columns], documents[columns])
-        )
+        is_word = stems != 0
+        lengths = np.maximum(is_word.sum(axis=0), 1)
+        stem_ids = np.where(is_word, positions_in(words.stem_keys, in_document(stems, documents)), -1)
         is_found = stem_ids >= 0
+        found = is_found.sum(axis=0)
         return {
             **self._features(pairs),
-            "place": log(ranks(documents, self._totals[0].take(pairs))),
+            "place": log(places),
             "turnout": log(self._turnout.take(documents), 0.1),
             "chosen": log(counts[CHOSEN]),
             "chosen unseen": log(counts[CHOSEN] - counts[CHOSEN_PRESENT]),
             "keyphraseness": log((counts[CHOSEN_PRESENT] + 0.1) / (counts[PRESENT] + 3), 0.002),
             "length": lengths,
-            "words found": is_found.sum(axis=0) / lengths,
-            "words missing": lengths - is_found.sum(axis=0),
+            "words found": found / lengths,
+            "words missing": lengths - found,
             "first found": is_found[0],
             "word counts": log(words.stem_counts.take(stem_ids)).sum(axis=0) / lengths,
             "word strength": strengths.take(stem_ids).sum(axis=0) / lengths,

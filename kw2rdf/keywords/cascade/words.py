@@ -6,8 +6,8 @@ import numpy as np
 
 from kw2rdf.keywords.cascade.counts import Counts, Mask, Values
 from kw2rdf.text.batch import ABSTRACT, TITLE, Batch
-from kw2rdf.text.keys import Indices, Keys, group, in_document, ranges
-from kw2rdf.text.tokens import ACRONYM, ENDINGS, LETTER, NUMBER, PUNCTUATION, SENTENCE_END, STOP
+from kw2rdf.text.keys import Indices, Keys, constant, group, in_document, ranges
+from kw2rdf.text.tokens import ACRONYM, ENDINGS, LETTER, NUMBER, PUNCTUATION, SENTENCE_END, STOP, has_any
 
 # The columns of the word table. Each document that has the word adds 1 to `DOCUMENTS`, and to each of the others the
 # share of its mentions that do this:
@@ -30,6 +30,7 @@ EXTENTS = ("title", "abstract", "fulltext")
 _EXTENT_LIMITS = np.array([40, 900])  # in tokens
 _OPENING_TOKENS = 200
 _SHAPES = 2 * ENDINGS  # a word's ending, and whether it is an acronym
+_SHAPE_BITS: Keys = constant(_SHAPES - 1, np.uint64)
 _PRIOR_WEIGHT = 3.0
 
 
@@ -46,7 +47,7 @@ class Words:
         self.extents = _EXTENT_LIMITS.searchsorted(self.lengths)
         self.is_shouted = self._shouted()
         self.flags = tokens.flags & ~(self.is_shouted * np.uint16(ACRONYM))
-        self.is_content = (self.flags & (PUNCTUATION | STOP) == 0) | (self.flags & ACRONYM != 0)
+        self.is_content = ~self.has(PUNCTUATION | STOP) | self.has(ACRONYM)
         self.zones = self._zones()
 
         content = self.is_content.nonzero()[0]
@@ -56,8 +57,7 @@ class Words:
         self.stem_ids[content] = groups
 
     def has(self, flags: int) -> Mask:
-        found: Mask = self.flags & flags != 0
-        return found
+        return has_any(self.flags, flags)
 
     def positions(self, tokens: Indices) -> Indices:
         """Where these tokens are in their documents."""
@@ -67,13 +67,13 @@ class Words:
     def keys(self) -> Keys:
         """Each token's key in the word table. Its lowest bits are the shape, by which an unknown word is judged."""
         shapes = self.tokens.endings + self.has(ACRONYM) * np.uint16(ENDINGS)
-        return self.tokens.forms & ~np.uint64(_SHAPES - 1) | shapes
+        return self.tokens.forms & ~_SHAPE_BITS | shapes
 
     @cached_property
     def is_midsentence(self) -> Mask:
         """Where a capital means something."""
         found: Mask = (self.zones != TITLE) & ~self.is_shouted
-        found[1:] &= self.flags[:-1] & SENTENCE_END == 0
+        found[1:] &= ~has_any(self.flags[:-1], SENTENCE_END)
         return found
 
     def _shouted(self) -> Mask:
@@ -121,7 +121,7 @@ class WordRates:
     def of(self, keys: Keys) -> Values:
         """(n_keys, n_rates), in the order of the table's columns."""
         rows = self._counts.find(keys)
-        shapes = (keys & np.uint64(_SHAPES - 1)).view(np.intp)
+        shapes = (keys & _SHAPE_BITS).view(np.intp)
         rates: Values = self._rates.take(np.where(rows < 0, len(self._counts.keys) + shapes, rows), axis=0)
         return rates
 
