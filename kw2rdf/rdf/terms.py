@@ -42,14 +42,15 @@ Term = Iri | Blank | Literal
 Triple = tuple[str, str, str]  # of written terms
 
 _SCHEME = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*:")
-_PLAIN_IRI = re.compile(r"[A-Za-z0-9/:._~?=&,;()+*!$'@-]*")
+_PLAIN_IRI = re.compile(r"[a-z]+:(?://[a-z0-9.-]*/|(?!//))[A-Za-z0-9/:._~?=&,;()+*!$'@-]*")
 # What RFC 3987 allows nowhere, and a percent sign that starts no escape.
 _PLANE_ENDS = "".join(chr(plane << 16 | last) for plane in range(1, 15) for last in (0xFFFE, 0xFFFF))
 _NOT_IN_IRI = re.compile(
     rf'[\x00-\x20"<>\\^`{{|}}\x7f-\x9f\ue000-\uf8ff\ufdd0-\ufdef\ufff0-\uffff{_PLANE_ENDS}\U000e0000-\U0010ffff]'
     r"|%(?![0-9A-Fa-f]{2})"
 )
-_UP_TO_PATH = re.compile(r"(?:[^:/?#]*://[^/?#]*)?")
+_IRI_PARTS = re.compile(r"(?:([^:/?#]*://)([^/?#]*))?(.*)", re.DOTALL)
+_VALID_AUTHORITY = re.compile(r"(?:[^@\[\]]*@)?(?:\[[0-9A-Fa-f.]*(?::[0-9A-Fa-f.]*){2,7}\]|[^@:\[\]]*)(?::[0-9]*)?")
 _LANGUAGE_TAG = re.compile(r"[a-z]{2,8}(?:-[a-z0-9]{2,8})*(?:-x(?:-[a-z0-9]{1,8})+)?")
 
 _ESCAPES = {"\\": "\\\\", '"': '\\"', "\n": "\\n", "\r": "\\r", "\t": "\\t"}
@@ -68,9 +69,11 @@ def iri(text: str) -> str:
     if _PLAIN_IRI.fullmatch(text):
         return f"<{text}>"
     text = _NOT_IN_IRI.sub(lambda match: quote(match[0]), text)
-    rest = _UP_TO_PATH.sub("", text, count=1)
+    scheme, authority, rest = _IRI_PARTS.findall(text)[0]
+    if not _VALID_AUTHORITY.fullmatch(authority):
+        authority = quote(authority, safe="%")
     path, mark, fragment = rest.replace("[", "%5B").replace("]", "%5D").partition("#")
-    return f"<{text.removesuffix(rest)}{path}{mark}{fragment.replace('#', '%23')}>"
+    return f"<{scheme}{authority}{path}{mark}{fragment.replace('#', '%23')}>"
 
 
 def checked_iri(text: str, option: str) -> str:

@@ -8,6 +8,7 @@ from itertools import islice
 from urllib.parse import quote, urljoin
 
 from kw2rdf.namespaces import DEFAULT_BASE
+from kw2rdf.rdf.terms import is_iri
 from kw2rdf.text.normalize import singular_form, words
 from kw2rdf.vocabulary.listing import NO_BASE, FormatError, Label, LabelKind, Listing
 
@@ -63,7 +64,7 @@ def _concepts(rows: list[_Row], columns: tuple[int, dict[int, str]], base: str |
     listing = Listing()
     for number, row in rows:
         cells = dict(enumerate(row))
-        iri = cells.get(iri_column, "").strip("<>")
+        iri = cells.get(iri_column, "").strip("<> ")
         if iri.lower() in _IRI_COLUMNS:  # the header again, where two files were joined
             continue
         labels = [Label(LabelKind.PREFERRED, cells[at], tag) for at, tag in label_columns.items() if cells.get(at)]
@@ -71,7 +72,9 @@ def _concepts(rows: list[_Row], columns: tuple[int, dict[int, str]], base: str |
             raise FormatError(f"line {number} lacks {'a label' if iri else 'an IRI'}")
         if any("://" in label.text and "\n" in label.text for label in labels):
             raise FormatError(f"the quotes that open at line {number} never close")
-        listing.entries[iri if ":" in iri else urljoin(base or NO_BASE, iri)].labels += labels
+        if not is_iri(iri) and (":" in iri or "//" in iri):
+            raise FormatError(f"line {number} has {iri!r}, which is not an IRI")
+        listing.entries[iri if is_iri(iri) else urljoin(base or NO_BASE, iri)].labels += labels
     return listing
 
 

@@ -186,6 +186,7 @@ def test_an_external_entity_is_not_read(load, tmp_path):
         ("t.obo", "[Term]\nid: T:1\nno tag here\n", "line 3"),
         ("t.tsv", f"<{EX}a>\tmaps\n<{EX}b>\n", "line 2 lacks a label"),
         ("t.csv", f'uri,label_en\n{EX}a,"maps\n{EX}b,globes\n', "line 2 never close"),
+        ("t.csv", "uri,label_en\nht tp://example.org/a,maps\n", "line 2 .* not an IRI"),
         ("t.csv", "id,name\n1,maps\n", "line 1 .* uri,label_en"),
         ("t.txt", "cafés".encode("latin-1"), "not UTF-8"),
         ("t.ttl.gz", gzip.compress(TURTLE)[:200], "cut short"),
