@@ -16,7 +16,7 @@ format_option = click.option(
 )
 
 _NUMBER = re.compile(r"[-+]?\d+(?:\.\d+)?(?:[eE][-+]?\d+)?")
-_WIDEST_PADDING = 70
+_WIDEST_PADDING = 150
 
 
 def print_rows(header: Sequence[str], rows: Iterable[Sequence[object]], style: str) -> None:

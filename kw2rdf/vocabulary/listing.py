@@ -7,12 +7,11 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from enum import IntEnum
 from typing import NamedTuple
-from urllib.parse import quote
+
+from kw2rdf.rdf import terms
 
 # Readers resolve relative IRIs against this when the user gave no base, so that they can be told from absolute ones.
 NO_BASE = "http://relative.invalid/"
-
-_NOT_IN_AN_IRI = re.compile(r'[\x00-\x20\x7f<>"{}|\\^`]|%(?![0-9A-Fa-f]{2})')
 
 
 class FormatError(ValueError):
@@ -53,7 +52,7 @@ class Listing:
 
 def escaped(iri: str) -> str:
     """The IRI with the characters that strict parsers refuse percent-encoded."""
-    return _NOT_IN_AN_IRI.sub(lambda match: quote(match[0]), iri)
+    return terms.iri(iri)[1:-1]
 
 
 def main_namespace(iris: Iterable[str]) -> str:
