@@ -140,6 +140,7 @@ def single_calls(documents: Sequence[Document], yake: Extractor) -> list[tuple[s
 
 def plot(results: dict[str, dict[str, Result]], path: Path) -> None:
     from matplotlib.figure import Figure
+    from matplotlib.ticker import LogLocator
 
     figure = Figure(figsize=(9, 3.8), layout="constrained")
     panels = {"acm": "Abstracts (ACM)", "krapivin": "Full papers (Krapivin)"}
@@ -151,6 +152,9 @@ def plot(results: dict[str, dict[str, Result]], path: Path) -> None:
             )
         axes.set(title=title, xscale="log", xlabel="Documents per CPU second", ylim=(0, 37))
         axes.margins(x=0.12)
+        axes.xaxis.set_major_locator(LogLocator(subs=(1, 2, 5)))
+        axes.xaxis.set_major_formatter("{x:,.0f}")
+        axes.tick_params(which="minor", labelbottom=False)
         axes.grid(alpha=0.3)
     figure.axes[0].set_ylabel("F1@5")
     figure.savefig(path, dpi=130)
