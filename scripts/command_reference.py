@@ -26,7 +26,8 @@ def sections(context: click.Context) -> Iterator[str]:
 
 
 def reference() -> str:
-    return INTRODUCTION + "".join(sections(click.Context(main, info_name="kw2rdf", terminal_width=110)))
+    context = click.Context(main, info_name="kw2rdf", terminal_width=110, **main.context_settings)
+    return INTRODUCTION + "".join(sections(context))
 
 
 if __name__ == "__main__":
