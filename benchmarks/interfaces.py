@@ -6,7 +6,6 @@ Times are by the wall clock and warm, with CSO and one worker. A cold start is m
 import argparse
 import io
 import shutil
-import socket
 import subprocess
 import sys
 import tempfile
@@ -23,7 +22,7 @@ import orjson
 from rdflib import DCTERMS, Graph, Literal, URIRef
 
 import kw2rdf
-from benchmarks.serving import fetch, running
+from benchmarks.serving import fetch, free_port, running
 from benchmarks.support import KW2RDF, SHARED, print_table, seconds
 from kw2rdf.cli import main as command_line
 from kw2rdf.rdf.formats import FORMATS
@@ -88,8 +87,7 @@ def jobs(documents: list[kw2rdf.Document], folder: Path, port: int, endpoint: st
 
 @contextmanager
 def oxigraph(folder: Path) -> Iterator[str]:
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        address = f"127.0.0.1:{probe.getsockname()[1]}"
+    address = f"127.0.0.1:{free_port()}"
     program = shutil.which("oxigraph", path=Path(sys.executable).parent)
     arguments = [program, "serve", "--location", folder / "oxigraph", "--bind", address]
     with subprocess.Popen(arguments, stderr=subprocess.PIPE) as server:

@@ -13,11 +13,15 @@ import psutil
 FORM = {"content-type": "application/x-www-form-urlencoded"}
 
 
+def free_port() -> int:
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return probe.getsockname()[1]
+
+
 @contextmanager
 def running(command: list[str], **options: Any) -> Iterator[tuple[int, psutil.Process]]:
     """Start a server that takes `--port`, and give its port and process once it answers."""
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        port = probe.getsockname()[1]
+    port = free_port()
     with subprocess.Popen([*command, "--port", str(port)], **options) as process:
         try:
             while not _answers(port):

@@ -96,10 +96,8 @@ class SKOS(_Namespace):
 
 
 class XSD(_Namespace):
-    boolean: str
     dateTime: str
     decimal: str
-    double: str
     gYear: str
     integer: str
     string: str
