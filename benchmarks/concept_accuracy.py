@@ -17,8 +17,8 @@ from kw2rdf.document import Document
 from kw2rdf.evaluation.scores import RESAMPLES, Estimate
 from kw2rdf.keywords.author import with_author_keywords
 from kw2rdf.keywords.model import Model
+from kw2rdf.language.batch import Batch
 from kw2rdf.learners.kernel import Floats
-from kw2rdf.text.batch import Batch
 
 FOLDS = 10
 

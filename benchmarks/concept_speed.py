@@ -18,8 +18,8 @@ from kw2rdf.annotator import Annotator
 from kw2rdf.concepts import ConceptMapper
 from kw2rdf.document import Document
 from kw2rdf.keywords.model import Model
+from kw2rdf.language.batch import Batch, batched
 from kw2rdf.readers import read
-from kw2rdf.text.batch import Batch, batched
 from kw2rdf.vocabulary import Vocabulary
 
 

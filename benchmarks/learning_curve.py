@@ -14,10 +14,10 @@ from benchmarks.support import SHARED, print_table
 from kw2rdf.annotator import Annotator, Settings
 from kw2rdf.document import Document
 from kw2rdf.evaluation import score_keywords
+from kw2rdf.language.normalize import stem_key
 from kw2rdf.readers import read
 from kw2rdf.review.desk import Desk, decision_on
 from kw2rdf.stores import open_store
-from kw2rdf.text.normalize import stem_key
 from kw2rdf.vocabulary import Vocabulary
 
 INSPEC = SHARED / "corpora/keyphrases/inspec"

@@ -13,10 +13,10 @@ from benchmarks.support import SHARED, print_table
 from kw2rdf.evaluation import score_keywords
 from kw2rdf.keywords.method import TrainingSettings
 from kw2rdf.keywords.model import Model
-from kw2rdf.keywords.phrases import batches
+from kw2rdf.keywords.published.phrases import batches
 from kw2rdf.keywords.registry import method_class
-from kw2rdf.progress import silent
 from kw2rdf.readers import read
+from kw2rdf.support.progress import silent
 
 CORPORA = ("krapivin", "semeval")
 COLUMNS = [(corpus, figure) for corpus in CORPORA for figure in ("F1@5", "F1@10")]

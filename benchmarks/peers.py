@@ -24,8 +24,8 @@ from kw2rdf.annotator import Annotator
 from kw2rdf.cli import main as kw2rdf
 from kw2rdf.document import Document
 from kw2rdf.evaluation import score_keywords
+from kw2rdf.language.stopwords import stop_words
 from kw2rdf.readers import read
-from kw2rdf.text.stopwords import stop_words
 from kw2rdf.vocabulary import Vocabulary
 
 Extractor = Callable[[str], list[str]]

@@ -13,7 +13,7 @@ from benchmarks.support import SHARED, print_table
 import numpy as np
 
 from kw2rdf.document import Document
-from kw2rdf.keywords.wu import GAMMA, REPEATS, SIGMA, KeywordDatabase, Samples
+from kw2rdf.keywords.published.wu import GAMMA, REPEATS, SIGMA, KeywordDatabase, Samples
 from kw2rdf.learners.dual import fit_dual
 from kw2rdf.readers import read
 

@@ -26,7 +26,7 @@ if TYPE_CHECKING:
     from kw2rdf.retrieval import search as search
     from kw2rdf.retrieval.queries import run_query as run_query
     from kw2rdf.review.desk import Desk as Desk
-    from kw2rdf.review.learning import load_corrector as load_corrector
+    from kw2rdf.review.learning.learner import load_corrector as load_corrector
     from kw2rdf.stores import open_store as open_store
     from kw2rdf.training import train as train
     from kw2rdf.vocabulary import Vocabulary as Vocabulary
@@ -44,7 +44,7 @@ _EXPORTS = {
     "retrieval": ("search",),
     "retrieval.queries": ("run_query",),
     "review.desk": ("Desk",),
-    "review.learning": ("load_corrector",),
+    "review.learning.learner": ("load_corrector",),
     "stores": ("open_store",),
     "training": ("train",),
     "vocabulary": ("Vocabulary",),

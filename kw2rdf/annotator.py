@@ -16,11 +16,11 @@ from kw2rdf.document import Document, paper_iri
 from kw2rdf.errors import UsageError
 from kw2rdf.keywords.author import with_author_keywords
 from kw2rdf.keywords.model import Model
+from kw2rdf.language.batch import Batch, batched
+from kw2rdf.language.detection import in_language
+from kw2rdf.language.normalize import primary_language
 from kw2rdf.namespaces import DEFAULT_BASE
 from kw2rdf.rdf.terms import is_iri
-from kw2rdf.text.batch import Batch, batched
-from kw2rdf.text.language import in_language
-from kw2rdf.text.normalize import primary_language
 from kw2rdf.version import VERSION
 from kw2rdf.vocabulary import Vocabulary
 
@@ -181,7 +181,7 @@ class Annotator:
         if self._foreign_documents <= MOST_WARNINGS:
             logger.warning(
                 "%s is not in the model's language (%s), so it gets only its author's keywords; "
-                "`train --language` makes a model for it%s",
+                "train a model for it with `language`%s",
                 document.source or document.id or repr(document.title[:60]),
                 self.model.language,
                 " (further such documents are not named)" if self._foreign_documents == MOST_WARNINGS else "",

@@ -1,6 +1,13 @@
-"""The errors that kw2rdf raises. Each message names the input, the cause and the remedy."""
+"""The errors that kw2rdf raises.
 
+A message names the input and the cause, and after a semicolon the remedy. A remedy names a setting in backticks, as
+the library calls it: "raise `Limits.pages`". Each front end turns that into words for its own users.
+"""
+
+import re
 from dataclasses import dataclass
+
+SETTING = re.compile(r"`([A-Za-z][\w.]*)`")
 
 
 class Kw2rdfError(Exception):

@@ -12,10 +12,10 @@ from kw2rdf.keywords.cascade.folds import checksum
 from kw2rdf.keywords.method import TrainingSettings
 from kw2rdf.keywords.model import Model
 from kw2rdf.keywords.registry import method_class
-from kw2rdf.progress import Progress, silent
-from kw2rdf.text.batch import Batch, batched
-from kw2rdf.text.language import in_language
-from kw2rdf.text.normalize import SNOWBALL_LANGUAGES, primary_language
+from kw2rdf.language.batch import Batch, batched
+from kw2rdf.language.detection import in_language
+from kw2rdf.language.normalize import SNOWBALL_LANGUAGES, primary_language
+from kw2rdf.support.progress import Progress, silent
 from kw2rdf.vocabulary import Vocabulary
 
 logger = logging.getLogger(__name__)
@@ -76,7 +76,7 @@ def in_model_language(documents: Sequence[Document], language: str) -> list[Docu
     verdicts = (verdict for some in batched(documents) for verdict in in_language(Batch(some, language)))
     kept = list(compress(documents, verdicts))
     if documents and not kept:
-        raise ModelError(f"no document is in the language '{language}'; name theirs with --language")
+        raise ModelError(f"no document is in the language '{language}'; name theirs with `language`")
     if len(kept) < len(documents):
         logger.warning(
             "passed over %d documents that are not in the language '%s'", len(documents) - len(kept), language
@@ -107,5 +107,5 @@ def _why_nothing_to_learn(documents: Sequence[Document], learns_concepts: bool) 
     if learns_concepts:
         return "no document has keywords, and the built-in model is English; start from a model in their language"
     if any(document.concepts for document in documents):
-        return "the documents have concepts but no keywords; name their vocabulary with --vocab"
+        return "the documents have concepts but no keywords; name their vocabulary with `vocabulary`"
     return f"none of the {len(documents):,} documents has keywords or concepts to learn from; give some that do"

@@ -7,10 +7,10 @@ The rankers see the default model's keyword scores, so run this after that model
 """
 
 from benchmarks.concept_sets import SEMANTIC, VOCABULARIES, documents, general_expertise, vocabulary
-from kw2rdf.archive import save_archive
 from kw2rdf.concepts.ranker import FORMAT, KIND, PART, shipped_path
 from kw2rdf.concepts.training import train_concepts
 from kw2rdf.keywords.model import Model
+from kw2rdf.support.archive import save_archive
 
 if __name__ == "__main__":
     for_cso = train_concepts(documents("cso-gold", "train"), vocabulary("cso-gold"), Model.default())

@@ -13,7 +13,7 @@ import lzma
 import sys
 import zipfile
 
-from kw2rdf.archive import save_archive
+from kw2rdf.support.archive import save_archive
 from kw2rdf.vocabulary.loading import CSO_COMPILED, CSO_TABLE, FORMAT, KIND, compile_file
 
 KEPT_RELATIONS = (";rdfs:label;", ";klink:broaderGeneric;", ";klink:contributesTo;", ";klink:primaryLabel;")

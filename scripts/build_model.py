@@ -10,7 +10,7 @@ The concept ranker sees this model's scores, so run build_concept_ranker.py afte
 import argparse
 from pathlib import Path
 
-from kw2rdf.cli.console import stages
+from kw2rdf.cli.display.console import stages
 from kw2rdf.keywords.model import DEFAULT_MODEL
 from kw2rdf.readers import read
 from kw2rdf.training import train

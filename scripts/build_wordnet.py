@@ -14,8 +14,8 @@ from pathlib import Path
 
 import numpy as np
 
-from kw2rdf.archive import State, save_archive
-from kw2rdf.keywords.chains.wordnet import FORMAT, KIND, PARTS_OF_SPEECH, PATH
+from kw2rdf.keywords.published.chains.wordnet import FORMAT, KIND, PARTS_OF_SPEECH, PATH
+from kw2rdf.support.archive import State, save_archive
 
 Synset = tuple[str, str]  # part of speech and offset
 

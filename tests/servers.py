@@ -13,7 +13,7 @@ import pytest
 import requests
 from requests.auth import HTTPDigestAuth
 
-from kw2rdf.stores.answers import written_triples
+from kw2rdf.stores.sparql.answers import written_triples
 
 
 def free_port():

@@ -12,7 +12,7 @@ import pytest
 
 import kw2rdf
 from scripts.command_reference import PAGE, reference
-from tests.support import EXAMPLES, ROOT
+from tests.helpers import EXAMPLES, ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 BLOCK = re.compile(r"^(<!-- not run: .+ -->\n+)?```(\w*)\n(.*?)^```$", re.MULTILINE | re.DOTALL)

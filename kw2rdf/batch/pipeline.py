@@ -11,12 +11,12 @@ from contextlib import closing
 from dataclasses import dataclass, field
 from typing import Any
 
-from kw2rdf.batch.claims import Claims, Ruling
-from kw2rdf.batch.destination import Destination, Pick, Result
-from kw2rdf.batch.executors import Executor, Pending, Ready
+from kw2rdf.batch.destinations.interface import Destination, FinishedPiece, Pick
+from kw2rdf.batch.executors.local import Executor, Pending, Ready
 from kw2rdf.batch.pieces import Piece
-from kw2rdf.batch.task import Job, Outcome, Scan, Task
+from kw2rdf.batch.task import Job, PieceContents, Task, TaskResult
 from kw2rdf.errors import Failure, Kw2rdfError
+from kw2rdf.identity.resolver import Resolution, Resolver
 
 logger = logging.getLogger(__name__)
 
@@ -31,8 +31,8 @@ class _Step:
     key: str
     pending: Pending
     recalled: bool = False
-    scan: Scan = field(default_factory=Scan)
-    ruling: Ruling = field(default_factory=lambda: Ruling(0, {}))
+    scan: PieceContents = field(default_factory=PieceContents)
+    ruling: Resolution = field(default_factory=lambda: Resolution(0, {}))
     picks: dict[int, Pick] = field(default_factory=dict)  # by place
     fresh: int = 0
 
@@ -47,9 +47,9 @@ class Pipeline:
         self._all_new = force or not destination.variant
         self._warned: set[str] = set()
 
-    def results(self, pieces: Iterable[Piece]) -> Iterator[Result]:
+    def results(self, pieces: Iterable[Piece]) -> Iterator[FinishedPiece]:
         stored = (lambda names: []) if self._force else self._destination.stored
-        with closing(Claims(self._job.annotator.settings.base, self._destination.repeats, stored)) as claims:
+        with closing(Resolver(self._job.annotator.settings.base, self._destination.repeats, stored)) as claims:
             scanned = self._in_order(map(self._start, pieces))
             planned = self._in_order(self._plan(step, number, claims) for number, step in enumerate(scanned))
             yield from map(self._conclude, planned)
@@ -70,11 +70,11 @@ class Pipeline:
     def _start(self, piece: Piece) -> _Step:
         key = piece.key(f"{self._job.salt} {self._job.reading}") if self._destination.wants_key(piece) else ""
         if key and not self._force and (scan := self._destination.recall(piece, key)):
-            return _Step(piece, key, Ready(Outcome(scan)), recalled=True)
+            return _Step(piece, key, Ready(TaskResult(scan)), recalled=True)
         at_once = (self._all_new or piece.is_slow_to_read) and not self._job.complete
         return _Step(piece, key, self._executor.submit(Task(piece, None if at_once else {})))
 
-    def _plan(self, step: _Step, number: int, claims: Claims) -> _Step:
+    def _plan(self, step: _Step, number: int, claims: Resolver) -> _Step:
         outcome = self._outcome(step)
         step.scan = outcome.scan
         step.ruling = claims.rule(number, step.scan.entries)
@@ -85,10 +85,10 @@ class Pipeline:
         as_read = {place for place in outcome.done if entries.get(place) is step.scan.entries[place]}
         self._take(step, outcome, as_read - step.picks.keys())
         wanted = {place: entry for place, entry in entries.items() if place not in step.picks}
-        step.pending = self._executor.submit(Task(step.piece, wanted)) if wanted else Ready(Outcome(step.scan))
+        step.pending = self._executor.submit(Task(step.piece, wanted)) if wanted else Ready(TaskResult(step.scan))
         return step
 
-    def _conclude(self, step: _Step) -> Result:
+    def _conclude(self, step: _Step) -> FinishedPiece:
         outcome, scan = self._outcome(step), step.scan
         failures = scan.failures + outcome.undone
         if outcome.scan is scan or _digests(outcome.scan) == _digests(scan):
@@ -98,7 +98,7 @@ class Pipeline:
             scan.lasting = False
         self.passed_over += scan.passed_over
         places = sorted(step.picks)
-        return Result(
+        return FinishedPiece(
             key=step.key if scan.lasting else "",
             recalled=step.recalled,
             scan=scan,
@@ -110,13 +110,13 @@ class Pipeline:
             reached=step.piece.reached,
         )
 
-    def _take(self, step: _Step, outcome: Outcome, places: set[int]) -> None:
+    def _take(self, step: _Step, outcome: TaskResult, places: set[int]) -> None:
         if places:
             origin: Any = self._destination.receive(outcome.rendered)
             step.picks |= {place: (origin, index) for index, place in enumerate(outcome.done) if place in places}
             step.fresh += len(places)
 
-    def _outcome(self, step: _Step) -> Outcome:
+    def _outcome(self, step: _Step) -> TaskResult:
         outcome = step.pending.result()
         for warning in outcome.warnings:
             if warning not in self._warned:  # each worker says once what one process would say once
@@ -126,10 +126,10 @@ class Pipeline:
         return outcome
 
 
-def _digests(scan: Scan) -> list[tuple[str, str]]:
+def _digests(scan: PieceContents) -> list[tuple[str, str]]:
     return [(entry.digest, entry.title) for entry in scan.entries]
 
 
-def _changed(scan: Scan) -> list[Failure]:
+def _changed(scan: PieceContents) -> list[Failure]:
     sources = dict.fromkeys(entry.source for entry in scan.entries)
     return [Failure(source, f"{source} changed while it was being read; run again") for source in sources]

@@ -10,8 +10,8 @@ from pathlib import Path
 
 from kw2rdf.annotation import Annotation
 from kw2rdf.annotator import Annotator
-from kw2rdf.batch.destination import Destination, Result
-from kw2rdf.batch.executors import Executor, Growing, InProcess, PdfsApart, Threads
+from kw2rdf.batch.destinations.interface import Destination, FinishedPiece
+from kw2rdf.batch.executors.local import Executor, Growing, InProcess, PdfsApart, Threads
 from kw2rdf.batch.pieces import Input, Piece, find_pieces, joined, stored_size
 from kw2rdf.batch.pipeline import Pipeline
 from kw2rdf.batch.summary import Observer, Summary
@@ -91,12 +91,12 @@ def _pieces(
 
 def _executor(job: Job, workers: int | None, scheduler: str | None, total: int | None) -> Executor:
     if scheduler:
-        from kw2rdf.batch.cluster import Cluster
+        from kw2rdf.batch.executors.cluster import Cluster
 
         return Cluster(job.pickled(), scheduler)
     local = Growing(job, workers, total)
     if job.reading.grobid and not workers:
-        from kw2rdf.readers.grobid import CONCURRENT_REQUESTS
+        from kw2rdf.readers.papers.grobid import CONCURRENT_REQUESTS
 
         return PdfsApart(Threads([job] * CONCURRENT_REQUESTS), local)
     return local
@@ -113,7 +113,7 @@ def _flushing(destination: Destination, summary: Summary) -> Iterator[None]:
     destination.flush(summary)
 
 
-def _report(result: Result, summary: Summary, observer: Observer) -> None:
+def _report(result: FinishedPiece, summary: Summary, observer: Observer) -> None:
     for failure in result.failures:
         observer.failed(failure)
     for clash in result.ruling.clashes:

@@ -14,15 +14,15 @@ import orjson
 
 from kw2rdf.annotation import Annotation
 from kw2rdf.annotator import Annotator
-from kw2rdf.batch.identity import heading
 from kw2rdf.batch.memory import tuned_memory
 from kw2rdf.batch.pieces import Piece, source_name
 from kw2rdf.document import PUBLIC_IRI_PREFIXES, Document, paper_iri, public_iri
-from kw2rdf.entry import Entry
 from kw2rdf.errors import Failure, UsageError
+from kw2rdf.identity.likeness import heading
+from kw2rdf.identity.paper_version import PaperVersion
 from kw2rdf.readers import ReadOptions, Source, read_source
 
-Render = Callable[[list[Annotation], list[Entry]], Any]
+Render = Callable[[list[Annotation], list[PaperVersion]], Any]
 Complete = Callable[[Document], Document | Failure]
 
 # All but `Document.source`, which moves when records are inserted above it.
@@ -35,22 +35,22 @@ _one_at_a_time = threading.Lock()
 @dataclass(frozen=True, slots=True)
 class Task:
     piece: Piece
-    wanted: Mapping[int, Entry] | None = None  # papers by their place in the piece; None for all, as they are
+    wanted: Mapping[int, PaperVersion] | None = None  # papers by their place in the piece; None for all, as they are
 
 
 @dataclass(slots=True)
-class Scan:
+class PieceContents:
     """What a piece holds."""
 
-    entries: list[Entry] = field(default_factory=list)
+    entries: list[PaperVersion] = field(default_factory=list)
     failures: list[Failure] = field(default_factory=list)
     passed_over: Counter[str] = field(default_factory=Counter)
     lasting: bool = True  # whether reading the same bytes again would have nothing more to tell
 
 
 @dataclass(slots=True)
-class Outcome:
-    scan: Scan
+class TaskResult:
+    scan: PieceContents
     done: list[int] = field(default_factory=list)  # the places of the papers in `rendered`
     rendered: Any = None
     undone: list[Failure] = field(default_factory=list)  # papers that were read and wanted, and then failed
@@ -68,8 +68,8 @@ class Job:
     complete: Complete | None = None
 
     @tuned_memory()
-    def __call__(self, task: Task) -> Outcome:
-        outcome = Outcome(Scan())
+    def __call__(self, task: Task) -> TaskResult:
+        outcome = TaskResult(PieceContents())
         documents, entries = [], []
         for place, document in enumerate(self._read(task.piece, outcome.scan)):
             entry = outcome.scan.entries[place]
@@ -97,7 +97,7 @@ class Job:
             raise UsageError(f"workers need functions and classes that a module exports ({error})") from error
         return file.getvalue()
 
-    def _read(self, piece: Piece, scan: Scan) -> Iterator[Document]:
+    def _read(self, piece: Piece, scan: PieceContents) -> Iterator[Document]:
         records: Iterable[Document | Failure]
         for item in piece.items:
             if isinstance(item, Source):
@@ -114,11 +114,11 @@ class Job:
                 scan.entries.append(self._entry(record, name))
                 yield record
 
-    def _entry(self, document: Document, source: str) -> Entry:
+    def _entry(self, document: Document, source: str) -> PaperVersion:
         settings = self.annotator.settings
         claims = _claims(document, settings.base)
         iri = claims[0] if claims else paper_iri(document, settings.base) if self.salt else ""
-        return Entry(
+        return PaperVersion(
             iri,
             _digest(document, self.salt) if self.salt else "",
             claims if settings.describe_papers else (),  # a library's own resources are not ours to rename
@@ -138,7 +138,7 @@ class _WorkerPickler(pickle.Pickler):
         return NotImplemented
 
 
-def fatal(task: Task) -> Outcome:
+def fatal(task: Task) -> TaskResult:
     """The outcome of a task that ends the workers that try it."""
     places = {}
     for item in task.piece.items:
@@ -150,7 +150,7 @@ def fatal(task: Task) -> Outcome:
         Failure(name, f"{place} was not done, as its worker died again and again; check the free memory, and run again")
         for name, place in places.items()
     ]
-    return Outcome(Scan(failures=failures, lasting=False))
+    return TaskResult(PieceContents(failures=failures, lasting=False))
 
 
 def _claims(document: Document, base: str) -> list[str]:
@@ -178,6 +178,6 @@ def _digest(document: Document, salt: str) -> str:
 
 
 def _grobid_failed(document: Document) -> bool:
-    from kw2rdf.readers.pdf import FALLBACK
+    from kw2rdf.readers.papers.pdf import FALLBACK
 
     return document.reader == FALLBACK

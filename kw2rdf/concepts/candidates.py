@@ -10,10 +10,10 @@ from kw2rdf.concepts.mentions import Mentions, find_mentions
 from kw2rdf.concepts.pairs import Flags, Pairs, at_rows, maxima, shares, totals
 from kw2rdf.concepts.similarity import Similarity
 from kw2rdf.concepts.wording import Wording
+from kw2rdf.language.tokens import ACRONYM
 from kw2rdf.learners.kernel import Floats
-from kw2rdf.text.keys import Indices, ranks
-from kw2rdf.text.tokens import ACRONYM
-from kw2rdf.vocabulary.links import Links
+from kw2rdf.support.keys import Indices, ranks
+from kw2rdf.support.links import Links
 from kw2rdf.vocabulary.thesaurus import Thesaurus
 
 _MOST_MENTIONED = 150

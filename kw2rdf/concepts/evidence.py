@@ -7,9 +7,9 @@ import numpy as np
 from kw2rdf.annotation import Evidence
 from kw2rdf.concepts.candidates import Candidates
 from kw2rdf.concepts.mentions import Mentions
-from kw2rdf.text.keys import Indices, Keys
-from kw2rdf.text.tokens import PUNCTUATION
-from kw2rdf.vocabulary.links import Links
+from kw2rdf.language.tokens import PUNCTUATION
+from kw2rdf.support.keys import Indices, Keys
+from kw2rdf.support.links import Links
 
 MOST_MENTIONS = 10
 _MOST_WORDS = 5

@@ -9,9 +9,9 @@ from kw2rdf.concepts.candidates import Candidates
 from kw2rdf.concepts.mentions import Mentions
 from kw2rdf.concepts.pairs import at_rows, maxima, shares, totals
 from kw2rdf.concepts.wording import Wording
+from kw2rdf.language.batch import BODY, CONCLUSION, INTRODUCTION, TITLE
 from kw2rdf.learners.kernel import Floats
-from kw2rdf.text.batch import BODY, CONCLUSION, INTRODUCTION, TITLE
-from kw2rdf.text.keys import Indices, ranks
+from kw2rdf.support.keys import Indices, ranks
 from kw2rdf.vocabulary.listing import LabelKind
 
 Columns = dict[str, NDArray[Any]]

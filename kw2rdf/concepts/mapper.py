@@ -16,8 +16,8 @@ from kw2rdf.concepts.wording import Wording
 from kw2rdf.document import Document
 from kw2rdf.errors import UsageError
 from kw2rdf.keywords.model import Model
-from kw2rdf.text.batch import Batch
-from kw2rdf.text.keys import Indices, ranks
+from kw2rdf.language.batch import Batch
+from kw2rdf.support.keys import Indices, ranks
 from kw2rdf.vocabulary import Vocabulary
 from kw2rdf.vocabulary.thesaurus import Thesaurus
 

@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from kw2rdf.archive import State
 from kw2rdf.concepts.pairs import Pairs, totals
 from kw2rdf.concepts.wording import Wording
 from kw2rdf.learners.kernel import Floats
-from kw2rdf.text.keys import Indices, KeyIndex, Keys
-from kw2rdf.vocabulary.links import Links, expand
+from kw2rdf.support.archive import State
+from kw2rdf.support.keys import Indices, KeyIndex, Keys
+from kw2rdf.support.links import Links, expand
 from kw2rdf.vocabulary.thesaurus import Thesaurus
 
 if TYPE_CHECKING:
@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 _WORDS_PER_CONCEPT = 50
 
 
-class Lesson(NamedTuple):
+class IndexedDocument(NamedTuple):
     """One indexed document."""
 
     stems: Keys  # distinct
@@ -42,7 +42,7 @@ class Memory:
     weights: NDArray[np.float32]  # of each of those links
 
     @classmethod
-    def learn(cls, iris: Sequence[str], lessons: Sequence[Lesson]) -> Self:
+    def learn(cls, iris: Sequence[str], lessons: Sequence[IndexedDocument]) -> Self:
         """A concept's words are those whose TF-IDF is higher in its documents than overall (Rocchio, 1971)."""
         from scipy.sparse import csr_array
 

@@ -7,9 +7,9 @@ from numpy.typing import NDArray
 
 from kw2rdf.concepts.pairs import Flags, Pairs, at_rows, maxima, totals
 from kw2rdf.concepts.wording import Wording
-from kw2rdf.text.keys import Indices, positions_in, ranges, run_starts
-from kw2rdf.text.tokens import ACRONYM, CAPITAL, JOINED, LETTER, STOP, has_any, tokenize
-from kw2rdf.vocabulary.links import Links, expand
+from kw2rdf.language.tokens import ACRONYM, CAPITAL, JOINED, LETTER, STOP, has_any, tokenize
+from kw2rdf.support.keys import Indices, positions_in, ranges, run_starts
+from kw2rdf.support.links import Links, expand
 from kw2rdf.vocabulary.listing import LabelKind
 from kw2rdf.vocabulary.thesaurus import Thesaurus
 

@@ -3,8 +3,8 @@
 import numpy as np
 
 from kw2rdf.concepts.candidates import Candidates
-from kw2rdf.text.keys import Indices
-from kw2rdf.text.tokens import JOINED, PUNCTUATION, STOP, has_any
+from kw2rdf.language.tokens import JOINED, PUNCTUATION, STOP, has_any
+from kw2rdf.support.keys import Indices
 
 _HEAD_FIRST_LANGUAGES = frozenset({"ar", "ca", "es", "fr", "ga", "id", "it", "pt", "ro"})
 

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kw2rdf.learners.kernel import Floats
-from kw2rdf.text.keys import Indices, group, paired, positions_in, unpaired
+from kw2rdf.support.keys import Indices, group, paired, positions_in, unpaired
 
 Flags = NDArray[np.bool_]
 

@@ -8,7 +8,6 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from kw2rdf.archive import State, load_archive
 from kw2rdf.concepts.features import LEADING, Columns
 from kw2rdf.concepts.memory import Memory
 from kw2rdf.concepts.pairs import Flags, totals
@@ -17,7 +16,8 @@ from kw2rdf.errors import ModelError
 from kw2rdf.learners.calibration import Calibrator
 from kw2rdf.learners.kernel import LSSVM, Floats
 from kw2rdf.learners.nystrom import NystromSolver, choose_landmarks
-from kw2rdf.text.keys import Indices
+from kw2rdf.support.archive import State, load_archive
+from kw2rdf.support.keys import Indices
 
 PART = "concepts"  # of a model
 KIND = "concept ranker"

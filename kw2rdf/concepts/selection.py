@@ -13,10 +13,10 @@ from kw2rdf.concepts.ranker import EXTENTS, Expertise, Ranker, extents_of
 from kw2rdf.concepts.views import summary
 from kw2rdf.concepts.wording import Wording
 from kw2rdf.errors import UsageError
+from kw2rdf.language.batch import Batch
 from kw2rdf.learners.kernel import Floats
 from kw2rdf.namespaces import PREFIXES
-from kw2rdf.text.batch import Batch
-from kw2rdf.text.keys import Indices
+from kw2rdf.support.keys import Indices
 from kw2rdf.vocabulary.thesaurus import Thesaurus
 
 _ABSTRACT, _FULL_TEXT = EXTENTS.index("abstract"), EXTENTS.index("fulltext")
@@ -44,7 +44,7 @@ class Selector:
                 self.recollection, own = recollection, dict(expertise.rankers)
                 if expertise.is_semantic != (thesaurus.vectors is not None):
                     manner = "with" if expertise.is_semantic else "without"
-                    raise UsageError(f"the model learnt {thesaurus.name} {manner} --semantic; use it {manner} it too")
+                    raise UsageError(f"the model learnt {thesaurus.name} {manner} `semantic`; use it {manner} it too")
                 break
         self._is_cso = thesaurus.iris[0].startswith(PREFIXES["cso"])
         self._rankers = [own.get(extent) or general.rankers[extent] for extent in EXTENTS]
@@ -95,7 +95,7 @@ class Selector:
     def _with_summaries(self, scores: Scores, candidates: Candidates, is_long: Flags) -> Scores:
         """For each long document, a mean of its scores and of those that its summary gets."""
         whole, batch, long = candidates.wording, candidates.wording.batch, is_long.nonzero()[0]
-        summaries = Batch([summary(batch.parts[position]) for position in long.tolist()], batch.language)
+        summaries = Batch([summary(batch.passages[position]) for position in long.tolist()], batch.language)
         wording = Wording(summaries, [whole.keywords[position] for position in long.tolist()], whole.threshold)
         second = self._ranked(self.candidates(wording), np.full(len(long), _ABSTRACT))
         pairs = Pairs(np.append(scores.documents, long[second.documents]), np.append(scores.concepts, second.concepts))

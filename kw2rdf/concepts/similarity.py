@@ -4,7 +4,7 @@ import numpy as np
 
 from kw2rdf.concepts.wording import Wording
 from kw2rdf.learners.kernel import Floats
-from kw2rdf.text.keys import Indices
+from kw2rdf.support.keys import Indices
 from kw2rdf.vocabulary.semantic import Vectors, text_vector
 
 _NEAREST = 10
@@ -16,11 +16,14 @@ class Similarity:
         self._labels = labels
         texts = [
             " ".join(
-                [*(own.text for own in keywords if own.source == "author"), *(p.text[:_CHARACTERS] for p in parts[:3])]
+                [
+                    *(own.text for own in keywords if own.source == "author"),
+                    *(p.text[:_CHARACTERS] for p in passages[:3]),
+                ]
             )
-            for keywords, parts in zip(wording.keywords, wording.batch.parts, strict=True)
+            for keywords, passages in zip(wording.keywords, wording.batch.passages, strict=True)
         ]
-        self._has_text = np.array([bool(parts[0].text.strip()) for parts in wording.batch.parts])
+        self._has_text = np.array([bool(passages[0].text.strip()) for passages in wording.batch.passages])
         self._texts = np.array([text_vector(text[:_CHARACTERS]) for text in texts])
 
     def nearest(self) -> tuple[Indices, Indices]:

@@ -9,7 +9,7 @@ import numpy as np
 
 from kw2rdf.concepts.candidates import Candidates
 from kw2rdf.concepts.features import features
-from kw2rdf.concepts.memory import Lesson, Memory, Recollection
+from kw2rdf.concepts.memory import IndexedDocument, Memory, Recollection
 from kw2rdf.concepts.mentions import find_mentions
 from kw2rdf.concepts.pairs import Pairs
 from kw2rdf.concepts.ranker import (
@@ -29,10 +29,10 @@ from kw2rdf.document import Document, paper_iri
 from kw2rdf.errors import ModelError
 from kw2rdf.keywords.author import with_author_keywords
 from kw2rdf.keywords.model import Model
-from kw2rdf.progress import Progress, silent
-from kw2rdf.text.batch import Batch, batched
-from kw2rdf.text.keys import Indices
-from kw2rdf.text.parts import parts
+from kw2rdf.language.batch import Batch, batched
+from kw2rdf.structure.passages import passages
+from kw2rdf.support.keys import Indices
+from kw2rdf.support.progress import Progress, silent
 from kw2rdf.vocabulary import Vocabulary
 from kw2rdf.vocabulary.thesaurus import Thesaurus
 
@@ -53,7 +53,7 @@ def train_concepts(
 def _learn(documents: Sequence[Document], vocabulary: Vocabulary, model: Model, progress: Progress) -> Expertise:
     """The documents' concepts must be current ones of the vocabulary."""
     numbers: dict[str, int] = {}
-    lessons: list[Lesson] = []
+    lessons: list[IndexedDocument] = []
     for group in batched(documents):
         progress("Reading indexed documents", len(lessons), len(documents))
         lessons += _lessons(group, vocabulary, numbers)
@@ -106,7 +106,9 @@ def _indexed(documents: Sequence[Document], vocabulary: Vocabulary) -> list[Docu
     current = {iri: concept.iri for iri in given if (concept := vocabulary.get(iri))}
     unknown = sorted(given - current.keys())
     if unknown and not current:
-        raise ModelError(f"the vocabulary has none of the documents' concepts, such as {unknown[0]}; check --vocab")
+        raise ModelError(
+            f"the vocabulary has none of the documents' concepts, such as {unknown[0]}; check `vocabulary`"
+        )
     if unknown:
         logger.warning("the vocabulary lacks %d of the documents' concepts, such as %s", len(unknown), unknown[0])
     indexed = [
@@ -126,7 +128,7 @@ def _indexed(documents: Sequence[Document], vocabulary: Vocabulary) -> list[Docu
 
 def _views(document: Document) -> list[Document]:
     """The paper, its summary and its title, with and without the author's keywords."""
-    own = parts(document)
+    own = passages(document)
     texts = [replace(document, keywords=())]
     words = sum(part.text.count(" ") for part in own)
     texts += [view(own) for view, bound in zip((heading, summary), EXTENT_BOUNDS, strict=True) if words >= bound]
@@ -134,7 +136,7 @@ def _views(document: Document) -> list[Document]:
     return views + [replace(view, keywords=document.keywords) for view in views if document.keywords]
 
 
-def _lessons(documents: Sequence[Document], vocabulary: Vocabulary, numbers: dict[str, int]) -> list[Lesson]:
+def _lessons(documents: Sequence[Document], vocabulary: Vocabulary, numbers: dict[str, int]) -> list[IndexedDocument]:
     """Adds the IRIs that it meets to `numbers`."""
 
     def numbered(iris: Sequence[str]) -> Indices:
@@ -152,7 +154,7 @@ def _lessons(documents: Sequence[Document], vocabulary: Vocabulary, numbers: dic
     pairs = Pairs(wording.documents[wording.content], words)
     counts, bounds = pairs.sums(), pairs.documents.searchsorted(np.arange(len(documents) + 1))
     return [
-        Lesson(stems[pairs.numbers[start:end]], counts[start:end], numbered(own), numbered(document.concepts))
+        IndexedDocument(stems[pairs.numbers[start:end]], counts[start:end], numbered(own), numbered(document.concepts))
         for document, own, (start, end) in zip(documents, mentioned, pairwise(bounds), strict=True)
     ]
 

@@ -7,9 +7,9 @@ import numpy as np
 
 from kw2rdf.annotation import Keyword
 from kw2rdf.concepts.pairs import Flags, Pairs
-from kw2rdf.text.batch import ABSTRACT, TITLE, Batch
-from kw2rdf.text.keys import Indices, KeyIndex
-from kw2rdf.text.tokens import NUMBER, OPENING, PUNCTUATION, SENTENCE_END, STOP, has_any, tokenize
+from kw2rdf.language.batch import ABSTRACT, TITLE, Batch
+from kw2rdf.language.tokens import NUMBER, OPENING, PUNCTUATION, SENTENCE_END, STOP, has_any, tokenize
+from kw2rdf.support.keys import Indices, KeyIndex
 
 _TITLE_TOKENS = 20
 _OPENING_TOKENS = 250  # what stands in for the abstract of a text that has none

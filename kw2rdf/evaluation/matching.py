@@ -7,7 +7,7 @@ from functools import cache, lru_cache
 from kw2rdf.annotation import Keyword, Subject
 from kw2rdf.document import Document
 from kw2rdf.evaluation.scores import Answer, Ratio, Result, Scores
-from kw2rdf.text.normalize import primary_language, stemmer
+from kw2rdf.language.normalize import primary_language, stemmer
 
 CUTS = (5, 10)
 

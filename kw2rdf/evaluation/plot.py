@@ -6,11 +6,11 @@ from pathlib import Path
 import numpy as np
 
 from kw2rdf.evaluation.scores import Scores
-from kw2rdf.extras import needs_extra
-from kw2rdf.files import replacing
 from kw2rdf.learners.kernel import Floats
+from kw2rdf.support.extras import needs_extra
+from kw2rdf.support.files import replacing
 
-with needs_extra("plot", "--plot"):
+with needs_extra("plot", "`plot`"):
     from matplotlib.figure import Figure
 
 _BINS = 10

@@ -13,8 +13,8 @@ from kw2rdf.errors import ModelError, UsageError
 from kw2rdf.evaluation.matching import CUTS, judge_concepts, judge_keywords, match_key
 from kw2rdf.evaluation.scores import Result, Scores
 from kw2rdf.keywords.model import Model
-from kw2rdf.keywords.wu import Wu
-from kw2rdf.progress import Progress, silent
+from kw2rdf.keywords.published.wu import Wu
+from kw2rdf.support.progress import Progress, silent
 from kw2rdf.vocabulary import Vocabulary
 
 logger = logging.getLogger(__name__)
@@ -97,7 +97,7 @@ def _check_gold(documents: Sequence[Document], vocabulary: Vocabulary | None) ->
         raise ModelError("no document has keywords or concepts to compare with; give documents that have their own")
     if not has_keywords and len(unknown) == len(gold):
         raise ModelError(
-            f"the documents' concepts, such as {unknown[0]}, are not in the vocabulary; name theirs with --vocab"
+            f"the documents' concepts, such as {unknown[0]}, are not in the vocabulary; name theirs with `vocabulary`"
         )
     if vocabulary and unknown:
         message = "%d of the documents' %d concepts, such as %s, are not in the vocabulary and count as missed"

@@ -6,9 +6,9 @@ from dataclasses import replace
 import numpy as np
 
 from kw2rdf.annotation import Evidence, Keyword
-from kw2rdf.text.batch import Batch
-from kw2rdf.text.normalize import singular_form
-from kw2rdf.text.tokens import PUNCTUATION, tokenize
+from kw2rdf.language.batch import Batch
+from kw2rdf.language.normalize import singular_form
+from kw2rdf.language.tokens import PUNCTUATION, tokenize
 
 MOST_MENTIONS = 10
 

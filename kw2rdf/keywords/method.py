@@ -5,10 +5,10 @@ from dataclasses import dataclass, field
 from typing import ClassVar, Protocol, Self
 
 from kw2rdf.annotation import Keyword
-from kw2rdf.archive import State
 from kw2rdf.document import Document
-from kw2rdf.progress import Progress
-from kw2rdf.text.batch import Batch
+from kw2rdf.language.batch import Batch
+from kw2rdf.support.archive import State
+from kw2rdf.support.progress import Progress
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,7 +26,7 @@ class Method(Protocol):
 
     @property
     def threshold(self) -> float:
-        """The lowest score that is a keyword when the user gives no `--top` or `--threshold`."""
+        """The lowest score that is a keyword when the user gives no `top` or `threshold`."""
 
     @classmethod
     def train(cls, documents: Sequence[Document], settings: TrainingSettings, progress: Progress) -> Self:

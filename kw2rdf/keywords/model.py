@@ -10,10 +10,10 @@ from pathlib import Path
 import numpy as np
 import orjson
 
-from kw2rdf.archive import State, load_archive, save_archive
 from kw2rdf.errors import ModelError
 from kw2rdf.keywords.method import Method
 from kw2rdf.keywords.registry import method_class
+from kw2rdf.support.archive import State, load_archive, save_archive
 
 DEFAULT_MODEL = Path(__file__).parents[1] / "data" / "english.kw2rdf"
 

@@ -10,9 +10,9 @@ ENTRY_POINT_GROUP = "kw2rdf.methods"
 # Not entry points themselves, because scanning the installed packages would slow every start.
 _BUILT_IN = {
     "cascade": ("kw2rdf.keywords.cascade", "Cascade"),
-    "wu": ("kw2rdf.keywords.wu", "Wu"),
-    "chains": ("kw2rdf.keywords.chains.method", "Chains"),
-    "kea": ("kw2rdf.keywords.kea", "Kea"),
+    "wu": ("kw2rdf.keywords.published.wu", "Wu"),
+    "chains": ("kw2rdf.keywords.published.chains.method", "Chains"),
+    "kea": ("kw2rdf.keywords.published.kea", "Kea"),
 }
 
 

@@ -6,9 +6,9 @@ from typing import Self
 
 import numpy as np
 
-from kw2rdf.archive import State
 from kw2rdf.learners.entropy import Cuts, entropy
 from kw2rdf.learners.kernel import Floats, Numbers
+from kw2rdf.support.archive import State
 
 
 @dataclass(frozen=True, slots=True)

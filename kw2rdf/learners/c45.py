@@ -10,9 +10,9 @@ from typing import Any, Self
 
 import numpy as np
 
-from kw2rdf.archive import State
 from kw2rdf.learners.entropy import Cuts, entropy
 from kw2rdf.learners.kernel import Floats, Numbers
+from kw2rdf.support.archive import State
 
 _LEAST_CASES = 2
 _CONFIDENCE = 0.25

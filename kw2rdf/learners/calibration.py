@@ -6,8 +6,8 @@ from typing import Self
 
 import numpy as np
 
-from kw2rdf.archive import State
 from kw2rdf.learners.kernel import Floats, Numbers
+from kw2rdf.support.archive import State
 
 
 @dataclass(frozen=True, slots=True)

@@ -8,7 +8,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from kw2rdf.archive import State
+from kw2rdf.support.archive import State
 
 Floats = NDArray[np.float64]
 Numbers = NDArray[Any]  # of any real type

@@ -6,7 +6,7 @@ import numpy as np
 
 from kw2rdf.learners.dual import fit_dual
 from kw2rdf.learners.kernel import Numbers
-from kw2rdf.progress import Progress, silent
+from kw2rdf.support.progress import Progress, silent
 
 # The range of Wu et al., in steps of about a power of ten, with their own choice among them.
 GAMMAS = (1, 10, 100, 5000, 60_000)

@@ -8,7 +8,7 @@ from kw2rdf.document import Document
 from kw2rdf.namespaces import PREFIXES
 from kw2rdf.plugin import FUNCTION_NAMES
 from kw2rdf.rdf.terms import Iri, Literal, Term
-from kw2rdf.stores.sparql import Functions
+from kw2rdf.stores.sparql.query_text import Functions
 
 if TYPE_CHECKING:
     from kw2rdf.annotator import Annotator

@@ -5,8 +5,8 @@ from functools import lru_cache
 from urllib.parse import quote
 
 from kw2rdf.annotation import Concept
+from kw2rdf.language.normalize import primary_language, singular_form
 from kw2rdf.namespaces import DEFAULT_BASE
-from kw2rdf.text.normalize import primary_language, singular_form
 
 _NOT_IN_SLUG = re.compile(r"[^a-z0-9 ]+")
 _LOCAL_CONCEPT = re.compile(r"(.*)keyword/[a-z]{2,8}/[A-Za-z0-9%._~-]+")

@@ -16,7 +16,7 @@ _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]+")
 
 
 def result(annotation: Annotation) -> dict[str, Any]:
-    """The object of one line of `--format jsonl`."""
+    """The object of one line of JSON Lines."""
     document = annotation.document
     keywords: list[dict[str, Any]] = [
         {"text": keyword.text, "score": keyword.score, "source": keyword.source} for keyword in annotation.keywords

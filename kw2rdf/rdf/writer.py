@@ -38,7 +38,7 @@ def render(annotations: Sequence[Annotation], format: str, graph: str = DEFAULT_
     needs = list(map(descriptions, annotations))
     keyed = {text: _keyed(text, format == "nquads") for text in set().union(*needs)}
     if format == "nquads":
-        name = checked_iri(graph, "--graph")
+        name = checked_iri(graph, "`graph`")
         papers = [in_graph(text, name) for text in papers]
     keys = {text: key for text, (key, _) in keyed.items()}
     return Chunk(

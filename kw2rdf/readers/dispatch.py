@@ -11,9 +11,9 @@ from kw2rdf.document import PUBLIC_IRI_PREFIXES, Document, paper_iri
 from kw2rdf.errors import Failure, ReadError, UsageError
 from kw2rdf.readers.inputs import find_sources
 from kw2rdf.readers.kinds import holds_one_paper, identify, is_url, kind_of
-from kw2rdf.readers.one_paper import read_one_paper
+from kw2rdf.readers.papers.one_paper import read_one_paper
 from kw2rdf.readers.pieces import PIECE_BYTES, cut
-from kw2rdf.readers.source import FILTERED_OUT, Outcome, PassedOver, ReadOptions, Source, explaining
+from kw2rdf.readers.source import FILTERED_OUT, PassedOver, ReadOptions, ReadResult, Source, explaining
 
 logger = logging.getLogger(__name__)
 
@@ -75,7 +75,7 @@ def read_source(
         return
     results = _read_wanted(source, options, counts)
     if (options.abstracts or options.pdfs) and not holds_one_paper(source):
-        from kw2rdf.readers.richer import with_richer_text
+        from kw2rdf.readers.lookup.fuller_text import with_richer_text
 
         results = with_richer_text(results, options)
     yield from results
@@ -99,8 +99,8 @@ def _read_sources(sources: Iterable[Source | Failure], options: ReadOptions) -> 
         return list(read_one(source)) if isinstance(source, Source) and source.kind == "pdf" else read_one(source)
 
     if options.grobid:
-        from kw2rdf.readers.background import map_ahead
-        from kw2rdf.readers.grobid import CONCURRENT_REQUESTS
+        from kw2rdf.readers.papers.grobid import CONCURRENT_REQUESTS
+        from kw2rdf.support.threads import map_ahead
 
         yield from chain.from_iterable(map_ahead(read_if_pdf, sources, CONCURRENT_REQUESTS))
     else:
@@ -132,10 +132,12 @@ def _read_wanted(source: Source, options: ReadOptions, passed_over: Counter[str]
         yield Failure(source.name, str(error))
 
 
-def _outcomes(source: Source, options: ReadOptions) -> Iterator[Outcome]:
+def _outcomes(source: Source, options: ReadOptions) -> Iterator[ReadResult]:
     kind = kind_of(source)
     if options.selection.types and not kind.has_types:
-        raise ReadError(f"{source.name} is not dblp or BibTeX, so --type cannot choose among its records; leave it out")
+        raise ReadError(
+            f"{source.name} is not dblp or BibTeX, so `Selection.types` cannot choose among its records; leave it out"
+        )
     if kind.one_paper:
         yield from read_one_paper(source, options)
         return
@@ -144,7 +146,7 @@ def _outcomes(source: Source, options: ReadOptions) -> Iterator[Outcome]:
         yield first
         yield from outcomes
     elif not source.is_piece and source.kind != "oai":  # a harvest may rightly be empty
-        raise ReadError(f"{source.name} holds no {source.kind} records; check the export, or name its kind with --from")
+        raise ReadError(f"{source.name} holds no {source.kind} records; check the export, or name its kind with `kind`")
 
 
 def _finished(document: Document, source: Source, options: ReadOptions) -> Document | Failure:

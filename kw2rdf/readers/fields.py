@@ -4,8 +4,8 @@ import re
 import unicodedata
 from urllib.parse import unquote
 
-from kw2rdf.text.cleanup import mend_characters
-from kw2rdf.text.keyword_line import KEYWORD_LABEL
+from kw2rdf.structure.cleanup import mend_characters
+from kw2rdf.structure.keyword_line import KEYWORD_LABEL
 
 # Besides the semicolon, which they are all turned into.
 _SEPARATORS = r"[·•∙⋅◦▪■●|\n]|\s[-–—/.]\s|—|---"

@@ -6,10 +6,10 @@ from urllib.parse import parse_qsl, urlencode, urlsplit
 
 import requests
 
-from kw2rdf import net
 from kw2rdf.errors import ReadError
 from kw2rdf.readers.source import Limits, ReadOptions, Source
 from kw2rdf.readers.xml import parse, root_name
+from kw2rdf.support import net
 
 _TOKEN = re.compile(rb"<(?:\w+:)?resumptionToken\b[^>]*(?<!/)>(.*?)</", re.DOTALL)
 

@@ -53,8 +53,8 @@ def _sources_of(given: str | Path, options: ReadOptions) -> Iterable[Source | Fa
 
 
 def _from_url(url: str, options: ReadOptions) -> Iterable[Source]:
-    from kw2rdf import net
     from kw2rdf.readers.harvest import harvest
+    from kw2rdf.support import net
 
     asks_for_harvest = options.oai_set or options.oai_from or options.oai_until or "verb=ListRecords" in url
     if asks_for_harvest or (options.kind and kind_name(options.kind) == "oai"):
@@ -112,7 +112,7 @@ def _from_folder(folder: Path, options: ReadOptions) -> Iterator[Source | Failur
         counts = ", ".join(f"{count} {extension}" for extension, count in unknown.most_common())
         logger.warning("%s: passed over %d file(s) of unknown kinds (%s)", folder, unknown.total(), counts)
     if not found:
-        raise ReadError(f"{folder} holds no file of a known kind; check the path, or name the kind with --from")
+        raise ReadError(f"{folder} holds no file of a known kind; check the path, or name the kind with `kind`")
 
 
 def _identified(source: Source, options: ReadOptions) -> Source | Failure:

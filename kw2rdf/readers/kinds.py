@@ -24,29 +24,29 @@ class Kind:
     reader: str  # module:function, imported at first use
     extensions: tuple[str, ...] = ()
     one_paper: bool = False
-    has_types: bool = False  # whether --type can choose among its records
+    has_types: bool = False  # whether `Selection.types` can choose among its records
 
     def load(self) -> Reader:
         return cast(Reader, resolve_name(self.reader))
 
 
 KINDS = {
-    "pdf": Kind("kw2rdf.readers.pdf:read_pdf", (".pdf",), one_paper=True),
-    "postscript": Kind("kw2rdf.readers.postscript:read_postscript", (".ps",), one_paper=True),
-    "tei": Kind("kw2rdf.readers.tei:read_tei", (".tei",), one_paper=True),
-    "jats": Kind("kw2rdf.readers.jats:read_jats", (".nxml", ".jats"), one_paper=True),
-    "text": Kind("kw2rdf.readers.text:read_text", (".txt", ".text", ".md"), one_paper=True),
-    "jsonl": Kind("kw2rdf.readers.json_records:read_json_lines", (".jsonl", ".ndjson")),
-    "json": Kind("kw2rdf.readers.json_records:read_json", (".json",)),
-    "csl": Kind("kw2rdf.readers.json_records:read_csl"),
-    "openalex": Kind("kw2rdf.readers.json_records:read_openalex"),
-    "bibtex": Kind("kw2rdf.readers.bibtex:read_bibtex", (".bib", ".bibtex"), has_types=True),
-    "ris": Kind("kw2rdf.readers.ris:read_ris", (".ris", ".nbib", ".ciw", ".enw")),
-    "csv": Kind("kw2rdf.readers.sheets:read_sheet", (".csv", ".tsv", ".tab")),
-    "annif": Kind("kw2rdf.readers.annif:read_annif"),
-    "oai": Kind("kw2rdf.readers.oai:read_oai"),
-    "dblp": Kind("kw2rdf.readers.dblp:read_dblp", has_types=True),
-    "dblp-rdf": Kind("kw2rdf.readers.dblp_rdf:read_dblp_rdf", has_types=True),
+    "pdf": Kind("kw2rdf.readers.papers.pdf:read_pdf", (".pdf",), one_paper=True),
+    "postscript": Kind("kw2rdf.readers.papers.postscript:read_postscript", (".ps",), one_paper=True),
+    "tei": Kind("kw2rdf.readers.papers.tei:read_tei", (".tei",), one_paper=True),
+    "jats": Kind("kw2rdf.readers.papers.jats:read_jats", (".nxml", ".jats"), one_paper=True),
+    "text": Kind("kw2rdf.readers.papers.text:read_text", (".txt", ".text", ".md"), one_paper=True),
+    "jsonl": Kind("kw2rdf.readers.records.json_files:read_json_lines", (".jsonl", ".ndjson")),
+    "json": Kind("kw2rdf.readers.records.json_files:read_json", (".json",)),
+    "csl": Kind("kw2rdf.readers.records.json_files:read_csl"),
+    "openalex": Kind("kw2rdf.readers.records.json_files:read_openalex"),
+    "bibtex": Kind("kw2rdf.readers.records.bibtex:read_bibtex", (".bib", ".bibtex"), has_types=True),
+    "ris": Kind("kw2rdf.readers.records.tagged:read_ris", (".ris", ".nbib", ".ciw", ".enw")),
+    "csv": Kind("kw2rdf.readers.records.spreadsheet:read_sheet", (".csv", ".tsv", ".tab")),
+    "annif": Kind("kw2rdf.readers.records.annif:read_annif"),
+    "oai": Kind("kw2rdf.readers.records.oai:read_oai"),
+    "dblp": Kind("kw2rdf.readers.records.dblp:read_dblp", has_types=True),
+    "dblp-rdf": Kind("kw2rdf.readers.records.dblp_rdf:read_dblp_rdf", has_types=True),
 }
 _ALIASES = {"ps": "postscript", "txt": "text", "bib": "bibtex", "tsv": "csv", "csl-json": "csl", "oai-pmh": "oai"}
 _KIND_OF_EXTENSION = {extension: name for name, kind in KINDS.items() for extension in kind.extensions}
@@ -118,7 +118,7 @@ def _detect(source: Source) -> str:
         if extension[1:] in _installed_kinds():
             return extension[1:]
         if not is_url(source.name):
-            remedy = "save it as CSV" if extension in _SPREADSHEET_EXTENSIONS else "name its kind with --from"
+            remedy = "save it as CSV" if extension in _SPREADSHEET_EXTENSIONS else "name its kind with `kind`"
             raise UnknownKindError(f"{source.name} is of an unknown kind ({extension}); {remedy}")
     return _kind_of_content(source, extension)
 
@@ -138,7 +138,7 @@ def _kind_of_content(source: Source, extension: str) -> str:
         return _xml_kind(source.name, head, start)
     kind = kind or _opening(start, _OPENINGS)
     if kind is None and ("\0" in start or (source.path and source.name != "-")):
-        raise UnknownKindError(f"{source.name} is of an unknown kind; name its kind with --from")
+        raise UnknownKindError(f"{source.name} is of an unknown kind; name its kind with `kind`")
     return _refined(kind or "text", start)
 
 
@@ -167,7 +167,7 @@ def _xml_kind(name: str, head: bytes, start: str) -> str:
     if root == "RDF":
         return _rdf_kind(name, start)
     if not root:
-        raise ReadError(f"{name} is not XML, as it has no root element; name its kind with --from")
+        raise ReadError(f"{name} is not XML, as it has no root element; name its kind with `kind`")
     if root not in _KIND_OF_ROOT:
         raise UnknownKindError(f"{name} is XML of an unknown kind (<{root}>); give TEI, JATS, OAI-PMH or dblp's XML")
     return _KIND_OF_ROOT[root]

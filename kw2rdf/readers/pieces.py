@@ -9,7 +9,7 @@ from dataclasses import replace
 from typing import cast
 
 from kw2rdf.errors import ReadError
-from kw2rdf.readers.source import Limits, Piece, Source, explaining
+from kw2rdf.readers.source import ByteRange, Limits, Source, explaining
 
 PIECE_BYTES = 1 << 19
 DBLP_TYPES = (
@@ -44,7 +44,7 @@ def cut(source: Source, limits: Limits, size: int = PIECE_BYTES) -> Iterator[Sou
     for run, reached, is_last in _runs(source, limits, size):
         if start == 0 and source.kind == "dblp" and (opening := DBLP_HEAD.match(run)):
             head, tail = opening[0], DBLP_TAIL
-        piece = Piece(start, start + len(run), line, reached, head if start else b"", b"" if is_last else tail)
+        piece = ByteRange(start, start + len(run), line, reached, head if start else b"", b"" if is_last else tail)
         if by_position:
             yield replace(source, piece=piece)
         else:

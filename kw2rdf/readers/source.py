@@ -22,10 +22,10 @@ _DECOMPRESSORS: dict[bytes, Callable[..., object]] = {b"\x1f\x8b": gzip.open, b"
 class Limits:
     """The most that one document may take. A file of many records is streamed and has no limit."""
 
-    megabytes: float = 200  # --max-megabytes
-    pages: int = 2_000  # --max-pages
-    characters: int = 5_000_000  # --max-characters
-    seconds: float = 60  # --max-seconds
+    megabytes: float = 200
+    pages: int = 2_000
+    characters: int = 5_000_000
+    seconds: float = 60
 
     @property
     def size(self) -> int:
@@ -34,16 +34,16 @@ class Limits:
 
     def check_size(self, size: int, name: str) -> None:
         if size > self.size:
-            raise LimitError(f"{name} is past the limit of {self.megabytes:g} MB a document; raise --max-megabytes")
+            raise LimitError(f"{name} is past the limit of {self.megabytes:g} MB a document; raise `Limits.megabytes`")
 
     def check_length(self, characters: int, name: str) -> None:
         if characters > self.characters:
             raise LimitError(
-                f"{name} is past the limit of {self.characters:,} characters a document; raise --max-characters"
+                f"{name} is past the limit of {self.characters:,} characters a document; raise `Limits.characters`"
             )
 
     def past_time(self, name: str) -> LimitError:
-        return LimitError(f"{name} is past the limit of {self.seconds:g} s of reading; raise --max-seconds")
+        return LimitError(f"{name} is past the limit of {self.seconds:g} s of reading; raise `Limits.seconds`")
 
 
 @dataclass(frozen=True, slots=True)
@@ -82,7 +82,7 @@ class ReadOptions:
 
 
 @dataclass(frozen=True, slots=True)
-class Piece:
+class ByteRange:
     """A run of whole records in a larger file."""
 
     start: int
@@ -101,7 +101,7 @@ class Source:
     path: Path | None = None
     data: bytes = field(default=b"", repr=False)
     kind: str = ""
-    piece: Piece | None = None
+    piece: ByteRange | None = None
     companion: "Source | None" = None  # more about the same paper: a PDF's TEI, or the subjects of a text
 
     @property
@@ -136,7 +136,7 @@ class Source:
         except UnicodeError as error:
             raise ReadError(
                 f"{self.name} is not {encoding.upper().removesuffix('-SIG')} text; "
-                "save it as UTF-8, or name its encoding, as in --encoding cp1252"
+                "save it as UTF-8, or name its encoding, as in `encoding` cp1252"
             ) from error
 
     @contextmanager
@@ -202,12 +202,12 @@ class PassedOver:
     reason: str  # a plural, such as "person pages"
 
 
-FILTERED_OUT = PassedOver("records outside --year, --venue or --type")
+FILTERED_OUT = PassedOver("records outside `Selection.years`, `Selection.venues` or `Selection.types`")
 
-Outcome = Document | Failure | PassedOver
+ReadResult = Document | Failure | PassedOver
 
 # Raises `ReadError` if the whole source is unreadable, and yields a `Failure` for one bad record.
-Reader = Callable[[Source, ReadOptions], Iterator[Outcome]]
+Reader = Callable[[Source, ReadOptions], Iterator[ReadResult]]
 
 
 @contextmanager

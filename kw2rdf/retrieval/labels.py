@@ -5,12 +5,12 @@ import re
 from dataclasses import dataclass
 from itertools import product
 
-from kw2rdf.catalogue.paging import all_rows
 from kw2rdf.document import public_iri
 from kw2rdf.errors import UsageError
+from kw2rdf.language.normalize import singular_form
 from kw2rdf.rdf.terms import Iri, Literal, Term, is_iri
 from kw2rdf.stores import Store
-from kw2rdf.text.normalize import singular_form
+from kw2rdf.stores.paging import all_rows
 
 _IRI_PREFIXES = ("http://", "https://", "urn:")
 _USUAL_LANGUAGES = ("", "en", "en-gb", "en-us")

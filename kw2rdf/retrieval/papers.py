@@ -7,14 +7,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import chain
 
-from kw2rdf.catalogue import properties as known
-from kw2rdf.catalogue.description import describe
-from kw2rdf.catalogue.paging import rows_about
 from kw2rdf.errors import UsageError
 from kw2rdf.rdf.terms import Iri, Literal, Term, iri
 from kw2rdf.readers.fields import find_year
+from kw2rdf.readers.graph import properties as known
+from kw2rdf.readers.graph.description import describe
 from kw2rdf.retrieval.labels import meaning
 from kw2rdf.stores import Store
+from kw2rdf.stores.paging import rows_about
 
 _NARROWER = "SELECT DISTINCT ?concept WHERE { ?concept (skos:broader|skos:broadMatch)* $broader }"
 # Grouping a union does the work of OPTIONAL without a lookup for each paper. A rejected subject keeps its score,

@@ -12,7 +12,7 @@ from kw2rdf.errors import QueryError, UsageError
 from kw2rdf.rdf.terms import Literal, Term
 from kw2rdf.retrieval.labels import meaning, typed_iri, typed_paper
 from kw2rdf.stores import Answer, Store
-from kw2rdf.stores.sparql import Functions
+from kw2rdf.stores.sparql.query_text import Functions
 
 _PAPER_COUNT = "SELECT (COUNT(?paper) AS ?papers) WHERE { ?paper dcterms:subject $concept }"
 

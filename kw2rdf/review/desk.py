@@ -9,16 +9,16 @@ from kw2rdf.annotation import Concept
 from kw2rdf.annotator import Annotator
 from kw2rdf.document import Document
 from kw2rdf.errors import Kw2rdfError, UsageError
-from kw2rdf.progress import Progress, silent
 from kw2rdf.rdf.local import base_of, local_concept
 from kw2rdf.rdf.terms import is_iri
 from kw2rdf.readers.fields import one_line
-from kw2rdf.review.learning import Learner
-from kw2rdf.review.lessons import frozen_annotator, lessons_of, review_of
+from kw2rdf.review.learning.learner import Learner
+from kw2rdf.review.learning.lessons import frozen_annotator, lessons_of, review_of
 from kw2rdf.review.overview import Overview
 from kw2rdf.review.reading import SheetReader, in_parts
-from kw2rdf.review.sheet import Heading, Phrase, Sheet
+from kw2rdf.review.sheet import Phrase, Sheet, SubjectHeading
 from kw2rdf.stores import Decision, Store
+from kw2rdf.support.progress import Progress, silent
 
 Verdict = Literal["accepted", "rejected"]
 
@@ -28,7 +28,7 @@ class NotInStoreError(Kw2rdfError):
 
 
 @dataclass(frozen=True, slots=True)
-class Ruling:
+class DecisionRequest:
     """What a reviewer says of a concept, given by IRI or label, or of a keyword."""
 
     paper: str
@@ -83,12 +83,12 @@ class Desk:
 
     def decide(self, paper: str, subject: str, verdict: Verdict, reviewer: str) -> Sheet:
         """Accept or reject a concept, given by IRI or label, or a keyword. It is on disk when this returns."""
-        return checked(self.settle([Ruling(paper, subject, verdict, reviewer)])[0])
+        return checked(self.settle([DecisionRequest(paper, subject, verdict, reviewer)])[0])
 
     def undo(self, paper: str, subject: str) -> Sheet:
-        return checked(self.settle([Ruling(paper, subject, None)])[0])
+        return checked(self.settle([DecisionRequest(paper, subject, None)])[0])
 
-    def settle(self, rulings: Sequence[Ruling]) -> list[Outcome]:
+    def settle(self, rulings: Sequence[DecisionRequest]) -> list[Outcome]:
         """Carry out rulings on different papers at once. Each gets its paper's new sheet, or its own error."""
         outcomes: dict[str, Outcome] = {ruling.paper: _not_in_store(ruling.paper) for ruling in rulings}
         by_paper = {ruling.paper: ruling for ruling in rulings}
@@ -142,13 +142,13 @@ class Desk:
             raise UsageError(f"{self.store.location} keeps no text to learn from; learning needs an embedded store")
         return self.learner
 
-    def heading(self, sheet: Sheet, subject: str) -> Heading:
+    def heading(self, sheet: Sheet, subject: str) -> SubjectHeading:
         """The paper's heading that `subject` stands for, or else a new one."""
         subject = one_line(subject)
         found = sheet.heading(subject) or sheet.labelled(subject) or self._new_heading(sheet, subject)
         return sheet.heading(found.key) or found
 
-    def lineage(self, heading: Heading) -> list[Concept]:
+    def lineage(self, heading: SubjectHeading) -> list[Concept]:
         """What the store must be told, so that it can describe a concept which no annotator has suggested."""
         vocabulary = self._annotator.vocabulary
         concept = vocabulary.get(heading.key)
@@ -163,21 +163,21 @@ class Desk:
             self.learner.learn({paper: {} for paper in papers} | lessons_of(reviews, self._frozen))
         return sheets
 
-    def _new_heading(self, sheet: Sheet, subject: str) -> Heading:
+    def _new_heading(self, sheet: Sheet, subject: str) -> SubjectHeading:
         match self._annotator.vocabulary.find(subject):
             case [concept]:
-                return Heading(concept)
+                return SubjectHeading(concept)
             case [_, *_] as concepts:
                 senses = ", ".join(concept.iri for concept in concepts)
                 raise UsageError(f"{subject!r} is a label of several concepts; choose one of {senses}")
         if "://" in subject or subject.startswith("urn:"):
-            raise UsageError(f"{subject} is not in the vocabulary; give the right one with --vocab")
+            raise UsageError(f"{subject} is not in the vocabulary; give the right one with `vocabulary`")
         if not any(map(str.isalnum, subject)):
             raise UsageError(f"{subject!r} has no letter or digit; give a concept or a keyword")
         language = self._annotator.model.language
         bases = (base for heading in sheet.headings if (base := base_of(heading.key)))
         concept = local_concept(subject, language, next(bases, self._annotator.settings.base))
-        return Heading(concept, (Phrase(subject, language),))
+        return SubjectHeading(concept, (Phrase(subject, language),))
 
 
 def checked(outcome: Outcome) -> Sheet:
@@ -190,7 +190,7 @@ def _not_in_store(paper: str) -> NotInStoreError:
     return NotInStoreError(f"{paper} is not in the store; annotate it first")
 
 
-def decision_on(heading: Heading, paper: str, verdict: Verdict, reviewer: str) -> Decision:
+def decision_on(heading: SubjectHeading, paper: str, verdict: Verdict, reviewer: str) -> Decision:
     decision = Decision(paper, verdict, concept=heading.concept.iri if heading.concept else "", reviewer=reviewer)
     if not heading.phrases:
         return decision

@@ -10,7 +10,7 @@ from kw2rdf.rdf.local import base_of
 from kw2rdf.readers import Source
 from kw2rdf.review.desk import Desk, Verdict, decision_on
 from kw2rdf.review.reading import SheetReader
-from kw2rdf.review.sheet import Heading, Phrase, Sheet
+from kw2rdf.review.sheet import Phrase, Sheet, SubjectHeading
 from kw2rdf.review.spreadsheets import Row, read_rows, write_rows
 from kw2rdf.stores import Decision, Store
 
@@ -69,20 +69,20 @@ def import_decisions(desk: Desk, source: Source, encoding: str | None = None) ->
     return Imported(len(newer), len(rows) - len(newer) - older - len(failures), older, failures)
 
 
-def _heading(desk: Desk, sheet: Sheet | None, row: Row) -> Heading:
+def _heading(desk: Desk, sheet: Sheet | None, row: Row) -> SubjectHeading:
     if sheet is None:
         raise UsageError(f"the paper {row['paper']!r} is not in the store; annotate it, and import again")
     concept, text = row["concept"], row["keyword"] or row["label"]
     phrases = (Phrase(row["keyword"], row["language"]),) if row["keyword"] else ()
     if phrases and not concept:
-        return sheet.labelled(text) or Heading(None, phrases)
+        return sheet.labelled(text) or SubjectHeading(None, phrases)
     if base_of(concept):
         return sheet.heading(concept) or _local_heading(desk.heading(sheet, text), concept, text)
     heading = desk.heading(sheet, concept or text)
     return replace(heading, phrases=phrases or heading.phrases)
 
 
-def _local_heading(heading: Heading, concept: str, text: str) -> Heading:
+def _local_heading(heading: SubjectHeading, concept: str, text: str) -> SubjectHeading:
     """A local concept is made anew from its keyword, in which a spreadsheet may have seen a number or a date."""
     if not heading.is_controlled and heading.key.rpartition("/")[2] != concept.rpartition("/")[2]:
         raise UsageError(f"{text!r} is not the keyword of {concept}; restore it, or empty the column concept")

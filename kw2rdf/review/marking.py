@@ -5,15 +5,15 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from kw2rdf.document import Document
+from kw2rdf.language.batch import Batch
 from kw2rdf.review.mentions import find_mentions
-from kw2rdf.review.sheet import Heading
-from kw2rdf.text.batch import Batch
+from kw2rdf.review.sheet import SubjectHeading
 
 _Span = tuple[int, int, int]  # start, end, and which heading
 
 
 @dataclass(frozen=True, slots=True)
-class Run:
+class MarkedSpan:
     """A stretch of text that is evidence for the same headings throughout."""
 
     text: str
@@ -21,13 +21,13 @@ class Run:
 
 
 @dataclass(frozen=True, slots=True)
-class Passage:
+class MarkedPassage:
     section: str  # as in `Evidence`
     heading: str
-    runs: tuple[Run, ...]
+    runs: tuple[MarkedSpan, ...]
 
 
-def marked(document: Document, headings: Sequence[Heading], language: str) -> list[Passage]:
+def marked(document: Document, headings: Sequence[SubjectHeading], language: str) -> list[MarkedPassage]:
     """The title, the abstract and the rest. Mentions are sought anew, as a store seldom holds the evidence."""
     names = [(name, number) for number, heading in enumerate(headings) for name in _names(heading)]
     batch = Batch([document], language)
@@ -43,26 +43,26 @@ def marked(document: Document, headings: Sequence[Heading], language: str) -> li
         *((section.role, index, section.heading, section.text) for index, section in enumerate(document.sections)),
     ]
     return [
-        Passage(section, heading, tuple(cut(text, spans[section, index])))
+        MarkedPassage(section, heading, tuple(cut(text, spans[section, index])))
         for section, index, heading, text in fields
         if text and section != "references"
     ]
 
 
-def cut(text: str, spans: set[_Span]) -> Iterator[Run]:
+def cut(text: str, spans: set[_Span]) -> Iterator[MarkedSpan]:
     """Runs that add up to the text, however the spans overlap."""
     changes = [(at, step, number) for start, end, number in spans for at, step in ((start, 1), (end, -1))]
     active: list[int] = []
     done = 0
     for at, step, number in sorted(changes):
         if at > done:
-            yield Run(text[done:at], tuple(sorted(set(active))))
+            yield MarkedSpan(text[done:at], tuple(sorted(set(active))))
             done = at
         (active.append if step > 0 else active.remove)(number)
     if text[done:]:
-        yield Run(text[done:])
+        yield MarkedSpan(text[done:])
 
 
-def _names(heading: Heading) -> set[str]:
+def _names(heading: SubjectHeading) -> set[str]:
     names = {name for phrase in heading.phrases for name in (phrase.text, *phrase.variants)}
     return names | {heading.label, *(heading.concept.alt_labels if heading.concept else ())}

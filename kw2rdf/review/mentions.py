@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from kw2rdf.text.batch import Batch
-from kw2rdf.text.keys import Indices, phrase_keys
-from kw2rdf.text.tokens import ACRONYM, tokenize
+from kw2rdf.language.batch import Batch
+from kw2rdf.language.tokens import ACRONYM, tokenize
+from kw2rdf.support.keys import Indices, phrase_keys
 
 
 class Mentions(NamedTuple):

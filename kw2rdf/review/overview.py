@@ -16,7 +16,7 @@ _DOUBTS_SHOWN = 3
 
 
 @dataclass(frozen=True, slots=True)
-class Card:
+class PaperSummary:
     """One paper in a list."""
 
     paper: str
@@ -34,7 +34,7 @@ class Overview:
 
     def __init__(self) -> None:
         self._lock = threading.RLock()
-        self._cards: dict[str, Card] = {}
+        self._cards: dict[str, PaperSummary] = {}
         self._concepts: dict[str, Concept] = {}
         self._papers: defaultdict[str, set[str]] = defaultdict(set)
         self._narrower: defaultdict[str, set[str]] = defaultdict(set)
@@ -56,13 +56,13 @@ class Overview:
                 self._papers[subject].add(sheet.paper)
                 self._shelve(subject, concepts)
 
-    def queue(self, limit: int) -> list[Card]:
+    def queue(self, limit: int) -> list[PaperSummary]:
         """Papers with undecided headings, the least certain first."""
         with self._lock:
             waiting = [card for card in self._cards.values() if card.undecided]
         return nsmallest(limit, waiting, _place_in_queue)
 
-    def next_after(self, paper: str) -> Card | None:
+    def next_after(self, paper: str) -> PaperSummary | None:
         """The head of the queue, or what follows a paper that was left unfinished, so that one can skip on."""
         with self._lock:
             waiting = [card for card in self._cards.values() if card.undecided and card.paper != paper]
@@ -79,7 +79,7 @@ class Overview:
     def concept(self, iri: str) -> Concept | None:
         return self._concepts.get(iri)
 
-    def papers(self, concept: str | None = None) -> list[Card]:
+    def papers(self, concept: str | None = None) -> list[PaperSummary]:
         """The papers on a concept or a narrower one, or else all papers. The newest come first."""
         with self._lock:
             cards = [self._cards[paper] for paper in (self._under(concept) if concept else self._cards)]
@@ -118,19 +118,19 @@ class Overview:
         return sorted(counted, key=lambda pair: (-pair[1], pair[0].label))
 
 
-def by_year(cards: Iterable[Card]) -> dict[int, int]:
+def by_year(cards: Iterable[PaperSummary]) -> dict[int, int]:
     """The number of papers in each year from the first to the last."""
     counts = Counter(card.year for card in cards if card.year)
     return {year: counts[year] for year in range(min(counts, default=1), max(counts, default=0) + 1)}
 
 
-def _place_in_queue(card: Card) -> tuple[float, str]:
+def _place_in_queue(card: PaperSummary) -> tuple[float, str]:
     return card.certainty, card.paper
 
 
-def _card(sheet: Sheet) -> Card:
+def _card(sheet: Sheet) -> PaperSummary:
     undecided = sheet.undecided
-    return Card(
+    return PaperSummary(
         paper=sheet.paper,
         title=sheet.title,
         year=sheet.year,

@@ -5,15 +5,15 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 
 from kw2rdf.annotation import Concept
-from kw2rdf.catalogue.description import Description, describe
-from kw2rdf.catalogue.paging import all_rows, rows_about
-from kw2rdf.catalogue.properties import HEADLINE_PROPERTIES, IDENTIFIERS
 from kw2rdf.namespaces import DC, DCTERMS, ITSRDF, KW, OA, SKOS
 from kw2rdf.rdf.local import base_of, keyword_iri
 from kw2rdf.rdf.terms import Iri, Literal, Term, is_iri, read_term
 from kw2rdf.readers.fields import find_year
-from kw2rdf.review.sheet import Heading, Phrase, Sheet, best_first
+from kw2rdf.readers.graph.description import Description, describe
+from kw2rdf.readers.graph.properties import HEADLINE_PROPERTIES, IDENTIFIERS
+from kw2rdf.review.sheet import Phrase, Sheet, SubjectHeading, best_first
 from kw2rdf.stores import Decision, Store
+from kw2rdf.stores.paging import all_rows, rows_about
 
 _AT_ONCE = 40  # papers; the desk is locked while they are read
 
@@ -94,7 +94,7 @@ class SheetReader:
             iris = {broader for iri in unknown for broader in met[iri].broader}
         self.concepts.update(met)  # at once, so that no other thread finds a concept without its ancestors
 
-    def _headings(self, paper: Facts, nodes: list[Facts], decisions: list[Decision]) -> list[Heading]:
+    def _headings(self, paper: Facts, nodes: list[Facts], decisions: list[Decision]) -> list[SubjectHeading]:
         values = paper.terms(DCTERMS.subject, DC.subject, KW.withheld)
         values += [Iri(one.concept) if one.concept else Literal(one.keyword, one.language) for one in decisions]
         concepts = {value.value for value in values if isinstance(value, Iri)}
@@ -122,7 +122,7 @@ class SheetReader:
         for key in phrases.keys() - decided.keys():
             phrases[key] = [phrase for phrase in phrases[key] if phrase.text not in withheld]
         return [
-            Heading(
+            SubjectHeading(
                 concept=self.concepts[key] if key in concepts else None,
                 phrases=tuple(own),
                 score=scores.get(key, max((phrase.score for phrase in own if phrase.score is not None), default=None)),
@@ -138,7 +138,7 @@ def in_parts(items: Sequence[str]) -> Iterator[Sequence[str]]:
     return (items[start : start + _AT_ONCE] for start in range(0, len(items), _AT_ONCE))
 
 
-def _sheet(paper: str, facts: Facts, headings: list[Heading]) -> Sheet:
+def _sheet(paper: str, facts: Facts, headings: list[SubjectHeading]) -> Sheet:
     return Sheet(
         paper=paper,
         title=facts.text(DCTERMS.title),

@@ -15,13 +15,13 @@ class Phrase:
 
     text: str
     language: str = ""
-    score: float | None = None  # a store written with `--detail subjects` has none
+    score: float | None = None  # a store written with the detail "subjects" has none
     by_author: bool = False
     variants: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
-class Heading:
+class SubjectHeading:
     """What one decision is about: a vocabulary's concept with the keywords that name it, or a keyword."""
 
     concept: Concept | None  # of a vocabulary, or the keyword's own in the local scheme
@@ -55,14 +55,14 @@ class Heading:
 class Sheet:
     paper: str  # its IRI
     title: str
-    headings: tuple[Heading, ...]  # best first
+    headings: tuple[SubjectHeading, ...]  # best first
     authors: tuple[str, ...] = ()
     year: int | None = None
     venue: str = ""
     identifiers: tuple[str, ...] = ()
 
     @property
-    def undecided(self) -> list[Heading]:
+    def undecided(self) -> list[SubjectHeading]:
         return [heading for heading in self.headings if not heading.decision]
 
     @property
@@ -70,27 +70,27 @@ class Sheet:
         """The mean score of what is still to be decided."""
         return fmean([heading.score or 0 for heading in self.undecided] or [1])
 
-    def heading(self, key: str) -> Heading | None:
+    def heading(self, key: str) -> SubjectHeading | None:
         return next((heading for heading in self.headings if heading.key == key), None)
 
-    def labelled(self, text: str) -> Heading | None:
+    def labelled(self, text: str) -> SubjectHeading | None:
         wanted = text.casefold()
         return next((heading for heading in self.headings if heading.label.casefold() == wanted), None)
 
 
-def best_first(headings: Iterable[Heading]) -> tuple[Heading, ...]:
+def best_first(headings: Iterable[SubjectHeading]) -> tuple[SubjectHeading, ...]:
     """What a reviewer added comes first, next to where it was typed."""
     return tuple(sorted(headings, key=lambda heading: (not heading.added, -(heading.score or 0), heading.label)))
 
 
 def sheet_of(annotation: Annotation) -> Sheet:
     """The sheet of a paper that is not in a store."""
-    headings = {subject.iri: Heading(subject.concept, score=subject.score) for subject in annotation.concepts}
+    headings = {subject.iri: SubjectHeading(subject.concept, score=subject.score) for subject in annotation.concepts}
     for keyword in annotation.keywords:
         phrase = Phrase(keyword.text, annotation.language, keyword.score, keyword.source == "author", keyword.variants)
         if named := headings.get(keyword.concept):
             headings[keyword.concept] = replace(named, phrases=(*named.phrases, phrase))
         else:
-            headings[keyword.text] = Heading(None, (phrase,), keyword.score)
+            headings[keyword.text] = SubjectHeading(None, (phrase,), keyword.score)
     paper = annotation.document
     return Sheet(annotation.iri, paper.title, best_first(headings.values()), paper.authors, paper.year, paper.venue)

@@ -12,9 +12,9 @@ from starlette.exceptions import HTTPException
 from kw2rdf.annotator import Annotator
 from kw2rdf.errors import Kw2rdfError
 from kw2rdf.readers import ReadOptions
-from kw2rdf.service import about, annif, annotating, browsing, publishing, reconcile, reviewing, sparql
 from kw2rdf.service.guard import Access, Guard
 from kw2rdf.service.responses import explain
+from kw2rdf.service.routes import about, annif, annotating, browsing, publishing, reconcile, reviewing, sparql
 from kw2rdf.service.state import Service
 from kw2rdf.stores import Store
 from kw2rdf.version import VERSION
@@ -42,7 +42,7 @@ def create_app(
     app.state.service = service
     for part in (annif, annotating, reconcile, sparql, browsing, reviewing, publishing, about):
         app.include_router(part.router)
-    app.mount("/static", StaticFiles(packages=[(__package__, "static")]))
+    app.mount("/static", StaticFiles(packages=[(__package__, "pages/static")]))
     for kind in (Kw2rdfError, OSError, HTTPException, RequestValidationError, ValidationError):
         app.add_exception_handler(kind, explain)
     app.add_middleware(Guard, access=service.access)

@@ -45,7 +45,7 @@ class Access:
 
     @property
     def too_large(self) -> str:
-        return f"The request is past the limit of {self.megabytes:g} MB; raise --max-request-megabytes."
+        return f"The request is past the limit of {self.megabytes:g} MB; raise `Access.megabytes`."
 
     def check_size(self, size: int) -> None:
         if size > self.most_bytes:
@@ -55,7 +55,7 @@ class Access:
         if _is_from_another_site(headers):
             raise HTTPException(403, "Another site's page may not write here; use this server's own pages.")
         if self.public and not self.token:
-            raise HTTPException(403, "This server is public and has no token, so it only reads; start it with --token.")
+            raise HTTPException(403, "This server is public and has no token, so it only reads; start it with `token`.")
         if self.token and not secrets.compare_digest(_given_token(headers), self.token.encode()):
             remedy = "Writing needs the server's token; send it as 'Authorization: Bearer TOKEN'."
             raise HTTPException(401, remedy, {"www-authenticate": "Bearer"})
@@ -101,7 +101,7 @@ class Guard:
         app = self._open_app if scope["path"].startswith(_OPEN_TO_OTHER_SITES) else self._app
         # Another site can point its own name at 127.0.0.1, and its pages would then count as ours.
         if not self._access.public and not is_loopback(_host_name(headers)):
-            app = PlainTextResponse("This server answers only as localhost; behind a proxy, give it --public.", 421)
+            app = PlainTextResponse("This server answers only as localhost; behind a proxy, give it `public`.", 421)
         return await app(scope, self._limited(receive, int(headers.get("content-length", 0))), send_safely)
 
     def _limited(self, receive: Receive, stated_size: int) -> Receive:

@@ -16,6 +16,7 @@ from starlette.exceptions import HTTPException
 from kw2rdf.errors import Kw2rdfError, LimitError, QueryError, ReadError, UsageError
 from kw2rdf.review.desk import NotInStoreError
 from kw2rdf.service.negotiation import preferred
+from kw2rdf.service.remedies import for_visitors
 from kw2rdf.service.state import Service
 from kw2rdf.stores import QueryTimeoutError
 
@@ -33,7 +34,7 @@ def link(path: str, **parameters: object) -> str:
     return f"{path}?{urlencode(parameters)}"
 
 
-_templates = Environment(loader=PackageLoader(__package__), autoescape=True, auto_reload=False)
+_templates = Environment(loader=PackageLoader(__package__, "pages/templates"), autoescape=True, auto_reload=False)
 _templates.globals["link"] = link
 _templates.filters["number"] = "{:,}".format
 _templates.filters["counted"] = lambda count, noun: f"{count:,} {noun}{'s' * (count != 1)}"
@@ -76,7 +77,7 @@ async def explain(request: Request, error: Exception) -> Response:
         status, detail = 400, "; ".join(map(_described, error.errors()[:5]))
     else:
         status, detail = status_of(error) if isinstance(error, Kw2rdfError) else 503, str(error)
-    title = HTTPStatus(status).phrase
+    title, detail = HTTPStatus(status).phrase, for_visitors(detail)
     if wants_page(request) and request.headers.get("sec-fetch-dest", "document") == "document":
         return page(request.app.state.service, "problem.html", status, title=title, detail=detail)
     if status == 413 and request.url.path.startswith("/v1"):  # as Annif's description has it

@@ -19,7 +19,7 @@ def listen(host: str, port: int) -> socket.socket:
         listener = socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
     except OSError as error:
         cause = str(error.strerror).partition(" (")[0].lower()
-        raise ServiceError(f"cannot listen on {host}, port {port}: {cause}; give another --host or --port") from error
+        raise ServiceError(f"cannot listen on {host}, port {port}: {cause}; give another `host` or `port`") from error
     # Connections inherit this. Without it each small answer waits some 40 ms for the client's acknowledgement.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     return listener

@@ -11,7 +11,7 @@ from fastapi import Depends, HTTPException, Request
 from kw2rdf.annotator import Annotator, Corrector
 from kw2rdf.errors import Kw2rdfError
 from kw2rdf.readers import ReadOptions
-from kw2rdf.review.desk import Desk, Outcome, Ruling
+from kw2rdf.review.desk import DecisionRequest, Desk, Outcome
 from kw2rdf.review.overview import Overview
 from kw2rdf.review.reading import in_parts
 from kw2rdf.service.guard import Access
@@ -52,7 +52,7 @@ class Service:
             self.survey.wait()
         return self.required_desk().overview
 
-    async def _settle(self, rulings: list[Ruling]) -> list[Outcome]:
+    async def _settle(self, rulings: list[DecisionRequest]) -> list[Outcome]:
         return await to_thread.run_sync(self.required_desk().settle, rulings)
 
 

@@ -5,27 +5,27 @@ from pathlib import Path
 
 from kw2rdf.namespaces import DEFAULT_GRAPH
 from kw2rdf.rdf.terms import checked_iri
-from kw2rdf.stores.answers import Answer, Rows, Triples
+from kw2rdf.stores.backends.embedded import EmbeddedBackend
+from kw2rdf.stores.backends.folder import Mode
 from kw2rdf.stores.decisions import Decision
-from kw2rdf.stores.embedded import EmbeddedBackend
-from kw2rdf.stores.entries import BATCH_TRIPLES, Entry, prepare
 from kw2rdf.stores.errors import CutResultError, QueryTimeoutError, StoreLockedError
-from kw2rdf.stores.folder import Mode
 from kw2rdf.stores.graphs import check_graph
-from kw2rdf.stores.store import Report, Store
+from kw2rdf.stores.sparql.answers import Answer, Rows, Triples
+from kw2rdf.stores.store import Store, WriteReport
+from kw2rdf.stores.updates.prepared import BATCH_TRIPLES, PreparedPaper, prepare
 
 __all__ = [
     "BATCH_TRIPLES",
     "Answer",
     "CutResultError",
     "Decision",
-    "Entry",
+    "PreparedPaper",
     "QueryTimeoutError",
-    "Report",
     "Rows",
     "Store",
     "StoreLockedError",
     "Triples",
+    "WriteReport",
     "memory_store",
     "open_store",
     "prepare",
@@ -51,7 +51,7 @@ def open_store(
     """
     check_graph(graph)
     if isinstance(location, str) and _ADDRESS.match(location):
-        from kw2rdf.stores.remote import RemoteBackend
+        from kw2rdf.stores.backends.remote import RemoteBackend
 
         return Store(RemoteBackend(location, update_url, graph_store_url), graph, writable=mode != "read")
     return Store(EmbeddedBackend(Path(location), mode, holder), graph, writable=mode != "read")
@@ -61,7 +61,7 @@ def memory_store(path: Path | None = None, *, base: str | None = None) -> Store:
     """A store that is empty, or holds an RDF file, whose relative IRIs are resolved against `base`."""
     backend = EmbeddedBackend()
     if base:
-        checked_iri(base, "--base")
+        checked_iri(base, "`base`")
     if path:
         backend.load(path, base)
     return Store(backend)

@@ -12,7 +12,7 @@ from kw2rdf.rdf import terms
 from kw2rdf.rdf.local import base_of, local_concept
 from kw2rdf.rdf.terms import Triple, iri, is_iri, literal, read_term
 from kw2rdf.rdf.triples import mint
-from kw2rdf.stores.backend import Backend
+from kw2rdf.stores.backends.interface import Backend
 from kw2rdf.stores.graphs import DECISIONS
 
 _VERDICTS = {"accepted": KW.Accepted, "rejected": KW.Rejected}

@@ -5,9 +5,9 @@ from hashlib import blake2b
 from kw2rdf.errors import StoreError, UsageError
 from kw2rdf.namespaces import CONCEPTS_GRAPH, DECISIONS_GRAPH, DEFAULT_GRAPH, KW, RDF
 from kw2rdf.rdf.terms import Triple, checked_iri, iri
-from kw2rdf.stores.answers import Rows
-from kw2rdf.stores.backend import Backend, insert
-from kw2rdf.stores.sparql import Dataset, Query
+from kw2rdf.stores.backends.interface import Backend, insert
+from kw2rdf.stores.sparql.answers import Rows
+from kw2rdf.stores.sparql.query_text import Dataset, Query
 
 CONCEPTS = iri(CONCEPTS_GRAPH)
 DECISIONS = iri(DECISIONS_GRAPH)
@@ -38,15 +38,15 @@ def claim(backend: Backend, graph: str) -> None:
     if holds_triples(backend, node):
         raise StoreError(
             f"{backend.location}: the graph {graph} holds triples that kw2rdf did not write there; "
-            "give --graph the name of a new graph"
+            "give `graph` the name of a new graph"
         )
     backend.write([insert(node, [(node, RDF.type, KW.AnnotationGraph)])])
 
 
 def check_graph(graph: str) -> None:
-    checked_iri(graph, "--graph")
+    checked_iri(graph, "`graph`")
     if graph in (CONCEPTS_GRAPH, DECISIONS_GRAPH) or graph.startswith(LEDGER_PREFIX):
-        raise UsageError(f"--graph {graph} is a name that kw2rdf uses for something else; choose another")
+        raise UsageError(f"`graph` {graph} is a name that kw2rdf uses for something else; choose another")
 
 
 def content_graphs(backend: Backend, dataset: Dataset) -> list[str | None]:

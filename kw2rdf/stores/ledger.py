@@ -14,17 +14,17 @@ from urllib.parse import quote_from_bytes, unquote_to_bytes
 
 import orjson
 
-from kw2rdf.entry import Entry
 from kw2rdf.errors import StoreError
+from kw2rdf.identity.paper_version import PaperVersion
 
 FORMAT = 1
 
 
 class Ledger(Protocol):
-    def find(self, names: Iterable[str]) -> list[Entry]:
+    def find(self, names: Iterable[str]) -> list[PaperVersion]:
         """The entries that have one of these among their `names`."""
 
-    def record(self, entries: Sequence[Entry]) -> None:
+    def record(self, entries: Sequence[PaperVersion]) -> None:
         """Note papers that are safely in the store, and have no entry."""
 
     def forget(self, papers: Iterable[str]) -> None: ...
@@ -50,7 +50,7 @@ class FileLedger:
         self._graph = graph
         self._connection: sqlite3.Connection | None = None
 
-    def find(self, names: Iterable[str]) -> list[Entry]:
+    def find(self, names: Iterable[str]) -> list[PaperVersion]:
         if not self._path.exists():
             return []
         query = """
@@ -59,9 +59,9 @@ class FileLedger:
         """
         with self._transaction() as database:
             rows = database.execute(query, {"graph": self._graph, "names": orjson.dumps(list(names)).decode()})
-            return [Entry(*orjson.loads(entry)) for (entry,) in rows]
+            return [PaperVersion(*orjson.loads(entry)) for (entry,) in rows]
 
-    def record(self, entries: Sequence[Entry]) -> None:
+    def record(self, entries: Sequence[PaperVersion]) -> None:
         with self._transaction() as database:
             papers = ((self._graph, entry.iri, orjson.dumps(tuple(entry))) for entry in entries)
             database.executemany("INSERT OR REPLACE INTO papers VALUES (?, ?, ?)", papers)
@@ -86,7 +86,7 @@ class FileLedger:
             self._connection.close()
             self._connection = None
 
-    def _names(self, entries: Iterable[Entry]) -> Iterator[tuple[str, str, str]]:
+    def _names(self, entries: Iterable[PaperVersion]) -> Iterator[tuple[str, str, str]]:
         return ((self._graph, name, entry.iri) for entry in entries for name in entry.names)
 
     @contextmanager
@@ -128,7 +128,7 @@ class GraphLedger:
         self._select = select
         self._update = update
 
-    def find(self, names: Iterable[str]) -> list[Entry]:
+    def find(self, names: Iterable[str]) -> list[PaperVersion]:
         values: set[str] = set()
         for nodes in _requests([self._node("name", name) for name in names]):
             pattern = f"VALUES ?name {{ {nodes} }} ?entry {_NAME} ?name . ?entry {_VALUE} ?value"
@@ -136,7 +136,7 @@ class GraphLedger:
             values.update(value for (value,) in self._select(query))
         return [self._decode(value) for value in sorted(values)]
 
-    def record(self, entries: Sequence[Entry]) -> None:
+    def record(self, entries: Sequence[PaperVersion]) -> None:
         for triples in _requests([self._encode(entry) for entry in entries]):
             self._update(f"INSERT DATA {{ GRAPH <{self._graph}> {{ {triples} }} }}")
 
@@ -156,16 +156,16 @@ class GraphLedger:
     def _node(self, kind: str, name: str) -> str:
         return f"<{self._graph}/{kind}/{hashlib.sha256(name.encode()).hexdigest()[:32]}>"
 
-    def _encode(self, entry: Entry) -> str:
+    def _encode(self, entry: PaperVersion) -> str:
         # Servers disagree on escapes in literals, and percent-encoding needs none.
         value = quote_from_bytes(orjson.dumps([FORMAT, *entry]), safe=" /:,[]")
         names = ", ".join(self._node("name", name) for name in sorted(entry.names))
         return f'{self._node("entry", entry.iri)} {_VALUE} "{value}" ; {_NAME} {names} .'
 
-    def _decode(self, value: str) -> Entry:
+    def _decode(self, value: str) -> PaperVersion:
         version, *fields = orjson.loads(unquote_to_bytes(value))
         _check_format(version, self._graph)
-        return Entry(*fields)
+        return PaperVersion(*fields)
 
 
 def _requests(items: Sequence[str]) -> Iterator[str]:

@@ -13,16 +13,18 @@ from kw2rdf.namespaces import CONCEPTS_GRAPH, DECISIONS_GRAPH, DEFAULT_GRAPH
 from kw2rdf.rdf.descriptions import Described
 from kw2rdf.rdf.syntax import write_lines
 from kw2rdf.rdf.terms import Triple, from_lines, iri
-from kw2rdf.stores import concepts, graphs, removal, review, shelf, sparql
-from kw2rdf.stores.answers import Answer, Rows
-from kw2rdf.stores.backend import Backend
-from kw2rdf.stores.copies import Copies
+from kw2rdf.stores import graphs, texts
+from kw2rdf.stores.backends.copies import Copies
+from kw2rdf.stores.backends.interface import Backend
 from kw2rdf.stores.decisions import Decision, parse_decisions, stored_decisions
-from kw2rdf.stores.entries import Entry, batches
 from kw2rdf.stores.ledger import Ledger
-from kw2rdf.stores.replacement import Replacement, plan
-from kw2rdf.stores.sparql import Bindings, Dataset, Functions, Query
-from kw2rdf.stores.statements import read_statements
+from kw2rdf.stores.sparql import query_text
+from kw2rdf.stores.sparql.answers import Answer, Rows
+from kw2rdf.stores.sparql.query_text import Bindings, Dataset, Functions, Query
+from kw2rdf.stores.updates import concepts, removal, review
+from kw2rdf.stores.updates.prepared import PreparedPaper, batches
+from kw2rdf.stores.updates.replacement import Replacement, plan
+from kw2rdf.stores.updates.statements import read_statements
 
 Scope = Literal["all", "library", "kw2rdf"]
 
@@ -37,7 +39,7 @@ class QueryOptions(TypedDict, total=False):
 
 
 @dataclass(slots=True)
-class Report:
+class WriteReport:
     papers: int = 0
     poorer: list[str] = field(default_factory=list)  # papers that kept all their results, which came from richer text
     added: list[Triple] = field(default_factory=list)  # only in a dry run, and only about the papers
@@ -58,7 +60,7 @@ class Store:
         self._backend = backend
         self._copies = Copies(backend)
         self._writable = writable
-        self._shelf = shelf.Shelf(backend.folder) if backend.exclusive else None
+        self._texts = texts.TextStore(backend.folder) if backend.exclusive else None
         self._described = Described()
         self._lock = threading.RLock()
 
@@ -70,8 +72,8 @@ class Store:
 
     def close(self) -> None:
         with self._lock:
-            if self._shelf:
-                self._shelf.close()
+            if self._texts:
+                self._texts.close()
             self._copies.close()
             self._backend.close()
 
@@ -84,7 +86,7 @@ class Store:
         dataset = self._dataset(options.get("scope", "all"))
         if options.get("default_graphs") or options.get("named_graphs"):
             dataset = Dataset(only=options.get("default_graphs", ()), named=options.get("named_graphs", ()))
-        text = sparql.bind(text, options.get("bindings") or {})
+        text = query_text.bind(text, options.get("bindings") or {})
         query = Query(text, dataset, options.get("functions") or {}, options.get("timeout"))
         return self._copies.query(query)
 
@@ -122,18 +124,20 @@ class Store:
 
     def kept(self, paper: str) -> Annotation | None:
         """A paper's text and the annotator's proposals, before any review. A remote store keeps none."""
-        packed = self._shelf and self._shelf.get(paper, self.graph)
-        return shelf.unpack(packed) if packed else None
+        packed = self._texts and self._texts.get(paper, self.graph)
+        return texts.unpack(packed) if packed else None
 
     def kept_papers(self) -> Iterator[Annotation]:
-        return iter(self._shelf or ())
+        return iter(self._texts or ())
 
-    def replace(self, items: Iterable[Entry | Annotation], *, force: bool = False, dry_run: bool = False) -> Report:
+    def replace(
+        self, items: Iterable[PreparedPaper | Annotation], *, force: bool = False, dry_run: bool = False
+    ) -> WriteReport:
         """Replace each paper's keywords, and its concepts of the vocabularies that it was annotated with.
 
         Results from richer text stay unless `force` is given. Reviewers' decisions always hold.
         """
-        report = Report()
+        report = WriteReport()
         for entries in batches(items):
             if dry_run:
                 replacement = self._plan(entries, force)
@@ -160,8 +164,8 @@ class Store:
                     self._backend.ledger(graph).clear()
                 else:
                     self._backend.ledger(graph).forget(listed)
-                if self._shelf:
-                    self._shelf.discard(graph, listed)
+                if self._texts:
+                    self._texts.discard(graph, listed)
             if listed is None:
                 return removal.remove_all(self._backend, chosen, ours, decisions)
             return removal.remove_papers(self._backend, chosen, set(map(iri, listed)), decisions)
@@ -181,18 +185,18 @@ class Store:
         with self._writing():
             review.undo(self._backend, list(decisions))
 
-    def _plan(self, entries: list[Entry], force: bool) -> Replacement:
+    def _plan(self, entries: list[PreparedPaper], force: bool) -> Replacement:
         reviewed = graphs.holds_triples(self._backend, graphs.DECISIONS)
         return plan(self._backend, iri(self.graph), entries, force, reviewed)
 
-    def _replace(self, entries: list[Entry], force: bool) -> Replacement:
+    def _replace(self, entries: list[PreparedPaper], force: bool) -> Replacement:
         with self._writing():
             graphs.claim(self._backend, self.graph)
             replacement = self._plan(entries, force)
             self.ledger.forget(replacement.papers())
             self._backend.write(replacement.steps(self._backend, iri(self.graph), self._described))
-            if self._shelf:
-                self._shelf.put(self.graph, replacement.to_shelve(self._shelf, self.graph).items())
+            if self._texts:
+                self._texts.put(self.graph, replacement.to_shelve(self._texts, self.graph).items())
             return replacement
 
     @contextmanager

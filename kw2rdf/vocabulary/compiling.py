@@ -5,12 +5,12 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from kw2rdf.archive import State
 from kw2rdf.errors import VocabularyError
-from kw2rdf.text.normalize import primary_language
+from kw2rdf.language.normalize import primary_language
+from kw2rdf.support.archive import State
+from kw2rdf.support.links import Links
 from kw2rdf.vocabulary.indexing import index_labels
-from kw2rdf.vocabulary.links import Links
-from kw2rdf.vocabulary.listing import NO_BASE, Entry, Label, LabelKind, Listing, escaped, main_namespace
+from kw2rdf.vocabulary.listing import NO_BASE, Label, LabelKind, ListedConcept, Listing, escaped, main_namespace
 
 
 def compile_listing(listing: Listing, name: str, language: str) -> dict[str, State]:
@@ -56,7 +56,7 @@ def compile_listing(listing: Listing, name: str, language: str) -> dict[str, Sta
     return {"concepts": State(settings, arrays), "index": index_labels(matched, broader, related, language)}
 
 
-def _is_current(entry: Entry) -> bool:
+def _is_current(entry: ListedConcept) -> bool:
     entry.labels = [
         label._replace(text=text) for label in entry.labels if (text := " ".join(label.text.replace("\0", " ").split()))
     ]
@@ -71,7 +71,7 @@ def _check(iris: list[str], languages: Counter[str], name: str, language: str) -
     if relative := next((iri for iri in iris if iri.startswith(NO_BASE)), None):
         raise VocabularyError(
             f"{name} has relative IRIs, such as <{relative.removeprefix(NO_BASE)}>, and no base; "
-            "give one, as in --vocab-base https://example.org/thesaurus/"
+            "give one, as in `vocabulary_base` https://example.org/thesaurus/"
         )
     if language not in languages and "" not in languages:
         raise VocabularyError(
@@ -80,7 +80,7 @@ def _check(iris: list[str], languages: Counter[str], name: str, language: str) -
         )
 
 
-def _heirs(iri: str, entries: dict[str, Entry], numbers: dict[str, list[int]]) -> list[int]:
+def _heirs(iri: str, entries: dict[str, ListedConcept], numbers: dict[str, list[int]]) -> list[int]:
     """The current concepts that stand for a synonym or a deprecated concept, through any chain of successors."""
     chain = [iri]
     for link in chain:
@@ -89,7 +89,9 @@ def _heirs(iri: str, entries: dict[str, Entry], numbers: dict[str, list[int]]) -
     return sorted(numbers[link][0] for link in chain if link in numbers)
 
 
-def _labels(entries: dict[str, Entry], numbers: dict[str, list[int]], size: int, language: str) -> list[list[Label]]:
+def _labels(
+    entries: dict[str, ListedConcept], numbers: dict[str, list[int]], size: int, language: str
+) -> list[list[Label]]:
     """Each concept's labels in the language, with those that it inherits. The first is the one preferred label."""
     found: list[list[Label]] = [[] for _ in range(size)]
     for iri, concepts in numbers.items():
@@ -129,7 +131,7 @@ def _links(targets: Iterable[tuple[str, list[str]]], numbers: dict[str, list[int
 
 
 def _census(
-    entries: dict[str, Entry], iris: list[str], labels: list[list[Label]], languages: Counter[str]
+    entries: dict[str, ListedConcept], iris: list[str], labels: list[list[Label]], languages: Counter[str]
 ) -> dict[str, object]:
     """What `vocab info` reports that the compiled tables no longer show."""
     parents = {parent for iri in iris for parent in entries[iri].broader if not parent.startswith("_:")}

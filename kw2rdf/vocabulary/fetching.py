@@ -2,10 +2,10 @@
 
 from pathlib import Path
 
-from kw2rdf import net
 from kw2rdf.errors import VocabularyError
-from kw2rdf.files import replacing
-from kw2rdf.progress import Progress, silent
+from kw2rdf.support import net
+from kw2rdf.support.files import replacing
+from kw2rdf.support.progress import Progress, silent
 from kw2rdf.vocabulary.known import KNOWN, fetched_path
 from kw2rdf.vocabulary.loading import compile_file
 
@@ -27,7 +27,7 @@ def fetch(name: str, *, url: str | None = None, progress: Progress = silent) -> 
     try:
         compile_file(Path(path.name), bytes(data), known.base, "en")
     except VocabularyError as error:
-        raise VocabularyError(f"{url} did not send the vocabulary; give its address with --url ({error})") from error
+        raise VocabularyError(f"{url} did not send the vocabulary; give its address with `url` ({error})") from error
     with replacing(path) as file:
         file.write(data)
     return path

@@ -5,9 +5,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from kw2rdf.archive import State
-from kw2rdf.text.keys import Indices, KeyIndex, Keys, extend
-from kw2rdf.vocabulary.links import Links, expand
+from kw2rdf.support.archive import State
+from kw2rdf.support.keys import Indices, KeyIndex, Keys, extend
+from kw2rdf.support.links import Links, expand
 
 
 class Matches(NamedTuple):

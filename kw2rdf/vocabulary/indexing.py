@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from kw2rdf.archive import State
-from kw2rdf.text.keys import Indices, Keys, extend, run_starts
-from kw2rdf.text.tokens import PUNCTUATION, STOP, tokenize
-from kw2rdf.vocabulary.links import Links
+from kw2rdf.language.tokens import PUNCTUATION, STOP, tokenize
+from kw2rdf.support.archive import State
+from kw2rdf.support.keys import Indices, Keys, extend, run_starts
+from kw2rdf.support.links import Links
 from kw2rdf.vocabulary.listing import Label, LabelKind
 from kw2rdf.vocabulary.variants import variants
 

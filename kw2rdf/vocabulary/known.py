@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import NamedTuple
 
-from kw2rdf.files import cache_folder
+from kw2rdf.support.files import cache_folder
 
 _GITHUB = "https://raw.githubusercontent.com"
 
@@ -41,7 +41,7 @@ KNOWN = {
 
 
 def fetched_name(name: str) -> str:
-    """What `--vocab` calls a fetched vocabulary. "cso" stays the built-in one, so a download changes no default."""
+    """The name of a fetched vocabulary. "cso" stays the built-in one, so a download changes no default."""
     return "cso-latest" if name == "cso" else name
 
 

@@ -34,7 +34,7 @@ class Label(NamedTuple):
 
 
 @dataclass(slots=True)
-class Entry:
+class ListedConcept:
     labels: list[Label] = field(default_factory=list)
     broader: list[str] = field(default_factory=list)
     related: list[str] = field(default_factory=list)
@@ -45,7 +45,7 @@ class Entry:
 
 @dataclass(slots=True)
 class Listing:
-    entries: dict[str, Entry] = field(default_factory=lambda: defaultdict(Entry))  # by IRI
+    entries: dict[str, ListedConcept] = field(default_factory=lambda: defaultdict(ListedConcept))  # by IRI
     scheme: str = ""  # where the file names one
     title: str = ""
 

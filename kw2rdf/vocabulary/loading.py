@@ -7,11 +7,11 @@ from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
-from kw2rdf.archive import State, load_archive, save_archive
 from kw2rdf.errors import ReadError, UsageError, VocabularyError
-from kw2rdf.files import cache_folder
-from kw2rdf.text.stopwords import stop_words
-from kw2rdf.text.tokens import tokenize
+from kw2rdf.language.stopwords import stop_words
+from kw2rdf.language.tokens import tokenize
+from kw2rdf.support.archive import State, load_archive, save_archive
+from kw2rdf.support.files import cache_folder
 from kw2rdf.version import VERSION
 from kw2rdf.vocabulary.known import KNOWN, fetched_path
 from kw2rdf.vocabulary.thesaurus import Thesaurus
@@ -58,7 +58,7 @@ def content_key(path: Path, data: bytes, base: str | None, language: str) -> str
 def compile_file(path: Path, data: bytes, base: str | None, language: str) -> dict[str, State]:
     from kw2rdf.readers.source import Source, explaining
     from kw2rdf.vocabulary.compiling import compile_listing
-    from kw2rdf.vocabulary.formats import read_listing
+    from kw2rdf.vocabulary.formats.dispatch import read_listing
     from kw2rdf.vocabulary.listing import FormatError
 
     name = "the built-in vocabulary cso" if path == CSO_TABLE else str(path)

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from kw2rdf.text.normalize import fold
+from kw2rdf.language.normalize import fold
 from kw2rdf.vocabulary.thesaurus import Thesaurus
 
 
 @dataclass(frozen=True, slots=True)
-class Report:
+class VocabularyReport:
     title: str
     scheme: str
     concepts: int
@@ -23,7 +23,7 @@ class Report:
     problems: dict[str, list[str]]  # every case of each kind that occurs
 
 
-def report(thesaurus: Thesaurus) -> Report:
+def report(thesaurus: Thesaurus) -> VocabularyReport:
     census = thesaurus.census
     problems = {
         "cycles of broader concepts": _cycles(thesaurus),
@@ -32,7 +32,7 @@ def report(thesaurus: Thesaurus) -> Report:
         f"concepts without a label in '{thesaurus.language}'": census["untranslated"],
         "broader concepts that are not in the file": census["missing_parents"],
     }
-    return Report(
+    return VocabularyReport(
         title=thesaurus.title,
         scheme=thesaurus.scheme,
         concepts=len(thesaurus),

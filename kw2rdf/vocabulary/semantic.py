@@ -12,10 +12,10 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from kw2rdf.archive import State, load_archive, save_archive
 from kw2rdf.errors import ServiceError
-from kw2rdf.extras import needs_extra
-from kw2rdf.files import cache_folder
+from kw2rdf.support.archive import State, load_archive, save_archive
+from kw2rdf.support.extras import needs_extra
+from kw2rdf.support.files import cache_folder
 
 logger = logging.getLogger(__name__)
 
@@ -53,7 +53,7 @@ def text_vector(text: str) -> Vectors:
 
 class _Encoder:
     def __init__(self) -> None:
-        with needs_extra("semantic", "--semantic"):
+        with needs_extra("semantic", "`semantic`"):
             import onnxruntime
             from tokenizers import Tokenizer, Truncation
 
@@ -87,7 +87,7 @@ def _model_file(name: str) -> str:
         if not (path := Path(folder) / name).is_file():
             raise ServiceError(f"{path} does not exist; {_FOLDER_VARIABLE} must name a copy of {_REPOSITORY}")
         return str(path)
-    with needs_extra("semantic", "--semantic"):
+    with needs_extra("semantic", "`semantic`"):
         from huggingface_hub import hf_hub_download, try_to_load_from_cache
 
     if isinstance(cached := try_to_load_from_cache(_REPOSITORY, name), str):

@@ -10,12 +10,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kw2rdf.annotation import Concept
-from kw2rdf.archive import State
-from kw2rdf.text.keys import Indices
-from kw2rdf.text.normalize import fold
-from kw2rdf.text.tokens import PUNCTUATION, tokenize
+from kw2rdf.language.normalize import fold
+from kw2rdf.language.tokens import PUNCTUATION, tokenize
+from kw2rdf.support.archive import State
+from kw2rdf.support.keys import Indices
+from kw2rdf.support.links import Links
 from kw2rdf.vocabulary.index import LabelIndex
-from kw2rdf.vocabulary.links import Links
 
 
 class Thesaurus:

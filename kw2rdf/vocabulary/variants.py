@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-from kw2rdf.text.stopwords import stop_words
+from kw2rdf.language.stopwords import stop_words
 
 _BRACKETED = re.compile(r"(?P<before>.*?\S) +\((?P<inside>[^()]+)\)(?P<after>(?: .+)?)")
 _INVERTED = re.compile(r"(?P<head>[^,]+), +(?P<modifier>(?!.*\b(?:and|or)\b)[^,&]+)")

@@ -9,8 +9,8 @@ from typing import Self
 
 from kw2rdf.annotation import Concept
 from kw2rdf.errors import UsageError
-from kw2rdf.text.normalize import fold, primary_language, words
-from kw2rdf.text.stopwords import stop_words
+from kw2rdf.language.normalize import fold, primary_language, words
+from kw2rdf.language.stopwords import stop_words
 from kw2rdf.vocabulary.loading import load_thesaurus
 from kw2rdf.vocabulary.thesaurus import Thesaurus
 
@@ -38,7 +38,7 @@ class Vocabulary:
         """
         language = primary_language(language)
         if semantic and language != "en":
-            raise UsageError(f"--semantic understands only English, and the model is for '{language}'; leave it out")
+            raise UsageError(f"`semantic` understands only English, and the model is for '{language}'; leave it out")
         loaded = [load_thesaurus(item, base, language) for item in files_or_names if item != "none"]
         thesauri = list({thesaurus.fingerprint: thesaurus for thesaurus in loaded}.values())
         if semantic:

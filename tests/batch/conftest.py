@@ -3,8 +3,8 @@ import pytest
 from kw2rdf.annotator import Annotator
 from kw2rdf.stores import open_store
 from kw2rdf.vocabulary import Vocabulary
-from tests.batch.support import record, write
-from tests.support import EXAMPLES
+from tests.batch.helpers import record, write
+from tests.helpers import EXAMPLES
 
 
 @pytest.fixture(scope="session")

@@ -17,8 +17,8 @@ from kw2rdf.batch import Observer, run_batch, to_file, to_parts, to_store
 from kw2rdf.document import Document
 from kw2rdf.errors import ServiceError
 from kw2rdf.stores import open_store
-from tests.batch.support import exported, lines, printed, record, write
-from tests.support import EXAMPLES, run
+from tests.batch.helpers import exported, lines, printed, record, write
+from tests.helpers import EXAMPLES, run
 
 resource = pytest.importorskip("resource")
 VOCAB = ["--vocab", EXAMPLES / "thesaurus.ttl"]
@@ -93,7 +93,9 @@ def test_a_full_disk_keeps_the_good_file_and_the_work(tmp_path, dump, annotator)
 
 def test_a_killed_worker_is_replaced(tmp_path, dump, annotator):
     def kill_a_worker():
-        next(child for child in psutil.Process().children() if "kw2rdf.batch.worker" in child.cmdline()).kill()
+        next(
+            child for child in psutil.Process().children() if "kw2rdf.batch.executors.worker" in child.cmdline()
+        ).kill()
 
     summary = run_batch([dump], annotator, to_file(tmp_path / "out.nt"), workers=2, observer=After(kill_a_worker))
     assert (summary.annotated, summary.failed) == (140, 0)
@@ -122,7 +124,7 @@ def test_a_dask_cluster_outlives_a_killed_worker(tmp_path, annotator):
 
 
 def test_an_absent_scheduler_is_named(tmp_path, dump, annotator, monkeypatch):
-    monkeypatch.setattr("kw2rdf.batch.cluster._CONNECT_SECONDS", 0.2)
+    monkeypatch.setattr("kw2rdf.batch.executors.cluster._CONNECT_SECONDS", 0.2)
     with socket.socket() as reserved:  # bound, and not listening
         reserved.bind(("127.0.0.1", 0))
         address = f"127.0.0.1:{reserved.getsockname()[1]}"

@@ -6,9 +6,9 @@ import sys
 import pytest
 
 from kw2rdf.batch import Summary
-from kw2rdf.cli.report import Report
-from tests.batch.support import record, write
-from tests.support import EXAMPLES, invoke
+from kw2rdf.cli.display.run_report import RunReport
+from tests.batch.helpers import record, write
+from tests.helpers import EXAMPLES, invoke
 
 
 @pytest.fixture(autouse=True)
@@ -94,7 +94,7 @@ def test_a_device_is_written_and_not_replaced():
 
 
 def test_progress_tells_the_recent_rate_and_the_time_left(capsys):
-    report = Report(None, None, has_destination=True)
+    report = RunReport(None, None, has_destination=True)
     for seconds, done in [(1, 50_000), (40, 53_900), (80, 57_900)]:
         report.advanced(Summary(annotated=done, seconds=seconds), done / 100_000)
     assert capsys.readouterr().err.splitlines()[-1] == "57,900 papers, 100 a second, 58%, 0:07:01 left"
@@ -107,7 +107,7 @@ def test_one_abstract_imports_nothing_that_it_does_not_need():
 
 
 def test_a_small_input_starts_no_workers(monkeypatch):
-    monkeypatch.delattr("kw2rdf.batch.executors.Processes")
+    monkeypatch.delattr("kw2rdf.batch.executors.local.Processes")
     assert annotate("a.jsonl", "--workers", 4, "--format", "jsonl").stdout.count("\n") == 1
 
 

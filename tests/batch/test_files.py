@@ -12,7 +12,7 @@ from kw2rdf.batch import run_batch, to_file, to_parts
 from kw2rdf.document import Document
 from kw2rdf.errors import ServiceError, StoreError
 from kw2rdf.rdf.formats import EXTENSIONS
-from tests.batch.support import lines, printed, record, write
+from tests.batch.helpers import lines, printed, record, write
 
 
 def into(path, inputs, annotator, **options):
@@ -119,7 +119,7 @@ def test_a_second_run_is_told(tmp_path, annotator, destination):
     assert run_batch(while_running(), annotator, destination(tmp_path / "out")).annotated == 1
 
 
-@pytest.mark.parametrize(("content", "message"), [(b"junk", "--force"), (gzip.compress(b'{"format": 99}'), "upgrade")])
+@pytest.mark.parametrize(("content", "message"), [(b"junk", "`force`"), (gzip.compress(b'{"format": 99}'), "upgrade")])
 def test_a_damaged_or_newer_ledger_is_refused(tmp_path, dump, annotator, content, message):
     into(tmp_path / "out.nt", [dump], annotator)
     next(tmp_path.glob(".out.nt.kw2rdf/scan-*")).write_bytes(content)
@@ -159,7 +159,7 @@ def test_a_dump_that_is_cut_short_does_not_replace_the_whole_one(tmp_path, dump,
         data = out.read_bytes() if out.is_file() else gzip.decompress(b"".join(map(Path.read_bytes, out.glob("*.gz"))))
         return sum(b"/title>" in line for line in lines(data))
 
-    monkeypatch.setattr("kw2rdf.batch.parts._PAPERS_WORTH_KEEPING", 100)
+    monkeypatch.setattr("kw2rdf.batch.destinations.parts._PAPERS_WORTH_KEEPING", 100)
     whole, packed, out = gzip.compress(dump.read_bytes()), tmp_path / "dump.jsonl.gz", tmp_path / "out.nt"
     packed.write_bytes(whole)
     run()

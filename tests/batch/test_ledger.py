@@ -6,8 +6,8 @@ import pytest
 from kw2rdf.batch import run_batch, to_store
 from kw2rdf.batch.pieces import source_name
 from kw2rdf.document import Document
-from kw2rdf.entry import Entry
 from kw2rdf.errors import StoreError
+from kw2rdf.identity.paper_version import PaperVersion
 from kw2rdf.readers import Source
 from kw2rdf.stores import open_store
 from kw2rdf.stores.ledger import FileLedger
@@ -16,7 +16,9 @@ AWKWARD = 'A "title" with \\u0041, 100%, } and 𝒳\n'
 
 
 def entry(number):
-    return Entry(f"urn:p:{number}", "digest", [f"urn:p:{number}", f"urn:doi:{number}"], 0, AWKWARD, "Roß", "a.bib")
+    return PaperVersion(
+        f"urn:p:{number}", "digest", [f"urn:p:{number}", f"urn:doi:{number}"], 0, AWKWARD, "Roß", "a.bib"
+    )
 
 
 def check_contract(ledger):

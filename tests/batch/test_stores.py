@@ -7,9 +7,9 @@ from kw2rdf.document import Document
 from kw2rdf.errors import Failure
 from kw2rdf.readers import ReadOptions
 from kw2rdf.stores import open_store
-from tests.batch.support import exported, lines, record, write
-from tests.readers.grobid_stand_in import TEI, stand_in
-from tests.support import EXAMPLES
+from tests.batch.helpers import exported, lines, record, write
+from tests.helpers import EXAMPLES
+from tests.readers.papers.grobid_stand_in import TEI, stand_in
 
 A = Document(iri="https://example.org/1", title="Lexical chains for digital libraries")
 B = replace(A, title="Query optimisation with genetic algorithms")
@@ -105,7 +105,7 @@ def test_two_versions_give_the_same_triples_whenever_the_store_is_written(tmp_pa
     source = write(tmp_path / "in.jsonl", [record(0, year=1998), *map(record, range(1, 20)), record(0)])
     results = []
     for seconds in (0, 1000):
-        monkeypatch.setattr("kw2rdf.batch.store._HOLD_SECONDS", seconds)
+        monkeypatch.setattr("kw2rdf.batch.destinations.store._HOLD_SECONDS", seconds)
         with open_store(tmp_path / str(seconds)) as store:
             into(store, [source], annotator)
             results.append(lines(exported(store)))

@@ -11,9 +11,9 @@ from kw2rdf.concepts import ConceptMapper
 from kw2rdf.document import Document
 from kw2rdf.errors import UsageError
 from kw2rdf.keywords.model import Model
-from kw2rdf.text.batch import Batch
+from kw2rdf.language.batch import Batch
 from kw2rdf.vocabulary import Vocabulary
-from tests.support import EXAMPLES
+from tests.helpers import EXAMPLES
 
 EX = "https://example.org/thesaurus/"
 HOMONYMS = """

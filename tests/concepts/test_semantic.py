@@ -10,9 +10,9 @@ from kw2rdf.concepts.training import train_concepts
 from kw2rdf.document import Document
 from kw2rdf.errors import MissingExtraError, ServiceError, UsageError
 from kw2rdf.keywords.model import Model
-from kw2rdf.text.batch import Batch
+from kw2rdf.language.batch import Batch
 from kw2rdf.vocabulary import Vocabulary
-from tests.support import EXAMPLES
+from tests.helpers import EXAMPLES
 
 THESAURUS = EXAMPLES / "thesaurus.ttl"
 PAPER = Document(title="Keeping old file formats readable in long-term archives")
@@ -43,7 +43,7 @@ def test_a_model_that_learnt_with_it_needs_it(vocabulary):
     papers = [Document(title=f"Metadata in archive number {number}", concepts=(iri,)) for number in range(6)]
     model = train_concepts(papers, vocabulary, Model.default())
     assert Annotator(model, vocabulary).annotate(Document(title="Metadata in archives")).concepts[0].iri == iri
-    with pytest.raises(UsageError, match="with --semantic"):
+    with pytest.raises(UsageError, match="with `semantic`"):
         Annotator(model, Vocabulary.load(THESAURUS))
 
 

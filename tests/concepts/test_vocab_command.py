@@ -12,7 +12,7 @@ from kw2rdf.annotator import Annotator
 from kw2rdf.document import Document
 from kw2rdf.stores import open_store
 from kw2rdf.vocabulary import Vocabulary
-from tests.support import EXAMPLES, invoke
+from tests.helpers import EXAMPLES, invoke
 
 EX = "https://example.org/thesaurus/"
 

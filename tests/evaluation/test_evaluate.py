@@ -4,15 +4,15 @@ from dataclasses import replace
 import pytest
 
 from kw2rdf.annotation import Keyword
-from kw2rdf.archive import State
 from kw2rdf.document import Document
 from kw2rdf.evaluation import score_keywords
 from kw2rdf.evaluation.runs import cross_validate, evaluate
 from kw2rdf.keywords.model import Model
-from kw2rdf.readers.jsonl import to_json
+from kw2rdf.readers.records.document_json import to_json
+from kw2rdf.support.archive import State
 from kw2rdf.training import train
+from tests.helpers import invoke
 from tests.keywords.invented import TOPICS, papers
-from tests.support import invoke
 
 
 def save(path, documents):

@@ -11,7 +11,7 @@ from kw2rdf.document import Document
 from kw2rdf.evaluation import Scores, score_concepts, score_keywords
 from kw2rdf.evaluation.plot import calibration, precision_recall
 from kw2rdf.evaluation.scores import Answer, Result
-from tests.support import SHARED, needs_shared
+from tests.helpers import SHARED, needs_shared
 
 
 def ranked(*texts):

@@ -8,7 +8,7 @@ import pytest
 
 from kw2rdf.errors import ModelError
 from kw2rdf.keywords.registry import method_class, method_names
-from tests.support import run
+from tests.helpers import run
 
 
 @pytest.fixture(scope="module")

@@ -7,11 +7,11 @@ import pytest
 from kw2rdf.document import Document
 from kw2rdf.errors import ModelError, UsageError
 from kw2rdf.keywords.model import Model
-from kw2rdf.readers.jsonl import to_json
-from kw2rdf.text.batch import Batch
+from kw2rdf.language.batch import Batch
+from kw2rdf.readers.records.document_json import to_json
 from kw2rdf.training import hold_back, train
+from tests.helpers import invoke
 from tests.keywords.invented import papers
-from tests.support import invoke
 
 
 @pytest.fixture(scope="module")

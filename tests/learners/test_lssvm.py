@@ -10,12 +10,12 @@ from scipy.spatial.distance import cdist
 from sklearn.kernel_approximation import Nystroem
 from sklearn.linear_model import Ridge
 
-from kw2rdf.archive import load_archive, save_archive
 from kw2rdf.errors import ModelError
 from kw2rdf.learners.calibration import Calibrator
 from kw2rdf.learners.dual import fit_dual
 from kw2rdf.learners.kernel import LSSVM, RadialBasis
 from kw2rdf.learners.nystrom import NystromSolver, choose_landmarks
+from kw2rdf.support.archive import load_archive, save_archive
 
 
 def sample(rows, seed=0):

@@ -6,7 +6,7 @@ from rdflib import DC, DCTERMS, Dataset, Graph, Literal, URIRef
 from rdflib.compare import isomorphic
 
 import kw2rdf
-from tests.support import EXAMPLES, invoke
+from tests.helpers import EXAMPLES, invoke
 
 CATALOGUE = EXAMPLES / "catalogue.ttl"
 ITEM = URIRef("https://example.org/catalogue/item2")

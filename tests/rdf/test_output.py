@@ -147,8 +147,8 @@ def test_descriptions_are_remembered_in_bounded_memory():
 
 @pytest.mark.parametrize("text", ["papers/", "http://a b/", "http://x/>"])
 def test_a_chosen_iri_is_refused_rather_than_mended(text):
-    with pytest.raises(UsageError, match="--base"):
-        checked_iri(text, "--base")
+    with pytest.raises(UsageError, match="`base`"):
+        checked_iri(text, "`base`")
 
 
 @given(st.text() | st.text('"\\ .\n<>#%[]u0'), st.sampled_from(["", "en", "en_GB", "no tag", '" .']))

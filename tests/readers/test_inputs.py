@@ -5,12 +5,12 @@ import time
 
 import pytest
 
-from kw2rdf import net
 from kw2rdf.document import paper_iri
 from kw2rdf.errors import ReadError, UsageError
 from kw2rdf.readers import Limits, Selection, inputs, kinds, read
-from tests.readers.record_support import attempt, documents, from_inputs, stand_in, titles
-from tests.support import EXAMPLES, invoke
+from kw2rdf.support import net
+from tests.helpers import EXAMPLES, invoke
+from tests.readers.helpers import attempt, documents, from_inputs, stand_in, titles
 
 PDF = EXAMPLES / "papers" / "digital-libraries.pdf"
 TEI = EXAMPLES / "papers" / "lexical-chains.tei.xml"
@@ -91,7 +91,7 @@ def test_compression_does_not_change_a_paper():
 @pytest.mark.parametrize("name", ["a.txt.gz", "a.jsonl.gz", "a.csv.gz", "a.bib.gz", "a.ris.gz", "a.json.gz"])
 def test_the_size_limit_holds_after_decompression(name):
     _, [message] = attempt(name, gzip.compress(b'{"title": "' + b"a" * 3_000_000), limits=Limits(megabytes=0.1))
-    assert "--max-megabytes" in message
+    assert "Limits.megabytes" in message
 
 
 def test_limits_apply_to_each_record_and_not_to_their_file():
@@ -99,11 +99,11 @@ def test_limits_apply_to_each_record_and_not_to_their_file():
     found, [message] = attempt("a.jsonl", lines, limits=Limits(megabytes=0.001, characters=10))
     assert len(found) == 100
     assert "line 101" in message
-    assert "--max-characters" in message
+    assert "Limits.characters" in message
 
 
 def test_a_filter_that_cannot_work_is_refused():
-    assert "--type" in attempt("a.csv", "title\nA", selection=Selection(types=("article",)))[1][0]
+    assert "Selection.types" in attempt("a.csv", "title\nA", selection=Selection(types=("article",)))[1][0]
 
 
 def test_a_long_stream_waits_in_a_file(monkeypatch):
@@ -147,7 +147,7 @@ def test_urls():
     assert (paper_iri(paper), paper.id, record.title) == (paper_iri(next(read(path=PDF))), "1234.5678", "A")
     assert "web page" in login
     assert "HTTP 404" in gone
-    assert "--max-megabytes" in too_large
+    assert "Limits.megabytes" in too_large
 
 
 def test_a_download_that_breaks_off_is_not_taken_for_whole():

@@ -13,7 +13,7 @@ from kw2rdf.retrieval import search
 from kw2rdf.retrieval.queries import ready_made, run_query
 from kw2rdf.stores import Decision, memory_store, open_store
 from tests.annotations import CHAINS, CLASSIFIERS, GRAPHS, NARROWS_GRAPHS, RICE, SVM, annotation, paper, topic
-from tests.support import invoke
+from tests.helpers import invoke
 
 ODD = topic("Design AND Build of eBooks")
 PAPERS = [

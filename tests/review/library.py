@@ -5,7 +5,7 @@ from functools import cache
 from kw2rdf.annotator import Annotator
 from kw2rdf.document import Document
 from kw2rdf.readers import read
-from tests.support import EXAMPLES
+from tests.helpers import EXAMPLES
 
 CSO = "https://cso.kmi.open.ac.uk/topics/"
 PAPER = "https://doi.org/10.5555/svm"

@@ -10,8 +10,8 @@ from rdflib import DC, DCTERMS, SKOS, Graph, URIRef
 
 from kw2rdf.review.desk import Desk
 from kw2rdf.stores import open_store
+from tests.helpers import EXAMPLES, ROOT, invoke
 from tests.review.library import HOSTILE, ITEM, PAPER, SVM, UNRELATED, annotations, annotator, subjects
-from tests.support import EXAMPLES, ROOT, invoke
 
 
 def rows(result):

@@ -7,12 +7,12 @@ from hypothesis import strategies as st
 from kw2rdf.annotator import Settings
 from kw2rdf.document import Document
 from kw2rdf.errors import UsageError
-from kw2rdf.review.desk import Desk, NotInStoreError, Ruling
-from kw2rdf.review.export import export
+from kw2rdf.export.policy import Policy
+from kw2rdf.export.writing import export
+from kw2rdf.review.desk import DecisionRequest, Desk, NotInStoreError
 from kw2rdf.review.marking import cut, marked
 from kw2rdf.review.overview import by_year
-from kw2rdf.review.publishing import Policy
-from kw2rdf.review.sheet import Heading, Phrase
+from kw2rdf.review.sheet import Phrase, SubjectHeading
 from kw2rdf.stores import memory_store, open_store
 from tests.review.library import CSO, DOCUMENT, PAPER, SVM, UNRELATED, annotations, annotator, subjects
 
@@ -55,11 +55,11 @@ def test_of_rulings_settled_together_each_has_its_own_outcome(desk):
     papers = [one.iri for one in annotations()]
     desk.decide(papers[0], SVM, "rejected", "Ann")
     rulings = [
-        Ruling("https://example.org/missing", SVM, "accepted"),
-        Ruling(papers[0], SVM, None),
-        Ruling(papers[1], "?!", "accepted"),
-        Ruling(papers[2], UNRELATED, "accepted", "Bob"),
-        Ruling(papers[3], UNRELATED, None),
+        DecisionRequest("https://example.org/missing", SVM, "accepted"),
+        DecisionRequest(papers[0], SVM, None),
+        DecisionRequest(papers[1], "?!", "accepted"),
+        DecisionRequest(papers[2], UNRELATED, "accepted", "Bob"),
+        DecisionRequest(papers[3], UNRELATED, None),
     ]
     missing, undone, refused, accepted, undecided = desk.settle(rulings)
     assert list(map(type, (missing, refused, undecided))) == [NotInStoreError, UsageError, NotInStoreError]
@@ -128,7 +128,7 @@ def test_an_enriched_paper_has_the_title_that_the_library_gives_it(tmp_path):
 
 def test_evidence_is_marked_in_any_inflection_but_not_across_sentences():
     text = "😀 The ﬁle Ontologies use IT. We index the graph. Search it."
-    headings = [Heading(None, (Phrase(name),)) for name in ("file ontology", "graph search", "IT")]
+    headings = [SubjectHeading(None, (Phrase(name),)) for name in ("file ontology", "graph search", "IT")]
     (passage,) = marked(Document(abstract=text), headings, "en")
     assert [(run.text, run.headings) for run in passage.runs if run.headings] == [
         ("ﬁle Ontologies", (0,)),

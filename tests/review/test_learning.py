@@ -11,9 +11,9 @@ from numpy.testing import assert_allclose
 
 from kw2rdf.annotator import Annotator
 from kw2rdf.errors import ModelError
-from kw2rdf.review.corrector import GAMMA, Lesson, Tally
-from kw2rdf.review.features import FEATURES
-from kw2rdf.review.learning import FILE_NAME, Learner, load_corrector
+from kw2rdf.review.learning.corrector import GAMMA, Lesson, LessonSums
+from kw2rdf.review.learning.features import FEATURES
+from kw2rdf.review.learning.learner import FILE_NAME, Learner, load_corrector
 from tests.review.library import DOCUMENT, PAPER, SVM, annotations, annotator
 
 PROBES = np.random.default_rng(0).random((50, len(FEATURES)))
@@ -28,7 +28,7 @@ def lesson(seed):
 @settings(max_examples=15)
 @given(st.lists(st.tuples(st.integers(0, 9), st.booleans()), min_size=1, max_size=12))
 def test_adding_and_taking_back_equals_fitting_the_standing_lessons_at_once(history):
-    tally, standing = Tally(), [lesson(seed) for seed, stays in history if stays] + [lesson(10)]
+    tally, standing = LessonSums(), [lesson(seed) for seed, stays in history if stays] + [lesson(10)]
     for seed, _ in [*history, (10, True)]:
         tally.add(lesson(seed))
     for seed, stays in history:

@@ -13,8 +13,8 @@ from fastapi.testclient import TestClient
 from kw2rdf.annotator import Annotator
 from kw2rdf.service.app import create_app
 from kw2rdf.vocabulary import Vocabulary
+from tests.helpers import EXAMPLES
 from tests.review.library import DOCUMENT, SVM, UNRELATED, annotations
-from tests.support import EXAMPLES
 
 TEXT = DOCUMENT.abstract
 PROJECT = "/projects/{project_id}"

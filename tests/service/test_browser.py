@@ -7,9 +7,9 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 from rdflib import DCTERMS, Graph
 
+from tests.helpers import EXAMPLES
 from tests.review.library import HOSTILE
 from tests.service.process import server
-from tests.support import EXAMPLES
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 pytestmark = pytest.mark.skipif(not CHROMIUM, reason="Chromium is not installed")

@@ -1,9 +1,9 @@
 import pyoxigraph
 
 from kw2rdf.stores import open_store
+from tests.helpers import EXAMPLES, invoke
 from tests.review.library import annotations
 from tests.service.process import server
-from tests.support import EXAMPLES, invoke
 
 RECORDS = EXAMPLES / "papers" / "records.jsonl"
 

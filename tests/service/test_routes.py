@@ -10,8 +10,8 @@ from rdflib import DCTERMS, SKOS, Graph, URIRef
 from kw2rdf.rdf.results import result
 from kw2rdf.retrieval.queries import ready_made
 from kw2rdf.service.negotiation import preferred
+from tests.helpers import EXAMPLES
 from tests.review.library import CSO, DOCUMENT, HOSTILE, PAPER, SVM, annotations
-from tests.support import EXAMPLES
 
 BROWSER = {"accept": "text/html,application/xhtml+xml,application/xml;q=0.9,*/*;q=0.8"}
 FORM = {"content-type": "application/x-www-form-urlencoded"}

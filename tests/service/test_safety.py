@@ -68,12 +68,12 @@ def test_another_site_cannot_read_the_store(client):
     assert client.get("/health", headers={"host": "[::1]:8000"}).is_success
 
 
-def test_a_large_request_is_refused_with_the_option():
+def test_a_large_request_is_refused_with_advice():
     client = client_with(megabytes=0.001)
     for path in ("/annotate", "/v1/projects/cso/suggest-batch"):
         for content in (b"x" * 1001, iter([b"x" * 600] * 2)):
             response = client.post(path, content=content)
-            assert response.status_code == 413 and "--max-request-megabytes" in response.text
+            assert response.status_code == 413 and "send a smaller one" in response.text
     assert client.post("/annotate", content=b"x" * 1001).json()["status"] == 413
     assert client.post("/annotate", content=gzip.compress(b"x " * 1000)).status_code == 413
 
@@ -109,4 +109,4 @@ def test_sparql_neither_writes_nor_calls_out(client, bystander):
 def test_a_long_query_is_stopped(client):
     hasty = client_with(client.app.state.service.desk.store, query_seconds=0.3)
     response = hasty.post("/sparql", data={"query": "SELECT (COUNT(*) AS ?n) { ?a ?b ?c . ?d ?e ?f . ?g ?h ?i }"})
-    assert response.status_code == 503 and "--max-query-seconds" in response.json()["detail"]
+    assert response.status_code == 503 and "narrow the query" in response.json()["detail"]

@@ -10,13 +10,13 @@ import rdflib
 
 from kw2rdf.annotation import Keyword
 from kw2rdf.errors import QueryError, StoreError
+from kw2rdf.identity.paper_version import PaperVersion
 from kw2rdf.namespaces import DC, DCTERMS, KW, SKOS
 from kw2rdf.rdf.local import keyword_iri
 from kw2rdf.rdf.terms import Iri, Literal, from_lines
 from kw2rdf.rdf.writer import serialize
 from kw2rdf.stores import Decision, open_store
-from kw2rdf.stores.backend import Step
-from kw2rdf.stores.ledger import Entry
+from kw2rdf.stores.backends.interface import Step
 from tests.annotations import (
     CHAINS,
     CLASSIFIERS,
@@ -149,7 +149,7 @@ def test_concepts_that_form_a_cycle_go_with_their_last_paper(store):
 def test_taking_back_one_paper_and_then_all(store):
     second = annotation("2", ["lexical chain"], [GRAPHS])
     store.replace([annotation(detail="evidence"), second])
-    store.ledger.record([Entry(paper(name), "digest", [], 1, "", "", "") for name in "12"])
+    store.ledger.record([PaperVersion(paper(name), "digest", [], 1, "", "", "") for name in "12"])
     assert store.remove([paper(), paper("unknown")]) == 1
     assert content(store) == fresh(second)
     assert [entry.iri for entry in store.ledger.find([paper("1"), paper("2")])] == [paper("2")]

@@ -9,7 +9,7 @@ import pytest
 
 from kw2rdf.errors import UsageError, VocabularyError
 from kw2rdf.vocabulary import Vocabulary
-from tests.support import EXAMPLES, SHARED, needs_shared
+from tests.helpers import EXAMPLES, SHARED, needs_shared
 
 EX = "https://example.org/t/"
 CSO = "https://cso.kmi.open.ac.uk/topics/"
@@ -157,7 +157,7 @@ def test_relative_iris_need_a_base(load):
     data = XML.format(encoding="ISO-8859-1", doctype='<!DOCTYPE rdf:RDF [<!ENTITY e "é">]>', body=body).encode(
         "latin-1"
     )
-    with pytest.raises(VocabularyError, match=r"relative IRIs.*--vocab-base"):
+    with pytest.raises(VocabularyError, match=r"relative IRIs.*`vocabulary_base`"):
         load("t.xml", data)
     with pytest.raises(UsageError, match="absolute IRI"):
         load("t.xml", data, base="file:///home/")

@@ -7,14 +7,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from kw2rdf.archive import load_archive
 from kw2rdf.errors import VocabularyError
+from kw2rdf.support.archive import load_archive
 from kw2rdf.vocabulary import Vocabulary, loading
 from kw2rdf.vocabulary.compiling import compile_listing
-from kw2rdf.vocabulary.listing import Entry, Label, LabelKind, Listing
+from kw2rdf.vocabulary.listing import Label, LabelKind, ListedConcept, Listing
 from kw2rdf.vocabulary.thesaurus import Thesaurus
 from kw2rdf.vocabulary.variants import variants
-from tests.support import EXAMPLES
+from tests.helpers import EXAMPLES
 
 EX = "https://example.org/thesaurus/"
 
@@ -125,7 +125,7 @@ def test_variants(label, wanted):
 def test_any_labels_and_links_compile_the_same_in_any_order(rows, seed):
     def compiled(numbered):
         entries = {
-            f"{EX}{number}": Entry([Label(LabelKind.PREFERRED, text)], [f"{EX}{parent}" for parent in parents])
+            f"{EX}{number}": ListedConcept([Label(LabelKind.PREFERRED, text)], [f"{EX}{parent}" for parent in parents])
             for number, (text, parents) in numbered
         }
         return compile_listing(Listing(entries), "test", "en")

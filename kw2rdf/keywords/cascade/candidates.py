@@ -6,9 +6,9 @@ import numpy as np
 
 from kw2rdf.keywords.cascade.counts import Mask, Values
 from kw2rdf.keywords.cascade.words import BEGINS, ENDS, WITHIN, Words
-from kw2rdf.text.batch import ABSTRACT, TITLE
-from kw2rdf.text.keys import Indices, Keys, extend, group, in_document
-from kw2rdf.text.tokens import JOINED, LETTER, NUMBER, PUNCTUATION, STOP, tokenize
+from kw2rdf.language.batch import ABSTRACT, TITLE
+from kw2rdf.language.tokens import JOINED, LETTER, NUMBER, PUNCTUATION, STOP, tokenize
+from kw2rdf.support.keys import Indices, Keys, extend, group, in_document
 
 LONGEST = 4
 # Words that take such a place in a keyword less often than this are not tried there.

@@ -4,9 +4,9 @@ import numpy as np
 
 from kw2rdf.keywords.cascade.counts import Mask
 from kw2rdf.keywords.cascade.words import PROPER, RARITY, WordRates, Words, as_acronyms
-from kw2rdf.text.keys import Indices, ranges
-from kw2rdf.text.normalize import tidy
-from kw2rdf.text.tokens import ACRONYM, CAPITAL, JOINED, LETTER, NUMBER, PUNCTUATION, SENTENCE_END, STOP, has_any
+from kw2rdf.language.normalize import tidy
+from kw2rdf.language.tokens import ACRONYM, CAPITAL, JOINED, LETTER, NUMBER, PUNCTUATION, SENTENCE_END, STOP, has_any
+from kw2rdf.support.keys import Indices, ranges
 
 _AS_WRITTEN, _LOWER, _CAPITALISED = range(3)
 _SPELLERS = (str, str.lower, str.capitalize)

@@ -22,9 +22,9 @@ from kw2rdf.keywords.cascade.database import (
     vote_chances,
 )
 from kw2rdf.keywords.cascade.words import DOCUMENTS, WordRates, Words
-from kw2rdf.text.batch import Batch
-from kw2rdf.text.keys import Indices, KeyIndex, Keys, extend, group, in_document, positions_in, ranges, ranks
-from kw2rdf.text.tokens import CAPITAL, tokenize
+from kw2rdf.language.batch import Batch
+from kw2rdf.language.tokens import CAPITAL, tokenize
+from kw2rdf.support.keys import Indices, KeyIndex, Keys, extend, group, in_document, positions_in, ranges, ranks
 
 _LONGEST_MARKED = 6
 _LEAST_PAIR = 2  # two documents, or one in which the cue is prominent
@@ -76,15 +76,15 @@ def count_words(batch: Batch) -> Counts:
 
 
 @dataclass(frozen=True, slots=True)
-class Tally:
+class PhraseCounts:
     """The unpruned tables of some documents."""
 
     words: Counts
     phrases: Counts
     pairs: Counts
 
-    def times(self, weight: float) -> "Tally":
-        return Tally(self.words.times(weight), self.phrases.times(weight), self.pairs.times(weight))
+    def times(self, weight: float) -> "PhraseCounts":
+        return PhraseCounts(self.words.times(weight), self.phrases.times(weight), self.pairs.times(weight))
 
 
 def count_phrases(batch: Batch, rates: WordRates, common: KeyIndex, usage: Counter[str]) -> tuple[Counts, Counts]:
@@ -111,7 +111,7 @@ def count_phrases(batch: Batch, rates: WordRates, common: KeyIndex, usage: Count
     return phrases, Counts.tally(pair_keys(cues, keywords)[kept], [weights[kept]])
 
 
-def without_rare_pairs(tallies: Sequence[Tally]) -> list[Tally]:
+def without_rare_pairs(tallies: Sequence[PhraseCounts]) -> list[PhraseCounts]:
     """Most pairs occur once. No database keeps those, so they need not be added up for each."""
     pairs = Counts.total([tally.pairs for tally in tallies])
     pairs = pairs.where(pairs.values[0] >= _LEAST_PAIR)
@@ -120,7 +120,7 @@ def without_rare_pairs(tallies: Sequence[Tally]) -> list[Tally]:
     ]
 
 
-def build_database(tallies: Sequence[Tally], known: KnownKeywords) -> KeywordDatabase:
+def build_database(tallies: Sequence[PhraseCounts], known: KnownKeywords) -> KeywordDatabase:
     """Add up the tallies, and drop what is too rare to be worth its space."""
     words = Counts.total([tally.words for tally in tallies])
     words = words.where(words.values[DOCUMENTS] > 1.5)

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from kw2rdf.text.keys import Indices, KeyIndex, Keys, group
+from kw2rdf.support.keys import Indices, KeyIndex, Keys, group
 
 Values = NDArray[np.float32]
 Mask = NDArray[np.bool_]

@@ -7,10 +7,10 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from kw2rdf.archive import State
 from kw2rdf.keywords.cascade.counts import Counts, Values
 from kw2rdf.keywords.cascade.words import WordRates
-from kw2rdf.text.keys import Indices, KeyIndex, Keys
+from kw2rdf.support.archive import State
+from kw2rdf.support.keys import Indices, KeyIndex, Keys
 
 # The columns of the phrase table: documents that have the phrase, those of them that chose it as a keyword, the same
 # two where it is prominent, and all that chose it.

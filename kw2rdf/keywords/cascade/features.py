@@ -21,9 +21,9 @@ from kw2rdf.keywords.cascade.words import (
     VERBATIM,
     WITHIN,
 )
-from kw2rdf.text.batch import ABSTRACT, CONCLUSION, INTRODUCTION, TITLE
-from kw2rdf.text.keys import Indices, constant, ranges
-from kw2rdf.text.tokens import ACRONYM, CAPITAL, JOINED, LETTER, NUMBER, PLURAL, PUNCTUATION, SENTENCE_END, has_any
+from kw2rdf.language.batch import ABSTRACT, CONCLUSION, INTRODUCTION, TITLE
+from kw2rdf.language.tokens import ACRONYM, CAPITAL, JOINED, LETTER, NUMBER, PLURAL, PUNCTUATION, SENTENCE_END, has_any
+from kw2rdf.support.keys import Indices, constant, ranges
 
 Features = Mapping[str, NDArray[Any]]
 

@@ -11,16 +11,22 @@ from dataclasses import dataclass
 import numpy as np
 
 from kw2rdf.document import Document
-from kw2rdf.keywords.cascade.counting import Tally, build_database, count_phrases, count_words, without_rare_pairs
+from kw2rdf.keywords.cascade.counting import (
+    PhraseCounts,
+    build_database,
+    count_phrases,
+    count_words,
+    without_rare_pairs,
+)
 from kw2rdf.keywords.cascade.counts import Counts
 from kw2rdf.keywords.cascade.database import LEAST_KNOWN, KeywordDatabase
 from kw2rdf.keywords.cascade.spelling import known_keywords
 from kw2rdf.keywords.cascade.words import WordRates
-from kw2rdf.progress import Progress
-from kw2rdf.text.batch import Batch, batched
-from kw2rdf.text.keys import KeyIndex
-from kw2rdf.text.normalize import words
-from kw2rdf.text.tokens import tokenize
+from kw2rdf.language.batch import Batch, batched
+from kw2rdf.language.normalize import words
+from kw2rdf.language.tokens import tokenize
+from kw2rdf.support.keys import KeyIndex
+from kw2rdf.support.progress import Progress
 
 _FOLDS = 10
 _OWN_WEIGHT = 3.0  # when adapting, one of the library's documents counts as this many of the earlier ones
@@ -45,7 +51,7 @@ def make_folds(
 ) -> tuple[list[Fold], KeywordDatabase]:
     """The folds of distinct documents, and the database of them all. Each database includes the `earlier` one."""
     groups = [documents[start::_FOLDS] for start in range(min(_FOLDS, len(documents)))]
-    inherited = [Tally(earlier.words, earlier.phrases, earlier.pairs())] if earlier else []
+    inherited = [PhraseCounts(earlier.words, earlier.phrases, earlier.pairs())] if earlier else []
     weight = _OWN_WEIGHT if earlier else 1.0
 
     def batches(stage: str, position: int) -> Iterator[Batch]:
@@ -61,7 +67,7 @@ def make_folds(
     for position, word_table in enumerate(word_tables):
         counted = (count_phrases(batch, rates, common, usage) for batch in batches("Counting phrases", position))
         phrases, pairs = zip(*counted, strict=True)
-        tallies.append(Tally(word_table, Counts.total(phrases), Counts.total(pairs)).times(weight))
+        tallies.append(PhraseCounts(word_table, Counts.total(phrases), Counts.total(pairs)).times(weight))
 
     tallies = without_rare_pairs(tallies)
 

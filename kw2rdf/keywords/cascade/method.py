@@ -8,7 +8,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kw2rdf.annotation import Keyword
-from kw2rdf.archive import State
 from kw2rdf.document import Document
 from kw2rdf.keywords.cascade.counts import Values
 from kw2rdf.keywords.cascade.database import KeywordDatabase
@@ -17,9 +16,10 @@ from kw2rdf.keywords.cascade.stages import Pool, Rows, Shortlist
 from kw2rdf.keywords.cascade.wording import keywords
 from kw2rdf.keywords.cascade.words import EXTENTS
 from kw2rdf.keywords.method import TrainingSettings
-from kw2rdf.progress import Progress
-from kw2rdf.text.batch import Batch
-from kw2rdf.text.keys import Indices
+from kw2rdf.language.batch import Batch
+from kw2rdf.support.archive import State
+from kw2rdf.support.keys import Indices
+from kw2rdf.support.progress import Progress
 
 
 @dataclass(frozen=True, eq=False)

@@ -10,10 +10,10 @@ from typing import Self
 
 import numpy as np
 
-from kw2rdf.archive import State
 from kw2rdf.keywords.cascade.counts import Mask, Values
 from kw2rdf.learners.kernel import LSSVM, Floats, RadialBasis
 from kw2rdf.learners.nystrom import NystromSolver
+from kw2rdf.support.archive import State
 
 _METRIC_ROUNDS = 2
 _METRIC_ROWS = 150_000

@@ -6,11 +6,11 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from kw2rdf.archive import State
 from kw2rdf.keywords.cascade.counts import Mask, Values
 from kw2rdf.keywords.cascade.ranker import Ranker, Shape
 from kw2rdf.learners.calibration import Calibrator
-from kw2rdf.text.keys import Indices
+from kw2rdf.support.archive import State
+from kw2rdf.support.keys import Indices
 
 _PARTS = 4
 _ENOUGH_HELD_OUT = 5_000  # documents

@@ -10,10 +10,10 @@ from kw2rdf.keywords.cascade.candidates import LONGEST
 from kw2rdf.keywords.cascade.casing import proper_texts
 from kw2rdf.keywords.cascade.database import KnownKeywords
 from kw2rdf.keywords.cascade.words import WordRates, Words
-from kw2rdf.text.batch import Batch
-from kw2rdf.text.keys import ranks
-from kw2rdf.text.normalize import tidy
-from kw2rdf.text.tokens import ACRONYM, PUNCTUATION, STOP, tokenize
+from kw2rdf.language.batch import Batch
+from kw2rdf.language.normalize import tidy
+from kw2rdf.language.tokens import ACRONYM, PUNCTUATION, STOP, tokenize
+from kw2rdf.support.keys import ranks
 
 _PLAIN_SHARE = 0.25  # a spelling with fewer capitals wins if this share of the sentences use it
 

@@ -20,8 +20,8 @@ from kw2rdf.keywords.cascade.features import (
 )
 from kw2rdf.keywords.cascade.votes import Votes
 from kw2rdf.keywords.cascade.words import Words
-from kw2rdf.text.batch import ABSTRACT, Batch
-from kw2rdf.text.keys import Indices, Keys, ranks
+from kw2rdf.language.batch import ABSTRACT, Batch
+from kw2rdf.support.keys import Indices, Keys, ranks
 
 # By extent: title, abstract, full text.
 _SHORTLIST = np.array([16, 24, 48])

@@ -7,8 +7,8 @@ from kw2rdf.keywords.cascade.casing import proper_texts
 from kw2rdf.keywords.cascade.features import Mentions
 from kw2rdf.keywords.cascade.stages import Pool
 from kw2rdf.keywords.cascade.words import ALONE, BEGINS, ENDS, RARITY, TOPICAL, VERBATIM
-from kw2rdf.text.keys import Indices
-from kw2rdf.text.tokens import ACRONYM, CAPITAL
+from kw2rdf.language.tokens import ACRONYM, CAPITAL
+from kw2rdf.support.keys import Indices
 
 _SELDOM = np.log(0.25)
 _WELL_KNOWN = -np.log(100)  # in this many training documents

@@ -17,10 +17,10 @@ from kw2rdf.keywords.cascade.stages import Pool, Rows, Shortlist
 from kw2rdf.keywords.cascade.words import EXTENTS
 from kw2rdf.keywords.method import TrainingSettings
 from kw2rdf.keywords.options import read_options
+from kw2rdf.language.batch import Batch, batched
 from kw2rdf.learners.kernel import Floats
-from kw2rdf.progress import Progress
-from kw2rdf.text.batch import Batch, batched
-from kw2rdf.text.keys import Indices, ranks
+from kw2rdf.support.keys import Indices, ranks
+from kw2rdf.support.progress import Progress
 
 # By extent: title, abstract, full text.
 _FIRST = (Shape(12, 6), Shape(16, 8), Shape(16, 8))

@@ -6,7 +6,7 @@ from kw2rdf.keywords.cascade.candidates import Candidates
 from kw2rdf.keywords.cascade.counts import Values
 from kw2rdf.keywords.cascade.database import CHOSEN, CHOSEN_PRESENT, PRESENT, PROMINENT, KeywordDatabase, vote_chances
 from kw2rdf.keywords.cascade.features import Features, log
-from kw2rdf.text.keys import Indices, group, in_document, positions_in, ranges, ranks
+from kw2rdf.support.keys import Indices, group, in_document, positions_in, ranges, ranks
 
 _LEAST_VOTES = 0.004
 

@@ -11,8 +11,8 @@ from kw2rdf.keywords.cascade.counts import Values
 from kw2rdf.keywords.cascade.features import Mentions
 from kw2rdf.keywords.cascade.stages import Pool, Shortlist
 from kw2rdf.keywords.cascade.surface import surface_forms
-from kw2rdf.text.keys import ranks
-from kw2rdf.text.normalize import words as split_words
+from kw2rdf.language.normalize import words as split_words
+from kw2rdf.support.keys import ranks
 
 MOST_MENTIONS = 10
 _SPARE = np.array([3, 7, 7])  # by extent: phrases worded beyond the limit, to take the place of those left out

@@ -5,9 +5,9 @@ from functools import cached_property
 import numpy as np
 
 from kw2rdf.keywords.cascade.counts import Counts, Mask, Values
-from kw2rdf.text.batch import ABSTRACT, TITLE, Batch
-from kw2rdf.text.keys import Indices, Keys, constant, group, in_document, ranges
-from kw2rdf.text.tokens import ACRONYM, ENDINGS, LETTER, NUMBER, PUNCTUATION, SENTENCE_END, STOP, has_any
+from kw2rdf.language.batch import ABSTRACT, TITLE, Batch
+from kw2rdf.language.tokens import ACRONYM, ENDINGS, LETTER, NUMBER, PUNCTUATION, SENTENCE_END, STOP, has_any
+from kw2rdf.support.keys import Indices, Keys, constant, group, in_document, ranges
 
 # The columns of the word table. Each document that has the word adds 1 to `DOCUMENTS`, and to each of the others the
 # share of its mentions that do this:

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 from kw2rdf.annotation import Keyword
-from kw2rdf.archive import State
 from kw2rdf.document import Document
+from kw2rdf.support.archive import State
 
 
 def read_cards(source, options):

@@ -1,0 +1,128 @@
+"""Where results go, and what a run may ask of it."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import Any, BinaryIO
+
+from kw2rdf.annotation import Annotation
+from kw2rdf.batch.destinations.folders import writing
+from kw2rdf.batch.pieces import Piece
+from kw2rdf.batch.summary import Summary
+from kw2rdf.batch.task import PieceContents, Render
+from kw2rdf.errors import Failure
+from kw2rdf.identity.paper_version import PaperVersion
+from kw2rdf.identity.resolver import Repeats, Resolution
+from kw2rdf.namespaces import DEFAULT_GRAPH
+from kw2rdf.rdf.formats import RDF_FORMATS
+from kw2rdf.rdf.writer import Chunk, Writer, render
+
+# Where one paper's result is: something that the destination received or located, and a place in it.
+Pick = tuple[Any, int]
+
+
+@dataclass(frozen=True, slots=True)
+class FinishedPiece:
+    """A finished piece."""
+
+    key: str  # under which to remember `scan`; empty if it need not or must not be
+    recalled: bool  # whether it is remembered already
+    scan: PieceContents
+    ruling: Resolution
+    entries: Sequence[PaperVersion]
+    picks: Sequence[Pick]  # one for each entry
+    fresh: int  # how many of them this run annotated
+    failures: Sequence[Failure]
+    reached: int  # as in `Piece`
+
+
+class Destination(ABC):
+    """Workers call `render`; all else is called by one thread, in input order. By default nothing is remembered."""
+
+    render: Render
+    repeats: Repeats
+    variant = ""  # sets its renderings apart from others of the same paper; empty if it remembers nothing
+
+    @property
+    def folder(self) -> Path | None:
+        """A local folder of its own, which may not exist."""
+        return None
+
+    def owns(self, path: Path) -> bool:
+        """Whether it wrote this file, which is then no input, though it may lie in a folder of them."""
+        return self.folder is not None and path.resolve().is_relative_to(self.folder.resolve())
+
+    def open(self, *, force: bool) -> None:  # noqa: B027
+        """Take sole charge of the destination, until `close`."""
+
+    def recall(self, piece: Piece, key: str) -> PieceContents | None:
+        """What the piece held when it was read before."""
+        return None
+
+    def wants_key(self, piece: Piece) -> bool:
+        return False
+
+    def stored(self, names: Iterable[str]) -> list[PaperVersion]:
+        """The papers of earlier runs that have these identifiers, and stay in the destination after this run."""
+        return []
+
+    def locate(self, ruling: Resolution) -> dict[int, Pick]:
+        """The results that earlier runs have for these papers, by place."""
+        return {}
+
+    def receive(self, rendered: Any) -> Any:
+        """Take what `render` gave, and return what picks shall refer to."""
+        return rendered
+
+    @abstractmethod
+    def write(self, result: FinishedPiece, summary: Summary) -> None: ...
+
+    def flush(self, summary: Summary) -> None:  # noqa: B027
+        """Save what is held back. Also called when a run stops early."""
+
+    def finish(self, summary: Summary) -> None:  # noqa: B027
+        """All input has been seen."""
+
+    def close(self) -> None:  # noqa: B027
+        """Called last, however the run ends."""
+
+
+class StreamDestination(Destination):
+    """An open binary file, such as standard output. It gets each result at once, and cannot resume."""
+
+    def __init__(self, file: BinaryIO, format: str = "turtle", graph: str = DEFAULT_GRAPH) -> None:
+        self.render = partial(_render, format, graph)
+        self.repeats = "merge" if format in RDF_FORMATS else "list"
+        self._file = file
+        self._writer = Writer(file, format)
+
+    def write(self, result: FinishedPiece, summary: Summary) -> None:
+        if result.picks:
+            with writing("the output"):
+                self._writer.write(gather(result.picks))
+                self._file.flush()
+        summary.annotated += result.fresh
+
+    def finish(self, summary: Summary) -> None:
+        if summary.done or not summary.failed:
+            with writing("the output"):
+                self._writer.close()
+                self._file.flush()
+
+
+def gather(picks: Sequence[tuple[Chunk, int]]) -> Chunk:
+    """The chosen papers of some chunks, with just the descriptions that they need."""
+    first = picks[0][0]
+    if [place for chunk, place in picks if chunk is first] == [*range(len(picks))] and len(picks) == len(first.papers):
+        return first
+    return Chunk(
+        [chunk.papers[place] for chunk, place in picks],
+        [chunk.needs[place] for chunk, place in picks],
+        {key: chunk.shared[key] for chunk, place in picks for key in chunk.needs[place]},
+    )
+
+
+def _render(format: str, graph: str, annotations: list[Annotation], entries: list[PaperVersion]) -> Chunk:
+    return render(annotations, format, graph)

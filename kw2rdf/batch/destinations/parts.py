@@ -1,0 +1,255 @@
+"""Destinations that resume from their parts: a folder of them, and one file that is joined from them."""
+
+import shutil
+import sqlite3
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from contextlib import ExitStack, suppress
+from functools import lru_cache, partial
+from glob import escape
+from pathlib import Path
+from typing import Any
+
+import orjson
+
+from kw2rdf.annotation import Annotation
+from kw2rdf.batch.destinations.folders import LocalFolder, RemoteFolder, writing
+from kw2rdf.batch.destinations.interface import Destination, FinishedPiece, Pick, gather
+from kw2rdf.batch.destinations.joined_file import JoinedFile
+from kw2rdf.batch.destinations.saved_parts import Part, SavedParts, pack, part_name
+from kw2rdf.batch.pieces import Piece
+from kw2rdf.batch.summary import Summary
+from kw2rdf.batch.task import PieceContents
+from kw2rdf.errors import StoreError, UsageError
+from kw2rdf.identity.paper_version import PaperVersion
+from kw2rdf.identity.resolver import Resolution
+from kw2rdf.namespaces import DEFAULT_GRAPH
+from kw2rdf.rdf.formats import RDF_FORMATS, format_of
+from kw2rdf.rdf.writer import render
+from kw2rdf.support.locks import lock, lock_url
+
+# Unpacking more old parts than this for one piece would take longer than annotating it.
+_MOST_ORIGINS = 32
+# New records shift the cuts, so that neighbouring pieces draw on the same old part.
+_ORIGINS_KEPT = 4
+# A job smaller than both is quickly done again, and leaves nothing beside its file.
+_PAPERS_WORTH_KEEPING = 1_000
+_PARTS_WORTH_KEEPING = 10
+
+
+class _ShelfDestination(Destination):
+    def __init__(self, name: object, shelf: SavedParts, format: str, graph: str) -> None:
+        self.repeats = "merge" if format in RDF_FORMATS else "list"
+        self.variant = f"{format} {graph}"
+        self._name = name
+        self._shelf = shelf
+        self._origin = lru_cache(_ORIGINS_KEPT)(shelf.chunk)
+        self._resources = ExitStack()
+
+    @property
+    def folder(self) -> Path | None:
+        return self._shelf.notes.path if isinstance(self._shelf.notes, LocalFolder) else None
+
+    def open(self, *, force: bool) -> None:
+        if self.folder:
+            with writing(self._name):
+                lock(self.folder / "lock", self._name, self._resources)
+        else:
+            lock_url(str(self._name), self._resources)
+        self._force = force
+        self._old_parts, self._old_scans = self._shelf.contents()
+        self._old_papers: sqlite3.Connection | None = None
+        self._parts: dict[int, str] = {}  # of this run, by piece
+        self._scans: set[str] = set()
+        self._trimmed: set[str] = set()  # parts as they were before later versions overruled some of their papers
+        self._overruled: dict[int, set[str]] = defaultdict(set)
+
+    def wants_key(self, piece: Piece) -> bool:
+        return True
+
+    def recall(self, piece: Piece, key: str) -> PieceContents | None:
+        return self._shelf.scan(key) if key in self._old_scans else None
+
+    def locate(self, ruling: Resolution) -> dict[int, Pick]:
+        digests = [entry.digest for entry in ruling.entries.values()]
+        if (name := part_name(digests)) in self._old_parts:
+            return {place: (name, index) for index, place in enumerate(ruling.entries)}
+        query = "SELECT digest, part, place FROM json_each(?) JOIN papers ON digest = value"
+        rows = self._find_old_papers().execute(query, [orjson.dumps(digests).decode()]).fetchall()
+        origins = dict(Counter(part for _, part, _ in rows).most_common(_MOST_ORIGINS))
+        found = {digest: (part, place) for digest, part, place in rows if part in origins}
+        return {place: found[entry.digest] for place, entry in ruling.entries.items() if entry.digest in found}
+
+    def write(self, result: FinishedPiece, summary: Summary) -> None:
+        if result.entries:
+            papers = [(entry.iri, entry.digest) for entry in result.entries]
+            self._parts[result.ruling.piece] = self._compose(papers, result.picks)
+        if result.key:
+            self._scans.add(result.key)
+            if not result.recalled:
+                self._shelf.save_scan(result.key, result.scan)
+        for piece, earlier in result.ruling.overruled:
+            self._overruled[piece].add(earlier.iri)
+        summary.annotated += result.fresh
+        summary.unchanged += len(result.entries) - result.fresh
+
+    def finish(self, summary: Summary) -> None:
+        if summary.failed and not summary.done:
+            return  # what is there from before is better than nothing
+        if not self._force:
+            self._check_loss(summary)
+        for piece in self._overruled.keys() & self._parts.keys():
+            self._leave_out(piece, self._overruled[piece])
+        self._publish(summary)
+        self._shelf.save_count(summary.done)
+
+    def close(self) -> None:
+        self._resources.close()
+
+    def _publish(self, summary: Summary) -> None:
+        self._shelf.keep_only({*self._parts.values(), *self._scans})
+
+    def _check_loss(self, summary: Summary) -> None:
+        """A dump that is cut short must not take the place of the whole one."""
+        before = self._published() if summary.failed else 0
+        if before >= _PAPERS_WORTH_KEEPING and summary.done + summary.failed < before:
+            raise StoreError(
+                f"{self._name} still has its {before:,} papers, as the failures would leave it only {summary.done:,}; "
+                "mend the input, or give `force`"
+            )
+
+    def _published(self) -> int:
+        return self._shelf.count()
+
+    def _find_old_papers(self) -> sqlite3.Connection:
+        """Where the papers are in those old parts that this run has not met whole, as it does when it resumes."""
+        if not self._old_papers:
+            database = self._old_papers = sqlite3.connect("")
+            self._resources.callback(database.close)
+            database.executescript("PRAGMA journal_mode = OFF; CREATE TABLE papers (digest, part, place)")
+            with writing("a temporary file"), database:
+                for name in sorted(self._old_parts - {*self._parts.values()}):
+                    rows = [(digest, name, place) for place, (_, digest) in enumerate(self._shelf.papers(name))]
+                    database.executemany("INSERT INTO papers VALUES (?, ?, ?)", rows)
+                database.execute("CREATE INDEX digests ON papers (digest)")
+        return self._old_papers
+
+    def _compose(self, papers: Sequence[tuple[str, str]], picks: Sequence[Pick]) -> str:
+        """The name of a part with exactly these papers, which is put together unless it exists."""
+        name, origins = part_name(digest for _, digest in papers), {origin for origin, _ in picks}
+        if origins != {name}:
+            chunks = {origin: self._origin(origin) for origin in origins}
+            self._shelf.save(pack(gather([(chunks[origin], place) for origin, place in picks]), papers))
+        return name
+
+    def _leave_out(self, piece: int, iris: set[str]) -> None:
+        name = self._parts[piece]
+        self._trimmed.add(name)
+        staying = {place: paper for place, paper in enumerate(self._shelf.papers(name)) if paper[0] not in iris}
+        if staying:
+            self._parts[piece] = self._compose([*staying.values()], [(name, place) for place in staying])
+        else:
+            del self._parts[piece]
+
+
+class PartsDestination(_ShelfDestination):
+    """A folder or fsspec URL, to which the workers themselves write compressed N-Quads."""
+
+    def __init__(self, location: str | Path, graph: str = DEFAULT_GRAPH) -> None:
+        location = str(location).removeprefix("file://")
+        if "://" in location:
+            shelf = SavedParts(RemoteFolder(location), RemoteFolder(f"{location.rstrip('/')}/.kw2rdf"), ".nq.gz")
+        else:
+            folder = Path(location).absolute()
+            shelf = SavedParts(LocalFolder(folder), LocalFolder(folder / ".kw2rdf"), ".nq.gz")
+        super().__init__(shelf.parts, shelf, "nquads", graph)
+        self.render = partial(_pack_and_save, shelf, graph)
+
+    def finish(self, summary: Summary) -> None:
+        whole, _ = self._shelf.contents()
+        if not whole.issuperset(self._parts.values()):
+            raise StoreError(f"{self._name} lacks parts that the workers wrote; give a folder that all machines share")
+        super().finish(summary)
+
+
+class FileDestination(_ShelfDestination):
+    """A file, which is replaced only when the new one is whole. Its parts lie in a hidden folder beside it."""
+
+    def __init__(self, path: str | Path, format: str | None = None, graph: str = DEFAULT_GRAPH) -> None:
+        self._path = Path(path).resolve()
+        if self._path.is_dir():
+            raise UsageError(f"{path} is a folder; give `to_file` a file, or use `to_parts` or `to_store`")
+        self._format = format or format_of(path) or "turtle"
+        self._hidden = LocalFolder(self._path.with_name(f".{self._path.name}.kw2rdf"))
+        super().__init__(path, SavedParts(self._hidden, self._hidden, ".gz"), self._format, graph)
+        self.render = partial(_pack, self._format, graph)
+        self._draft: JoinedFile | None = None
+
+    def open(self, *, force: bool) -> None:
+        super().open(force=force)
+        self._joins_early = self._path.is_file() or not self._path.exists()  # a pipe gives nothing back
+        self._resources.callback(self._tidy)
+        self._resources.callback(self._discard_draft)
+        for draft in self._path.parent.glob(f".{escape(self._path.name)}.{'[0-9a-f]' * 8}.part"):
+            draft.unlink()  # of a run that was killed while it joined the parts
+
+    def owns(self, path: Path) -> bool:
+        return path.resolve() == self._path
+
+    def receive(self, rendered: Any) -> str:
+        return self._shelf.save(rendered)
+
+    def write(self, result: FinishedPiece, summary: Summary) -> None:
+        super().write(result, summary)
+        if self._overruled:
+            self._discard_draft()  # it has papers that must go, and only the end tells all of them
+        elif self._joins_early and summary.annotated:
+            try:
+                self._join()  # while the workers are busy, rather than after them
+            except StoreError:  # the work goes on, and the end tries again
+                self._discard_draft()
+
+    def _publish(self, summary: Summary) -> None:
+        if summary.annotated or "joined" not in self._hidden.names() or self._hidden.read("joined") != self._stamp():
+            self._join().publish()
+        if summary.failed or summary.done >= _PAPERS_WORTH_KEEPING or len(self._parts) >= _PARTS_WORTH_KEEPING:
+            self._hidden.write("joined", self._stamp())
+            self._shelf.keep_only({*self._parts.values(), *self._scans, *self._trimmed})
+        else:
+            self._shelf.keep_only(set())
+
+    def _published(self) -> int:
+        return super()._published() if self._path.exists() else 0
+
+    def _join(self) -> JoinedFile:
+        """The draft, with all the parts so far."""
+        draft = self._draft = self._draft or JoinedFile(self._path, self._format, self._name)
+        for name in [*self._parts.values()][draft.chunks :]:
+            draft.add(self._shelf.chunk(name))
+        return draft
+
+    def _discard_draft(self) -> None:
+        self._joins_early = False
+        if self._draft:
+            self._draft.discard()
+            self._draft = None
+
+    def _stamp(self) -> bytes:
+        """Changes if the file would be joined from other parts, or if anything else has touched it."""
+        if not self._path.exists():
+            return b""
+        status = self._path.stat()
+        return f"{part_name([self.variant, *self._parts.values()])} {status.st_size} {status.st_mtime_ns}".encode()
+
+    def _tidy(self) -> None:
+        with suppress(OSError):
+            if not self._shelf.contents()[0]:
+                shutil.rmtree(self._hidden.path)
+
+
+def _pack(format: str, graph: str, annotations: list[Annotation], entries: list[PaperVersion]) -> Part:
+    return pack(render(annotations, format, graph), [(entry.iri, entry.digest) for entry in entries])
+
+
+def _pack_and_save(shelf: SavedParts, graph: str, annotations: list[Annotation], entries: list[PaperVersion]) -> str:
+    return shelf.save(_pack("nquads", graph, annotations, entries))

@@ -1,0 +1,133 @@
+"""Finished pieces, saved as compressed parts. They are the ledger of a file or a folder of parts.
+
+A part is named by the digests of its papers and never changes, so nothing has to be kept in step. Its index is written
+last, and marks it as whole. A scan says what a piece held, which spares the reading when its bytes come again.
+"""
+
+import hashlib
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from itertools import accumulate, pairwise
+from typing import Any
+
+import orjson
+from isal import isal_zlib
+
+from kw2rdf.batch.destinations.folders import Folder
+from kw2rdf.batch.task import PieceContents
+from kw2rdf.errors import StoreError
+from kw2rdf.identity.paper_version import PaperVersion
+from kw2rdf.rdf.writer import Chunk
+
+FORMAT = 1
+_COUNT = "count.json.gz"
+_GZIP = 16 + isal_zlib.MAX_WBITS
+
+# Also matches the drafts that a killed writer leaves.
+_OURS = re.compile(r"\.?(?:part|index|scan)-([0-9a-f]{32})\..+")
+
+
+@dataclass(frozen=True, slots=True)
+class Part:
+    name: str
+    data: bytes
+    index: bytes
+
+
+def part_name(digests: Iterable[str]) -> str:
+    return hashlib.sha256(" ".join(digests).encode()).hexdigest()[:32]
+
+
+def pack(chunk: Chunk, papers: Sequence[tuple[str, str]]) -> Part:
+    """Compress a chunk, given the IRI and the digest of each of its papers."""
+    texts = [*chunk.papers, *chunk.shared.values()]
+    index = {"papers": papers, "needs": chunk.needs, "shared": [*chunk.shared], "sizes": [*map(len, texts)]}
+    return Part(part_name(digest for _, digest in papers), _compress(b"".join(texts)), _dump(index))
+
+
+@dataclass(frozen=True, slots=True)
+class SavedParts:
+    parts: Folder
+    notes: Folder
+    suffix: str  # of a part
+
+    def contents(self) -> tuple[set[str], set[str]]:
+        """The names of the whole parts, and the keys of the scans."""
+        notes, parts = self.notes.names(), self.parts.names()
+        names = {match[1] for note in notes if (match := _OURS.fullmatch(note))}
+        whole = {name for name in names if _index(name) in notes and self._part(name) in parts}
+        return whole, {key for key in names if _scan(key) in notes}
+
+    def save(self, part: Part) -> str:
+        self.parts.write(self._part(part.name), part.data)
+        self.notes.write(_index(part.name), part.index)
+        return part.name
+
+    def papers(self, name: str) -> list[tuple[str, str]]:
+        """The IRI and the digest of each paper of a part."""
+        return [(iri, digest) for iri, digest in self._load(_index(name))["papers"]]
+
+    def chunk(self, name: str) -> Chunk:
+        index = self._load(_index(name))
+        with self._reading():
+            data = isal_zlib.decompress(self.parts.read(self._part(name)), _GZIP, sum(index["sizes"]))
+        texts = [data[start:stop] for start, stop in pairwise(accumulate(index["sizes"], initial=0))]
+        count = len(index["papers"])
+        return Chunk(texts[:count], index["needs"], dict(zip(index["shared"], texts[count:], strict=True)))
+
+    def save_scan(self, key: str, scan: PieceContents) -> None:
+        self.notes.write(_scan(key), _dump({"entries": [*map(tuple, scan.entries)], "passed_over": scan.passed_over}))
+
+    def scan(self, key: str) -> PieceContents:
+        saved = self._load(_scan(key))
+        return PieceContents([*map(PaperVersion._make, saved["entries"])], passed_over=Counter(saved["passed_over"]))
+
+    def save_count(self, papers: int) -> None:
+        self.notes.write(_COUNT, _dump({"papers": papers}))
+
+    def count(self) -> int:
+        """How many papers the last finished run had."""
+        return int(self._load(_COUNT)["papers"]) if _COUNT in self.notes.names() else 0
+
+    def keep_only(self, wanted: set[str]) -> None:
+        """Delete all other parts and scans, and nothing that is not ours."""
+        for folder in (self.notes, self.parts):
+            for name in folder.names():
+                if (match := _OURS.fullmatch(name)) and (match[1] not in wanted or name.startswith(".")):
+                    folder.delete(name)
+
+    def _part(self, name: str) -> str:
+        return f"part-{name}{self.suffix}"
+
+    def _load(self, name: str) -> dict[str, Any]:
+        with self._reading():
+            content: dict[str, Any] = orjson.loads(isal_zlib.decompress(self.notes.read(name), _GZIP))
+        if content["format"] > FORMAT:
+            raise StoreError(f"{self.notes} is from a newer release of kw2rdf; upgrade, or run again with `force`")
+        return content
+
+    @contextmanager
+    def _reading(self) -> Iterator[None]:
+        try:
+            yield
+        except (OSError, isal_zlib.error, orjson.JSONDecodeError) as error:  # type: ignore[misc]
+            raise StoreError(f"{self.parts} is damaged ({error}); run again with `force`") from error
+
+
+def _index(name: str) -> str:
+    return f"index-{name}.json.gz"
+
+
+def _scan(key: str) -> str:
+    return f"scan-{key}.json.gz"
+
+
+def _dump(content: dict[str, Any]) -> bytes:
+    return _compress(orjson.dumps({"format": FORMAT, **content}))
+
+
+def _compress(data: bytes) -> bytes:
+    return isal_zlib.compress(data, level=2, wbits=_GZIP)  # four times as fast as zlib

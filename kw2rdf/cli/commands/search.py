@@ -1,0 +1,38 @@
+"""`kw2rdf search`."""
+
+import click
+
+from kw2rdf.cli.display.console import say
+from kw2rdf.cli.display.tables import format_option, print_rows
+from kw2rdf.cli.options.reading import year_spans
+
+
+@click.command("search")
+@click.argument("location", metavar="STORE")
+@click.argument("words", metavar="TERM...", nargs=-1, required=True)
+@click.option("--year", "years", multiple=True, callback=year_spans, metavar="YEARS", help="Only 2020, or 2015-2020.")
+@click.option("--min-score", type=click.FloatRange(0, 1), help="Only subjects with this score or more.")
+@click.option("--limit", type=click.IntRange(min=0), default=100, show_default=True, help="The most papers; 0 for all.")
+@format_option
+def command(
+    location: str, words: tuple[str, ...], years: tuple[range, ...], min_score: float | None, limit: int, style: str
+) -> None:
+    """List the papers on a keyword or concept, its synonyms and narrower concepts included.
+
+    A TERM is a label or an IRI. Join several with AND and OR, in capitals; AND binds more tightly.
+    """
+    from kw2rdf.cli.options.source import open_source
+    from kw2rdf.retrieval import search
+
+    with open_source(location) as store:
+        result = search(store, " ".join(words), years=years, min_score=min_score, limit=limit)
+    rows = [(hit.score, hit.year, hit.title, hit.iri, "; ".join(hit.subjects)) for hit in result.hits]
+    if rows or style != "table":
+        print_rows(["score", "year", "title", "iri", "subjects"], rows, style)
+    if result.unknown:
+        hint = f" Did you mean {' or '.join(map(repr, result.suggestions))}?" if result.suggestions else ""
+        say(f"No subject is called {' or '.join(map(repr, result.unknown))}.{hint}")
+    elif not rows:
+        say("No paper matches.")
+    if result.total > len(rows):
+        say(f"These are the best {len(rows):,} of {result.total:,} papers; --limit 0 lists all.")

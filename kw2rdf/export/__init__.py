@@ -1,0 +1,1 @@
+"""A store's subjects on their way to a catalogue or a file."""

@@ -1,0 +1,1 @@
+"""Which records and files are one paper."""

@@ -1,0 +1,1 @@
+"""Published methods, as their papers describe them: wu, kea and chains."""

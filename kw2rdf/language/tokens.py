@@ -1,0 +1,242 @@
+"""Texts as arrays of tokens.
+
+A text is cut at its spaces. Each distinct chunk is analysed once, into packed records, so that tokenising is
+mostly looking them up.
+"""
+
+import re
+import struct
+import unicodedata
+import zlib
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cache
+from hashlib import blake2b
+from itertools import accumulate
+
+import numpy as np
+from numpy.typing import NDArray
+
+from kw2rdf.language.chunks import ChunkTable
+from kw2rdf.language.normalize import WORD, fold, primary_language, singular, stemmer, tidy
+from kw2rdf.language.stopwords import AMBIGUOUS, foreign_stop_words, stop_words
+from kw2rdf.support.keys import Indices, Keys, constant, phrase_keys
+
+PUNCTUATION = 1  # anything that no phrase crosses: also symbols, blank lines and the separator between texts
+STOP = 2
+NUMBER = 4  # no letter in it
+CAPITAL = 8  # begins with a capital
+ACRONYM = 16  # a capital after the first letter: "SVM", "SVMs", "iPhone", "3D"
+PLURAL = 32
+JOINED = 64  # by a hyphen, to the token before
+LETTER = 128  # a single one
+SENTENCE_END = 256
+OPENING = 512  # "("
+FOREIGN = 1024  # another language's function word, or a word in another script
+MAYBE_FOREIGN = 2048  # the same, but also found in names and abbreviations
+_BLANK = 4096
+_HYPHEN = 8192
+
+ENDINGS = 4096
+SEPARATOR = " \0 "
+
+_RECORD = np.dtype(
+    {"names": ["stem", "form", "flags", "ending", "length", "gap"], "formats": ["<u8"] * 2 + ["<u2"] * 4}
+)
+_pack = struct.Struct("<16sHHH").pack  # the stem and the form together, and no gap yet
+_NO_GAP, _ONE_SPACE = b"\0\0", b"\1\0"
+_HASHER = blake2b(digest_size=8)
+
+_PIECES = re.compile(rf"{WORD} | [-‐]\r?\n | -{{2,200}} | \n\s{{0,200}}\n | .", re.VERBOSE | re.DOTALL)
+_JOINERS = "-‐‑–/"
+_KEPT_BREAK = re.compile(r"(\n(?:(?<=[-‐\u00ad\r\n]\n)|(?=\n)))")  # in a broken word, or at a blank line
+_ELISIONS = {"fr": "c d j l m n qu s", "it": "all d dall dell l nell sull un"}
+_SCRIPTS = {
+    "ar": "ARABIC", "el": "GREEK", "hi": "DEVANAGARI", "hy": "ARMENIAN", "ne": "DEVANAGARI", "ru": "CYRILLIC",
+    "sr": "CYRILLIC", "ta": "TAMIL", "yi": "HEBREW",
+}  # fmt: skip
+_CACHE_SIZE = 150_000
+_LONGEST_CACHED = 60
+
+
+def has_any(flags: NDArray[np.uint16], wanted: int) -> NDArray[np.bool_]:
+    """Which of some tokens' flags include any of the wanted ones."""
+    found: NDArray[np.bool_] = (flags & constant(wanted, np.uint16)).astype(np.bool_)
+    return found
+
+
+@dataclass(frozen=True, slots=True)
+class Tokens:
+    """The tokens of some texts, in order. A punctuation token stands before each text and after the last."""
+
+    text: str  # the texts, joined by `SEPARATOR`
+    stems: Keys  # a hash of each stem, the same in every process
+    forms: Keys  # a hash of the case-folded singular, which keeps "personality" and "personalization" apart
+    flags: NDArray[np.uint16]
+    endings: NDArray[np.uint16]  # a hash of the last three letters, below `ENDINGS`
+    starts: Indices  # in `text`
+    ends: Indices
+    text_starts: Indices  # where each of the texts begins in `text`
+    text_firsts: Indices  # the separator token before each of them
+    text_ids: Indices  # which of the texts each token is in
+
+    def __len__(self) -> int:
+        return len(self.stems)
+
+    def has(self, flags: int) -> NDArray[np.bool_]:
+        """Which tokens have any of these flags."""
+        return has_any(self.flags, flags)
+
+    def count_by_text(self, counted: NDArray[np.bool_]) -> Indices:
+        return np.add.reduceat(counted.astype(np.intp), self.text_firsts)
+
+    def quote(self, first: int, last: int) -> str:
+        """The text from one token to another, both included, tidied for showing."""
+        return tidy(self.text[self.starts[first] : self.ends[last]])
+
+    def text_keys(self, words: Keys) -> tuple[Keys, Indices]:
+        """Each whole text as a phrase, without its punctuation: its key from `stems` or `forms`, and its length."""
+        is_word = ~self.has(PUNCTUATION)
+        lengths = self.count_by_text(is_word)
+        return phrase_keys(words[is_word], lengths.cumsum() - lengths, lengths), lengths
+
+
+def tokenize(texts: Sequence[str], language: str = "en") -> Tokens:
+    text = SEPARATOR.join(["", *texts, ""])[1:-1] if texts else ""
+    records = _analyser(language).chunks.records(_unwrapped(text))
+    flags = records["flags"].copy()
+    flags[1:] |= (flags[:-1] & _HYPHEN) // (_HYPHEN // JOINED)
+    widths = (records["length"] + records["gap"]).astype(np.intp)
+    kept = (flags < _BLANK).nonzero()[0]
+    starts = (np.add.accumulate(widths) - widths).take(kept)
+    records = records.take(kept)
+
+    # Where the separator before each text begins, and the one after the last.
+    separators = np.array([0, *accumulate([len(text) + len(SEPARATOR) for text in texts])])
+    firsts = starts.searchsorted(separators)
+    firsts[-1] = len(starts)  # the last text also has the separator after it
+    return Tokens(
+        text=text,
+        stems=records["stem"].copy(),
+        forms=records["form"].copy(),
+        flags=flags.take(kept),
+        endings=records["ending"].copy(),
+        starts=starts,
+        ends=starts + records["length"],
+        text_starts=separators[:-1] + (len(SEPARATOR) - 1),
+        text_firsts=firsts[:-1],
+        text_ids=np.arange(len(texts)).repeat(firsts[1:] - firsts[:-1]),
+    )
+
+
+def _unwrapped(text: str) -> str:
+    """With spaces for the line breaks that mean nothing."""
+    stretches = _KEPT_BREAK.split(text)
+    stretches[::2] = [stretch.replace("\n", " ") for stretch in stretches[::2]]
+    return "".join(stretches)
+
+
+class _Cache(dict[str, bytes]):
+    """Bounded, and twice as quick to read as `lru_cache`."""
+
+    __slots__ = ("_compute",)
+
+    def __init__(self, compute: Callable[[str], bytes]) -> None:
+        self._compute = compute
+
+    def __missing__(self, key: str) -> bytes:
+        value = self._compute(key)
+        if len(key) <= _LONGEST_CACHED:
+            if len(self) >= _CACHE_SIZE:
+                self.clear()
+            self[key] = value
+        return value
+
+
+class _Analyser:
+    """Makes the records of one language."""
+
+    def __init__(self, language: str) -> None:
+        self._stem = stemmer(language)
+        self._singular = singular if language == "en" else str
+        self._script = _SCRIPTS.get(language, "LATIN")
+        self._word_flags = {
+            **{word: MAYBE_FOREIGN if word in AMBIGUOUS else FOREIGN for word in foreign_stop_words(language)},
+            **dict.fromkeys([*stop_words(language), *_ELISIONS.get(language, "").split()], STOP),
+        }
+        self._keys = _Cache(self._stem_and_form)
+        self._pieces = _Cache(self._piece)
+        self.chunks = ChunkTable(self._chunk, _RECORD)
+
+    def _chunk(self, chunk: str) -> bytes:
+        if len(chunk) <= _LONGEST_CACHED:  # most are one word, perhaps with a mark after it
+            if chunk.isalnum():
+                return self._pieces[chunk] + _ONE_SPACE
+            if (word := chunk[:-1]).isalnum() and chunk[-1] in ",.;:)":
+                return self._pieces[word] + _NO_GAP + self._pieces[chunk[-1]] + _ONE_SPACE
+        pieces = _PIECES.findall(chunk) or [""]
+        records = [self._pieces[piece] for piece in pieces]
+        for at in range(1, len(pieces) - 1):
+            if pieces[at][0] in _JOINERS and _joins(pieces[at - 1], pieces[at], pieces[at + 1]):
+                records[at] = _pack(b"", _HYPHEN, 0, len(pieces[at]))
+        return _NO_GAP.join(records) + _ONE_SPACE
+
+    def _piece(self, piece: str) -> bytes:
+        if piece[:1].isalnum() or piece[1:2].isalpha():
+            return self._word(piece)
+        if not piece.strip() and piece.count("\n") < 2:
+            return _pack(b"", _BLANK, 0, len(piece))
+        ends_sentence = piece[0] in ".!?:\0\n•"
+        flags = PUNCTUATION | SENTENCE_END * ends_sentence | OPENING * (piece == "(")
+        return _pack(_hash(piece) * 2, flags, 0, len(piece))
+
+    def _word(self, word: str) -> bytes:
+        folded = fold(word)
+        form = self._singular(folded)
+        flags = self._word_flags.get(folded, 0)
+        if not word.islower():
+            if word[0].isupper():
+                flags |= CAPITAL
+            elif not any(map(str.isalpha, word)):
+                flags |= NUMBER
+            if word[1:] != word[1:].lower():
+                flags = flags & STOP | flags & CAPITAL | ACRONYM
+                if word[-1] == "s" and word[:-1].isupper():
+                    form = folded[:-1]
+        if form != folded:
+            flags |= PLURAL
+        if len(word) == 1 and not flags & NUMBER:
+            flags |= LETTER
+        elif (self._script != "LATIN" or not word.isascii()) and self._is_in_other_script(folded):
+            flags |= FOREIGN
+        ending = zlib.crc32(folded[-3:].encode()) % ENDINGS
+        return _pack(self._keys[form], flags, ending, len(word))
+
+    def _stem_and_form(self, form: str) -> bytes:
+        stem, key = self._stem(form), _hash(form)
+        return (key if stem == form else _hash(stem)) + key
+
+    def _is_in_other_script(self, word: str) -> bool:
+        letters = [letter for letter in word[:3] if letter.isalpha()]
+        return len(letters) > 1 and not any(
+            letter.isascii() or unicodedata.name(letter, "").startswith(self._script) for letter in letters
+        )
+
+
+def _joins(before: str, mark: str, after: str) -> bool:
+    """Whether the mark makes one term of two words: a hyphen does, and the slash of "TCP/IP"."""
+    if mark == "/":
+        return before.isupper() and after.isupper()
+    return len(mark.rstrip()) == 1 and before[0].isalnum() and after[0].isalnum()
+
+
+def _hash(text: str) -> bytes:
+    hasher = _HASHER.copy()  # quicker than setting one up
+    hasher.update(text.encode("utf-8", "replace"))
+    return hasher.digest()
+
+
+@cache
+def _analyser(language: str) -> _Analyser:
+    primary = primary_language(language)
+    return _Analyser(language) if language == primary else _analyser(primary)

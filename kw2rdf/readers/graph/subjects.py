@@ -1,0 +1,48 @@
+"""The subjects that a library's graph states already."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from kw2rdf.namespaces import KW
+from kw2rdf.rdf.terms import Literal, Term, write_term
+from kw2rdf.rdf.triples import APPLIED_TO
+from kw2rdf.stores import Store
+from kw2rdf.stores.paging import rows_about
+
+_STATED = """SELECT ?paper ?subject WHERE {
+    { VALUES ?paper { $resources } ?paper dc:subject ?subject FILTER (LANG(?subject) != "") }
+    UNION { VALUES ?paper { $resources } ?paper dcterms:subject ?subject FILTER isIRI(?subject) } }"""
+_ANNOTATED = f"?scheme {'|'.join(APPLIED_TO.values())} ?paper"
+_ORIGINS = f"""SELECT DISTINCT ?paper ?keyword ?origin WHERE {{
+    {{ VALUES ?paper {{ $resources }} {_ANNOTATED} }}
+    UNION {{ VALUES ?paper {{ $resources }} ?paper kw:added ?keyword }}
+    UNION {{ VALUES ?paper {{ $resources }} ?node oa:hasTarget ?paper ; kw:keyword ?keyword ; kw:origin ?origin }} }}"""
+
+
+@dataclass(slots=True)
+class Subjects:
+    stated: set[Term] = field(default_factory=set)  # those in the form that we would give them
+    ours: set[Term] = field(default_factory=set)  # keywords from our own output, which a library may have loaded
+
+    def written(self) -> tuple[str, ...]:
+        return tuple(sorted(map(write_term, self.stated)))
+
+
+def subjects_of(store: Store, papers: Sequence[Term]) -> dict[Term, Subjects]:
+    subjects: dict[Term, Subjects] = defaultdict(Subjects)
+    for row in rows_about(store, _STATED, papers):
+        subjects[row["paper"]].stated.add(row["subject"])
+    with_keywords = [paper for paper in subjects if any(isinstance(each, Literal) for each in subjects[paper].stated)]
+    rows = rows_about(store, _ORIGINS, with_keywords)
+    scored = {row["paper"] for row in rows if "origin" in row}
+    for row in rows:
+        paper = subjects[row["paper"]]
+        if "keyword" in row:
+            paper.ours.add(row["keyword"])
+        elif row["paper"] not in scored:  # the detail "subjects" does not say which are ours, but ours are all tagged
+            paper.ours |= {subject for subject in paper.stated if isinstance(subject, Literal)}
+    for row in rows:
+        if "origin" in row and write_term(row["origin"]) == KW.Author:
+            subjects[row["paper"]].ours.discard(row["keyword"])
+    return subjects

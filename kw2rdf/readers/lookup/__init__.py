@@ -1,0 +1,1 @@
+"""Looking up the abstract or full text that a bare record lacks."""

@@ -1,0 +1,20 @@
+"""The library's messages for a visitor, who can change none of the server's settings."""
+
+from kw2rdf.errors import SETTING
+
+_REMEDIES = {
+    "kind": "send a PDF, a text file or a file of records, with its usual extension",
+    "encoding": "save it as UTF-8",
+    "query_seconds": "narrow the query",
+}
+_PAST_A_LIMIT = "send a smaller one, or ask whoever runs this server to raise the limit"
+_OTHERWISE = "ask whoever runs this server"
+
+
+def for_visitors(message: str) -> str:
+    """The message, with other advice in place of a remedy that names a setting."""
+    cause, _, remedy = message.rpartition("; ")
+    if not (cause and (setting := SETTING.search(remedy))):
+        return message
+    is_limit = setting[1].startswith(("Limits.", "Access."))
+    return f"{cause}; {_REMEDIES.get(setting[1], _PAST_A_LIMIT if is_limit else _OTHERWISE)}"

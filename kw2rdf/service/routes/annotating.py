@@ -1,0 +1,153 @@
+"""One paper in, its subjects out: as JSON or RDF, as a page, or into the store."""
+
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from itertools import islice
+from typing import Annotated, Any
+
+import orjson
+from fastapi import APIRouter, Depends, Request, Response
+from pydantic import BaseModel, Field
+
+from kw2rdf.annotation import Detail
+from kw2rdf.document import Document
+from kw2rdf.errors import ReadError, UsageError
+from kw2rdf.rdf.formats import EXTENSIONS, MEDIA_TYPES, check_format
+from kw2rdf.rdf.results import result
+from kw2rdf.rdf.writer import serialize
+from kw2rdf.readers import ReadOptions, Source, identify, read
+from kw2rdf.readers.records.document_json import to_json
+from kw2rdf.review.marking import marked
+from kw2rdf.review.sheet import sheet_of
+from kw2rdf.service.forms import FORM_TYPES, content_type, documented_form, form_items, whole_body
+from kw2rdf.service.negotiation import preferred
+from kw2rdf.service.responses import FORMAT_NAMES, attachment, json_response, link, page, status_of, wants_page
+from kw2rdf.service.state import WRITES, Service, TheDesk, TheService
+
+router = APIRouter(tags=["Annotating"])
+
+# Not PostScript, which is a program and can read files, nor a kind whose reader might follow a reference.
+_SAFE_KINDS = ("pdf", "tei", "jats", "text", "jsonl", "json", "csl", "openalex", "bibtex", "ris", "csv")
+_SETTINGS = {"top", "threshold", "detail"}
+_FORMATS = {"application/json": "json"} | {media_type: name for name, media_type in MEDIA_TYPES.items()}
+
+
+class Fields(BaseModel):
+    """The form. The options may also stand in the URL, or beside the fields of a JSON record."""
+
+    file: bytes = Field(b"", description="A PDF, TEI, JATS or text file, or a file of one record.")
+    title: str = Field("", description="In place of a file: the paper's title.")
+    abstract: str = Field("", description="Its abstract.")
+    text: str = Field("", description="Its text, of any length.")
+    record: str = Field("", description="Or the paper as JSON, as `kw2rdf read` prints it.")
+    format: str = Field("", description=f"One of {', '.join(_FORMATS.values())}. The Accept header can choose too.")
+    top: int | None = Field(None, ge=1, le=1000, description="Give this many keywords and concepts.")
+    threshold: float | None = Field(None, ge=0, le=1, description="The lowest score.")
+    detail: Detail | None = Field(None, description="One of subjects, scores and evidence.")
+
+
+@dataclass(frozen=True, slots=True)
+class Submission:
+    fields: Fields
+    file: Source | None
+
+    def document(self, reading: ReadOptions) -> Document:
+        source = identify(self.file or _record(self.fields), reading)
+        if source.kind not in _SAFE_KINDS:
+            raise ReadError(f"{source.name} is of a kind that the server does not read; use `kw2rdf annotate`")
+        documents = list(islice(read(data=source.data, name=source.name, kind=source.kind, options=reading), 2))
+        if len(documents) != 1:
+            raise ReadError(f"{source.name} does not hold exactly one paper; annotate it with `kw2rdf annotate`")
+        return documents[0]
+
+
+def _record(fields: Fields) -> Source:
+    texts = {
+        name: text for name, text in fields.model_dump(include={"title", "abstract", "text"}).items() if text.strip()
+    }
+    if not texts and not fields.record:
+        raise UsageError("There is nothing to annotate; give a file, a title, an abstract or a text.")
+    return Source("the record", data=fields.record.encode() or orjson.dumps(texts), kind="json")
+
+
+async def _submission(request: Request) -> Submission:
+    given: dict[str, Any] = dict(request.query_params)
+    file = None
+    if content_type(request) in FORM_TYPES:
+        for name, value in await form_items(request):
+            if isinstance(value, Source) and name == "file":
+                file = value
+            else:
+                given[name] = value if isinstance(value, str) else value.text()
+    else:
+        file = await whole_body(request, "the request")
+        given |= _options_in(file) if content_type(request) == "application/json" else {}
+    return Submission(Fields.model_validate({name: value for name, value in given.items() if value != ""}), file)
+
+
+def _options_in(record: Source) -> dict[str, Any]:
+    with suppress(orjson.JSONDecodeError):  # the reader tells what is wrong with it
+        if isinstance(fields := orjson.loads(record.data or b""), dict):
+            is_ours = fields.get("format") in [*_FORMATS.values()]  # a record may have a format of its own
+            return {name: fields[name] for name in fields.keys() & (_SETTINGS | {"format"} if is_ours else _SETTINGS)}
+    return {}
+
+
+TheSubmission = Annotated[Submission, Depends(_submission)]
+_FORM = documented_form(Fields, "multipart/form-data")
+
+
+@router.post("/annotate", openapi_extra=_FORM)
+def annotate(request: Request, submission: TheSubmission, service: TheService) -> Response:
+    """Give one paper keywords and concepts, and keep nothing. The body may also be the file or the JSON itself."""
+    format = (
+        submission.fields.format
+        or _FORMATS[preferred(request.headers.get("accept", ""), _FORMATS) or "application/json"]
+    )
+    check_format(format, tuple(_FORMATS.values()))
+    options = submission.fields.model_dump(include=_SETTINGS, exclude_none=True)
+    annotator = service.frozen.using(settings=replace(service.frozen.settings, **options), corrector=service.corrector)
+    annotation = annotator.annotate(submission.document(service.reading))
+    if format == "json":
+        return json_response(result(annotation))
+    headers = attachment(f"subjects{EXTENSIONS[format]}") if wants_page(request) else None
+    return Response(serialize(annotation, format), headers=headers, media_type=MEDIA_TYPES[format])
+
+
+@router.post("/papers", status_code=201, dependencies=WRITES, openapi_extra=_FORM)
+def add_a_paper(submission: TheSubmission, service: TheService, desk: TheDesk) -> Response:
+    """Annotate a paper into the store, with the server's own settings. The Location header has its page."""
+    paper, is_added = desk.add(submission.document(service.reading))
+    message = "Added to the store." if is_added else "The store keeps what it has from a fuller text of this paper."
+    location = {"location": link("/paper", iri=paper)}
+    return json_response({"iri": paper, "message": message}, 201 if is_added else 200, location)
+
+
+@router.get("/", include_in_schema=False)
+def home(service: TheService) -> Response:
+    return _home(service)
+
+
+@router.post("/", include_in_schema=False)
+def preview(submission: TheSubmission, service: TheService) -> Response:
+    try:
+        document = submission.document(service.reading)
+    except (ReadError, UsageError) as error:
+        return _home(service, status_of(error), str(error))
+    annotator = service.frozen.using(corrector=service.corrector)
+    sheet = sheet_of(annotator.annotate(document))
+    return page(
+        service,
+        "paper.html",
+        sheet=sheet,
+        passages=marked(document, sheet.headings, annotator.model.language),
+        record=orjson.dumps(to_json(document)).decode(),  # the page sends it back, so the server holds nothing
+        formats=FORMAT_NAMES | {"csv": "CSV"},
+    )
+
+
+def _home(service: Service, status: int = 200, error: str = "") -> Response:
+    vocabularies = [thesaurus.title for thesaurus in service.frozen.vocabulary.thesauri]
+    return page(
+        service, "home.html", status, error=error, vocabularies=vocabularies, megabytes=service.access.megabytes
+    )

@@ -1,0 +1,136 @@
+"""The store by subject, and each paper and concept as a page or as RDF."""
+
+import io
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from typing import Annotated, Any
+
+from fastapi import APIRouter, HTTPException, Query, Request, Response
+
+from kw2rdf.annotation import Concept
+from kw2rdf.export.policy import with_descriptions
+from kw2rdf.namespaces import DCTERMS
+from kw2rdf.rdf import terms
+from kw2rdf.rdf.descriptions import describe_concept
+from kw2rdf.rdf.formats import MEDIA_TYPES, RDF_FORMATS
+from kw2rdf.rdf.local import base_of
+from kw2rdf.rdf.syntax import write_triples
+from kw2rdf.review.marking import marked
+from kw2rdf.review.overview import PaperSummary, by_year
+from kw2rdf.service.negotiation import preferred
+from kw2rdf.service.responses import page
+from kw2rdf.service.state import Service, TheDesk, TheService
+
+router = APIRouter(tags=["The store"])
+
+PAGE_SIZE = 25
+_OFFERED = {"text/html": "html"} | {MEDIA_TYPES[name]: name for name in RDF_FORMATS}
+
+PageNumber = Annotated[int, Query(alias="page", ge=1, include_in_schema=False)]
+Format = Annotated[str, Query(description=f"One of {', '.join(_OFFERED.values())}. The Accept header can choose too.")]
+
+
+@dataclass(frozen=True, slots=True)
+class Page:
+    """A part of a list of papers."""
+
+    all: Sequence[PaperSummary]
+    number: int
+
+    @property
+    def cards(self) -> Sequence[PaperSummary]:
+        return self.all[(self.number - 1) * PAGE_SIZE : self.number * PAGE_SIZE]
+
+    @property
+    def has_next(self) -> bool:
+        return len(self.all) > self.number * PAGE_SIZE
+
+
+@router.get("/subjects", include_in_schema=False)
+def subjects(service: TheService, q: str = "", number: PageNumber = 1) -> Response:
+    overview, q = service.overview(), q.strip()
+    counted = overview.named(q) if q else overview.narrower()
+    return page(service, "subjects.html", q=q, **_listing(overview.papers(), counted, number))
+
+
+@router.get("/concept")
+def show_a_concept(
+    request: Request,
+    service: TheService,
+    iri: Annotated[str, Query(description="The concept's IRI.")],
+    format: Format = "",
+    number: PageNumber = 1,
+) -> Response:
+    """A concept with its papers, as a page or as RDF."""
+    concept = _concept(service, iri)
+    if concept is None:
+        raise HTTPException(404, f"{iri} is neither in the store nor in the vocabulary; find it under /subjects.")
+    overview = service.overview()
+    cards = overview.papers(concept.iri)
+    if (format := _format(request, format)) != "html":
+        papers = [card.paper for card in cards if concept.iri in card.subjects]
+        links = [(terms.iri(paper), DCTERMS.subject, terms.iri(concept.iri)) for paper in papers]
+        described = list(with_descriptions(service.required_desk().store, links, [terms.iri(concept.iri)]))
+        return _rdf(described or terms.from_lines(describe_concept(concept)), format)
+    return page(
+        service,
+        "concept.html",
+        concept=concept,
+        trail=_trail(service, concept),
+        broader=[parent for iri in concept.broader if (parent := _concept(service, iri))],
+        **_listing(cards, overview.narrower(concept.iri), number),
+    )
+
+
+@router.get("/paper")
+def show_a_paper(
+    request: Request,
+    service: TheService,
+    desk: TheDesk,
+    iri: Annotated[str, Query(description="The paper's IRI.")],
+    format: Format = "",
+) -> Response:
+    """A paper with its subjects, as the page on which it is reviewed or as RDF."""
+    sheet = desk.sheet(iri)
+    if (format := _format(request, format)) != "html":
+        return _rdf(with_descriptions(desk.store, desk.store.statements(iri)), format)
+    passages = []
+    if kept := desk.store.kept(iri):
+        sheet = replace(sheet, authors=kept.document.authors or sheet.authors)  # triples have no order
+        passages = marked(kept.document, sheet.headings, service.frozen.model.language)
+    return page(service, "paper.html", stored=True, sheet=sheet, passages=passages)
+
+
+def _concept(service: Service, iri: str) -> Concept | None:
+    return service.overview().concept(iri) or service.frozen.vocabulary.get(iri)
+
+
+def _trail(service: Service, concept: Concept) -> list[Concept]:
+    """One way down to the concept. A hierarchy can have cycles."""
+    trail = [concept]
+    while trail[0].broader and (parent := _concept(service, trail[0].broader[0])) and parent not in trail:
+        trail.insert(0, parent)
+    return trail[:-1]
+
+
+def _listing(cards: list[PaperSummary], counted: list[tuple[Concept, int]], number: int) -> dict[str, Any]:
+    return {
+        "total": len(cards),
+        "page": Page(cards, number),
+        "years": by_year(cards),
+        "concepts": [pair for pair in counted if base_of(pair[0].iri) is None],
+        "keywords": [pair for pair in counted if base_of(pair[0].iri) is not None],
+    }
+
+
+def _format(request: Request, asked: str) -> str:
+    format = asked or _OFFERED.get(preferred(request.headers.get("accept", ""), _OFFERED) or "", "")
+    if format not in _OFFERED.values():
+        raise HTTPException(406, f"This is to be had as {', '.join(_OFFERED)}; accept one of them.")
+    return format
+
+
+def _rdf(triples: Iterable[terms.Triple], format: str) -> Response:
+    file = io.BytesIO()
+    write_triples(triples, file, format)
+    return Response(file.getvalue(), headers={"vary": "accept"}, media_type=MEDIA_TYPES[format])

@@ -1,0 +1,1 @@
+"""What an embedded store and a SPARQL server do differently."""

@@ -1,0 +1,118 @@
+"""Running a query on pyoxigraph: here, or in a child process when it has a time limit.
+
+pyoxigraph cannot be interrupted while it joins or counts, so only a process of its own can be stopped.
+"""
+
+import faulthandler
+import pickle
+import subprocess
+import sys
+import threading
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import pyoxigraph as ox
+
+from kw2rdf.errors import Kw2rdfError, QueryError
+from kw2rdf.namespaces import PREFIXES
+from kw2rdf.rdf.terms import Term, checked_iri
+from kw2rdf.stores.errors import CannotMergeError, QueryTimeoutError
+from kw2rdf.stores.sparql import query_text
+from kw2rdf.stores.sparql.answers import Answer, native_term, plain_answer, plain_term
+from kw2rdf.stores.sparql.query_text import Query
+
+MOST_ROWS = 1_000_000  # of a query with a time limit, whose author may be a stranger
+_MOST_BYTES = 4 << 30
+_CHILDREN = threading.BoundedSemaphore(4)
+_CHILD = f"import sys; sys.path[:] = sys.argv[1:]; from {__name__} import serve_parent; serve_parent()"
+
+
+def evaluate(database: ox.Store, query: Query, limit: int | None = None) -> Answer:
+    query_text.check(query)
+    failures: list[Exception] = []
+    functions = {ox.NamedNode(name): _native(function, failures) for name, function in query.functions.items()}
+    options = {"prefixes": PREFIXES, "custom_functions": functions, **_graphs(database, query)}
+    try:
+        answer = plain_answer(database.query(query.text, **options), limit)
+    except SyntaxError as error:
+        raise query_text.invalid(query_text.describe(error)) from error
+    except RuntimeError as error:
+        raise QueryError(f"the query cannot be run: {error}") from error
+    if failures:
+        raise failures.pop()
+    return answer
+
+
+def _native(function: Callable[..., Term | None], failures: list[Exception]) -> Callable[..., Any]:
+    def call(*arguments: object) -> object:
+        try:
+            term = None if failures else function(*map(plain_term, arguments))
+            return None if term is None else native_term(term)
+        except Exception as error:  # pyoxigraph would take it for an unbound value
+            failures.append(error.with_traceback(None))  # its frames hold an iterator that is bound to this thread
+            return None
+
+    return call
+
+
+def _graphs(database: ox.Store, query: Query) -> dict[str, Any]:
+    dataset = query.dataset
+    if dataset.only is not None:
+        merged = [ox.NamedNode(_absolute(graph)) for graph in dataset.only]
+        named = merged if dataset.named is None else [ox.NamedNode(_absolute(graph)) for graph in dataset.named]
+        return {"default_graph": merged, "named_graphs": named}
+    if any(database.contains_named_graph(ox.NamedNode(graph)) for graph in dataset.without):
+        others = [graph for graph in database.named_graphs() if graph.value not in dataset.without]
+        if len(others) > query_text.MOST_GRAPHS_TO_MERGE:
+            raise CannotMergeError
+        return {"default_graph": [ox.DefaultGraph(), *others], "named_graphs": others}
+    return {"use_default_graph_as_union": not query_text.names_its_graphs(query.text)}
+
+
+def _absolute(graph: str) -> str:
+    return checked_iri(graph, "the graph")[1:-1]
+
+
+def evaluate_in_child(snapshot: Path, query: Query) -> Answer:
+    """`snapshot` is a store's folder that nobody writes to, or an N-Quads file."""
+    command = [sys.executable, "-P", "-c", _CHILD, *sys.path]
+    late = QueryTimeoutError(f"the query was stopped after {query.timeout:g} s; narrow it, or add a LIMIT")
+    if not _CHILDREN.acquire(timeout=query.timeout):
+        raise QueryTimeoutError("the store is busy with other long queries; try again later")
+    try:
+        child = subprocess.run(
+            command, input=pickle.dumps((snapshot, query)), capture_output=True, timeout=query.timeout
+        )
+    except subprocess.TimeoutExpired:
+        raise late from None
+    finally:
+        _CHILDREN.release()
+    if child.returncode:
+        raise QueryError("the query needs too much memory, or is nested too deeply; narrow it, or add a LIMIT")
+    answer: Answer | Kw2rdfError = pickle.loads(child.stdout)
+    if isinstance(answer, Kw2rdfError):
+        raise answer
+    return answer
+
+
+def serve_parent() -> None:
+    snapshot, query = pickle.load(sys.stdin.buffer)
+    faulthandler.dump_traceback_later(query.timeout + 1, exit=True)  # in case the parent is killed
+    if sys.platform == "linux":
+        import resource
+
+        hard_limit = resource.getrlimit(resource.RLIMIT_DATA)[1]
+        if hard_limit == resource.RLIM_INFINITY:
+            resource.setrlimit(resource.RLIMIT_DATA, (_MOST_BYTES, hard_limit))
+    database = ox.Store.read_only(str(snapshot)) if snapshot.is_dir() else ox.Store()
+    if snapshot.is_file():
+        database.load(path=snapshot, lenient=True)
+    answer: Answer | Kw2rdfError
+    try:
+        answer = evaluate(database, query, MOST_ROWS + 1)
+        if isinstance(answer, list) and len(answer) > MOST_ROWS:
+            answer = QueryError(f"the answer has more than {MOST_ROWS:,} rows; page through it with LIMIT and OFFSET")
+    except Kw2rdfError as error:
+        answer = error
+    pickle.dump(answer, sys.stdout.buffer)

@@ -1,0 +1,102 @@
+"""An embedded store's folder: Oxigraph's own files, and ours in a subfolder that Oxigraph ignores."""
+
+import os
+import shutil
+import sys
+import threading
+from contextlib import ExitStack, suppress
+from pathlib import Path
+from typing import Literal
+
+import pyoxigraph as ox
+
+from kw2rdf.errors import StoreError
+from kw2rdf.stores.errors import StoreLockedError
+from kw2rdf.support.files import replacing
+
+Mode = Literal["read", "write", "create"]
+
+FORMAT = 1
+OUR_FOLDER = "kw2rdf"
+SNAPSHOTS = "snapshots"
+
+# Locks on files belong to a process, and closing any descriptor of the file gives them up.
+_open_here: set[Path] = set()
+_opening = threading.Lock()
+
+
+def open_folder(path: Path, mode: Mode, holder: str, on_close: ExitStack) -> ox.Store:
+    """Open for any number of readers, or for one writer. Readers change nothing in the folder."""
+    _check_content(path, mode)
+    resolved = path.resolve()
+    with _opening:
+        if resolved in _open_here:
+            raise StoreLockedError(f"{path} is already open in this process; use that store, or close it first")
+        _open_here.add(resolved)
+    on_close.callback(_open_here.discard, resolved)
+    try:
+        return _open_to_read(path, on_close) if mode == "read" else _open_to_write(path, holder, on_close)
+    except (OSError, RuntimeError) as error:
+        if isinstance(error, BlockingIOError) or "lock file" in str(error):
+            raise _locked(path) from error
+        raise StoreError(f"{path} cannot be opened: {error}; check its permissions and the free space") from error
+
+
+def sync_log(path: Path) -> int:
+    """Force RocksDB's write-ahead log to disk, and give its size. `flush` would write a new file for every index."""
+    size = 0
+    for log in path.glob("[0-9]*.log"):
+        with suppress(FileNotFoundError), log.open("r+b") as file:  # a log goes only once its content is safe
+            os.fsync(file.fileno())
+            size += file.seek(0, os.SEEK_END)
+    return size
+
+
+def _check_content(path: Path, mode: Mode) -> None:
+    if path.is_file():
+        raise StoreError(f"{path} is a file, and a store is a folder; give the store's folder or a server's address")
+    if (version_file := path / OUR_FOLDER / "format").is_file():
+        version = version_file.read_text(errors="replace").strip()
+        if version != str(FORMAT):
+            raise StoreError(
+                f"{path} has store format {version}, and this release reads format {FORMAT}; upgrade kw2rdf"
+            )
+    if (path / "CURRENT").exists():
+        return
+    if mode != "create":
+        raise StoreError(
+            f"there is no store at {path}; check the name, or annotate some papers into it with `to_store`"
+        )
+    names = {entry.name for entry in path.iterdir()} if path.exists() else set()
+    if not version_file.is_file() and any(name[0] != "." and name not in (OUR_FOLDER, "lost+found") for name in names):
+        raise StoreError(f"{path} holds other files and is not a store; give a new or empty folder")
+
+
+def _open_to_read(path: Path, on_close: ExitStack) -> ox.Store:
+    # Reading beside a writer is undefined. Sharing the lock that every writer takes keeps them apart.
+    if sys.platform != "win32" and (path / "LOCK").exists():
+        import fcntl
+
+        fcntl.lockf(on_close.enter_context((path / "LOCK").open("rb")), fcntl.LOCK_SH | fcntl.LOCK_NB)
+    return ox.Store.read_only(os.fspath(path))
+
+
+def _open_to_write(path: Path, holder: str, on_close: ExitStack) -> ox.Store:
+    ours = path / OUR_FOLDER
+    if not (ours / "format").exists():  # first, so that a store whose creation was interrupted is known for ours
+        with replacing(ours / "format") as file:
+            file.write(f"{FORMAT}\n".encode())
+    database = ox.Store(path)
+    shutil.rmtree(ours / SNAPSHOTS, ignore_errors=True)
+    (ours / "holder").unlink(missing_ok=True)
+    if holder:
+        (ours / "holder").write_text(holder, encoding="utf-8")
+        on_close.callback((ours / "holder").unlink, missing_ok=True)
+    return database
+
+
+def _locked(path: Path) -> StoreLockedError:
+    holder = "another process; wait until that has finished, or stop it"
+    with suppress(OSError):
+        holder = (path / OUR_FOLDER / "holder").read_text(encoding="utf-8")
+    return StoreLockedError(f"{path} is in use by {holder}")

@@ -1,0 +1,60 @@
+"""The few things that an embedded and a remote store do differently. Graphs and terms are in written form."""
+
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import Literal, NamedTuple, Protocol
+
+from kw2rdf.rdf.terms import Triple, to_lines
+from kw2rdf.stores.ledger import Ledger
+from kw2rdf.stores.sparql.answers import Answer
+from kw2rdf.stores.sparql.query_text import Query
+
+
+class Step(NamedTuple):
+    action: Literal["insert", "delete"]
+    graph: str
+    lines: str  # N-Triples
+
+
+def insert(graph: str, triples: Iterable[Triple]) -> Step:
+    return Step("insert", graph, to_lines(triples))
+
+
+def delete(graph: str, triples: Iterable[Triple]) -> Step:
+    return Step("delete", graph, to_lines(triples))
+
+
+class Backend(Protocol):
+    location: str  # for messages, and so without a password
+    folder: Path | None  # for what lies beside the triples
+    exclusive: bool  # whether nobody else can write while it is open
+    page_rows: int  # how many sorted rows to ask for at once; each page costs a scan
+
+    def query(self, query: Query) -> Answer: ...
+
+    def about(self, graph: str, subjects: Collection[str]) -> Iterable[Triple]: ...
+
+    def links_to(self, graph: str, predicates: Collection[str], objects: Collection[str]) -> Iterable[Triple]: ...
+
+    def linked(self, graph: str, predicates: Sequence[str], objects: Mapping[str, int]) -> set[str]:
+        """Those of `objects` that have more links by these predicates than the number given for each."""
+
+    def graphs(self) -> list[str]:
+        """The named graphs."""
+
+    def triples(self, graph: str | None) -> Iterator[Triple]:
+        """Stream a named graph, or the default one."""
+
+    def write(self, steps: Sequence[Step]) -> None:
+        """Take the steps in order. An interruption may leave one of them partly done."""
+
+    def drop(self, graph: str) -> None:
+        """Remove a graph. What it says about itself goes last."""
+
+    def flush(self) -> None:
+        """Make all writes durable."""
+
+    def ledger(self, graph: str) -> Ledger:
+        """The ledger of an annotation graph, given by its IRI."""
+
+    def close(self) -> None: ...

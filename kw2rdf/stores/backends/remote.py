@@ -1,0 +1,189 @@
+"""A SPARQL server as a store."""
+
+import itertools
+import re
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from functools import cached_property
+from pathlib import Path
+
+from kw2rdf.errors import QueryError
+from kw2rdf.rdf.terms import Triple, iri, write_term
+from kw2rdf.stores.backends.endpoint import Endpoint, Parameters
+from kw2rdf.stores.backends.interface import Step
+from kw2rdf.stores.backends.products import DEFAULT_GRAPH_NAMES, VIRTUOSO_GRAPHS
+from kw2rdf.stores.errors import CannotMergeError, CutResultError
+from kw2rdf.stores.graphs import ledger_graph
+from kw2rdf.stores.ledger import GraphLedger, Ledger
+from kw2rdf.stores.sparql import query_text
+from kw2rdf.stores.sparql.answers import Answer, written_triples
+from kw2rdf.stores.sparql.query_text import MOST_GRAPHS_TO_MERGE, Query
+
+_TERMS_PER_QUERY = 150
+_NO_GRAPH = "urn:kw2rdf:nothing"  # an empty list would mean all graphs
+
+
+class RemoteBackend:
+    exclusive = False
+    folder: Path | None = None
+
+    def __init__(self, url: str, update_url: str | None = None, graph_store_url: str | None = None) -> None:
+        self._endpoint = Endpoint(url, update_url, graph_store_url)
+        self.location = self._endpoint.location
+        self.page_rows = 10_000 if self._endpoint.product == "virtuoso" else 50_000  # Virtuoso sorts no more
+
+    def close(self) -> None:
+        self._endpoint.close()
+
+    def query(self, query: Query) -> Answer:
+        query_text.check(query)
+        # Standard SPARQL only: a server's own extensions can fetch other addresses.
+        if problem := query_text.syntax_problem(query.text):
+            raise query_text.invalid(problem)
+        if problem := query_text.unknown_function(query.text):
+            raise QueryError(f"{problem} on a remote store; export the store, and query the file or an embedded store")
+        text, dataset = query_text.with_prefixes(query.text), query.dataset
+        parameters: Parameters = {}
+        if dataset.only is not None:
+            parameters = _listing(dataset.only, dataset.named)
+        elif dataset.without and self._endpoint.product == "virtuoso" and not query_text.uses_graph_patterns(text):
+            text = _excluding([*VIRTUOSO_GRAPHS, *dataset.without]) + text
+        elif dataset.without:
+            parameters = self._all_but(dataset.without, text)
+        elif not query_text.names_its_graphs(query.text):
+            parameters = self._all(text)
+        return self._endpoint.answer(text, parameters, query.timeout)
+
+    def _all(self, text: str) -> Parameters:
+        """How to ask for all graphs as one."""
+        product = self._endpoint.product
+        if product == "oxigraph":
+            return {"union-default-graph": [""]}
+        if product == "fuseki":
+            named = self._named_graphs()
+            return _listing([DEFAULT_GRAPH_NAMES[product], *named], named)
+        if product == "other" and not query_text.uses_graph_patterns(text) and not self._merges_graphs():
+            return self._default_and(self._named_graphs(), text)
+        return {}
+
+    def _all_but(self, ours: Sequence[str], text: str) -> Parameters:
+        product = self._endpoint.product
+        if product != "virtuoso" and not any(self._holds(iri(graph)) for graph in ours):
+            return self._all(text)
+        named = [graph for graph in self._graphs_at_first if graph not in ours]
+        if product == "virtuoso" or (product == "other" and self._merges_graphs()):
+            return _listing(named or [_NO_GRAPH])
+        return self._default_and(named, text)
+
+    def _default_and(self, named: Sequence[str], text: str) -> Parameters:
+        if len(named) > MOST_GRAPHS_TO_MERGE:
+            raise CannotMergeError
+        if default := DEFAULT_GRAPH_NAMES.get(self._endpoint.product):
+            return _listing([default, *named], named)
+        if not named and not query_text.uses_graph_patterns(text):
+            return {}
+        if not named or self._holds(None):  # the protocol has no name for the default graph
+            raise CannotMergeError
+        return _listing(named)
+
+    def _merges_graphs(self) -> bool:
+        """Whether the server's default graph shows what is in the named ones."""
+        return bool(self._endpoint.answer("ASK { { SELECT * { GRAPH ?g { ?s ?p ?o } } LIMIT 1 } ?s ?p ?o }", {}))
+
+    @cached_property
+    def _graphs_at_first(self) -> list[str]:
+        """Listed once, since a large server takes long over it."""
+        return self._named_graphs()
+
+    def _named_graphs(self) -> list[str]:
+        return [graph[1:-1] for graph in self.graphs() if graph.startswith("<")]
+
+    def _holds(self, graph: str | None) -> bool:
+        return bool(self._endpoint.answer(f"ASK {{ {_within(graph)} }}", {}))
+
+    def about(self, graph: str, subjects: Collection[str]) -> Iterator[Triple]:
+        for values in _portions(subjects):
+            yield from self._select_triples(f"VALUES ?s {{ {values} }} {_within(graph)}")
+
+    def links_to(self, graph: str, predicates: Collection[str], objects: Collection[str]) -> Iterator[Triple]:
+        # One query for each predicate, or Virtuoso reads through the whole graph.
+        for values, predicate in itertools.product(_portions(objects), predicates):
+            pattern = f"VALUES ?o {{ {values} }} GRAPH {graph} {{ ?s {predicate} ?o }}"
+            for row in self._endpoint.select_all("?s ?o", pattern):
+                yield write_term(row["s"]), predicate, write_term(row["o"])
+
+    def linked(self, graph: str, predicates: Sequence[str], objects: Mapping[str, int]) -> set[str]:
+        links = dict.fromkeys(objects, 0)
+        for predicate in predicates:
+            for values in _portions([value for value, count in links.items() if count <= objects[value]]):
+                pattern = f"VALUES ?o {{ {values} }} GRAPH {graph} {{ ?s {predicate} ?o }}"
+                counted = f"{{ SELECT ?o (COUNT(*) AS ?links) WHERE {{ {pattern} }} GROUP BY ?o }}"
+                for row in self._endpoint.select_all("?o ?links", counted):
+                    if (value := write_term(row["o"])) in links:
+                        links[value] += int(row["links"].value)
+        return {value for value, count in links.items() if count > objects[value]}
+
+    def graphs(self) -> list[str]:
+        content = "" if self._endpoint.product in ("oxigraph", "fuseki") else "?s ?p ?o"  # the others need a triple
+        rows = self._endpoint.select_all("DISTINCT ?g", f"GRAPH ?g {{ {content} }}")
+        hidden = VIRTUOSO_GRAPHS if self._endpoint.product == "virtuoso" else ()
+        return sorted(write_term(row["g"]) for row in rows if row["g"].value not in hidden)
+
+    def triples(self, graph: str | None) -> Iterator[Triple]:
+        product = self._endpoint.product
+        if product == "virtuoso":  # it has no default graph, and a low limit on CONSTRUCT
+            yield from self._select_triples(_within(graph)) if graph else ()
+            return
+        if graph is None and product == "graphdb":  # there a pattern outside GRAPH matches all graphs
+            graph = iri(DEFAULT_GRAPH_NAMES[product])
+        pattern = _within(graph)
+        if graph is None and product == "kw2rdf":  # so it does here, and the default graph has no name
+            pattern += " FILTER NOT EXISTS { GRAPH ?g { ?s ?p ?o } }"
+        expected = self._endpoint.select(f"SELECT (COUNT(*) AS ?triples) WHERE {{ {pattern} }}")
+        missing = int(expected[0]["triples"].value) if expected else 0
+        for triple in written_triples(self._endpoint.construct(f"CONSTRUCT {{ ?s ?p ?o }} {{ {pattern} }}", {})):
+            missing -= 1
+            yield triple
+        if missing > 0:
+            raise CutResultError(f"{self.location} left out {missing:,} triples of a graph; raise the server's limit")
+
+    def _select_triples(self, pattern: str) -> Iterator[Triple]:
+        for row in self._endpoint.select_all("?s ?p ?o", pattern):
+            yield write_term(row["s"]), write_term(row["p"]), write_term(row["o"])
+
+    def write(self, steps: Sequence[Step]) -> None:
+        for step in steps:
+            self._endpoint.take(step)
+
+    def drop(self, graph: str) -> None:
+        self._endpoint.update(f"DROP SILENT GRAPH {graph}")
+        if self._holds(graph):  # SILENT, which Virtuoso needs, also hides a failure
+            self._endpoint.update(f"CLEAR GRAPH {graph}")
+
+    def flush(self) -> None:
+        """A server has committed a request by the time that it answers."""
+
+    def ledger(self, graph: str) -> Ledger:
+        def select(text: str) -> list[list[str]]:
+            names = re.findall(r"\?(\w+)", text.partition("{")[0])
+            rows = self._endpoint.select_all(" ".join(f"?{name}" for name in names), f"{{ {text} }}")
+            return [[row[name].value for name in names] for row in rows]
+
+        return GraphLedger(ledger_graph(graph), select, self._endpoint.update)
+
+
+def _within(graph: str | None) -> str:
+    return f"GRAPH {graph} {{ ?s ?p ?o }}" if graph else "?s ?p ?o"
+
+
+def _portions(terms: Collection[str]) -> Iterator[str]:
+    listed = sorted(terms)
+    return (" ".join(listed[start : start + _TERMS_PER_QUERY]) for start in range(0, len(listed), _TERMS_PER_QUERY))
+
+
+def _listing(merged: Sequence[str], named: Sequence[str] | None = None) -> Parameters:
+    return {"default-graph-uri": merged, "named-graph-uri": merged if named is None else named}
+
+
+def _excluding(graphs: Sequence[str]) -> str:
+    """Spares Virtuoso a list of all other graphs, but makes it answer `GRAPH <name> { … }` wrongly."""
+    return "".join(f"define input:default-graph-exclude {iri(graph)} " for graph in graphs)

@@ -1,0 +1,1 @@
+"""The text of queries, and their answers."""

@@ -1,0 +1,1 @@
+"""What annotations, decisions and removals change in a store."""

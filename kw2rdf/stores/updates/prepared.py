@@ -1,0 +1,49 @@
+"""Annotations made ready for a store, which is work that workers can do for the one process that writes."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
+from typing import NamedTuple
+
+from kw2rdf.annotation import Annotation
+from kw2rdf.rdf.descriptions import descriptions
+from kw2rdf.rdf.local import local_scheme
+from kw2rdf.rdf.terms import iri, to_lines
+from kw2rdf.rdf.triples import paper_triples
+from kw2rdf.stores.texts import pack
+
+# The embedded store's bulk loader writes new files at each call, and reaches its rate at about this size.
+BATCH_TRIPLES = 200_000
+_PREPARED_AT_ONCE = 256
+
+
+class PreparedPaper(NamedTuple):
+    paper: str  # its IRI
+    lines: str  # N-Triples
+    size: int  # their number
+    descriptions: tuple[str, ...]
+    local_scheme: str  # as a written term
+    packed: bytes  # for the shelf
+
+
+def prepare(annotations: Sequence[Annotation]) -> list[PreparedPaper]:
+    entries = []
+    for annotation in annotations:
+        triples, needed = paper_triples(annotation), descriptions(annotation)
+        scheme = iri(local_scheme(annotation.provenance.base))
+        entries.append(PreparedPaper(annotation.iri, to_lines(triples), len(triples), needed, scheme, pack(annotation)))
+    return entries
+
+
+def batches(items: Iterable[PreparedPaper | Annotation]) -> Iterator[list[PreparedPaper]]:
+    """Entries in order, in lists that are worth a bulk load and fit in memory."""
+    remaining, batch, size = iter(items), list[PreparedPaper](), 0
+    while some := list(islice(remaining, _PREPARED_AT_ONCE)):
+        if size >= 2 * BATCH_TRIPLES:
+            yield batch
+            batch, size = [], 0
+        prepared = iter(prepare([item for item in some if isinstance(item, Annotation)]))
+        entries = [next(prepared) if isinstance(item, Annotation) else item for item in some]
+        batch += entries
+        size += sum(entry.size for entry in entries)
+    if batch:
+        yield batch

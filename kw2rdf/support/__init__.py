@@ -1,0 +1,1 @@
+"""Plumbing that knows nothing of papers: files, archives, HTTP, processes, progress and array helpers."""

@@ -1,0 +1,83 @@
+"""One-to-many relations between numbers, as arrays."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import chain
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from kw2rdf.support.keys import Indices, run_starts
+
+
+@dataclass(frozen=True, slots=True)
+class Links:
+    """Source `n` leads to `targets[starts[n] : starts[n + 1]]`."""
+
+    starts: Indices
+    targets: Indices
+
+    @classmethod
+    def from_lists(cls, lists: Sequence[Sequence[int]]) -> Self:
+        starts = np.fromiter(chain([0], map(len, lists)), np.intp).cumsum()
+        return cls(starts, np.fromiter(chain.from_iterable(lists), np.intp))
+
+    @classmethod
+    def from_pairs(cls, sources: Indices, targets: Indices, size: int) -> Self:
+        """The distinct pairs, for sources below `size`. Each source's targets are in order."""
+        pairs = np.sort(sources << 32 | targets)
+        pairs = pairs.take(run_starts(pairs))
+        return cls((pairs >> 32).searchsorted(np.arange(size + 1)), pairs & 0xFFFFFFFF)
+
+    @classmethod
+    def from_arrays(cls, arrays: Mapping[str, NDArray[Any]], name: str) -> Self:
+        return cls(arrays[f"{name}.starts"].astype(np.intp), arrays[f"{name}.targets"].astype(np.intp))
+
+    def arrays(self, name: str) -> dict[str, NDArray[Any]]:
+        return {f"{name}.starts": self.starts.astype(np.int32), f"{name}.targets": self.targets.astype(np.int32)}
+
+    def __len__(self) -> int:
+        return len(self.starts) - 1
+
+    def __getitem__(self, source: int) -> list[int]:
+        targets: list[int] = self.targets[self.starts[source] : self.starts[source + 1]].tolist()
+        return targets
+
+    @property
+    def counts(self) -> Indices:
+        return self.starts[1:] - self.starts[:-1]
+
+    @property
+    def sources(self) -> Indices:
+        """The source of each of `targets`."""
+        return np.arange(len(self)).repeat(self.counts)
+
+    def degrees(self, sources: Indices) -> Indices:
+        return self.starts[1:].take(sources) - self.starts.take(sources)
+
+    def reversed(self, size: int) -> "Links":
+        return Links.from_pairs(self.targets, self.sources, size)
+
+    def follow(self, sources: Indices) -> tuple[Indices, Indices]:
+        """For every link from any of `sources`: the position of its source among them, and its target."""
+        positions, links = expand(self.starts, sources)
+        return positions, self.targets.take(links)
+
+    def reachable(self, sources: Iterable[int]) -> list[int]:
+        """All that the links lead to in any number of steps, the nearest first. Cycles do no harm."""
+        queue = list(sources)
+        seen, given = set(queue), len(queue)
+        for source in queue:
+            fresh = [target for target in self[source] if target not in seen]
+            seen.update(fresh)
+            queue += fresh
+        return queue[given:]
+
+
+def expand(starts: Indices, runs: Indices) -> tuple[Indices, Indices]:
+    """For every item of the chosen runs of a table: the position of its run among `runs`, and its row."""
+    ends = starts[1:].take(runs)
+    lengths = ends - starts.take(runs)
+    positions = np.arange(len(runs)).repeat(lengths)
+    return positions, np.arange(len(positions)) + (ends - np.add.accumulate(lengths)).take(positions)

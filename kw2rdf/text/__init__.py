@@ -1,1 +1,0 @@
-"""Normalising, tokens, stems, acronyms and the structure of a paper."""
