@@ -96,7 +96,7 @@ def _executor(job: Job, workers: int | None, scheduler: str | None, total: int |
         return Cluster(job.pickled(), scheduler)
     local = Growing(job, workers, total)
     if job.reading.grobid and not workers:
-        from kw2rdf.readers.papers.grobid import CONCURRENT_REQUESTS
+        from kw2rdf.readers.papers.pdf.grobid import CONCURRENT_REQUESTS
 
         return PdfsApart(Threads([job] * CONCURRENT_REQUESTS), local)
     return local

@@ -178,6 +178,6 @@ def _digest(document: Document, salt: str) -> str:
 
 
 def _grobid_failed(document: Document) -> bool:
-    from kw2rdf.readers.papers.pdf import FALLBACK
+    from kw2rdf.readers.papers.pdf.built_in import FALLBACK
 
     return document.reader == FALLBACK

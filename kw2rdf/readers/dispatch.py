@@ -99,7 +99,7 @@ def _read_sources(sources: Iterable[Source | Failure], options: ReadOptions) -> 
         return list(read_one(source)) if isinstance(source, Source) and source.kind == "pdf" else read_one(source)
 
     if options.grobid:
-        from kw2rdf.readers.papers.grobid import CONCURRENT_REQUESTS
+        from kw2rdf.readers.papers.pdf.grobid import CONCURRENT_REQUESTS
         from kw2rdf.support.threads import map_ahead
 
         yield from chain.from_iterable(map_ahead(read_if_pdf, sources, CONCURRENT_REQUESTS))

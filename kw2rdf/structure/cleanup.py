@@ -11,7 +11,7 @@ _REPLACEMENTS = {
     **dict.fromkeys("\u2010\u2011", "-"),
     "\f": "\f",
 }
-# Those of these that have no replacement are invisible, private to a font, or illegal in XML.
+# A match that is not in the table above is dropped: it is invisible, private to a font, or illegal in XML.
 _ODD_CHARACTER = re.compile(
     "[\x00-\t\v-\x1f\x7f-\xa0\xad\u2002\u2003\u2007\u2009-\u200b\u2010\u2011\u2028\u2029\u202f\u2060"
     "\ud800-\uf8ff\ufb00-\ufb06\ufeff\ufffe\uffff]"
@@ -65,7 +65,7 @@ class LineJoiner:
         self._paper = paper
 
     def join(self, text: str) -> str:
-        """The text with single spaces. A blank line, which parts paragraphs, stays."""
+        """The text with single spaces. Blank lines between paragraphs stay."""
         head, *rests = text.split("-\n")
         pieces = [head]
         for rest in rests:
@@ -107,5 +107,6 @@ class LineJoiner:
 
     @cached_property
     def _words(self) -> set[bytes]:
-        # Bytes are lowered and split several times faster than text. The mark keeps halves from passing for words.
+        # Bytes are lowered and split several times faster than text. A NUL joins the halves of a word that is
+        # broken at a line's end, so that neither half counts as a word of the paper.
         return set(self._paper.replace("-\n", "\0").encode().lower().translate(_WORD_ENDS).split())

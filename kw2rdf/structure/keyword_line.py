@@ -25,7 +25,7 @@ KEYWORD_LABEL = re.compile(rf"[\s#*_]*(?:{_NAME}){_MARK}", re.IGNORECASE)
 # A label that may also be the first word of a sentence.
 BARE_KEYWORD_LABEL = re.compile(rf"[\s#*_]*(?:{_NAME})(?![^\W_]|-based)(?P<mark>{_MARK})?[ *_]*", re.IGNORECASE)
 
-# Each starts with a plain character, which `re` scans for many times faster than for a choice.
+# Where a label may be. `re` finds a pattern that starts with one fixed character many times faster than an alternation.
 _CUES = (
     re.compile("K(?i:ey[ -]?(?:word|phrase|terms))"),
     re.compile("I(?i:ndex terms)"),

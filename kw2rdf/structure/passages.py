@@ -15,7 +15,7 @@ from kw2rdf.structure.roles import section_roles
 Zone = Literal["title", "abstract", "introduction", "body", "conclusion"]
 
 _ZONE_OF_ROLE: dict[Role, Zone] = {"introduction": "introduction", "body": "body", "conclusion": "conclusion"}
-# An introduction, a conclusion or early thanks beyond this length has swallowed sections whose headings were not found.
+# In characters. A longer introduction, conclusion or early note of thanks includes sections whose headings were missed.
 _LONGEST_ZONE = 12_000
 _LONGEST_THANKS = 1_000
 _LONGEST_NOTICE = 200
@@ -40,8 +40,8 @@ def passages(document: Document) -> list[Passage]:
         found += _cut(Passage("abstract", abstract, "abstract"), keyword_lines(abstract))
     if document.text:
         lines = keyword_lines(document.text)
-        for part in _divide(document.text, lines):
-            found += _cut(part, lines)
+        for passage in _divide(document.text, lines):
+            found += _cut(passage, lines)
     for index, section in enumerate(document.sections):
         zone = _ZONE_OF_ROLE.get(section.role)
         if zone and section.text and not BARE_KEYWORD_LABEL.fullmatch(section.heading):
@@ -57,18 +57,18 @@ def _without_copyright(abstract: str) -> str:
     return abstract
 
 
-def _cut(part: Passage, lines: list[KeywordLine]) -> list[Passage]:
-    """What is left of a part without the keyword lines of its field."""
+def _cut(passage: Passage, lines: list[KeywordLine]) -> list[Passage]:
+    """What is left of a passage without the keyword lines of its field."""
     if not lines:
-        return [part]
-    first = bisect(lines, part.offset, key=attrgetter("end"))
-    lines = lines[first : bisect(lines, part.offset + len(part.text), key=attrgetter("start"))]
-    starts = [0, *(max(line.end - part.offset, 0) for line in lines)]
-    ends = [*(max(line.start - part.offset, 0) for line in lines), len(part.text)]
+        return [passage]
+    first = bisect(lines, passage.offset, key=attrgetter("end"))
+    lines = lines[first : bisect(lines, passage.offset + len(passage.text), key=attrgetter("start"))]
+    starts = [0, *(max(line.end - passage.offset, 0) for line in lines)]
+    ends = [*(max(line.start - passage.offset, 0) for line in lines), len(passage.text)]
     return [
-        Passage(part.zone, text, part.section, part.index, part.offset + start)
+        Passage(passage.zone, text, passage.section, passage.index, passage.offset + start)
         for start, end in zip(starts, ends, strict=True)
-        if (text := part.text[start:end]).strip()
+        if (text := passage.text[start:end]).strip()
     ]
 
 
@@ -90,4 +90,4 @@ def _divide(text: str, lines: list[KeywordLine]) -> list[Passage]:
         elif role == "acknowledgements" and start < len(text) / 4 and end - start > _LONGEST_ZONE:
             cut = text.find("\n", start + _LONGEST_THANKS, end) + 1 or end
             found.append(Passage("body", text[cut:end], "text", None, cut))
-    return [part for part in found if part.text]
+    return [passage for passage in found if passage.text]

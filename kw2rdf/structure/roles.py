@@ -133,9 +133,9 @@ def parse_heading(heading: str) -> SectionHeading:
     return SectionHeading(number, words, cast(Name, named.lastgroup) if named else None)
 
 
-def assign_roles(drafts: Iterable[tuple[str, str] | UnlabelledSection]) -> tuple[Section, ...]:
+def assign_roles(unlabelled: Iterable[tuple[str, str] | UnlabelledSection]) -> tuple[Section, ...]:
     """Sections from pairs of heading and text, in the paper's order."""
-    sections = [UnlabelledSection(*draft) for draft in drafts]
+    sections = [UnlabelledSection(*section) for section in unlabelled]
     roles = section_roles([section.heading for section in sections], [section.nested for section in sections])
     return tuple(Section(section.heading, role, section.text) for section, role in zip(sections, roles, strict=True))
 

@@ -74,7 +74,7 @@ def compose(title: str, blocks: list[Block], margins: Sequence[str], reader: str
     return Document(
         title=" ".join(closed_up(joiner.join(title)).split()),
         abstract=" ".join(joiner.join(_abstract_text([blocks[index] for index in abstract])).split()),
-        sections=assign_roles(_drafts(blocks[body_start:], joiner)),
+        sections=assign_roles(_sections(blocks[body_start:], joiner)),
         keywords=_keywords(keywords, joiner),
         authors=_authors(blocks[: abstract[0] if abstract else body_start]) if title else (),
         year=find_publication_year([*margins, *notes]),
@@ -260,7 +260,7 @@ def _authors(blocks: list[Block]) -> tuple[str, ...]:
     return tuple(dict.fromkeys(name for block, names in named if block.has_size(size) for name in names))
 
 
-def _drafts(blocks: list[Block], joiner: LineJoiner) -> Iterator[UnlabelledSection]:
+def _sections(blocks: list[Block], joiner: LineJoiner) -> Iterator[UnlabelledSection]:
     starts = [index for index, block in enumerate(blocks) if block.is_heading or not index]
     for start, end in zip(starts, [*starts[1:], len(blocks)], strict=False):
         first = blocks[start]

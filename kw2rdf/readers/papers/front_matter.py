@@ -45,7 +45,7 @@ _OTHER_PAPER = re.compile(
     r"|\b(?:refers\s+to|see\s+also|(?:an\s+extension|a\s+translation)\s+of|in\s+(?:reply|response)\s+to)\b",
     re.IGNORECASE | re.MULTILINE,
 )
-# What parts a DOI from those words: the end of their note, a note that is no citation, or the paper's own dates.
+# A DOI after such words is the paper's own after all if a new note, or the paper's own dates, stand between the two.
 _DOI_APART = re.compile(
     r"(?:.*\.\n\n|.*\n\n\D*[^\d:,\n]\n+|.*\breceived\b.*\n)(?:doi\W*)?(?:https?://[\w.]+/)?\Z",
     re.IGNORECASE | re.DOTALL,

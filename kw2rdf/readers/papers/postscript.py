@@ -10,7 +10,7 @@ from pathlib import Path
 
 from kw2rdf.document import Document
 from kw2rdf.errors import ReadError
-from kw2rdf.readers.papers.pdf import read_built_in
+from kw2rdf.readers.papers.pdf.built_in import read_built_in
 from kw2rdf.readers.source import Limits, ReadOptions, Source
 from kw2rdf.support.processes import LONGEST_WAIT, MEMORY_GIGABYTES
 

@@ -6,8 +6,8 @@ import pytest
 
 from kw2rdf.errors import Failure, ServiceError
 from kw2rdf.readers import read, read_inputs
-from kw2rdf.readers.papers import grobid_server
-from kw2rdf.readers.papers.pdf import FALLBACK
+from kw2rdf.readers.papers.pdf import grobid_server
+from kw2rdf.readers.papers.pdf.built_in import FALLBACK
 from kw2rdf.readers.source import Limits, ReadOptions
 from tests.helpers import EXAMPLES
 from tests.readers.papers.grobid_stand_in import TEI, stand_in
@@ -151,7 +151,7 @@ def test_limits_hold_before_the_server_is_asked(tmp_path):
 
 
 def test_the_client_library_leaves_logging_alone():
-    code = "import logging, kw2rdf.readers.papers.grobid; print(logging.root.handlers)"
+    code = "import logging, kw2rdf.readers.papers.pdf.grobid; print(logging.root.handlers)"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "[]"
 
 

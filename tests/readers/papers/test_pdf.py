@@ -207,7 +207,7 @@ def test_postscript_cannot_write_files_or_run_for_ever(tmp_path):
     with pytest.raises(ReadError, match="safe mode"):
         read_one(f"%!PS\n({tmp_path}/written) (w) file closefile".encode(), "paper.ps")
     assert not list(tmp_path.iterdir())
-    with pytest.raises(ReadError, match="Limits.seconds"):
+    with pytest.raises(ReadError, match=r"Limits\.seconds"):
         read_one(b"%!PS\n{} loop", "paper.ps", seconds=0.3)
 
 

@@ -162,7 +162,7 @@ def test_early_thanks_do_not_swallow_a_paper_without_further_headings():
 
 
 def test_an_overlong_text_is_refused():
-    with pytest.raises(ReadError, match="Limits.characters"):
+    with pytest.raises(ReadError, match=r"Limits\.characters"):
         next(read(text=EXAMPLE, name="paper.txt", options=ReadOptions(limits=Limits(characters=100))))
 
 

@@ -104,7 +104,7 @@ def _may_run_in(words: str, page: int) -> bool:
 
 
 def _heading_words(text: str) -> str:
-    """The text on one line, but for a break after a hyphen, which is mended with the paper's other words."""
+    """The text on one line. A break after a hyphen stays, for `LineJoiner` to judge."""
     return closed_up("-\n".join(piece.replace("\n", " ") for piece in text.split("-\n")))
 
 

@@ -178,7 +178,7 @@ def _is_capitalised(text: str) -> bool:
 
 
 def _without_marks(page: PageText, line: Line) -> str:
-    """A title or names without raised marks, and with a tab for each wide gap, which may be all that parts names."""
+    """The line without raised marks, and with a tab for each wide gap, since only that may separate names."""
 
     def mend(match: re.Match[str]) -> str:
         start, end = match.span(1)

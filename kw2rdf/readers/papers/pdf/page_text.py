@@ -25,7 +25,10 @@ class Style(NamedTuple):
 
 
 def _unchecked(function: Any) -> Any:
-    """The same C function without ctypes' conversion of arguments, which takes longer than the call."""
+    """The same function of PDFium's public API, but ctypes does not check its arguments.
+
+    The checks cost about a fifteenth of the time for a paper, since each line of text takes several calls.
+    """
     plain: Any = ctypes.cast(function, ctypes.PYFUNCTYPE(function.restype))
     plain.argtypes = None
     return plain

@@ -8,8 +8,8 @@ from functools import cache
 
 from kw2rdf.document import Document
 from kw2rdf.errors import LimitError, ReadError
-from kw2rdf.readers.papers.grobid_server import GrobidError, GrobidServer
-from kw2rdf.readers.papers.pdf import FALLBACK, read_built_in
+from kw2rdf.readers.papers.pdf.built_in import FALLBACK, read_built_in
+from kw2rdf.readers.papers.pdf.grobid_server import GrobidError, GrobidServer
 from kw2rdf.readers.papers.tei import parse_tei
 from kw2rdf.readers.source import Limits, Source
 from kw2rdf.support.files import cache_folder, replacing
