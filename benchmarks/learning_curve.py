@@ -26,16 +26,16 @@ STEPS = (0, 1, 5, 10, 25, 50, 100, 200, 400, 998)
 
 def review(desk: Desk, document: Document, *, adding: bool) -> float:
     """Gives the seconds that the last decision took to be stored and learnt."""
-    sheet = desk.sheet(desk.add(document)[0])
+    paper = desk.paper(desk.add(document)[0])
     gold = {stem_key(keyword): keyword for keyword in document.keywords}
-    verdicts = [(one, "accepted" if stem_key(one.label) in gold else "rejected") for one in sheet.headings]
+    verdicts = [(one, "accepted" if stem_key(one.label) in gold else "rejected") for one in paper.headings]
     if adding:
-        missed = gold.keys() - {stem_key(heading.label) for heading in sheet.headings} - {""}
-        verdicts += [(desk.heading(sheet, gold[key]), "accepted") for key in sorted(missed)]
-    desk.apply([decision_on(heading, sheet.paper, verdict, "simulated") for heading, verdict in verdicts[:-1]])
+        missed = gold.keys() - {stem_key(heading.label) for heading in paper.headings} - {""}
+        verdicts += [(desk.heading(paper, gold[key]), "accepted") for key in sorted(missed)]
+    desk.apply([decision_on(heading, paper.iri, verdict, "simulated") for heading, verdict in verdicts[:-1]])
     start = time.perf_counter()
     for heading, verdict in verdicts[-1:]:
-        desk.decide(sheet.paper, heading.label, verdict, "simulated")
+        desk.decide(paper.iri, heading.label, verdict, "simulated")
     return time.perf_counter() - start
 
 

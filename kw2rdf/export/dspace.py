@@ -13,7 +13,7 @@ from typing import BinaryIO
 from kw2rdf.errors import UsageError
 from kw2rdf.readers import Source
 from kw2rdf.readers.fields import find_doi
-from kw2rdf.review.sheet import Sheet
+from kw2rdf.review.papers import AnnotatedPaper
 from kw2rdf.review.spreadsheets import Row, read_rows, write_rows
 
 logger = logging.getLogger(__name__)
@@ -36,12 +36,12 @@ class DSpace:
             raise UsageError(f"{self.field!r} is not a DSpace field; give one such as {DEFAULT_FIELD}")
 
 
-def write_dspace(sheets: Iterable[Sheet], file: BinaryIO, repository: DSpace) -> None:
+def write_dspace(papers: Iterable[AnnotatedPaper], file: BinaryIO, repository: DSpace) -> None:
     items = _by_identifier(repository.items) if repository.items else {}
     subjects: defaultdict[str, defaultdict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
-    for sheet in sheets:
-        item = _item_id(sheet, items)
-        for heading in sheet.headings:
+    for paper in papers:
+        item = _item_id(paper, items)
+        for heading in paper.headings:
             column = f"{repository.field}[{heading.language}]" if heading.language else repository.field
             subjects[item][column].append(_SEPARATORS.sub(" ", heading.label))
 
@@ -62,12 +62,12 @@ def write_dspace(sheets: Iterable[Sheet], file: BinaryIO, repository: DSpace) ->
         )
 
 
-def _item_id(sheet: Sheet, items: dict[str, Row]) -> str:
+def _item_id(paper: AnnotatedPaper, items: dict[str, Row]) -> str:
     """Failing a UUID the IRI, which DSpace refuses. An empty id or "+" would make it create a second item."""
-    names = [name for given in (sheet.paper, *sheet.identifiers) for name in (given, find_doi(given))]
+    names = [name for given in (paper.iri, *paper.identifiers) for name in (given, find_doi(given))]
     listed = (items[name]["id"] for name in names if name in items)
     own = (match[0] for name in names if (match := _UUID.fullmatch(name.rpartition("/")[2])))
-    return next(listed, None) or next(own, sheet.paper)
+    return next(listed, None) or next(own, paper.iri)
 
 
 def _by_identifier(export: Source) -> dict[str, Row]:

@@ -6,7 +6,7 @@ from typing import BinaryIO
 from pymarc import Field, Indicators, Record, Subfield, XMLWriter
 
 from kw2rdf.readers.fields import find_doi
-from kw2rdf.review.sheet import Sheet, SubjectHeading
+from kw2rdf.review.papers import AnnotatedPaper, SubjectHeading
 
 _LEADER = "     nam a22     3u 4500"  # new, text, Unicode, abbreviated level
 _LONGEST_TEXT = 2000  # characters; a field holds 9,999 bytes
@@ -23,24 +23,24 @@ _THESAURI = {
 _UNSPECIFIED = ("4", "")
 
 
-def write_marc(sheets: Iterable[Sheet], file: BinaryIO, *, as_xml: bool) -> None:
+def write_marc(papers: Iterable[AnnotatedPaper], file: BinaryIO, *, as_xml: bool) -> None:
     if as_xml:
         writer = XMLWriter(file)
-        for sheet in sheets:
-            writer.write(_record(sheet))
+        for paper in papers:
+            writer.write(_record(paper))
         writer.close(close_fh=False)
     else:
-        file.writelines(_record(sheet).as_marc() for sheet in sheets)
+        file.writelines(_record(paper).as_marc() for paper in papers)
 
 
-def _record(sheet: Sheet) -> Record:
-    fields = [_field("024", "7 ", {"a": sheet.paper, "2": "uri"})]
-    for identifier in sheet.identifiers:
+def _record(paper: AnnotatedPaper) -> Record:
+    fields = [_field("024", "7 ", {"a": paper.iri, "2": "uri"})]
+    for identifier in paper.identifiers:
         is_doi = find_doi(identifier) == identifier
         fields.append(_field("024", "7 " if is_doi else "8 ", {"a": identifier, "2": "doi" if is_doi else ""}))
-    if sheet.title:
-        fields.append(_field("245", "00", {"a": sheet.title}))
-    for number, heading in enumerate(sheet.headings, 1):
+    if paper.title:
+        fields.append(_field("245", "00", {"a": paper.title}))
+    for number, heading in enumerate(paper.headings, 1):
         # Field 883 tells a machine's unreviewed heading from a cataloguer's, and $8 ties the two fields together.
         is_authors = not heading.is_controlled and any(phrase.by_author for phrase in heading.phrases)
         is_machines = not heading.decision and not is_authors

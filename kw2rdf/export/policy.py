@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 
 from kw2rdf.namespaces import DC, DCTERMS, KW, OA, PROV, SKOS
 from kw2rdf.rdf.terms import Triple, iri, literal, read_term, write_term
-from kw2rdf.review.reading import SheetReader
-from kw2rdf.review.sheet import Sheet, SubjectHeading
+from kw2rdf.review.papers import AnnotatedPaper, SubjectHeading
+from kw2rdf.review.stored_papers import StoredPapers
 from kw2rdf.stores import Store
 
 logger = logging.getLogger(__name__)
@@ -34,20 +34,20 @@ class Policy:
         return SubjectHeading(None, phrases, phrases[0].score) if phrases else None
 
 
-def published_sheets(store: Store, policy: Policy) -> Iterator[Sheet]:
+def published_papers(store: Store, policy: Policy) -> Iterator[AnnotatedPaper]:
     """The papers that have something to publish, with only that."""
-    reader = SheetReader(store)
+    reader = StoredPapers(store)
     unscored = 0
-    for sheet in reader.sheets(reader.papers()):
-        unscored += sum(heading.score is None for heading in sheet.undecided)
-        if headings := tuple(filter(None, map(policy.published, sheet.headings))):
-            yield replace(sheet, headings=headings)
+    for paper in reader.get(reader.iris()):
+        unscored += sum(heading.score is None for heading in paper.undecided)
+        if headings := tuple(filter(None, map(policy.published, paper.headings))):
+            yield replace(paper, headings=headings)
     if unscored and policy.min_score and not policy.accepted_only:
         logger.warning("%d subjects have no score and are left out; annotate again with `detail` scores", unscored)
 
 
-def published_triples(store: Store, sheets: Iterable[Sheet]) -> Iterator[Triple]:
-    triples = (triple for sheet in sheets for triple in _published(store.statements(sheet.paper), sheet))
+def published_triples(store: Store, papers: Iterable[AnnotatedPaper]) -> Iterator[Triple]:
+    triples = (triple for paper in papers for triple in _published(store.statements(paper.iri), paper))
     return with_descriptions(store, triples)
 
 
@@ -59,7 +59,7 @@ def with_descriptions(store: Store, triples: Iterable[Triple], concepts: Iterabl
             mentioned.add(triple[2])
         yield triple
 
-    reader, unknown = SheetReader(store), set(mentioned)
+    reader, unknown = StoredPapers(store), set(mentioned)
     while unknown:
         triples = sorted(
             (iri(resource), predicate, write_term(value))
@@ -72,10 +72,10 @@ def with_descriptions(store: Store, triples: Iterable[Triple], concepts: Iterabl
         yield from triples
 
 
-def _published(statements: list[Triple], sheet: Sheet) -> list[Triple]:
-    allowed = {iri(heading.key) for heading in sheet.headings if heading.concept}
-    allowed |= {literal(phrase.text, phrase.language) for heading in sheet.headings for phrase in heading.phrases}
-    paper = iri(sheet.paper)
+def _published(statements: list[Triple], paper: AnnotatedPaper) -> list[Triple]:
+    allowed = {iri(heading.key) for heading in paper.headings if heading.concept}
+    allowed |= {literal(phrase.text, phrase.language) for heading in paper.headings for phrase in heading.phrases}
+    own = iri(paper.iri)
     hidden = {
         node for node, predicate, value in statements if predicate in (OA.hasBody, KW.keyword) and value not in allowed
     }
@@ -84,7 +84,7 @@ def _published(statements: list[Triple], sheet: Sheet) -> list[Triple]:
         hidden |= {value for node, predicate, value in statements if predicate == link and node in hidden}
 
     def is_published(subject: str, predicate: str, value: str) -> bool:
-        if subject == paper and predicate in (DCTERMS.subject, DC.subject):
+        if subject == own and predicate in (DCTERMS.subject, DC.subject):
             return value in allowed
         return subject not in hidden and predicate not in (KW.withheld, KW.added)
 

@@ -3,7 +3,7 @@
 from typing import BinaryIO
 
 from kw2rdf.export.dspace import DSpace, write_dspace
-from kw2rdf.export.policy import Policy, published_sheets, published_triples
+from kw2rdf.export.policy import Policy, published_papers, published_triples
 from kw2rdf.rdf.formats import RDF_FORMATS, check_format
 from kw2rdf.rdf.syntax import write_triples
 from kw2rdf.stores import Store
@@ -21,14 +21,14 @@ def export(
 ) -> None:
     """Without a policy, RDF holds all that the store does, the decisions included."""
     check_format(format, FORMATS)
-    sheets = published_sheets(store, policy or Policy())
+    papers = published_papers(store, policy or Policy())
     if format == "dspace":
-        write_dspace(sheets, file, dspace or DSpace())
+        write_dspace(papers, file, dspace or DSpace())
     elif format in CATALOGUE_FORMATS:
         from kw2rdf.export.marc import write_marc
 
-        write_marc(sheets, file, as_xml=format == "marcxml")
+        write_marc(papers, file, as_xml=format == "marcxml")
     elif policy:
-        write_triples(published_triples(store, sheets), file, format)
+        write_triples(published_triples(store, papers), file, format)
     else:
         store.export(file, format)

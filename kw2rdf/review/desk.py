@@ -12,11 +12,11 @@ from kw2rdf.errors import Kw2rdfError, UsageError
 from kw2rdf.rdf.local import base_of, local_concept
 from kw2rdf.rdf.terms import is_iri
 from kw2rdf.readers.fields import one_line
-from kw2rdf.review.learning.learner import Learner
+from kw2rdf.review.learning.learner import Learner, forget
 from kw2rdf.review.learning.lessons import frozen_annotator, lessons_of, review_of
 from kw2rdf.review.overview import Overview
-from kw2rdf.review.reading import SheetReader, in_parts
-from kw2rdf.review.sheet import Phrase, Sheet, SubjectHeading
+from kw2rdf.review.papers import AnnotatedPaper, Phrase, SubjectHeading
+from kw2rdf.review.stored_papers import StoredPapers, in_parts
 from kw2rdf.stores import Decision, Store
 from kw2rdf.support.progress import Progress, silent
 
@@ -37,9 +37,6 @@ class DecisionRequest:
     reviewer: str = ""
 
 
-Outcome = Sheet | Kw2rdfError
-
-
 class Desk:
     """Reviews the papers of one store. `annotator` should have the model and vocabularies that filled it.
 
@@ -48,7 +45,7 @@ class Desk:
 
     def __init__(self, store: Store, annotator: Annotator | None = None) -> None:
         self.store = store
-        self.reader = SheetReader(store)
+        self.papers = StoredPapers(store)
         self.overview = Overview()
         self.learner = Learner(store.folder) if store.folder else None
         self._annotator = annotator or Annotator()
@@ -60,81 +57,81 @@ class Desk:
         """The annotator with all that has been learnt so far."""
         return self._annotator.using(corrector=self.learner.corrector if self.learner else None)
 
-    def sheet(self, paper: str) -> Sheet:
-        for sheet in self.reader.sheets([paper]):
-            return sheet
-        raise _not_in_store(paper)
+    def paper(self, iri: str) -> AnnotatedPaper:
+        for paper in self.papers.get([iri]):
+            return paper
+        raise _not_in_store(iri)
 
-    def survey(self, papers: Sequence[str]) -> list[Sheet]:
-        """Bring these papers into the `overview`, as they now stand."""
+    def refresh(self, iris: Sequence[str]) -> list[AnnotatedPaper]:
+        """Read these papers from the store into the `overview`."""
         with self._lock:
-            sheets = list(self.reader.sheets(papers))
-            for sheet in sheets:
-                self.overview.update(sheet, self.reader.concepts)
-        return sheets
+            papers = list(self.papers.get(iris))
+            for paper in papers:
+                self.overview.update(paper, self.papers.concepts)
+        return papers
 
     def add(self, document: Document) -> tuple[str, bool]:
         """Annotate a paper into the store. Gives its IRI, and False if results from a richer text were there."""
         annotation = self.annotator.annotate(document)
         with self._lock:
             report = self.store.replace([annotation])
-            self.survey([annotation.iri])
+            self.refresh([annotation.iri])
         return annotation.iri, not report.poorer
 
-    def decide(self, paper: str, subject: str, verdict: Verdict, reviewer: str) -> Sheet:
+    def decide(self, paper: str, subject: str, verdict: Verdict, reviewer: str) -> AnnotatedPaper:
         """Accept or reject a concept, given by IRI or label, or a keyword. It is on disk when this returns."""
-        return checked(self.settle([DecisionRequest(paper, subject, verdict, reviewer)])[0])
+        return checked(self.decide_each([DecisionRequest(paper, subject, verdict, reviewer)])[0])
 
-    def undo(self, paper: str, subject: str) -> Sheet:
-        return checked(self.settle([DecisionRequest(paper, subject, None)])[0])
+    def undo(self, paper: str, subject: str) -> AnnotatedPaper:
+        return checked(self.decide_each([DecisionRequest(paper, subject, None)])[0])
 
-    def settle(self, rulings: Sequence[DecisionRequest]) -> list[Outcome]:
-        """Carry out rulings on different papers at once. Each gets its paper's new sheet, or its own error."""
-        outcomes: dict[str, Outcome] = {ruling.paper: _not_in_store(ruling.paper) for ruling in rulings}
-        by_paper = {ruling.paper: ruling for ruling in rulings}
-        if len(by_paper) < len(rulings):
-            raise UsageError("two rulings are on one paper; settle them one after the other")
+    def decide_each(self, requests: Sequence[DecisionRequest]) -> list[AnnotatedPaper | Kw2rdfError]:
+        """Carry out requests on different papers in one write. Each gets its paper as it now stands, or an error."""
+        by_paper = {request.paper: request for request in requests}
+        if len(by_paper) < len(requests):
+            raise UsageError("two requests are on one paper; make them one after the other")
+        results: dict[str, AnnotatedPaper | Kw2rdfError] = {iri: _not_in_store(iri) for iri in by_paper}
         made, undone, concepts = list[Decision](), list[Decision](), list[Concept]()
         with self._lock:
-            for sheet in self.reader.sheets(list(by_paper)):
-                ruling = by_paper[sheet.paper]
+            for paper in self.papers.get(list(by_paper)):
+                request = by_paper[paper.iri]
                 try:
-                    heading = self.heading(sheet, ruling.subject)
-                    if ruling.verdict is not None:
-                        made.append(decision_on(heading, sheet.paper, ruling.verdict, ruling.reviewer))
+                    heading = self.heading(paper, request.subject)
+                    if request.verdict is not None:
+                        made.append(decision_on(heading, paper.iri, request.verdict, request.reviewer))
                         concepts += self.lineage(heading)
                     elif heading.decision:
                         undone.append(heading.decision)
                     else:
-                        outcomes[sheet.paper] = NotInStoreError(f"there is no decision on {ruling.subject!r} to undo")
+                        results[paper.iri] = NotInStoreError(f"there is no decision on {request.subject!r} to undo")
                 except UsageError as error:
-                    outcomes[sheet.paper] = error
+                    results[paper.iri] = error
             if made:
                 self.store.decide(made, concepts)
             if undone:
                 self.store.undo(undone)
-            outcomes |= {sheet.paper: sheet for sheet in self._follow([one.paper for one in made + undone])}
-        return list(outcomes.values())
+            results |= {paper.iri: paper for paper in self._learn_from([one.paper for one in made + undone])}
+        return list(results.values())
 
     def apply(self, decisions: Sequence[Decision], concepts: Iterable[Concept] = ()) -> None:
         """Keep many decisions at once, and learn from them."""
         with self._lock:
             self.store.decide(decisions, concepts)
             for some in in_parts(sorted({decision.paper for decision in decisions})):
-                self._follow(some)
+                self._learn_from(some)
 
     def learn_again(self, progress: Progress = silent) -> int:
         """Learn from every decision in the store, as after a reset or with a new model. Gives the papers learnt."""
         learner = self.required_learner()
         with self._lock:
-            papers = sorted({decision.paper for decision in self.store.decisions()})
-            learner.learn({removed: {} for removed in learner.papers.difference(papers) if is_iri(removed)})
+            iris = sorted({decision.paper for decision in self.store.decisions()})
+            learner.learn({removed: {} for removed in learner.papers.difference(iris) if is_iri(removed)})
         done = 0
-        for some in in_parts(papers):
+        for some in in_parts(iris):
             with self._lock:
-                self._follow(some)
+                self._learn_from(some)
             done += len(some)
-            progress("Learning", done, len(papers))
+            progress("Learning", done, len(iris))
         return len(learner.papers)
 
     def required_learner(self) -> Learner:
@@ -142,11 +139,11 @@ class Desk:
             raise UsageError(f"{self.store.location} keeps no text to learn from; learning needs an embedded store")
         return self.learner
 
-    def heading(self, sheet: Sheet, subject: str) -> SubjectHeading:
+    def heading(self, paper: AnnotatedPaper, subject: str) -> SubjectHeading:
         """The paper's heading that `subject` stands for, or else a new one."""
         subject = one_line(subject)
-        found = sheet.heading(subject) or sheet.labelled(subject) or self._new_heading(sheet, subject)
-        return sheet.heading(found.key) or found
+        found = paper.heading(subject) or paper.labelled(subject) or self._new_heading(paper, subject)
+        return paper.heading(found.key) or found
 
     def lineage(self, heading: SubjectHeading) -> list[Concept]:
         """What the store must be told, so that it can describe a concept which no annotator has suggested."""
@@ -154,16 +151,16 @@ class Desk:
         concept = vocabulary.get(heading.key)
         return [concept, *vocabulary.ancestors(concept.iri)] if concept else []
 
-    def _follow(self, papers: Sequence[str]) -> list[Sheet]:
+    def _learn_from(self, iris: Sequence[str]) -> list[AnnotatedPaper]:
         """Bring the overview and the lessons in line with these papers' decisions."""
-        sheets = self.survey(papers)
-        if self.learner and sheets:
-            kept = ((sheet, self.store.kept(sheet.paper)) for sheet in sheets)
-            reviews = {sheet.paper: review_of(sheet, own.document) for sheet, own in kept if own}
-            self.learner.learn({paper: {} for paper in papers} | lessons_of(reviews, self._frozen))
-        return sheets
+        papers = self.refresh(iris)
+        if self.learner and papers:
+            kept = ((paper, self.store.kept(paper.iri)) for paper in papers)
+            reviews = {paper.iri: review_of(paper, own.document) for paper, own in kept if own}
+            self.learner.learn({iri: {} for iri in iris} | lessons_of(reviews, self._frozen))
+        return papers
 
-    def _new_heading(self, sheet: Sheet, subject: str) -> SubjectHeading:
+    def _new_heading(self, paper: AnnotatedPaper, subject: str) -> SubjectHeading:
         match self._annotator.vocabulary.find(subject):
             case [concept]:
                 return SubjectHeading(concept)
@@ -175,15 +172,22 @@ class Desk:
         if not any(map(str.isalnum, subject)):
             raise UsageError(f"{subject!r} has no letter or digit; give a concept or a keyword")
         language = self._annotator.model.language
-        bases = (base for heading in sheet.headings if (base := base_of(heading.key)))
+        bases = (base for heading in paper.headings if (base := base_of(heading.key)))
         concept = local_concept(subject, language, next(bases, self._annotator.settings.base))
         return SubjectHeading(concept, (Phrase(subject, language),))
 
 
-def checked(outcome: Outcome) -> Sheet:
-    if isinstance(outcome, Kw2rdfError):
-        raise outcome
-    return outcome
+def checked(result: AnnotatedPaper | Kw2rdfError) -> AnnotatedPaper:
+    if isinstance(result, Kw2rdfError):
+        raise result
+    return result
+
+
+def forget_lessons(store: Store) -> None:
+    """Forget what was learnt, even if it cannot be read. The decisions stay."""
+    if store.folder is None:
+        raise UsageError(f"nothing is learnt beside {store.location}; give the folder of an embedded store")
+    forget(store.folder)
 
 
 def _not_in_store(paper: str) -> NotInStoreError:

@@ -9,9 +9,9 @@ from kw2rdf.errors import UsageError
 from kw2rdf.rdf.local import base_of
 from kw2rdf.readers import Source
 from kw2rdf.review.desk import Desk, Verdict, decision_on
-from kw2rdf.review.reading import SheetReader
-from kw2rdf.review.sheet import Phrase, Sheet, SubjectHeading
+from kw2rdf.review.papers import AnnotatedPaper, Phrase, SubjectHeading
 from kw2rdf.review.spreadsheets import Row, read_rows, write_rows
+from kw2rdf.review.stored_papers import StoredPapers
 from kw2rdf.stores import Decision, Store
 
 COLUMNS = ("paper", "title", "verdict", "label", "concept", "keyword", "language", "reviewer", "time")
@@ -30,11 +30,11 @@ class Imported:
 
 def export_decisions(store: Store, file: BinaryIO) -> None:
     """Write every decision, paper by paper."""
-    papers = sorted({decision.paper for decision in store.decisions()})
+    iris = sorted({decision.paper for decision in store.decisions()})
     rows = (
-        (sheet.paper, sheet.title, d.verdict, heading.label, d.concept, d.keyword, d.language, d.reviewer, d.time)
-        for sheet in SheetReader(store).sheets(papers)
-        for heading in sheet.headings
+        (paper.iri, paper.title, d.verdict, heading.label, d.concept, d.keyword, d.language, d.reviewer, d.time)
+        for paper in StoredPapers(store).get(iris)
+        for heading in paper.headings
         if (d := heading.decision)
     )
     write_rows([COLUMNS], file)
@@ -44,13 +44,13 @@ def export_decisions(store: Store, file: BinaryIO) -> None:
 def import_decisions(desk: Desk, source: Source, encoding: str | None = None) -> Imported:
     """Keep the file's decisions and learn from them. A bad row is named, and the others are finished."""
     rows = [(line, row) for line, row in read_rows(source, ("paper", "verdict"), encoding) if row["verdict"]]
-    sheets = {sheet.paper: sheet for sheet in desk.reader.sheets(sorted({row["paper"] for _, row in rows}))}
+    papers = {paper.iri: paper for paper in desk.papers.get(sorted({row["paper"] for _, row in rows}))}
     newer: dict[tuple[str, str], Decision] = {}
     concepts: set[Concept] = set()
     older, failures = 0, []
     for line, row in rows:
         try:
-            heading = _heading(desk, sheets.get(row["paper"]), row)
+            heading = _heading(desk, papers.get(row["paper"]), row)
             decision = decision_on(heading, row["paper"], _verdict(row), row["reviewer"])
             decision = replace(decision, time=row["time"] or decision.time)
         except UsageError as error:
@@ -69,16 +69,16 @@ def import_decisions(desk: Desk, source: Source, encoding: str | None = None) ->
     return Imported(len(newer), len(rows) - len(newer) - older - len(failures), older, failures)
 
 
-def _heading(desk: Desk, sheet: Sheet | None, row: Row) -> SubjectHeading:
-    if sheet is None:
+def _heading(desk: Desk, paper: AnnotatedPaper | None, row: Row) -> SubjectHeading:
+    if paper is None:
         raise UsageError(f"the paper {row['paper']!r} is not in the store; annotate it, and import again")
     concept, text = row["concept"], row["keyword"] or row["label"]
     phrases = (Phrase(row["keyword"], row["language"]),) if row["keyword"] else ()
     if phrases and not concept:
-        return sheet.labelled(text) or SubjectHeading(None, phrases)
+        return paper.labelled(text) or SubjectHeading(None, phrases)
     if base_of(concept):
-        return sheet.heading(concept) or _local_heading(desk.heading(sheet, text), concept, text)
-    heading = desk.heading(sheet, concept or text)
+        return paper.heading(concept) or _local_heading(desk.heading(paper, text), concept, text)
+    heading = desk.heading(paper, concept or text)
     return replace(heading, phrases=phrases or heading.phrases)
 
 

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from kw2rdf.document import Document
 from kw2rdf.language.batch import Batch
 from kw2rdf.review.mentions import find_mentions
-from kw2rdf.review.sheet import SubjectHeading
+from kw2rdf.review.papers import SubjectHeading
 
-_Span = tuple[int, int, int]  # start, end, and which heading
+_Mention = tuple[int, int, int]  # start, end, and which heading
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,18 +23,18 @@ class MarkedSpan:
 @dataclass(frozen=True, slots=True)
 class MarkedPassage:
     section: str  # as in `Evidence`
-    heading: str
-    runs: tuple[MarkedSpan, ...]
+    title: str
+    spans: tuple[MarkedSpan, ...]
 
 
 def marked(document: Document, headings: Sequence[SubjectHeading], language: str) -> list[MarkedPassage]:
     """The title, the abstract and the rest. Mentions are sought anew, as a store seldom holds the evidence."""
     names = [(name, number) for number, heading in enumerate(headings) for name in _names(heading)]
     batch = Batch([document], language)
-    spans: defaultdict[tuple[str, int | None], set[_Span]] = defaultdict(set)
+    mentions: defaultdict[tuple[str, int | None], set[_Mention]] = defaultdict(set)
     for which, first, last in zip(*find_mentions(batch, 0, [name for name, _ in names]), strict=True):
         found = batch.evidence(first, last)
-        spans[found.section, found.index].add((found.start, found.end, names[which][1]))
+        mentions[found.section, found.index].add((found.start, found.end, names[which][1]))
 
     fields: list[tuple[str, int | None, str, str]] = [
         ("title", None, "", document.title),
@@ -43,15 +43,15 @@ def marked(document: Document, headings: Sequence[SubjectHeading], language: str
         *((section.role, index, section.heading, section.text) for index, section in enumerate(document.sections)),
     ]
     return [
-        MarkedPassage(section, heading, tuple(cut(text, spans[section, index])))
-        for section, index, heading, text in fields
+        MarkedPassage(section, title, tuple(cut(text, mentions[section, index])))
+        for section, index, title, text in fields
         if text and section != "references"
     ]
 
 
-def cut(text: str, spans: set[_Span]) -> Iterator[MarkedSpan]:
-    """Runs that add up to the text, however the spans overlap."""
-    changes = [(at, step, number) for start, end, number in spans for at, step in ((start, 1), (end, -1))]
+def cut(text: str, mentions: set[_Mention]) -> Iterator[MarkedSpan]:
+    """Pieces that add up to the text, however the mentions overlap."""
+    changes = [(at, step, number) for start, end, number in mentions for at, step in ((start, 1), (end, -1))]
     active: list[int] = []
     done = 0
     for at, step, number in sorted(changes):

@@ -10,23 +10,23 @@ from dataclasses import dataclass
 from heapq import nsmallest
 
 from kw2rdf.annotation import Concept
-from kw2rdf.review.sheet import Sheet
+from kw2rdf.review.papers import AnnotatedPaper
 
-_DOUBTS_SHOWN = 3
+_WEAKEST_SHOWN = 3
 
 
 @dataclass(frozen=True, slots=True)
 class PaperSummary:
     """One paper in a list."""
 
-    paper: str
+    iri: str
     title: str
     year: int | None
     subjects: tuple[str, ...]
     certainty: float
     undecided: int
     decided: int
-    doubts: tuple[str, ...]  # the labels of its weakest undecided headings
+    weakest: tuple[str, ...]  # the labels of its lowest-scoring undecided headings
 
 
 class Overview:
@@ -34,47 +34,51 @@ class Overview:
 
     def __init__(self) -> None:
         self._lock = threading.RLock()
-        self._cards: dict[str, PaperSummary] = {}
+        self._summaries: dict[str, PaperSummary] = {}
         self._concepts: dict[str, Concept] = {}
         self._papers: defaultdict[str, set[str]] = defaultdict(set)
         self._narrower: defaultdict[str, set[str]] = defaultdict(set)
 
     def __len__(self) -> int:
-        return len(self._cards)
+        return len(self._summaries)
 
     def __contains__(self, paper: str) -> bool:
-        return paper in self._cards
+        return paper in self._summaries
 
-    def update(self, sheet: Sheet, concepts: Mapping[str, Concept]) -> None:
+    def update(self, paper: AnnotatedPaper, concepts: Mapping[str, Concept]) -> None:
         """Take in a paper as it now stands. `concepts` holds its subjects and their ancestors."""
-        card = _card(sheet)
+        summary = _summary(paper)
         with self._lock:
-            for subject in self._cards.get(sheet.paper, card).subjects:
-                self._papers[subject].discard(sheet.paper)
-            self._cards[sheet.paper] = card
-            for subject in card.subjects:
-                self._papers[subject].add(sheet.paper)
-                self._shelve(subject, concepts)
+            for subject in self._summaries.get(paper.iri, summary).subjects:
+                self._papers[subject].discard(paper.iri)
+            self._summaries[paper.iri] = summary
+            for subject in summary.subjects:
+                self._papers[subject].add(paper.iri)
+                self._add_to_hierarchy(subject, concepts)
 
     def queue(self, limit: int) -> list[PaperSummary]:
         """Papers with undecided headings, the least certain first."""
         with self._lock:
-            waiting = [card for card in self._cards.values() if card.undecided]
+            waiting = [summary for summary in self._summaries.values() if summary.undecided]
         return nsmallest(limit, waiting, _place_in_queue)
 
     def next_after(self, paper: str) -> PaperSummary | None:
         """The head of the queue, or what follows a paper that was left unfinished, so that one can skip on."""
         with self._lock:
-            waiting = [card for card in self._cards.values() if card.undecided and card.paper != paper]
-            left = self._cards.get(paper)
-        later = [card for card in waiting if left and left.undecided and _place_in_queue(card) > _place_in_queue(left)]
+            waiting = [summary for summary in self._summaries.values() if summary.undecided and summary.iri != paper]
+            left = self._summaries.get(paper)
+        later = [
+            summary
+            for summary in waiting
+            if left and left.undecided and _place_in_queue(summary) > _place_in_queue(left)
+        ]
         return min(later or waiting, key=_place_in_queue, default=None)
 
     def progress(self) -> tuple[int, int]:
         """How many papers wait for review, and how many decisions stand."""
         with self._lock:
-            cards = self._cards.values()
-            return sum(card.undecided > 0 for card in cards), sum(card.decided for card in cards)
+            summaries = self._summaries.values()
+            return sum(summary.undecided > 0 for summary in summaries), sum(summary.decided for summary in summaries)
 
     def concept(self, iri: str) -> Concept | None:
         return self._concepts.get(iri)
@@ -82,8 +86,8 @@ class Overview:
     def papers(self, concept: str | None = None) -> list[PaperSummary]:
         """The papers on a concept or a narrower one, or else all papers. The newest come first."""
         with self._lock:
-            cards = [self._cards[paper] for paper in (self._under(concept) if concept else self._cards)]
-        return sorted(cards, key=lambda card: (-(card.year or 0), card.title, card.paper))
+            summaries = [self._summaries[paper] for paper in (self._under(concept) if concept else self._summaries)]
+        return sorted(summaries, key=lambda summary: (-(summary.year or 0), summary.title, summary.iri))
 
     def narrower(self, concept: str | None = None) -> list[tuple[Concept, int]]:
         """The next concepts down, or else the top ones, with their numbers of papers. The largest come first."""
@@ -100,12 +104,12 @@ class Overview:
                 if any(wanted in label.casefold() for label in (concept.label, *concept.alt_labels))
             )
 
-    def _shelve(self, iri: str, concepts: Mapping[str, Concept]) -> None:
+    def _add_to_hierarchy(self, iri: str, concepts: Mapping[str, Concept]) -> None:
         if iri not in self._concepts and iri in concepts:
             concept = self._concepts[iri] = concepts[iri]
             for broader in concept.broader or ("",):
                 self._narrower[broader].add(iri)
-                self._shelve(broader, concepts)
+                self._add_to_hierarchy(broader, concepts)
 
     def _under(self, concept: str) -> set[str]:
         branch, frontier = {concept}, {concept}
@@ -118,25 +122,25 @@ class Overview:
         return sorted(counted, key=lambda pair: (-pair[1], pair[0].label))
 
 
-def by_year(cards: Iterable[PaperSummary]) -> dict[int, int]:
+def by_year(summaries: Iterable[PaperSummary]) -> dict[int, int]:
     """The number of papers in each year from the first to the last."""
-    counts = Counter(card.year for card in cards if card.year)
+    counts = Counter(summary.year for summary in summaries if summary.year)
     return {year: counts[year] for year in range(min(counts, default=1), max(counts, default=0) + 1)}
 
 
-def _place_in_queue(card: PaperSummary) -> tuple[float, str]:
-    return card.certainty, card.paper
+def _place_in_queue(summary: PaperSummary) -> tuple[float, str]:
+    return summary.certainty, summary.iri
 
 
-def _card(sheet: Sheet) -> PaperSummary:
-    undecided = sheet.undecided
+def _summary(paper: AnnotatedPaper) -> PaperSummary:
+    undecided = paper.undecided
     return PaperSummary(
-        paper=sheet.paper,
-        title=sheet.title,
-        year=sheet.year,
-        subjects=tuple(heading.key for heading in sheet.headings if heading.concept and heading.verdict != "rejected"),
-        certainty=sheet.certainty,
+        iri=paper.iri,
+        title=paper.title,
+        year=paper.year,
+        subjects=tuple(heading.key for heading in paper.headings if heading.concept and heading.verdict != "rejected"),
+        certainty=paper.certainty,
         undecided=len(undecided),
-        decided=len(sheet.headings) - len(undecided),
-        doubts=tuple(heading.label for heading in undecided[-_DOUBTS_SHOWN:]),
+        decided=len(paper.headings) - len(undecided),
+        weakest=tuple(heading.label for heading in undecided[-_WEAKEST_SHOWN:]),
     )

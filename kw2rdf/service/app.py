@@ -31,14 +31,14 @@ def create_app(
     service = Service(annotator, store, reading or ReadOptions(), access or Access())
 
     @asynccontextmanager
-    async def surveying(_: FastAPI) -> AsyncIterator[None]:
-        if service.survey:
-            service.survey.start()
+    async def lifespan(_: FastAPI) -> AsyncIterator[None]:
+        if service.loader:
+            service.loader.start()
         yield
-        if service.survey:
-            service.survey.stop()
+        if service.loader:
+            service.loader.stop()
 
-    app = FastAPI(title="kw2rdf", version=VERSION, docs_url=None, redoc_url=None, lifespan=surveying)
+    app = FastAPI(title="kw2rdf", version=VERSION, docs_url=None, redoc_url=None, lifespan=lifespan)
     app.state.service = service
     for part in (annif, annotating, reconcile, sparql, browsing, reviewing, publishing, about):
         app.include_router(part.router)

@@ -10,14 +10,15 @@ from anyio import to_thread
 from kw2rdf.annotation import Annotation
 from kw2rdf.annotator import Annotator, Corrector
 from kw2rdf.document import Document
-from kw2rdf.service.pooling import Pool
+from kw2rdf.service.batching import Batcher
 from kw2rdf.vocabulary import Vocabulary
 
-_BRIEF = 10_000  # characters; a few milliseconds of work, to which the way to a thread and back would add a tenth
+# Up to this many characters take a few milliseconds, and are annotated in the event loop: a thread would add a tenth.
+_BRIEF = 10_000
 
 
 @dataclass(frozen=True, slots=True)
-class Order:
+class _Call:
     annotator: Annotator
     documents: Sequence[Document]
 
@@ -25,15 +26,15 @@ class Order:
 class Projects:
     def __init__(self, annotator: Annotator) -> None:
         self.annotators = _by_name(annotator)
-        self._pool = Pool(_annotate, lambda one, other: one.annotator.provenance == other.annotator.provenance)
+        self._batcher = Batcher(_annotate, lambda one, other: one.annotator.provenance == other.annotator.provenance)
 
     async def annotate(
         self, name: str, documents: Sequence[Document], top: int, threshold: float, corrector: Corrector | None
     ) -> list[Annotation]:
         """The documents of simultaneous calls make one batch."""
         annotator = _with_limits(self.annotators[name], top, threshold)
-        return await self._pool.submit(
-            Order(annotator.using(corrector=corrector) if corrector else annotator, documents)
+        return await self._batcher.submit(
+            _Call(annotator.using(corrector=corrector) if corrector else annotator, documents)
         )
 
 
@@ -42,12 +43,12 @@ def _with_limits(annotator: Annotator, top: int, threshold: float) -> Annotator:
     return annotator.using(settings=replace(annotator.settings, top=top, threshold=threshold, detail="scores"))
 
 
-async def _annotate(orders: list[Order]) -> list[list[Annotation]]:
-    documents = [document for order in orders for document in order.documents]
+async def _annotate(calls: list[_Call]) -> list[list[Annotation]]:
+    documents = [document for call in calls for document in call.documents]
 
     def work() -> list[list[Annotation]]:
-        annotations = orders[0].annotator.annotate_all(documents)
-        return [[next(annotations) for _ in order.documents] for order in orders]
+        annotations = calls[0].annotator.annotate_all(documents)
+        return [[next(annotations) for _ in call.documents] for call in calls]
 
     is_brief = sum(len(one.title) + len(one.abstract) + len(one.text) for one in documents) <= _BRIEF
     return work() if is_brief else await to_thread.run_sync(work)

@@ -45,7 +45,7 @@ def page(service: Service, template: str, status: int = 200, **values: Any) -> H
     html = _templates.get_template(template).render(
         has_store=service.desk is not None,
         needs_token=bool(service.access.token),
-        loading=service.survey and service.survey.is_loading,
+        loading=service.loader and service.loader.is_loading,
         **values,
     )
     # The back button must not show a paper as it was before its decisions.

@@ -3,17 +3,51 @@
 import ctypes
 import platform
 import socket
-from contextlib import suppress
+from collections.abc import Callable
+from contextlib import nullcontext, suppress
+from dataclasses import replace
 
 import uvicorn
 from fastapi import FastAPI
 
+from kw2rdf.annotator import Annotator
 from kw2rdf.errors import ServiceError
+from kw2rdf.readers import ReadOptions
+from kw2rdf.service.app import create_app
+from kw2rdf.service.guard import Access, is_loopback
+from kw2rdf.stores import Store
 
 _M_ARENA_MAX = -8  # from glibc's malloc.h
 
 
-def listen(host: str, port: int) -> socket.socket:
+def serve(
+    annotator: Annotator,
+    open_store: Callable[..., Store] | None,
+    *,
+    host: str,
+    port: int,
+    reading: ReadOptions,
+    access: Access,
+    announce: Callable[[str], None],
+) -> None:
+    """Answer requests until the process is interrupted. `open_store` is given the `holder`, which names the port."""
+    _share_one_heap()
+    with _listen(host, port) as listener:
+        url = _address(listener)
+        access = replace(access, public=access.public or not is_loopback(listener.getsockname()[0]))
+        holder = (
+            f"`kw2rdf serve` at {url}; to query, search or export, give {url}/sparql as the store; "
+            "for anything else use its pages, or stop it first"
+        )
+        with open_store(holder=holder) if open_store else nullcontext() as store:
+            app = create_app(annotator, store, reading=reading, access=access)
+            if access.public and not access.token:
+                announce("Other machines can reach this server, so it only reads until you give it a `token`.")
+            announce(f"Serving {store.location if store else 'without a store'} at {url} (Ctrl+C stops it)")
+            _run(app, listener)
+
+
+def _listen(host: str, port: int) -> socket.socket:
     """Take the port first, so that a busy one is reported at once, and port 0 can be told."""
     try:
         listener = socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
@@ -25,13 +59,12 @@ def listen(host: str, port: int) -> socket.socket:
     return listener
 
 
-def address(listener: socket.socket) -> str:
+def _address(listener: socket.socket) -> str:
     host, port = listener.getsockname()[:2]
     return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
 
 
-def serve(app: FastAPI, listener: socket.socket) -> None:
-    """Answer requests until the process is interrupted."""
+def _run(app: FastAPI, listener: socket.socket) -> None:
     config = uvicorn.Config(
         app,
         log_level="warning",
@@ -44,7 +77,7 @@ def serve(app: FastAPI, listener: socket.socket) -> None:
         uvicorn.Server(config).run([listener])
 
 
-def share_one_heap() -> None:
+def _share_one_heap() -> None:
     """Call it before threads start. glibc would give each a heap, and what one has freed no other could use."""
     if platform.libc_ver()[0] == "glibc":
         ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)

@@ -11,30 +11,31 @@ from fastapi import Depends, HTTPException, Request
 from kw2rdf.annotator import Annotator, Corrector
 from kw2rdf.errors import Kw2rdfError
 from kw2rdf.readers import ReadOptions
-from kw2rdf.review.desk import DecisionRequest, Desk, Outcome
+from kw2rdf.review.desk import DecisionRequest, Desk
 from kw2rdf.review.overview import Overview
-from kw2rdf.review.reading import in_parts
+from kw2rdf.review.papers import AnnotatedPaper
+from kw2rdf.review.stored_papers import in_parts
+from kw2rdf.service.batching import Batcher
 from kw2rdf.service.guard import Access
-from kw2rdf.service.pooling import Pool
 from kw2rdf.service.projects import Projects
 from kw2rdf.stores import Store
 
 logger = logging.getLogger(__name__)
 
 _QUERIES_AT_ONCE = 4  # each is a process; the rest wait, and leave the threads to other requests
-_PATIENCE = 3  # seconds that a page waits for the first survey
-_REMOTE_AGE = 300  # seconds after which a remote store, which others write too, is surveyed again
+_LONGEST_WAIT = 3  # seconds that a page waits for the overview to load
+_REMOTE_AGE = 300  # seconds after which a remote store, which others write too, is read again
 
 
 class Service:
     def __init__(self, annotator: Annotator, store: Store | None, reading: ReadOptions, access: Access) -> None:
         self.reading = reading
         self.access = access
-        self.frozen = annotator
+        self.annotator = annotator  # without what has been learnt
         self.desk = Desk(store, annotator) if store else None
-        self.survey = Survey(self.desk) if self.desk else None
+        self.loader = OverviewLoader(self.desk) if self.desk else None
         self.projects = Projects(annotator)
-        self.rulings = Pool(self._settle, lambda one, other: one.paper != other.paper)
+        self.decisions = Batcher(self._decide, lambda one, other: one.paper != other.paper)
         self.query_slots = CapacityLimiter(_QUERIES_AT_ONCE)
 
     @property
@@ -44,24 +45,24 @@ class Service:
 
     def required_desk(self) -> Desk:
         if self.desk is None:
-            raise HTTPException(404, "This server has no store; start it as `kw2rdf serve STORE`.")
+            raise HTTPException(404, "This server has no store; ask whoever runs it.")
         return self.desk
 
     def overview(self) -> Overview:
-        if self.survey:
-            self.survey.wait()
+        if self.loader:
+            self.loader.wait()
         return self.required_desk().overview
 
-    async def _settle(self, rulings: list[DecisionRequest]) -> list[Outcome]:
-        return await to_thread.run_sync(self.required_desk().settle, rulings)
+    async def _decide(self, requests: list[DecisionRequest]) -> list[AnnotatedPaper | Kw2rdfError]:
+        return await to_thread.run_sync(self.required_desk().decide_each, requests)
 
 
-class Survey:
+class OverviewLoader:
     """Fills the desk's overview in the background, so that a large store does not hold up the server."""
 
     def __init__(self, desk: Desk) -> None:
         self._desk = desk
-        self._surveyed = threading.Event()
+        self._loaded = threading.Event()
         self._wanted = threading.Event()
         self._stopped = False
         self._time = 0.0
@@ -69,7 +70,7 @@ class Survey:
 
     @property
     def is_loading(self) -> bool:
-        return not self._surveyed.is_set()
+        return not self._loaded.is_set()
 
     def start(self) -> None:
         self._wanted.set()
@@ -83,17 +84,17 @@ class Survey:
     def wait(self) -> None:
         if self._desk.store.folder is None and time.monotonic() - self._time > _REMOTE_AGE:
             self._wanted.set()
-        self._surveyed.wait(_PATIENCE)
+        self._loaded.wait(_LONGEST_WAIT)
 
     def _run(self) -> None:
         while self._wanted.wait() and not self._stopped:
             try:
-                for papers in in_parts(self._desk.reader.papers()):
+                for papers in in_parts(self._desk.papers.iris()):
                     if self._stopped:
                         return
-                    self._desk.survey(papers)
+                    self._desk.refresh(papers)
                 self._time = time.monotonic()
-                self._surveyed.set()
+                self._loaded.set()
             except Kw2rdfError as error:
                 logger.warning("cannot list the store's papers: %s", error)
             if not self._stopped:

@@ -54,7 +54,7 @@ def test_adding_and_taking_back_equals_fitting_the_standing_lessons_at_once(hist
 
 def test_deciding_one_by_one_equals_a_restart_and_learning_from_all_decisions(desk):
     for annotation in annotations()[:3]:
-        for number, heading in enumerate(desk.sheet(annotation.iri).headings[:3]):
+        for number, heading in enumerate(desk.paper(annotation.iri).headings[:3]):
             desk.decide(annotation.iri, heading.key, "accepted" if number % 2 else "rejected", "Ann")
     desk.decide(PAPER, SVM, "accepted", "Bob")
     desk.undo(PAPER, SVM)

@@ -11,11 +11,9 @@ from kw2rdf.cli.display.output_file import output_file
 from kw2rdf.cli.options.annotator import annotator_options
 from kw2rdf.cli.options.reading import check_encoding
 from kw2rdf.cli.options.store import remote_options
-from kw2rdf.errors import UsageError
 from kw2rdf.readers import Source
-from kw2rdf.review.desk import Desk
+from kw2rdf.review.desk import Desk, forget_lessons
 from kw2rdf.review.exchange import export_decisions, import_decisions
-from kw2rdf.review.learning.learner import forget
 from kw2rdf.stores import open_store
 
 _store_argument = click.argument("location", metavar="STORE")
@@ -79,7 +77,5 @@ def learn(location: str, annotator: Annotator) -> None:
 def reset(location: str) -> None:
     """Forget what was learnt. The decisions stay."""
     with open_store(location, mode="write") as store:
-        if store.folder is None:
-            raise UsageError(f"nothing is learnt beside {store.location}; give the folder of an embedded store")
-        forget(store.folder)
+        forget_lessons(store)
     say("what was learnt is forgotten; `kw2rdf review learn` learns it again")

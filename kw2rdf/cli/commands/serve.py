@@ -1,11 +1,12 @@
 """`kw2rdf serve`."""
 
-from contextlib import ExitStack
+from functools import partial
 from typing import TYPE_CHECKING
 
 import click
 
 from kw2rdf.cli.display.console import say
+from kw2rdf.cli.display.flags import with_flags
 from kw2rdf.cli.options.annotator import annotator_options
 from kw2rdf.cli.options.reading import paper_options
 from kw2rdf.cli.options.store import remote_options
@@ -51,29 +52,22 @@ def command(
     Without one the server only annotates and reconciles. On an address other than loopback, writing needs --token.
     """
     with needs_extra("serve", "`kw2rdf serve`"):
-        from kw2rdf.service.app import create_app
-        from kw2rdf.service.guard import Access, is_loopback
-        from kw2rdf.service.server import address, listen, serve, share_one_heap
+        from kw2rdf.service.guard import Access
+        from kw2rdf.service.server import serve
     from kw2rdf.stores import open_store
 
-    share_one_heap()
-    with ExitStack() as resources:
-        listener = resources.enter_context(listen(host, port))
-        url, store = address(listener), None
-        access = Access(
-            public or not is_loopback(listener.getsockname()[0]), token, max_request_megabytes, max_query_seconds
-        )
-        if location:
-            holder = (
-                f"`kw2rdf serve` at {url}; to query, search or export, give {url}/sparql as the store; "
-                "for anything else use its pages, or stop it first"
-            )
-            opened = open_store(
-                location, graph=graph, update_url=update_url, graph_store_url=graph_store_url, holder=holder
-            )
-            store = resources.enter_context(opened)
-        app = create_app(annotator, store, reading=reading, access=access)
-        if access.public and not token:
-            say("Other machines can reach this server, so it only reads until you give it a --token.")
-        say(f"Serving {store.location if store else 'without a store'} at {url} (Ctrl+C stops it)")
-        serve(app, listener)
+    opener = (
+        partial(open_store, location, graph=graph, update_url=update_url, graph_store_url=graph_store_url)
+        if location
+        else None
+    )
+    access = Access(public, token, max_request_megabytes, max_query_seconds)
+    serve(
+        annotator,
+        opener,
+        host=host,
+        port=port,
+        reading=reading,
+        access=access,
+        announce=lambda line: say(with_flags(line)),
+    )

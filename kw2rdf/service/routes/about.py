@@ -22,7 +22,7 @@ def health(service: TheService) -> Response:
         {
             "status": "ok",
             "version": VERSION,
-            "model": service.frozen.model.fingerprint,
+            "model": service.annotator.model.fingerprint,
             "vocabularies": list(service.projects.annotators),
             "papers": len(desk.overview) if desk else None,
             "learnt_from": len(desk.learner.papers) if desk and desk.learner else None,

@@ -18,9 +18,10 @@ from kw2rdf.rdf.writer import serialize
 from kw2rdf.readers import ReadOptions, Source, identify, read
 from kw2rdf.readers.records.document_json import to_json
 from kw2rdf.review.marking import marked
-from kw2rdf.review.sheet import sheet_of
+from kw2rdf.review.papers import paper_of
 from kw2rdf.service.forms import FORM_TYPES, content_type, documented_form, form_items, whole_body
 from kw2rdf.service.negotiation import preferred
+from kw2rdf.service.remedies import for_visitors
 from kw2rdf.service.responses import FORMAT_NAMES, attachment, json_response, link, page, status_of, wants_page
 from kw2rdf.service.state import WRITES, Service, TheDesk, TheService
 
@@ -54,10 +55,12 @@ class Submission:
     def document(self, reading: ReadOptions) -> Document:
         source = identify(self.file or _record(self.fields), reading)
         if source.kind not in _SAFE_KINDS:
-            raise ReadError(f"{source.name} is of a kind that the server does not read; use `kw2rdf annotate`")
+            raise ReadError(
+                f"{source.name} is of a kind that the server does not read; send a PDF, a text file or a record"
+            )
         documents = list(islice(read(data=source.data, name=source.name, kind=source.kind, options=reading), 2))
         if len(documents) != 1:
-            raise ReadError(f"{source.name} does not hold exactly one paper; annotate it with `kw2rdf annotate`")
+            raise ReadError(f"{source.name} does not hold exactly one paper; send one paper at a time")
         return documents[0]
 
 
@@ -106,7 +109,9 @@ def annotate(request: Request, submission: TheSubmission, service: TheService) -
     )
     check_format(format, tuple(_FORMATS.values()))
     options = submission.fields.model_dump(include=_SETTINGS, exclude_none=True)
-    annotator = service.frozen.using(settings=replace(service.frozen.settings, **options), corrector=service.corrector)
+    annotator = service.annotator.using(
+        settings=replace(service.annotator.settings, **options), corrector=service.corrector
+    )
     annotation = annotator.annotate(submission.document(service.reading))
     if format == "json":
         return json_response(result(annotation))
@@ -133,21 +138,21 @@ def preview(submission: TheSubmission, service: TheService) -> Response:
     try:
         document = submission.document(service.reading)
     except (ReadError, UsageError) as error:
-        return _home(service, status_of(error), str(error))
-    annotator = service.frozen.using(corrector=service.corrector)
-    sheet = sheet_of(annotator.annotate(document))
+        return _home(service, status_of(error), for_visitors(str(error)))
+    annotator = service.annotator.using(corrector=service.corrector)
+    paper = paper_of(annotator.annotate(document))
     return page(
         service,
         "paper.html",
-        sheet=sheet,
-        passages=marked(document, sheet.headings, annotator.model.language),
+        paper=paper,
+        passages=marked(document, paper.headings, annotator.model.language),
         record=orjson.dumps(to_json(document)).decode(),  # the page sends it back, so the server holds nothing
         formats=FORMAT_NAMES | {"csv": "CSV"},
     )
 
 
 def _home(service: Service, status: int = 200, error: str = "") -> Response:
-    vocabularies = [thesaurus.title for thesaurus in service.frozen.vocabulary.thesauri]
+    vocabularies = [thesaurus.title for thesaurus in service.annotator.vocabulary.thesauri]
     return page(
         service, "home.html", status, error=error, vocabularies=vocabularies, megabytes=service.access.megabytes
     )

@@ -38,7 +38,7 @@ class Page:
     number: int
 
     @property
-    def cards(self) -> Sequence[PaperSummary]:
+    def summaries(self) -> Sequence[PaperSummary]:
         return self.all[(self.number - 1) * PAGE_SIZE : self.number * PAGE_SIZE]
 
     @property
@@ -66,9 +66,9 @@ def show_a_concept(
     if concept is None:
         raise HTTPException(404, f"{iri} is neither in the store nor in the vocabulary; find it under /subjects.")
     overview = service.overview()
-    cards = overview.papers(concept.iri)
+    summaries = overview.papers(concept.iri)
     if (format := _format(request, format)) != "html":
-        papers = [card.paper for card in cards if concept.iri in card.subjects]
+        papers = [summary.iri for summary in summaries if concept.iri in summary.subjects]
         links = [(terms.iri(paper), DCTERMS.subject, terms.iri(concept.iri)) for paper in papers]
         described = list(with_descriptions(service.required_desk().store, links, [terms.iri(concept.iri)]))
         return _rdf(described or terms.from_lines(describe_concept(concept)), format)
@@ -78,7 +78,7 @@ def show_a_concept(
         concept=concept,
         trail=_trail(service, concept),
         broader=[parent for iri in concept.broader if (parent := _concept(service, iri))],
-        **_listing(cards, overview.narrower(concept.iri), number),
+        **_listing(summaries, overview.narrower(concept.iri), number),
     )
 
 
@@ -91,18 +91,18 @@ def show_a_paper(
     format: Format = "",
 ) -> Response:
     """A paper with its subjects, as the page on which it is reviewed or as RDF."""
-    sheet = desk.sheet(iri)
+    paper = desk.paper(iri)
     if (format := _format(request, format)) != "html":
         return _rdf(with_descriptions(desk.store, desk.store.statements(iri)), format)
     passages = []
     if kept := desk.store.kept(iri):
-        sheet = replace(sheet, authors=kept.document.authors or sheet.authors)  # triples have no order
-        passages = marked(kept.document, sheet.headings, service.frozen.model.language)
-    return page(service, "paper.html", stored=True, sheet=sheet, passages=passages)
+        paper = replace(paper, authors=kept.document.authors or paper.authors)  # triples have no order
+        passages = marked(kept.document, paper.headings, service.annotator.model.language)
+    return page(service, "paper.html", stored=True, paper=paper, passages=passages)
 
 
 def _concept(service: Service, iri: str) -> Concept | None:
-    return service.overview().concept(iri) or service.frozen.vocabulary.get(iri)
+    return service.overview().concept(iri) or service.annotator.vocabulary.get(iri)
 
 
 def _trail(service: Service, concept: Concept) -> list[Concept]:
@@ -113,11 +113,11 @@ def _trail(service: Service, concept: Concept) -> list[Concept]:
     return trail[:-1]
 
 
-def _listing(cards: list[PaperSummary], counted: list[tuple[Concept, int]], number: int) -> dict[str, Any]:
+def _listing(summaries: list[PaperSummary], counted: list[tuple[Concept, int]], number: int) -> dict[str, Any]:
     return {
-        "total": len(cards),
-        "page": Page(cards, number),
-        "years": by_year(cards),
+        "total": len(summaries),
+        "page": Page(summaries, number),
+        "years": by_year(summaries),
         "concepts": [pair for pair in counted if base_of(pair[0].iri) is None],
         "keywords": [pair for pair in counted if base_of(pair[0].iri) is not None],
     }

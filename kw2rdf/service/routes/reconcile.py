@@ -60,7 +60,7 @@ def suggest_concepts(
     cursor: Annotated[int, Query(ge=0, description="How many to skip.")] = 0,
 ) -> Response:
     """Autocomplete on the concepts' labels."""
-    vocabulary, prefix = service.frozen.vocabulary, prefix.strip()
+    vocabulary, prefix = service.annotator.vocabulary, prefix.strip()
     found = [*vocabulary.find(prefix), *vocabulary.complete(prefix, cursor + _SUGGESTIONS)] if prefix else []
     shown = list(dict.fromkeys(found))[cursor : cursor + _SUGGESTIONS]
     return json_response({"result": [_entity(vocabulary, one) | {"notable": _types(service, one)} for one in shown]})
@@ -78,7 +78,7 @@ def suggest_types(service: TheService, prefix: Prefix = "") -> Response:
 @router.get("/preview")
 def preview(service: TheService, id: ConceptId) -> Response:
     """A small page about a concept, for a frame."""
-    vocabulary = service.frozen.vocabulary
+    vocabulary = service.annotator.vocabulary
     concept = vocabulary.get(id)
     if concept is None:
         raise HTTPException(404, f"{id} is not in the vocabulary.")
@@ -94,7 +94,7 @@ def view(service: TheService, id: ConceptId) -> Response:
 
 
 def _manifest(service: Service, url: str) -> dict[str, Any]:
-    thesauri = service.frozen.vocabulary.thesauri
+    thesauri = service.annotator.vocabulary.thesauri
     spaces = {re.sub(r"[^/#:]*$", "", iri) for thesaurus in thesauri for iri in (thesaurus.iris[0], thesaurus.iris[-1])}
     return {
         "versions": ["0.2"],
@@ -111,13 +111,13 @@ def _manifest(service: Service, url: str) -> dict[str, Any]:
 
 
 def _types(service: Service, concept: Concept | None = None) -> list[dict[str, str]]:
-    thesauri = service.frozen.vocabulary.thesauri
+    thesauri = service.annotator.vocabulary.thesauri
     schemes = [thesaurus for thesaurus in thesauri if concept is None or concept.scheme == thesaurus.scheme]
     return [_ANY_CONCEPT, *({"id": thesaurus.scheme, "name": thesaurus.title} for thesaurus in schemes)]
 
 
 def _candidates(service: Service, search: Search) -> list[dict[str, Any]]:
-    vocabulary = service.frozen.vocabulary
+    vocabulary = service.annotator.vocabulary
     types = [search.type] if isinstance(search.type, str) else search.type or []
     if chosen := [thesaurus for thesaurus in vocabulary.thesauri if thesaurus.scheme in types]:
         vocabulary = Vocabulary(chosen, vocabulary.language)

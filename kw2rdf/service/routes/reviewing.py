@@ -13,7 +13,7 @@ from kw2rdf.errors import ReadError
 from kw2rdf.readers import Source
 from kw2rdf.review.desk import DecisionRequest, Verdict, checked
 from kw2rdf.review.exchange import export_decisions, import_decisions
-from kw2rdf.review.sheet import Sheet
+from kw2rdf.review.papers import AnnotatedPaper
 from kw2rdf.service.forms import documented_form, form_items
 from kw2rdf.service.responses import attachment, json_response, link, page, wants_page
 from kw2rdf.service.routes.browsing import PAGE_SIZE, Page, PageNumber
@@ -49,26 +49,26 @@ def queue(service: TheService, number: PageNumber = 1) -> Response:
 
 @router.get("/review/next", include_in_schema=False)
 def next_paper(service: TheService, after: str = "") -> Response:
-    card = service.overview().next_after(after)
-    return RedirectResponse(link("/paper", iri=card.paper) if card else "/review", 303)
+    summary = service.overview().next_after(after)
+    return RedirectResponse(link("/paper", iri=summary.iri) if summary else "/review", 303)
 
 
 @router.post("/decisions", dependencies=WRITES)
 async def decide(request: Request, judgement: Judgement, service: TheService) -> Response:
     """Accept or reject a subject, or add one by accepting it. The answer comes once the decision is on disk."""
-    return await _settle(request, service, DecisionRequest(**judgement.model_dump()))
+    return await _carry_out(request, service, DecisionRequest(**judgement.model_dump()))
 
 
 @router.delete("/decisions", dependencies=WRITES)
 async def undo(request: Request, target: Target, service: TheService) -> Response:
     """Take a decision back, and what was learnt from it."""
-    return await _settle(request, service, DecisionRequest(target.paper, target.subject, verdict=None))
+    return await _carry_out(request, service, DecisionRequest(target.paper, target.subject, verdict=None))
 
 
 @router.get("/decisions")
 def list_subjects(desk: TheDesk, paper: Annotated[str, Query(description="The paper's IRI.")]) -> Response:
     """A paper's subjects, each with its score and its decision."""
-    return _as_json(desk.sheet(paper))
+    return _as_json(desk.paper(paper))
 
 
 @router.get("/decisions.csv")
@@ -91,14 +91,14 @@ async def import_a_file(request: Request, desk: TheDesk) -> Response:
     return json_response({"message": str(imported).capitalize()})
 
 
-async def _settle(request: Request, service: Service, ruling: DecisionRequest) -> Response:
-    sheet = checked(await service.rulings.submit(ruling))
-    return page(service, "headings.html", stored=True, sheet=sheet) if wants_page(request) else _as_json(sheet)
+async def _carry_out(request: Request, service: Service, wanted: DecisionRequest) -> Response:
+    paper = checked(await service.decisions.submit(wanted))
+    return page(service, "headings.html", stored=True, paper=paper) if wants_page(request) else _as_json(paper)
 
 
-def _as_json(sheet: Sheet) -> Response:
+def _as_json(paper: AnnotatedPaper) -> Response:
     subjects = [
         {"subject": one.key, "label": one.label, "score": one.score, "decision": one.decision and asdict(one.decision)}
-        for one in sheet.headings
+        for one in paper.headings
     ]
-    return json_response({"paper": sheet.paper, "subjects": subjects})
+    return json_response({"paper": paper.iri, "subjects": subjects})

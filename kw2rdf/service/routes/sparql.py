@@ -14,6 +14,7 @@ from kw2rdf.retrieval.queries import ready_made
 from kw2rdf.review.overview import Overview
 from kw2rdf.service.forms import content_type, documented_form, text_fields, whole_body
 from kw2rdf.service.negotiation import preferred
+from kw2rdf.service.remedies import for_visitors
 from kw2rdf.service.responses import attachment, link, page, status_of, wants_page
 from kw2rdf.service.state import Service, TheService
 from kw2rdf.stores import Answer, QueryTimeoutError, Rows, Triples
@@ -98,7 +99,7 @@ def _page(service: Service, given: Parameters) -> Response:
     try:
         answer = _answer(service, given)
     except QueryError as error:
-        return page(service, "sparql.html", status_of(error), error=str(error), **values)
+        return page(service, "sparql.html", status_of(error), error=for_visitors(str(error)), **values)
     return page(service, "sparql.html", **values, **_table(answer, service.overview()))
 
 
@@ -107,10 +108,10 @@ def _example(service: Service, name: str = _FIRST_QUERY) -> str:
     if name not in ready_made():
         raise HTTPException(404, f"There is no ready-made query {name!r}; choose from {', '.join(ready_made())}.")
     examples: dict[str, Term | str] = {}
-    for card in service.overview().queue(1) or service.overview().papers()[:1]:
-        sheet = service.required_desk().sheet(card.paper)
-        examples = {"paper": Iri(card.paper), "author": "".join(sheet.authors[:1])}
-        if concepts := [heading.key for heading in sheet.headings if heading.is_controlled] or list(card.subjects):
+    for summary in service.overview().queue(1) or service.overview().papers()[:1]:
+        paper = service.required_desk().paper(summary.iri)
+        examples = {"paper": Iri(summary.iri), "author": "".join(paper.authors[:1])}
+        if concepts := [heading.key for heading in paper.headings if heading.is_controlled] or list(summary.subjects):
             examples["concept"] = Iri(concepts[0])
     ready = ready_made()[name]
     return bind(ready.text, {name: value for name, value in examples.items() if name in ready.parameters})

@@ -87,7 +87,7 @@ if (drop) {
     if (!files.length) return;
     event.preventDefault();
     drop.classList.remove("over");
-    if (files.length > 1) return announce("Drop one paper at a time. For many, use `kw2rdf annotate`.", { error: true });
+    if (files.length > 1) return announce("Drop one paper at a time.", { error: true });
     input.files = files;
     send();
   });

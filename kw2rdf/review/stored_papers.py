@@ -1,4 +1,4 @@
-"""Reading papers' sheets back from a store's triples, which every kind of store has."""
+"""Reading papers and their subjects back from a store's triples, which every kind of store has."""
 
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
@@ -11,7 +11,7 @@ from kw2rdf.rdf.terms import Iri, Literal, Term, is_iri, read_term
 from kw2rdf.readers.fields import find_year
 from kw2rdf.readers.graph.description import Description, describe
 from kw2rdf.readers.graph.properties import HEADLINE_PROPERTIES, IDENTIFIERS
-from kw2rdf.review.sheet import Phrase, Sheet, SubjectHeading, best_first
+from kw2rdf.review.papers import AnnotatedPaper, Phrase, SubjectHeading, best_first
 from kw2rdf.stores import Decision, Store
 from kw2rdf.stores.paging import all_rows, rows_about
 
@@ -40,20 +40,20 @@ class Facts(dict[str, list[Term]]):
         return next(iter(self.texts(*properties)), "")
 
 
-class SheetReader:
-    """Reads sheets, and remembers the concepts that it meets."""
+class StoredPapers:
+    """Reads a store's papers, and caches their concepts with all ancestors."""
 
     def __init__(self, store: Store) -> None:
         self._store = store
         self.concepts: dict[str, Concept] = {}
 
-    def papers(self) -> list[str]:
-        """Every paper that has been annotated."""
+    def iris(self) -> list[str]:
+        """Those of every paper that has been annotated."""
         return sorted(row["paper"].value for row in all_rows(self._store, _PAPERS, {}, "kw2rdf"))
 
-    def sheets(self, papers: Sequence[str]) -> Iterator[Sheet]:
-        """The sheets of those of these papers that have been annotated or decided on."""
-        for some in in_parts([paper for paper in papers if is_iri(paper)]):
+    def get(self, iris: Sequence[str]) -> Iterator[AnnotatedPaper]:
+        """Those of these papers that have been annotated or decided on."""
+        for some in in_parts(list(filter(is_iri, iris))):
             links: defaultdict[str, set[str]] = defaultdict(set)
             for row in rows_about(self._store, _KNOWN_AS, list(map(Iri, some)), "kw2rdf"):
                 links[row["resource"].value].add(f"<{row['property']}>")
@@ -62,15 +62,15 @@ class SheetReader:
             for node in self.facts(some, _NODES).values():
                 nodes[node.text(OA.hasTarget)].append(node)
             subjects = (term for facts in ours.values() for term in facts.terms(DCTERMS.subject, KW.withheld))
-            self._meet({term.value for term in subjects if isinstance(term, Iri)})
+            self._load_concepts({term.value for term in subjects if isinstance(term, Iri)})
             # `enrich` leaves a paper's description to the library, whose terms may be any.
-            undescribed = [Iri(paper) for paper in some if paper in links and DCTERMS.title not in ours[paper]]
+            undescribed = [Iri(iri) for iri in some if iri in links and DCTERMS.title not in ours[iri]]
             described = describe(self._store, undescribed, (*HEADLINE_PROPERTIES, *IDENTIFIERS))
             records = {record.resource.value: record for record in described}
-            for paper in filter(links.__contains__, some):
-                decisions = self._store.decisions(paper) if KW.paper in links[paper] else []
-                sheet = _sheet(paper, ours[paper], self._headings(ours[paper], nodes[paper], decisions))
-                yield self._with_record(sheet, records[paper]) if paper in records else sheet
+            for iri in filter(links.__contains__, some):
+                decisions = self._store.decisions(iri) if KW.paper in links[iri] else []
+                paper = _paper(iri, ours[iri], self._headings(ours[iri], nodes[iri], decisions))
+                yield self._with_record(paper, records[iri]) if iri in records else paper
 
     def facts(self, resources: Collection[str], query: str = _ABOUT) -> dict[str, Facts]:
         found: defaultdict[str, Facts] = defaultdict(Facts)
@@ -78,15 +78,15 @@ class SheetReader:
             found[row["resource"].value].setdefault(f"<{row['property']}>", []).append(row["value"])
         return found
 
-    def _with_record(self, sheet: Sheet, record: Description) -> Sheet:
+    def _with_record(self, paper: AnnotatedPaper, record: Description) -> AnnotatedPaper:
         title = str(record.title("en") or "")
-        if not title and (kept := self._store.kept(sheet.paper)):  # the catalogue is not in this store
+        if not title and (kept := self._store.kept(paper.iri)):  # the catalogue is not in this store
             title = kept.document.title
-        identifiers = dict.fromkeys([*sheet.identifiers, *(term.value for term in record.all(IDENTIFIERS))])
-        return replace(sheet, title=title, year=sheet.year or record.year(), identifiers=tuple(identifiers))
+        identifiers = dict.fromkeys([*paper.identifiers, *(term.value for term in record.all(IDENTIFIERS))])
+        return replace(paper, title=title, year=paper.year or record.year(), identifiers=tuple(identifiers))
 
-    def _meet(self, iris: set[str]) -> None:
-        """Learn these concepts and their ancestors."""
+    def _load_concepts(self, iris: set[str]) -> None:
+        """Add these concepts and their ancestors to the cache."""
         met: dict[str, Concept] = {}
         while unknown := [iri for iri in iris if iri not in self.concepts and iri not in met]:
             facts = self.facts(unknown)
@@ -98,7 +98,7 @@ class SheetReader:
         values = paper.terms(DCTERMS.subject, DC.subject, KW.withheld)
         values += [Iri(one.concept) if one.concept else Literal(one.keyword, one.language) for one in decisions]
         concepts = {value.value for value in values if isinstance(value, Iri)}
-        self._meet(concepts)
+        self._load_concepts(concepts)
         scores = {node.text(OA.hasBody): _score(node) for node in nodes if KW.keyword not in node}
         keywords = {node.text(KW.keyword): node for node in nodes if KW.keyword in node}
         named = {decision.keyword: decision.concept for decision in decisions}
@@ -138,9 +138,9 @@ def in_parts(items: Sequence[str]) -> Iterator[Sequence[str]]:
     return (items[start : start + _AT_ONCE] for start in range(0, len(items), _AT_ONCE))
 
 
-def _sheet(paper: str, facts: Facts, headings: list[SubjectHeading]) -> Sheet:
-    return Sheet(
-        paper=paper,
+def _paper(iri: str, facts: Facts, headings: list[SubjectHeading]) -> AnnotatedPaper:
+    return AnnotatedPaper(
+        iri=iri,
         title=facts.text(DCTERMS.title),
         headings=best_first(headings),
         authors=facts.texts(DC.creator),
