@@ -1,13 +1,12 @@
 """Comparing a document's ranked keywords or concepts with its own, as the keyphrase literature does."""
 
 import re
-from collections.abc import Callable, Mapping, Sequence
-from functools import cache, lru_cache
+from collections.abc import Mapping, Sequence
 
 from kw2rdf.annotation import Keyword, Subject
 from kw2rdf.document import Document
 from kw2rdf.evaluation.scores import Answer, Ratio, Result, Scores
-from kw2rdf.language.normalize import primary_language, stemmer
+from kw2rdf.language import analyser_for
 
 CUTS = (5, 10)
 
@@ -61,17 +60,7 @@ def judge_concepts(document: Document, ranked: Sequence[Subject], chosen: Sequen
 
 def match_key(phrase: str, language: str = "en") -> str:
     """Two phrases match when their keys do."""
-    return " ".join(map(_stemmer(language), _WORD.findall(phrase.lower())))
-
-
-@cache
-def _stemmer(language: str) -> Callable[[str], str]:
-    if primary_language(language) != "en":
-        return stemmer(language)
-    # Published figures use NLTK's variant of Porter's stemmer, which differs from Snowball's.
-    from nltk.stem import PorterStemmer
-
-    return lru_cache(1 << 18)(PorterStemmer().stem)
+    return " ".join(map(analyser_for(language).scoring_stem, _WORD.findall(phrase.lower())))
 
 
 def _text(document: Document) -> str:

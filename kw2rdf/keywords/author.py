@@ -6,8 +6,8 @@ from dataclasses import replace
 import numpy as np
 
 from kw2rdf.annotation import Evidence, Keyword
+from kw2rdf.language import Analyser
 from kw2rdf.language.batch import Batch
-from kw2rdf.language.normalize import singular_form
 from kw2rdf.language.tokens import PUNCTUATION, tokenize
 
 MOST_MENTIONS = 10
@@ -22,19 +22,19 @@ def with_author_keywords(batch: Batch, selected: Sequence[list[Keyword]], eviden
                 Keyword(text, 1.0, "author", _mentions(batch, position, text) if evidence else ())
                 for text in document.keywords
             ]
-            keywords = _merge(own, keywords, batch.language)
+            keywords = _merge(own, keywords, batch.analyser)
         merged.append(keywords)
     return merged
 
 
-def _merge(own: list[Keyword], selected: list[Keyword], language: str) -> list[Keyword]:
+def _merge(own: list[Keyword], selected: list[Keyword], analyser: Analyser) -> list[Keyword]:
     kept: dict[str, Keyword] = {}
     for keyword in own:
-        kept.setdefault(_idea(keyword.text, language), keyword)
+        kept.setdefault(_idea(keyword.text, analyser), keyword)
     others = []
     for keyword in selected:
         spellings = (keyword.text, *keyword.variants)
-        twin = next((idea for text in spellings if (idea := _idea(text, language)) in kept), None)
+        twin = next((idea for text in spellings if (idea := _idea(text, analyser)) in kept), None)
         if twin is None:
             others.append(keyword)
         elif keyword.variants:
@@ -42,11 +42,11 @@ def _merge(own: list[Keyword], selected: list[Keyword], language: str) -> list[K
     return [*kept.values(), *others]
 
 
-def _idea(text: str, language: str) -> str:
+def _idea(text: str, analyser: Analyser) -> str:
     """The same for "data sets" and "dataset", and for "digital libraries (DL)" and "digital library"."""
     phrase, bracket, acronym = text.removesuffix(")").rpartition(" (")
     abbreviated = bracket and acronym.removesuffix("s").isupper()
-    return singular_form(phrase if abbreviated else text, language).replace(" ", "")
+    return analyser.singular_form(phrase if abbreviated else text).replace(" ", "")
 
 
 def _mentions(batch: Batch, position: int, phrase: str) -> tuple[Evidence, ...]:

@@ -6,6 +6,7 @@ from typing import ClassVar, Protocol, Self
 
 from kw2rdf.annotation import Keyword
 from kw2rdf.document import Document
+from kw2rdf.language import DEFAULT_LANGUAGE
 from kw2rdf.language.batch import Batch
 from kw2rdf.support.archive import State
 from kw2rdf.support.progress import Progress
@@ -13,7 +14,7 @@ from kw2rdf.support.progress import Progress
 
 @dataclass(frozen=True, slots=True)
 class TrainingSettings:
-    language: str = "en"
+    language: str = DEFAULT_LANGUAGE
     seed: int = 0
     start_from: "Method | None" = None  # a trained method to adapt, for those that can
     options: Mapping[str, str] = field(default_factory=dict)  # the method's own, such as {"learner": "bayes"}

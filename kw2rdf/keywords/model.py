@@ -13,6 +13,7 @@ import orjson
 from kw2rdf.errors import ModelError
 from kw2rdf.keywords.method import Method
 from kw2rdf.keywords.registry import method_class
+from kw2rdf.language import DEFAULT_LANGUAGE
 from kw2rdf.support.archive import State, load_archive, save_archive
 
 DEFAULT_MODEL = Path(__file__).parents[1] / "data" / "english.kw2rdf"
@@ -24,7 +25,7 @@ _FORMAT = 1  # also changes with the tokeniser, whose hashes a model holds, and 
 @dataclass(frozen=True, eq=False)
 class Model:
     method: Method
-    language: str = "en"
+    language: str = DEFAULT_LANGUAGE
     parts: Mapping[str, State] = field(default_factory=dict)  # such as the concept ranker
 
     @staticmethod

@@ -1,1 +1,56 @@
-"""What differs from one language to the next, and texts as tokens."""
+"""What differs from one language to the next, and texts as tokens. No other package names a language."""
+
+from functools import lru_cache
+
+from kw2rdf.language.analyser import Analyser
+from kw2rdf.language.english import English
+from kw2rdf.language.normalize import primary_language
+
+__all__ = ["DEFAULT_LANGUAGE", "ENGLISH", "LANGUAGES", "Analyser", "analyser_for"]
+
+ENGLISH = "en"  # the tag of data that is English, such as CSO and WordNet
+DEFAULT_LANGUAGE = ENGLISH  # where nothing says otherwise
+
+# Those that Snowball has a stemmer for.
+LANGUAGES = {
+    analyser.language: analyser
+    for analyser in (
+        Analyser("ar", "arabic", "ARABIC"),
+        Analyser("ca", "catalan"),
+        Analyser("da", "danish", compound_links=("", "s", "e")),
+        Analyser("de", "german", compound_links=("", "s", "es", "n", "en", "e", "er"), capitalises_nouns=True),
+        Analyser("el", "greek", "GREEK"),
+        English("en", "english"),
+        Analyser("eo", "esperanto"),
+        Analyser("es", "spanish"),
+        Analyser("et", "estonian", compound_links=("",)),
+        Analyser("eu", "basque"),
+        Analyser("fi", "finnish", compound_links=("", "n")),
+        Analyser("fr", "french", elisions=("c", "d", "j", "l", "m", "n", "qu", "s")),
+        Analyser("ga", "irish"),
+        Analyser("hi", "hindi", "DEVANAGARI"),
+        Analyser("hu", "hungarian", compound_links=("",)),
+        Analyser("hy", "armenian", "ARMENIAN"),
+        Analyser("id", "indonesian"),
+        Analyser("it", "italian", elisions=("all", "d", "dall", "dell", "l", "nell", "sull", "un")),
+        Analyser("lt", "lithuanian"),
+        Analyser("ne", "nepali", "DEVANAGARI"),
+        Analyser("nl", "dutch", compound_links=("", "s", "en", "e")),
+        Analyser("no", "norwegian", compound_links=("", "s", "e")),
+        Analyser("pt", "portuguese"),
+        Analyser("ro", "romanian"),
+        Analyser("ru", "russian", "CYRILLIC"),
+        Analyser("sr", "serbian", "CYRILLIC"),
+        Analyser("sv", "swedish", compound_links=("", "s")),
+        Analyser("ta", "tamil", "TAMIL"),
+        Analyser("tr", "turkish"),
+        Analyser("yi", "yiddish", "HEBREW"),
+    )
+}
+
+
+@lru_cache(maxsize=200)
+def analyser_for(tag: str) -> Analyser:
+    """The analyser for any tag. A language that is not among `LANGUAGES` keeps its words as they are."""
+    language = primary_language(tag)
+    return LANGUAGES.get(language) or Analyser(language)

@@ -8,6 +8,7 @@ import numpy as np
 
 from kw2rdf.annotation import Evidence
 from kw2rdf.document import Document
+from kw2rdf.language import DEFAULT_LANGUAGE, analyser_for
 from kw2rdf.language.acronyms import Definition, definitions
 from kw2rdf.language.tokens import Tokens, tokenize
 from kw2rdf.structure.passages import Passage, Zone, passages
@@ -40,9 +41,10 @@ def batched(documents: Iterable[Document]) -> Iterator[list[Document]]:
 class Batch:
     """Documents of one language. Each view of them is computed once, for keywords and concepts alike."""
 
-    def __init__(self, documents: Sequence[Document], language: str = "en") -> None:
+    def __init__(self, documents: Sequence[Document], language: str = DEFAULT_LANGUAGE) -> None:
         self.documents = documents
         self.language = language
+        self.analyser = analyser_for(language)
         # A document without text still owns a token, so that every document has a range of them.
         self.passages: list[list[Passage]] = [
             passages(document) or [Passage("title", "", "title")] for document in documents

@@ -4,7 +4,6 @@ import numpy as np
 
 from kw2rdf.language.batch import Batch
 from kw2rdf.language.normalize import primary_language
-from kw2rdf.language.stopwords import stop_words
 from kw2rdf.language.tokens import CAPITAL, FOREIGN, LETTER, MAYBE_FOREIGN, NUMBER, PUNCTUATION, STOP
 
 # Prose of this many words has more function words than this share, even when it is terse.
@@ -28,10 +27,10 @@ def in_language(batch: Batch) -> list[bool]:
     Its function words decide, since records often state the language of a paper whose abstract is translated.
     Where they say little, as in a title, a stated language does.
     """
-    language = primary_language(batch.language)
+    language = batch.analyser.language
     unstated = ("", "und", "mul", "zxx", language)
     stated_other = [primary_language(document.language) not in unstated for document in batch.documents]
-    if not stop_words(language):
+    if not batch.analyser.stop_words:
         return [not other for other in stated_other]
     is_counted = batch.tokens.flags & _DECIDING == _SET
     counts = np.add.reduceat(is_counted, batch.document_starts[:-1], axis=1, dtype=np.intp)

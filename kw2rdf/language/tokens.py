@@ -10,16 +10,17 @@ import unicodedata
 import zlib
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import lru_cache
 from hashlib import blake2b
 from itertools import accumulate
 
 import numpy as np
 from numpy.typing import NDArray
 
+from kw2rdf.language import DEFAULT_LANGUAGE, Analyser, analyser_for
 from kw2rdf.language.chunks import ChunkTable
-from kw2rdf.language.normalize import WORD, fold, primary_language, singular, stemmer, tidy
-from kw2rdf.language.stopwords import AMBIGUOUS, foreign_stop_words, stop_words
+from kw2rdf.language.normalize import WORD, fold, tidy
+from kw2rdf.language.stopwords import AMBIGUOUS, foreign_stop_words
 from kw2rdf.support.keys import Indices, Keys, constant, phrase_keys
 
 PUNCTUATION = 1  # anything that no phrase crosses: also symbols, blank lines and the separator between texts
@@ -50,11 +51,6 @@ _HASHER = blake2b(digest_size=8)
 _PIECES = re.compile(rf"{WORD} | [-‐]\r?\n | -{{2,200}} | \n\s{{0,200}}\n | .", re.VERBOSE | re.DOTALL)
 _JOINERS = "-‐‑–/"
 _KEPT_BREAK = re.compile(r"(\n(?:(?<=[-‐\u00ad\r\n]\n)|(?=\n)))")  # in a broken word, or at a blank line
-_ELISIONS = {"fr": "c d j l m n qu s", "it": "all d dall dell l nell sull un"}
-_SCRIPTS = {
-    "ar": "ARABIC", "el": "GREEK", "hi": "DEVANAGARI", "hy": "ARMENIAN", "ne": "DEVANAGARI", "ru": "CYRILLIC",
-    "sr": "CYRILLIC", "ta": "TAMIL", "yi": "HEBREW",
-}  # fmt: skip
 _CACHE_SIZE = 150_000
 _LONGEST_CACHED = 60
 
@@ -101,9 +97,9 @@ class Tokens:
         return phrase_keys(words[is_word], lengths.cumsum() - lengths, lengths), lengths
 
 
-def tokenize(texts: Sequence[str], language: str = "en") -> Tokens:
+def tokenize(texts: Sequence[str], language: str = DEFAULT_LANGUAGE) -> Tokens:
     text = SEPARATOR.join(["", *texts, ""])[1:-1] if texts else ""
-    records = _analyser(language).chunks.records(_unwrapped(text))
+    records = _tokenizer(analyser_for(language)).chunks.records(_unwrapped(text))
     flags = records["flags"].copy()
     flags[1:] |= (flags[:-1] & _HYPHEN) // (_HYPHEN // JOINED)
     widths = (records["length"] + records["gap"]).astype(np.intp)
@@ -153,16 +149,14 @@ class _Cache(dict[str, bytes]):
         return value
 
 
-class _Analyser:
+class _Tokenizer:
     """Makes the records of one language."""
 
-    def __init__(self, language: str) -> None:
-        self._stem = stemmer(language)
-        self._singular = singular if language == "en" else str
-        self._script = _SCRIPTS.get(language, "LATIN")
+    def __init__(self, analyser: Analyser) -> None:
+        self._stem, self._singular, self._script = analyser.stem, analyser.singular, analyser.script
         self._word_flags = {
-            **{word: MAYBE_FOREIGN if word in AMBIGUOUS else FOREIGN for word in foreign_stop_words(language)},
-            **dict.fromkeys([*stop_words(language), *_ELISIONS.get(language, "").split()], STOP),
+            **{word: MAYBE_FOREIGN if word in AMBIGUOUS else FOREIGN for word in foreign_stop_words(analyser.language)},
+            **dict.fromkeys([*analyser.stop_words, *analyser.elisions], STOP),
         }
         self._keys = _Cache(self._stem_and_form)
         self._pieces = _Cache(self._piece)
@@ -236,7 +230,4 @@ def _hash(text: str) -> bytes:
     return hasher.digest()
 
 
-@cache
-def _analyser(language: str) -> _Analyser:
-    primary = primary_language(language)
-    return _Analyser(language) if language == primary else _analyser(primary)
+_tokenizer = lru_cache(maxsize=40)(_Tokenizer)

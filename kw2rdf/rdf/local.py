@@ -5,7 +5,8 @@ from functools import lru_cache
 from urllib.parse import quote
 
 from kw2rdf.annotation import Concept
-from kw2rdf.language.normalize import primary_language, singular_form
+from kw2rdf.language import analyser_for
+from kw2rdf.language.normalize import primary_language
 from kw2rdf.namespaces import DEFAULT_BASE
 
 _NOT_IN_SLUG = re.compile(r"[^a-z0-9 ]+")
@@ -20,7 +21,7 @@ def local_scheme(base: str) -> str:
 def local_concept(text: str, language: str, base: str = DEFAULT_BASE) -> Concept:
     """The concept of a keyword. Its IRI and its label determine each other, whatever spelling led to them."""
     language = _language(language)
-    label = singular_form(text, language)
+    label = analyser_for(language).singular_form(text)
     slug = _NOT_IN_SLUG.sub(_escape, label).replace(" ", "-")
     return Concept(f"{base}keyword/{language}/{slug}", label, language, local_scheme(base))
 

@@ -7,7 +7,7 @@ from itertools import product
 
 from kw2rdf.document import public_iri
 from kw2rdf.errors import UsageError
-from kw2rdf.language.normalize import singular_form
+from kw2rdf.language import DEFAULT_LANGUAGE, analyser_for
 from kw2rdf.rdf.terms import Iri, Literal, Term, is_iri
 from kw2rdf.stores import Store
 from kw2rdf.stores.paging import all_rows
@@ -58,11 +58,11 @@ def meaning(store: Store, term: str) -> Meaning:
     found = _labelled(store, [Literal(text, tag) for text in _spellings(term) for tag in _USUAL_LANGUAGES])
     if found.concepts:
         return found
-    key = singular_form(term)
+    key = analyser_for(DEFAULT_LANGUAGE).singular_form(term)
     # A misspelling keeps its first letters, or those before its ending.
     start, end = (re.sub(r"[^a-z0-9]+", ".+", part) for part in (key[:3], key[-4:-1]))
     labels = [row["label"] for row in all_rows(store, _SIMILAR_LABELS, {"ends": f"^{start}|{end}.{{1,3}}$"}, "all")]
-    if equal := [label for label in labels if singular_form(label.value) == key]:
+    if equal := [label for label in labels if analyser_for(DEFAULT_LANGUAGE).singular_form(label.value) == key]:
         return _labelled(store, [*equal, *found.keywords])
     if found.keywords:
         return found
@@ -77,7 +77,7 @@ def _labelled(store: Store, labels: list[Term]) -> Meaning:
 
 
 def _spellings(term: str) -> list[str]:
-    base = singular_form(term)
+    base = analyser_for(DEFAULT_LANGUAGE).singular_form(term)
     forms = {base, f"{base}s", f"{base[:-1]}ies" if base.endswith("y") else f"{base}es", term.lower()}
     spellings = {term}
     for form in forms:

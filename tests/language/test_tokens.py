@@ -4,13 +4,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from kw2rdf.document import Document
+from kw2rdf.language import analyser_for
 from kw2rdf.language import tokens as tokenizer
 from kw2rdf.language.batch import Batch
 from kw2rdf.language.detection import in_language
-from kw2rdf.language.normalize import singular_form, stem_key
 from kw2rdf.language.tokens import PUNCTUATION, STOP, tokenize
 from kw2rdf.support.keys import KeyIndex, group, positions_in, ranks
 
+stem_key, singular_form = analyser_for("en").stem_key, analyser_for("en").singular_form
 AWKWARD = st.text(st.sampled_from("ab Z3-\n\r\t.+#'\0\u00ad\u0301ﬁİ😀(") | st.characters(codec="utf-8"), max_size=40)
 
 
@@ -117,7 +118,7 @@ def test_the_cache_is_bounded_and_changes_nothing(monkeypatch):
     text = " ".join(f"word{number}" for number in range(500))
     monkeypatch.setattr(tokenizer, "_CACHE_SIZE", 50)
     small = tokenize([text], "eo").stems
-    assert len(tokenizer._analyser("eo")._pieces) <= 50
+    assert len(tokenizer._tokenizer(analyser_for("eo"))._pieces) <= 50
     monkeypatch.undo()
     assert tokenize([text], "eo").stems.tolist() == small.tolist()
 

@@ -13,9 +13,6 @@ from kw2rdf.support.keys import Indices
 _SELDOM = np.log(0.25)
 _WELL_KNOWN = -np.log(100)  # in this many training documents
 _OFTEN_ALONE = np.log(0.015)
-_VERB_ENDINGS = ("ing", "ed", "ate", "ates", "ize", "izes")
-_SURE_ADJECTIVE_ENDINGS = ("ful", "less", "ous", "ative", "ical", "able", "ible")
-_ADJECTIVE_ENDINGS = (*_SURE_ADJECTIVE_ENDINGS, "al", "ic", "ive", "ly", "ant", "ent", "ed")  # nouns have these too
 
 
 def surface_forms(pool: Pool, ids: Indices, mentions: Mentions) -> list[str]:
@@ -30,7 +27,7 @@ def surface_forms(pool: Pool, ids: Indices, mentions: Mentions) -> list[str]:
     are_names = words.is_midsentence.take(firsts) & ~is_defined.take(ids) & (known < 0)
     texts = proper_texts(words, pool.database.word_rates, firsts, lasts, are_names)
     _borrow_usual_spellings(texts, pool, firsts, lasts, known)
-    if words.batch.language == "en":
+    if words.batch.analyser.adjective_endings:
         _replace_adjectives(texts, pool, firsts, lasts, known)
     return [text.removesuffix("'s") for text in texts]
 
@@ -49,24 +46,26 @@ def _plainest(candidates: Candidates, mentions: Mentions) -> Indices:
 def _borrow_usual_spellings(texts: list[str], pool: Pool, firsts: Indices, lasts: Indices, known: Indices) -> None:
     """A known keyword lends its spelling to a mention that has capitals, or is a verb that authors avoid."""
     rates, usual_texts = pool.candidates.rates, pool.database.known.texts
+    verb_endings = pool.words.batch.analyser.verb_endings
     is_avoided = rates[lasts, VERBATIM] - rates[lasts, TOPICAL] < _SELDOM
     is_doubtful = is_avoided | (pool.words.flags.take(firsts) & (CAPITAL | ACRONYM) == CAPITAL)
     rows = (is_doubtful & (known >= 0)).nonzero()[0]
     for row, keyword, avoided in zip(rows.tolist(), known[rows].tolist(), is_avoided[rows].tolist(), strict=True):
         text, usual = texts[row], usual_texts[keyword]
-        if text != usual and (text.lower() == usual.lower() or (avoided and text.endswith(_VERB_ENDINGS))):
+        if text != usual and (text.lower() == usual.lower() or (avoided and text.endswith(verb_endings))):
             texts[row] = usual
 
 
 def _replace_adjectives(texts: list[str], pool: Pool, firsts: Indices, lasts: Indices, known: Indices) -> None:
     """Put "collaboration" for "collaborative". Stems also join "organic" to "organization", so that takes evidence."""
+    analyser = pool.words.batch.analyser
     for row in (firsts == lasts).nonzero()[0].tolist():
         word = texts[row]
-        if not (word.endswith(_ADJECTIVE_ENDINGS) and word.islower()) or word.endswith("ment"):
+        if not (word.endswith(analyser.adjective_endings) and word.islower()) or word.endswith(analyser.noun_endings):
             continue
         rates = pool.candidates.rates[lasts[row]].tolist()
         if known[row] < 0:
-            if rates[ENDS] - rates[BEGINS] < _SELDOM or word.endswith(_SURE_ADJECTIVE_ENDINGS):
+            if rates[ENDS] - rates[BEGINS] < _SELDOM or word.endswith(analyser.sure_adjective_endings):
                 texts[row] = ""
         elif (noun := pool.database.known.texts[known[row]]).lower() not in (word, f"{word}s"):
             texts[row] = noun if rates[RARITY] < _WELL_KNOWN and rates[ALONE] > _OFTEN_ALONE else ""

@@ -11,12 +11,12 @@ from kw2rdf.keywords.cascade.counts import Values
 from kw2rdf.keywords.cascade.features import Mentions
 from kw2rdf.keywords.cascade.stages import Pool, Shortlist
 from kw2rdf.keywords.cascade.surface import surface_forms
+from kw2rdf.language import Analyser
 from kw2rdf.language.normalize import words as split_words
 from kw2rdf.support.keys import ranks
 
 MOST_MENTIONS = 10
 _SPARE = np.array([3, 7, 7])  # by extent: phrases worded beyond the limit, to take the place of those left out
-_LINKS = ("of", "and", "for", "the", "in", "on")
 _LONGEST_ACRONYM = 10
 
 
@@ -38,7 +38,7 @@ def keywords(
     inferred = shortlist.absent.ids.take(rows[len(ids) :] - len(present)).tolist()
     texts = [*surface_forms(pool, ids, mentions), *map(pool.database.known.texts.__getitem__, inferred)]
     variants = _variants(pool, mentions, texts)
-    ideas = _ideas(texts)
+    ideas = _ideas(texts, batch.analyser)
     quotes = _evidence(pool.candidates, mentions) if evidence else {}
 
     documents = documents.take(rows)
@@ -47,7 +47,7 @@ def keywords(
     row_scores, extracted = scores.take(rows).tolist(), len(ids)
     found = []
     for document, start, end in zip(batch.documents, [0, *ends], ends, strict=False):
-        kept = _distinct(order[start:end], texts, ideas, variants, document.authors)
+        kept = _distinct(order[start:end], texts, ideas, variants, document.authors, batch.analyser)
         found.append(
             [
                 Keyword(texts[row], row_scores[row], "extracted", quotes.get(row, ()), variants.get(row, ()))
@@ -73,10 +73,10 @@ def _variants(pool: Pool, mentions: Mentions, texts: Sequence[str]) -> dict[int,
     return variants
 
 
-def _ideas(texts: Sequence[str]) -> list[str]:
+def _ideas(texts: Sequence[str], analyser: Analyser) -> list[str]:
     """What stems miss: one string for "data sets" and "dataset", and for British and American spellings."""
     joined = "\n".join([*texts, ""]).lower()
-    for old, new in ((" ", ""), ("-", ""), ("z", "s"), ("our", "or"), ("ies\n", "y\n"), ("s\n", "\n")):
+    for old, new in ((" ", ""), ("-", ""), *analyser.interchangeable):
         joined = joined.replace(old, new)
     return joined.split("\n")
 
@@ -87,6 +87,7 @@ def _distinct(
     ideas: Sequence[str],
     variants: dict[int, tuple[str, ...]],
     authors: Sequence[str],
+    analyser: Analyser,
 ) -> list[int]:
     """The rows that neither repeat an earlier one's idea nor name an author."""
     best: dict[str, int] = {}
@@ -97,20 +98,23 @@ def _distinct(
                 continue
             if len(idea) <= _LONGEST_ACRONYM and " " not in text and not text.istitle():
                 if row in variants:
-                    idea = _ideas(variants[row])[0]
+                    idea = _ideas(variants[row], analyser)[0]
                 else:
                     phrases = (other for other in rows if ideas[other][:1] == idea[:1] and " " in texts[other])
-                    idea = next((ideas[other] for other in phrases if idea in _initials(texts[other])), idea)
+                    idea = next((ideas[other] for other in phrases if idea in _initials(texts[other], analyser)), idea)
         if idea not in best:
             best[idea] = row
     return list(best.values())
 
 
 @lru_cache(maxsize=20_000)
-def _initials(phrase: str) -> list[str]:
+def _initials(phrase: str, analyser: Analyser) -> list[str]:
     """The ideas of the acronyms that it may have: with its function words, and without."""
     words = phrase.replace("-", " ").split()
-    return _ideas(["".join(word[0] for word in words if word not in skipped) for skipped in ((), _LINKS)])[:2]
+    return _ideas(
+        ["".join(word[0] for word in words if word not in skipped) for skipped in ((), analyser.skipped_in_acronyms)],
+        analyser,
+    )[:2]
 
 
 def _names_author(text: str, authors: Sequence[str]) -> bool:

@@ -12,12 +12,14 @@ from kw2rdf.annotator import INFERRED_MARGIN, Annotator, Settings
 from kw2rdf.document import Document, Section
 from kw2rdf.evaluation import score_keywords
 from kw2rdf.keywords.model import Model
+from kw2rdf.language import analyser_for
 from kw2rdf.language.batch import Batch, batched
-from kw2rdf.language.normalize import stem_key
 from kw2rdf.readers import read
 from kw2rdf.vocabulary import Vocabulary
 from tests.helpers import EXAMPLES, SHARED, needs_shared
 from tests.keywords.invented import papers
+
+stem_key = analyser_for("en").stem_key
 
 TAGGING = Document(
     title="Conditional Random Fields for Named Entity Recognition in Digital Libraries",

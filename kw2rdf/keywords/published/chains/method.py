@@ -21,6 +21,7 @@ from kw2rdf.keywords.published.ranking import (
     check_new_model,
     hold_out,
 )
+from kw2rdf.language import ENGLISH
 from kw2rdf.language.batch import Batch
 from kw2rdf.language.normalize import primary_language
 from kw2rdf.learners.bayes import NaiveBayes
@@ -41,7 +42,7 @@ class Ranker:
     @classmethod
     def fit(cls, documents: Sequence[Document], options: dict[str, str], progress: Progress) -> Self:
         rows, labels = [], []
-        for batch in batches(documents, "en", "Building chains", progress):
+        for batch in batches(documents, ENGLISH, "Building chains", progress):
             for document, words in zip(batch.documents, read_words(batch), strict=True):
                 rows.append(words.features(options["chain-score"] == "yes"))
                 labels += words.in_keywords(document)
@@ -87,7 +88,7 @@ class Chains(CalibratedMethod[Ranker]):
     def train(cls, documents: Sequence[Document], settings: TrainingSettings, progress: Progress) -> Self:
         check_new_model(settings, cls.name)
         options = read_options(settings.options, cls.name, OPTIONS)
-        if primary_language(settings.language) != "en":
+        if primary_language(settings.language) != ENGLISH:
             raise UsageError(
                 f"the method chains needs WordNet, which is English; use cascade for '{settings.language}'"
             )

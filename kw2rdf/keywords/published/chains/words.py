@@ -10,8 +10,9 @@ from kw2rdf.document import Document
 from kw2rdf.keywords.published.chains.components import Chain, Component, components, word_scores
 from kw2rdf.keywords.published.chains.wordnet import wordnet
 from kw2rdf.keywords.published.phrases import content_words, word_positions
+from kw2rdf.language import ENGLISH, analyser_for
 from kw2rdf.language.batch import Batch
-from kw2rdf.language.normalize import fold, singular, words
+from kw2rdf.language.normalize import fold, words
 from kw2rdf.learners.kernel import Floats
 from kw2rdf.support.keys import Indices
 
@@ -27,7 +28,7 @@ def look_up(spelling: str) -> Word:
     word = fold(spelling).removesuffix("'s")
     if form := wordnet().base_form(word):
         return Word(form.lemma, True, form.part_of_speech == "adj")
-    return Word(singular(word), False, False)
+    return Word(analyser_for(ENGLISH).singular(word), False, False)
 
 
 class Words:
