@@ -9,44 +9,44 @@ from kw2rdf.rdf.local import local_concept, local_scheme
 from kw2rdf.rdf.terms import iri, literal, to_lines
 from kw2rdf.rdf.triples import annotator_iri
 
-_MOST_LINEAGES = 20_000
-_lineages: dict[str, tuple[Concept, tuple[Concept, ...], tuple[str, ...]]] = {}
+_CACHED_CONCEPTS = 20_000
+_cached_ancestry: dict[str, tuple[Concept, tuple[Concept, ...], tuple[str, ...]]] = {}
 
 
 def descriptions(annotation: Annotation) -> tuple[str, ...]:
-    """Those that the annotation's triples rely on. One that links to another comes before it."""
+    """The descriptions that the annotation's triples refer to. A concept comes before its ancestors."""
     provenance = annotation.provenance
     scored = provenance.detail != "subjects"
     needed: list[str] = []
     for keyword in annotation.keywords:
         if keyword.concept:
             continue
-        # Without annotation nodes, a store could not tell when the last paper with a variant has gone.
+        # Only annotation nodes record which paper gave a variant, and a store needs that to remove it again.
         variants = keyword.variants if scored else ()
         broad_match = keyword.narrows[0].iri if keyword.narrows else ""
         needed += describe_keyword(keyword.text, annotation.language, provenance.base, variants, broad_match)
         if keyword.narrows:
-            needed += _lineage(keyword.narrows[0], keyword.narrows[1:])
+            needed += _with_ancestors(keyword.narrows[0], keyword.narrows[1:])
     if needed:
         needed.append(describe_local_scheme(provenance.base))
     for subject in annotation.concepts:
-        needed += _lineage(subject.concept, subject.ancestors)
+        needed += _with_ancestors(subject.concept, subject.ancestors)
     if scored and (annotation.keywords or annotation.concepts):
         needed.append(_describe_annotator(provenance))
     return tuple(dict.fromkeys(needed))
 
 
-def _lineage(concept: Concept, ancestors: tuple[Concept, ...]) -> tuple[str, ...]:
-    # Not `lru_cache`, which would hash every ancestor. A vocabulary hands out the same objects, which compare at once.
-    known = _lineages.get(concept.iri)
+def _with_ancestors(concept: Concept, ancestors: tuple[Concept, ...]) -> tuple[str, ...]:
+    # Cached by IRI, since `lru_cache` would hash every ancestor. Comparing is quick: they are the same objects.
+    known = _cached_ancestry.get(concept.iri)
     if known is None or known[:2] != (concept, ancestors):
-        if len(_lineages) >= _MOST_LINEAGES:
-            _lineages.clear()
-        known = _lineages[concept.iri] = concept, ancestors, tuple(map(describe_concept, (concept, *ancestors)))
+        if len(_cached_ancestry) >= _CACHED_CONCEPTS:
+            _cached_ancestry.clear()
+        known = _cached_ancestry[concept.iri] = concept, ancestors, tuple(map(describe_concept, (concept, *ancestors)))
     return known[2]
 
 
-@lru_cache(maxsize=_MOST_LINEAGES)
+@lru_cache(maxsize=_CACHED_CONCEPTS)
 def describe_concept(concept: Concept) -> str:
     return _skos(concept)
 
@@ -68,7 +68,7 @@ def _skos(concept: Concept) -> str:
 def describe_keyword(
     text: str, language: str, base: str, variants: tuple[str, ...] = (), broad_match: str = ""
 ) -> tuple[str, ...]:
-    """A local concept, and apart from it each thing that one paper adds, so that the rest is not said again."""
+    """A keyword's local concept, then one description for each spelling or link that this paper adds to it."""
     concept = local_concept(text, language, base)
     node = f"<{concept.iri}>"
     additions = [(node, SKOS.broadMatch, iri(broad_match))] if broad_match else []
@@ -99,23 +99,23 @@ def _describe_annotator(provenance: Provenance) -> str:
     )
 
 
-class Described:
-    """Remembers the descriptions met lately, in bounded memory. Saying a forgotten one again does no harm."""
+class RecentDescriptions:
+    """The descriptions written lately, in bounded memory. Writing a forgotten one again does no harm."""
 
     def __init__(self, capacity: int = 100_000) -> None:
         self._capacity = capacity
         self._recent: set[int] = set()
         self._older: set[int] = set()
 
-    def news(self, keys: Iterable[str]) -> list[str]:
-        """Those that were not met before."""
-        unmet = []
+    def add_unseen(self, keys: Iterable[str]) -> list[str]:
+        """Remember these descriptions, and return those that are new."""
+        unseen = []
         recent, older = self._recent, self._older
         for key in keys:
             if (code := hash(key)) not in recent:
                 recent.add(code)
                 if code not in older:
-                    unmet.append(key)
+                    unseen.append(key)
         if len(recent) >= self._capacity:
             self._recent, self._older = set(), recent
-        return unmet
+        return unseen

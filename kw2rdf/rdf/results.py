@@ -105,5 +105,5 @@ def table_block(annotation: Annotation) -> bytes:
             lines.append(f"{'':18}{quotes}")
     if not rows:
         lines.append("  (no subjects)")
-    # A paper's text must not steer the terminal.
+    # Control characters in a paper's text would be commands to the terminal.
     return ("".join(f"{_CONTROL.sub(' ', line)}\n" for line in lines) + "\n").encode(errors="replace")

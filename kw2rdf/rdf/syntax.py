@@ -1,5 +1,6 @@
 """N-Triples in the other RDF syntaxes, piece by piece, so that files of any size can be streamed and resumed."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
@@ -15,6 +16,9 @@ from kw2rdf.rdf.terms import Triple, to_lines
 _LINES_PER_PIECE = 10_000
 # Some of CSO's names end in a full stop, and rdflib cannot read those back once they are abbreviated.
 _PREFIXES = {prefix: namespace for prefix, namespace in PREFIXES.items() if prefix != "cso"}
+# What stands before the first statement, by each syntax's grammar.
+_TURTLE_HEAD = re.compile(rb"(?:(?:@prefix|PREFIX) .*\n)*")
+_XML_HEAD = re.compile(rb".*?<rdf:RDF[^>]*>\n?", re.DOTALL)
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,13 +32,12 @@ class Frame:
 
 @cache
 def frame(format: str) -> Frame:
+    any_triple = b"<a:a> <http://a/a> <a:a> .\n"
     match format:
         case "turtle":
-            prefixes = _convert(b"<a:a> <a:a> <a:a> .\n", RdfFormat.TURTLE).partition(b"<a:a>")[0]
-            return Frame(head=prefixes)
+            return Frame(head=_TURTLE_HEAD.findall(_convert(any_triple, RdfFormat.TURTLE, _PREFIXES))[0])
         case "rdfxml":
-            head, newline, tail = _convert(b"", RdfFormat.RDF_XML).rpartition(b"\n")
-            return Frame(head=head + newline, tail=tail + newline)
+            return Frame(_XML_HEAD.findall(_convert(any_triple, RdfFormat.RDF_XML, _PREFIXES))[0], tail=b"</rdf:RDF>\n")
         case "jsonld":
             return Frame(b"[\n", b",\n", b"\n]\n")
         case _:
@@ -45,20 +48,19 @@ def piece(lines: bytes, format: str) -> bytes:
     """N-Triples (or N-Quads, for that format) as a part of a file that has the format's `frame`."""
     if not lines or format in ("nt", "nquads"):
         return lines
-    if format == "jsonld":
-        nodes = serialize(parse(lines, RdfFormat.N_TRIPLES, lenient=True), format=RdfFormat.JSON_LD) or b""
-        return nodes[1:-1].replace(b']},{"@id"', b']},\n{"@id"')
-    whole = _convert(lines, RdfFormat.TURTLE if format == "turtle" else RdfFormat.RDF_XML)
-    body = whole.removeprefix(frame(format).head)
     if format == "turtle":
-        return b"\n" + body[:-1].replace(b" .\n", b" .\n\n") + b"\n"
-    # An XML parser would turn a bare carriage return into a line feed.
-    return body.removesuffix(frame(format).tail.rstrip()).replace(b"\r", b"&#13;")
+        statements = _TURTLE_HEAD.sub(b"", _convert(lines, RdfFormat.TURTLE, _PREFIXES), count=1).strip()
+        return b"\n" + statements.replace(b" .\n", b" .\n\n") + b"\n"  # blank lines, only for the eye
+    if format == "jsonld":
+        nodes = _convert(lines, RdfFormat.JSON_LD).strip().removeprefix(b"[").removesuffix(b"]")
+        return nodes.replace(b']},{"@id"', b']},\n{"@id"')  # line breaks, only for the eye
+    elements = _XML_HEAD.sub(b"", _convert(lines, RdfFormat.RDF_XML, _PREFIXES), count=1).rpartition(b"</")[0]
+    return elements.replace(b"\r", b"&#13;")  # an XML parser would turn a bare carriage return into a line feed
 
 
-def _convert(lines: bytes, format: RdfFormat) -> bytes:
+def _convert(lines: bytes, format: RdfFormat, prefixes: dict[str, str] | None = None) -> bytes:
     # Leniently, since a library's own triples pass through here too, as they are.
-    return serialize(parse(lines, RdfFormat.N_TRIPLES, lenient=True), format=format, prefixes=_PREFIXES) or b""
+    return serialize(parse(lines, RdfFormat.N_TRIPLES, lenient=True), format=format, prefixes=prefixes) or b""
 
 
 def write_lines(lines: Iterable[str], file: BinaryIO, format: str) -> None:

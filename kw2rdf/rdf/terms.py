@@ -24,12 +24,12 @@ class _Value:
 
 @dataclass(frozen=True, slots=True)
 class Iri(_Value):
-    """A resource with a name."""
+    """A resource that has an IRI."""
 
 
 @dataclass(frozen=True, slots=True)
 class Blank(_Value):
-    """A resource without one. Its label means nothing outside the answer that it came in."""
+    """A blank node. Its label is valid only within one query result."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,6 +40,9 @@ class Literal(_Value):
 
 Term = Iri | Blank | Literal
 Triple = tuple[str, str, str]  # of written terms
+
+# Relative IRIs are resolved against this when the user gave no base, so that they can be told from absolute ones.
+NO_BASE = "http://relative.invalid/"
 
 _SCHEME = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*:")
 _PLAIN_IRI = re.compile(r"[a-z]+:(?://[a-z0-9.-]*/|(?!//))[A-Za-z0-9/:._~?=&,;()+*!$'@-]*")
@@ -60,7 +63,7 @@ _ESCAPE = re.compile(r"\\.")
 
 
 def is_iri(text: str) -> bool:
-    """Whether `text` is absolute, which is all that `iri` cannot mend."""
+    """Whether `text` begins with a scheme. `iri` can mend any other fault."""
     return _SCHEME.match(text) is not None
 
 

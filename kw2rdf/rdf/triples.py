@@ -68,7 +68,7 @@ def _record(paper: str, document: Document) -> list[Triple]:
     if document.venue:
         triples.append((paper, DC.source, literal(document.venue)))
     identifiers = [*document.identifiers.values()]
-    # A file's id is only its name, which must not change its triples; a record's may be what its IRI was made from.
+    # The id is left out where it is only a file's name, which may change, or where the IRI already ends in it.
     if "sha256" not in document.identifiers and not paper.endswith(f"{document.id}>"):
         identifiers.append(document.id)
     for value in sorted(set(identifiers)):
@@ -84,7 +84,7 @@ def _annotation_nodes(paper: str, annotation: Annotation) -> Iterator[Triple]:
     provenance = annotation.provenance
     annotator = annotator_iri(provenance)
 
-    def support(node: str, score: float, evidence: tuple[Evidence, ...]) -> Iterator[Triple]:
+    def score_and_evidence(node: str, score: float, evidence: tuple[Evidence, ...]) -> Iterator[Triple]:
         yield node, ITSRDF.taConfidence, decimal(round(score, 3))
         yield node, PROV.wasAttributedTo, annotator
         if provenance.detail == "evidence":
@@ -96,7 +96,7 @@ def _annotation_nodes(paper: str, annotation: Annotation) -> Iterator[Triple]:
         yield node, OA.hasTarget, paper
         yield node, RDF.type, OA.Annotation
         yield node, OA.hasBody, concept
-        yield from support(node, subject.score, subject.evidence)
+        yield from score_and_evidence(node, subject.score, subject.evidence)
     for keyword in annotation.keywords:
         text = literal(keyword.text, annotation.language)
         node = mint(provenance.base, "annotation", paper, text)
@@ -104,11 +104,11 @@ def _annotation_nodes(paper: str, annotation: Annotation) -> Iterator[Triple]:
         yield from _keyword_meaning(node, keyword, annotation)
         yield node, KW.keyword, text
         yield node, KW.origin, _ORIGINS[keyword.source]
-        yield from support(node, keyword.score, keyword.evidence)
+        yield from score_and_evidence(node, keyword.score, keyword.evidence)
 
 
 def _keyword_meaning(node: str, keyword: Keyword, annotation: Annotation) -> Iterator[Triple]:
-    if keyword.concept:  # not a body: that concept has a score of its own, and may not be a subject at all
+    if keyword.concept:  # not `oa:hasBody`, which would make this score that of the concept
         yield node, RDF.type, KW.KeywordAnnotation
         yield node, ITSRDF.taIdentRef, iri(keyword.concept)
         return

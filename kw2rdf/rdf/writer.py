@@ -11,7 +11,7 @@ from typing import BinaryIO
 from kw2rdf.annotation import Annotation
 from kw2rdf.namespaces import CONCEPTS_GRAPH, DC, DCTERMS, DEFAULT_GRAPH
 from kw2rdf.rdf import results
-from kw2rdf.rdf.descriptions import Described, descriptions
+from kw2rdf.rdf.descriptions import RecentDescriptions, descriptions
 from kw2rdf.rdf.formats import RDF_FORMATS, check_format
 from kw2rdf.rdf.syntax import Frame, frame, piece
 from kw2rdf.rdf.terms import Triple, checked_iri, in_graph, iri, to_lines
@@ -49,7 +49,7 @@ def render(annotations: Sequence[Annotation], format: str, graph: str = DEFAULT_
 
 
 def _additions(annotation: Annotation) -> list[Triple]:
-    """A file goes into the library's own graph, and deleting its triples there must not take the library's along."""
+    """Without the subjects that the library's graph has already, so that undoing an import cannot delete those."""
     triples, stated = paper_triples(annotation), annotation.document.stated
     if not stated:
         return triples
@@ -70,14 +70,14 @@ class Writer:
         self._file = file
         self._format = format
         self._frame = Frame(head=results.csv_header()) if format == "csv" else frame(format)
-        self._described = Described()
+        self._described = RecentDescriptions()
         self._started = False
 
     def write(self, chunk: Chunk) -> None:
         parts = []
         for paper, needs in zip(chunk.papers, chunk.needs, strict=True):
             parts.append(paper)
-            parts += [chunk.shared[key] for key in self._described.news(needs)]
+            parts += [chunk.shared[key] for key in self._described.add_unseen(needs)]
         if body := b"".join(parts):
             self._file.write(self._frame.separator if self._started else self._frame.head)
             self._file.write(piece(body, self._format) if self._format in RDF_FORMATS else body)

@@ -10,7 +10,7 @@ from typing import BinaryIO, Literal, Self, TypedDict, Unpack
 from kw2rdf.annotation import Annotation, Concept
 from kw2rdf.errors import QueryError, StoreError
 from kw2rdf.namespaces import CONCEPTS_GRAPH, DECISIONS_GRAPH, DEFAULT_GRAPH
-from kw2rdf.rdf.descriptions import Described
+from kw2rdf.rdf.descriptions import RecentDescriptions
 from kw2rdf.rdf.syntax import write_lines
 from kw2rdf.rdf.terms import Triple, from_lines, iri
 from kw2rdf.stores import graphs, texts
@@ -61,7 +61,7 @@ class Store:
         self._copies = Copies(backend)
         self._writable = writable
         self._texts = texts.TextStore(backend.folder) if backend.exclusive else None
-        self._described = Described()
+        self._described = RecentDescriptions()
         self._lock = threading.RLock()
 
     def __enter__(self) -> Self:
@@ -156,7 +156,7 @@ class Store:
         """
         listed = None if papers is None else [papers] if isinstance(papers, str) else list(papers)
         with self._writing():
-            self._described = Described()
+            self._described = RecentDescriptions()
             ours = self._annotation_graphs()
             chosen = [graph for graph in ours if everywhere or graph == self.graph]
             for graph in chosen:  # first, so that an interruption cannot leave a paper that is gone marked as done
@@ -213,7 +213,7 @@ class Store:
             finally:
                 self._copies.forget_ours()
                 if not still_described:
-                    self._described = Described()
+                    self._described = RecentDescriptions()
 
     def _annotation_graphs(self) -> list[str]:
         return graphs.annotation_graphs(self._backend)

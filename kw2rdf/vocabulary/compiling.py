@@ -7,10 +7,11 @@ import numpy as np
 
 from kw2rdf.errors import VocabularyError
 from kw2rdf.language.normalize import primary_language
+from kw2rdf.rdf.terms import NO_BASE
 from kw2rdf.support.archive import State
 from kw2rdf.support.links import Links
 from kw2rdf.vocabulary.indexing import index_labels
-from kw2rdf.vocabulary.listing import NO_BASE, Label, LabelKind, ListedConcept, Listing, escaped, main_namespace
+from kw2rdf.vocabulary.listing import Label, LabelKind, ListedConcept, Listing, escaped, main_namespace
 
 
 def compile_listing(listing: Listing, name: str, language: str) -> dict[str, State]:

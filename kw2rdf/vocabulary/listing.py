@@ -10,8 +10,7 @@ from typing import NamedTuple
 
 from kw2rdf.rdf import terms
 
-# Readers resolve relative IRIs against this when the user gave no base, so that they can be told from absolute ones.
-NO_BASE = "http://relative.invalid/"
+NO_BASE = terms.NO_BASE
 
 
 class FormatError(ValueError):

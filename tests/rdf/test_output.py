@@ -14,7 +14,7 @@ from kw2rdf.annotation import Keyword
 from kw2rdf.document import Document, paper_iri
 from kw2rdf.errors import UsageError
 from kw2rdf.rdf import to_graph
-from kw2rdf.rdf.descriptions import Described
+from kw2rdf.rdf.descriptions import RecentDescriptions
 from kw2rdf.rdf.formats import FORMATS, MEDIA_TYPES, RDF_FORMATS, format_of
 from kw2rdf.rdf.local import base_of, keyword_iri, local_concept
 from kw2rdf.rdf.terms import Literal, checked_iri, from_lines, iri, literal, read_term, to_lines
@@ -138,11 +138,13 @@ def test_formats_from_extensions():
 
 
 def test_descriptions_are_remembered_in_bounded_memory():
-    described = Described(capacity=10)
+    described = RecentDescriptions(capacity=10)
     assert all(
-        described.news(["frequent", str(n)]) == [str(n)] for n in range(100) if n or not described.news(["frequent"])
+        described.add_unseen(["frequent", str(n)]) == [str(n)]
+        for n in range(100)
+        if n or not described.add_unseen(["frequent"])
     )
-    assert described.news(["1", "99", "frequent"]) == ["1"]
+    assert described.add_unseen(["1", "99", "frequent"]) == ["1"]
 
 
 @pytest.mark.parametrize("text", ["papers/", "http://a b/", "http://x/>"])

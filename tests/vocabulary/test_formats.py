@@ -168,7 +168,7 @@ def test_an_external_entity_is_not_read(load, tmp_path):
     (tmp_path / "secret").write_text("secret")
     doctype = f'<!DOCTYPE rdf:RDF [<!ENTITY e SYSTEM "{(tmp_path / "secret").as_uri()}">]>'
     body = f'<skos:Concept rdf:about="{EX}a"><skos:prefLabel>&e;</skos:prefLabel></skos:Concept>'
-    with pytest.raises(VocabularyError, match="broken XML"):
+    with pytest.raises(VocabularyError, match="not valid RDF/XML"):
         load("t.rdf", XML.format(encoding="UTF-8", doctype=doctype, body=body))
 
 
@@ -180,7 +180,7 @@ def test_an_external_entity_is_not_read(load, tmp_path):
         ("t.ttl", PREFIXES + ':paper dcterms:title "A paper" .', "has no concepts"),
         ("t.ttl", PREFIXES + ":a a skos:Concept\n:b a skos:Concept .", "line 6"),
         ("t.ttl", PREFIXES + ':a a skos:Concept; skos:prefLabel "Gift"@de .', r"language \(en\), only in de"),
-        ("t.rdf", XML.format(encoding="UTF-8", doctype="", body="<skos:Concept>"), "broken XML.*line 4"),
+        ("t.rdf", XML.format(encoding="UTF-8", doctype="", body="<skos:Concept>"), "not valid RDF/XML.*line 4"),
         ("t.rdf", XML.format(encoding="UTF-8", doctype="", body="<skos:Concept>text</skos:Concept>"), "line 3"),
         ("t.xml", "<html><body/></html>", "root element is <html>"),
         ("t.obo", "[Term]\nid: T:1\nno tag here\n", "line 3"),

@@ -9,8 +9,7 @@ from itertools import islice
 from kw2rdf.document import Document
 from kw2rdf.errors import ReadError, UsageError
 from kw2rdf.namespaces import DC
-from kw2rdf.rdf.loading import NO_BASE
-from kw2rdf.rdf.terms import Literal, Term, iri
+from kw2rdf.rdf.terms import NO_BASE, Literal, Term, iri
 from kw2rdf.readers.graph import properties as known
 from kw2rdf.readers.graph.description import as_document, describe
 from kw2rdf.readers.graph.subjects import Subjects, subjects_of

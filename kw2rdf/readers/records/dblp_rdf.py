@@ -4,12 +4,12 @@ from collections import OrderedDict
 from collections.abc import Iterable, Iterator
 from urllib.parse import unquote
 
-from pyoxigraph import Quad, RdfFormat, parse
+from pyoxigraph import Quad
 
 from kw2rdf.document import PUBLIC_IRI_PREFIXES, Document
 from kw2rdf.errors import ReadError
+from kw2rdf.rdf.loading import read_quads
 from kw2rdf.readers.fields import find_year, one_line
-from kw2rdf.readers.kinds import plain_name
 from kw2rdf.readers.records.dblp import UNTITLED, dblp_identifiers, dblp_names, dblp_title
 from kw2rdf.readers.source import FILTERED_OUT, ReadOptions, ReadResult, Source
 
@@ -25,18 +25,11 @@ _Description = dict[str, list[str]]
 
 
 def read_dblp_rdf(source: Source, options: ReadOptions) -> Iterator[ReadResult]:
-    is_xml = source.head(1024).lstrip(b"\xef\xbb\xbf \r\n\t").startswith((b"<?xml", b"<rdf:", b"<!"))
-    syntax = RdfFormat.from_extension(plain_name(source.name).suffix[1:]) or RdfFormat.TURTLE
-    try:
-        with source.open() as file:
-            file.read(3 if source.head(3) == b"\xef\xbb\xbf" else 0)
-            triples = parse(file, RdfFormat.RDF_XML if is_xml else syntax, base_iri=_RECORD, lenient=True)
-            for iri, record, signatures in _records(triples):
-                record_type = record.get("bibtexType", [""])[0].rpartition("#")[2].lower()
-                wanted = options.selection.admits_type(record_type)
-                yield _document(iri, record, signatures, source) if wanted else FILTERED_OUT
-    except SyntaxError as error:
-        raise ReadError(f"{source.name} is not valid RDF ({one_line(error.msg)}); mend it or fetch it again") from error
+    with source.open() as file:
+        for iri, record, signatures in _records(read_quads(file, source.name, _RECORD)):
+            record_type = record.get("bibtexType", [""])[0].rpartition("#")[2].lower()
+            wanted = options.selection.admits_type(record_type)
+            yield _document(iri, record, signatures, source) if wanted else FILTERED_OUT
 
 
 def _records(triples: Iterable[Quad]) -> Iterator[tuple[str, _Description, list[_Description]]]:
@@ -60,7 +53,7 @@ def _records(triples: Iterable[Quad]) -> Iterator[tuple[str, _Description, list[
                 elif subject.startswith(_RECORD):
                     yield from close_oldest(_OPEN_RECORDS)
                     records[subject] = {name: [value]}
-    except (SyntaxError, EOFError):
+    except (ReadError, EOFError):
         if records:  # only the newest record may be unfinished
             records.popitem()
         yield from close_oldest(0)

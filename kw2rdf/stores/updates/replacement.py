@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from itertools import chain
 
 from kw2rdf.namespaces import SKOS
-from kw2rdf.rdf.descriptions import Described
+from kw2rdf.rdf.descriptions import RecentDescriptions
 from kw2rdf.rdf.local import base_of
 from kw2rdf.rdf.terms import Triple, from_lines, iri, to_lines
 from kw2rdf.stores.backends.interface import Backend, Step, delete
@@ -39,11 +39,11 @@ class Replacement:
             packed[entry.paper] = combine(old, entry.packed, schemes, KEYWORDS in outcome.kept) if old else entry.packed
         return packed
 
-    def steps(self, backend: Backend, graph: str, described: Described) -> list[Step]:
+    def steps(self, backend: Backend, graph: str, described: RecentDescriptions) -> list[Step]:
         """Papers go in before the descriptions that they use, so that no interruption leaves one unused."""
         to_compare = dict.fromkeys(text for entry, _ in self.merged for text in entry.descriptions)
         to_add = []
-        for text in described.news(dict.fromkeys(chain.from_iterable(entry.descriptions for entry in self.new))):
+        for text in described.add_unseen(dict.fromkeys(chain.from_iterable(entry.descriptions for entry in self.new))):
             # Local concepts are most of the descriptions, and a new paper can only add to them.
             if base_of(text[1 : text.index(">")]):
                 to_add.append(text)

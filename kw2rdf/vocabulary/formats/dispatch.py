@@ -6,13 +6,14 @@ import zipfile
 from pathlib import PurePath
 
 from kw2rdf.errors import VocabularyError
+from kw2rdf.rdf.loading import SYNTAXES, read_quads
 from kw2rdf.readers.source import Source
 from kw2rdf.vocabulary.formats.cso import is_cso_table, read_cso_table
 from kw2rdf.vocabulary.formats.obo import read_obo
+from kw2rdf.vocabulary.formats.statements import list_concepts, statements_of
 from kw2rdf.vocabulary.formats.tables import read_table
 from kw2rdf.vocabulary.listing import FormatError, Listing
 
-_RDF = ("ttl", "turtle", "nt", "nq", "trig", "n3", "jsonld", "json", "rdf", "rdfs", "xml", "owl", "skos")
 _TEXT = ("obo", "csv", "tsv", "txt", "")
 
 
@@ -22,13 +23,11 @@ def read_listing(source: Source, base: str | None, language: str) -> Listing:
     extension = PurePath(name).suffix.removeprefix(".")
     if extension in ("zip", "bz2"):
         return read_listing(_unpacked(source, extension), base, language)
-    if extension in _RDF:
-        from kw2rdf.vocabulary.formats.rdf import read_rdf
-
+    if extension in SYNTAXES:
         with source.open() as file:
-            return read_rdf(file, extension, base)
+            return list_concepts(statements_of(read_quads(file, source.name, base)))
     if extension not in _TEXT:
-        known = ", ".join(f".{known}" for known in (*_RDF, *_TEXT) if known)
+        known = ", ".join(f".{known}" for known in (*SYNTAXES, *_TEXT) if known)
         raise VocabularyError(f"{source.name} is not a kind of vocabulary that kw2rdf reads; give it one of {known}")
     text = source.text()
     if extension == "obo":

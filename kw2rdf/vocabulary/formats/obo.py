@@ -13,15 +13,17 @@ _TRAILER = re.compile(r"\s(?:!.*|\{[^{}]*=[^{}]*\}\s*(?:!.*)?)$")  # qualifiers 
 
 def read_obo(text: str) -> Listing:
     listing = Listing()
-    spaces: dict[str, str] = {}
+    namespaces: dict[str, str] = {}
 
     def iri(identifier: str) -> str:
         prefix, _, local = identifier.partition(":")
-        return identifier if local.startswith("//") else spaces.get(prefix, f"{_FOUNDRY}{prefix}_") + local
+        return identifier if local.startswith("//") else namespaces.get(prefix, f"{_FOUNDRY}{prefix}_") + local
 
     for stanza, tags in _stanzas(text):
         if stanza == "":
-            spaces.update((words[0], words[1]) for value in tags.get("idspace", ()) if len(words := value.split()) > 1)
+            namespaces.update(
+                (words[0], words[1]) for value in tags.get("idspace", ()) if len(words := value.split()) > 1
+            )
         elif stanza == "[Term]":
             term = iri(tags["id"][0])
             listing.entries[term] = ListedConcept(

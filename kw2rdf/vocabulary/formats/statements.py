@@ -1,8 +1,10 @@
 """Finding the concepts among RDF statements: SKOS, SKOS-XL, OWL classes and CSO's schema."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from urllib.parse import unquote
+
+from pyoxigraph import Literal, NamedNode, Quad
 
 from kw2rdf.vocabulary.listing import Label, LabelKind, ListedConcept, Listing
 
@@ -43,6 +45,17 @@ _OTHER_TYPES = (
     *(f"http://purl.org/iso25964/skos-thes#{name}" for name in ("ConceptGroup", "ThesaurusArray")),
     RDF + "Property",
 )
+
+
+def statements_of(quads: Iterable[Quad]) -> Iterator[Statement]:
+    def name(resource: object) -> str:
+        return resource.value if isinstance(resource, NamedNode) else f"_:{resource}"
+
+    for quad in quads:
+        if isinstance(value := quad.object, Literal):
+            yield name(quad.subject), quad.predicate.value, value.value, (value.language or "").lower()
+        else:
+            yield name(quad.subject), quad.predicate.value, name(value), None
 
 
 def list_concepts(statements: Iterable[Statement]) -> Listing:
@@ -99,11 +112,11 @@ class _Graph:
             self.entries[subject].labels += [Label(kind, *name) for name in self.names.get(resource, ())]
         for iri in self._of_types(_GROUPING_TYPES):
             self.entries[iri].grouping = True
-        entries = {iri: self._named(iri) for iri in self._concepts() if not iri.startswith("_:")}
+        entries = {iri: self._with_labels(iri) for iri in self._concepts() if not iri.startswith("_:")}
         if 2 * sum(iri.startswith(CSO_TOPICS) for iri in entries) > len(entries):
             return Listing(entries, CSO_TOPICS, "Computer Science Ontology")  # the same scheme in every release
         scheme = self._scheme(len(entries))
-        titles = [(label.language[:2] != "en", label.text) for label in self._named(scheme).labels]
+        titles = [(label.language[:2] != "en", label.text) for label in self._with_labels(scheme).labels]
         return Listing(entries, scheme, min(titles, default=(True, ""))[1])
 
     def _of_types(self, types: Iterable[str]) -> set[str]:
@@ -121,7 +134,7 @@ class _Graph:
             return typed | placed | (parents & labelled) | retired
         return {iri for iri in classes if not iri.startswith("http://www.w3.org/")} | labelled | retired
 
-    def _named(self, iri: str) -> ListedConcept:
+    def _with_labels(self, iri: str) -> ListedConcept:
         """The entry, with `rdfs:label` standing in for a preferred label in the languages that have none."""
         entry = self.entries[iri]
         preferred = {label.language for label in entry.labels if label.kind == LabelKind.PREFERRED}

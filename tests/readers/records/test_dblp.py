@@ -104,7 +104,7 @@ def test_rdf_is_streamed_and_keeps_what_precedes_a_fault(monkeypatch):
     found, [message] = attempt("dblp.ttl", dump[:-100])
     assert titles(found) == [f"On k-means for {number}" for number in range(4)]
     assert {document.authors for document in found} == {("Jörg Roß", "Ann Lee")}
-    assert "not valid RDF" in message
+    assert "not valid Turtle" in message
 
 
 def test_other_rdf_is_sent_to_enrich():
