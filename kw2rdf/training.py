@@ -2,12 +2,13 @@
 
 import logging
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from functools import partial
 from itertools import compress
 
 from kw2rdf.document import Document
 from kw2rdf.errors import ModelError, UsageError
-from kw2rdf.keywords.cascade import Cascade
+from kw2rdf.evaluation.runs import Evaluation, evaluate, unseen
 from kw2rdf.keywords.cascade.folds import checksum
 from kw2rdf.keywords.method import TrainingSettings
 from kw2rdf.keywords.model import Model
@@ -20,8 +21,21 @@ from kw2rdf.vocabulary import Vocabulary
 
 logger = logging.getLogger(__name__)
 
-_HELD_BACK_SHARE = 10  # one labelled document in this many,
-_HELD_BACK = range(3, 501)  # at least and at most
+_HOLD_BACK_ONE_IN = 10
+_FEWEST_HELD_BACK, _MOST_HELD_BACK = 3, 500
+_NEGLIGIBLE_SHARE = 0.02  # of held-back documents, too few to be worth a second training
+
+
+@dataclass(frozen=True, slots=True)
+class Training:
+    """A new model, what it learnt from, and how well it does."""
+
+    model: Model
+    start: Model | None  # the model that was adapted
+    learnt: Sequence[Document]
+    unlabelled: int  # documents with nothing to learn from
+    scores: Evaluation | None  # on held-back documents, if there were enough
+    start_scores: Evaluation | None  # on the same documents
 
 
 def train(
@@ -58,6 +72,33 @@ def train(
     return model
 
 
+def train_and_score(
+    documents: Iterable[Document],
+    *,
+    method: str = "cascade",
+    language: str = "en",
+    options: Mapping[str, str] | None = None,
+    start_from: Model | None = None,
+    from_scratch: bool = False,
+    vocabulary: Vocabulary | None = None,
+    progress: Progress = silent,
+) -> Training:
+    """`train` as the command does it: adapting the built-in model where it fits, and scoring on held-back documents."""
+    language = check_language(language, start_from)
+    documents = _in_language(list(documents), language)
+    labelled = [d for d in documents if d.keywords or (vocabulary and d.concepts)] or documents
+    if not (start_from or from_scratch) and (method, language) == ("cascade", "en"):
+        start_from = _built_in_start(labelled)
+    fit = partial(train, method=method, language=language, options=options, start_from=start_from, progress=progress)
+    learnt, held = hold_back(labelled, start_from)
+    model = fit(learnt, vocabulary=vocabulary)
+    scores = evaluate(held, model, vocabulary, progress=progress) if held else None
+    start_scores = evaluate(held, start_from, vocabulary) if held and start_from else None
+    if len(held) > _NEGLIGIBLE_SHARE * len(labelled):
+        model, learnt = fit(labelled, vocabulary=vocabulary), labelled
+    return Training(model, start_from, learnt, len(documents) - len(labelled), scores, start_scores)
+
+
 def check_language(tag: str, start_from: Model | None = None) -> str:
     """The language of a model for this tag or English name. Raises `UsageError` if there can be none."""
     by_name = {name: code for code, name in SNOWBALL_LANGUAGES.items()}
@@ -71,7 +112,7 @@ def check_language(tag: str, start_from: Model | None = None) -> str:
     return language
 
 
-def in_model_language(documents: Sequence[Document], language: str) -> list[Document]:
+def _in_language(documents: Sequence[Document], language: str) -> list[Document]:
     """Without the documents in other languages, whose keywords the model would offer in the wrong one."""
     verdicts = (verdict for some in batched(documents) for verdict in in_language(Batch(some, language)))
     kept = list(compress(documents, verdicts))
@@ -84,17 +125,17 @@ def in_model_language(documents: Sequence[Document], language: str) -> list[Docu
     return kept
 
 
-def unseen(documents: Sequence[Document], model: Model) -> list[Document]:
-    """The documents that the model was not trained on, as far as it knows."""
-    seen = set(model.method.papers.tolist()) if isinstance(model.method, Cascade) else set()
-    return [document for document in documents if checksum(document) not in seen]
+def _built_in_start(documents: list[Document]) -> Model | None:
+    """The built-in model, unless these are mostly the very papers that it was trained on."""
+    with_keywords = [document for document in documents if document.keywords]
+    return Model.default() if 2 * len(unseen(with_keywords, Model.default())) >= len(with_keywords) else None
 
 
 def hold_back(documents: Sequence[Document], start_from: Model | None = None) -> tuple[list[Document], list[Document]]:
     """Documents to learn from, and some others, new to `start_from`, to score on. Copies of a paper stay together."""
     eligible = sorted({checksum(d) for d in (unseen(documents, start_from) if start_from else documents)})
-    count = min(len(eligible) // _HELD_BACK_SHARE, _HELD_BACK[-1])
-    held = set(eligible[:count] if count in _HELD_BACK else ())
+    count = min(len(eligible) // _HOLD_BACK_ONE_IN, _MOST_HELD_BACK)
+    held = set(eligible[:count] if count >= _FEWEST_HELD_BACK else ())
     sides: tuple[list[Document], list[Document]] = ([], [])
     for document in documents:
         sides[checksum(document) in held].append(document)

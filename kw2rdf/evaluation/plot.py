@@ -41,13 +41,13 @@ def save_plot(targets: Mapping[str, Mapping[str, Scores]], path: Path) -> None:
     """A row of two charts for each target, with a line for each model. The extension decides the format."""
     figure = Figure(figsize=(10, 4.5 * len(targets)), layout="constrained")
     charts = figure.subplots(len(targets), 2, squeeze=False)
-    for (target, columns), (ranking, honesty) in zip(targets.items(), charts, strict=True):
+    for (target, columns), (ranking, reliability) in zip(targets.items(), charts, strict=True):
         lines = [ranking.plot(*precision_recall(scores))[0] for scores in columns.values()]
         for scores in columns.values():
-            honesty.plot(*calibration(scores), marker="o")
-        honesty.axline((0, 0), slope=1, color="grey", linestyle=":")
+            reliability.plot(*calibration(scores), marker="o")
+        reliability.axline((0, 0), slope=1, color="grey", linestyle=":")
         ranking.set(title=f"The 10 best {target}", xlabel="Recall", ylabel="Precision", xlim=(0, None), ylim=(0, 1.02))
-        honesty.set(title="Calibration", xlabel="Score", ylabel="Share right", xlim=(0, 1), ylim=(0, 1.02))
+        reliability.set(title="Calibration", xlabel="Score", ylabel="Share right", xlim=(0, 1), ylim=(0, 1.02))
         for label in ranking.legend(lines, list(columns)).get_texts():
             label.set_parse_math(False)  # a file's name may hold dollar signs
     with replacing(path) as file:

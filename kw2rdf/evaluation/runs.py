@@ -12,6 +12,8 @@ from kw2rdf.document import Document
 from kw2rdf.errors import ModelError, UsageError
 from kw2rdf.evaluation.matching import CUTS, judge_concepts, judge_keywords, match_key
 from kw2rdf.evaluation.scores import Result, Scores
+from kw2rdf.keywords.cascade import Cascade
+from kw2rdf.keywords.cascade.folds import checksum
 from kw2rdf.keywords.model import Model
 from kw2rdf.keywords.published.wu import Wu
 from kw2rdf.support.progress import Progress, silent
@@ -49,6 +51,8 @@ def evaluate(
     Raises `ModelError` if no document has anything to compare with.
     """
     _check_gold(documents, vocabulary)
+    if not corrector and (seen := len(documents) - len(unseen(documents, model))):
+        logger.warning("the model was trained on %s of these documents, which flatters its scores", f"{seen:,}")
     return _evaluate(documents, model, vocabulary, threshold, corrector, progress)
 
 
@@ -75,6 +79,23 @@ def cross_validate(
         Scores(result for evaluation in evaluations for result in evaluation.keywords.results),
         Scores(result for evaluation in evaluations for result in evaluation.concepts.results),
     )
+
+
+def unseen(documents: Sequence[Document], model: Model) -> list[Document]:
+    """The documents that the model was not trained on, as far as it knows."""
+    seen = set(model.method.papers.tolist()) if isinstance(model.method, Cascade) else set()
+    return [document for document in documents if checksum(document) not in seen]
+
+
+def vocabulary_of(
+    documents: Sequence[Document], names: Sequence[str], base: str | None, language: str, *, semantic: bool = False
+) -> Vocabulary | None:
+    """The vocabulary of the documents' concepts, if they have any. Without `names` it is CSO, if that has some."""
+    gold = {iri for document in documents for iri in document.concepts}
+    if not gold:
+        return None
+    vocabulary = Vocabulary.load(*names or ["cso"], base=base, language=language, semantic=semantic)
+    return vocabulary if vocabulary and (names or any(iri in vocabulary for iri in gold)) else None
 
 
 def assign_folds(documents: Sequence[Document], folds: int) -> list[int]:
@@ -123,7 +144,7 @@ def _evaluate(
 
 def _judge_keywords(documents: Sequence[Document], annotator: Annotator, progress: Progress) -> list[Result]:
     model = annotator.model
-    ranked = _blindly(_ranking(annotator), documents, "Selecting keywords", progress)
+    ranked = _annotate_without_gold(_top_ten(annotator), documents, "Selecting keywords", progress)
     results = [
         judge_keywords(document, best.keywords, annotator.choose_keywords(best.keywords), model.language)
         for document, best in zip(documents, ranked, strict=True)
@@ -135,19 +156,19 @@ def _judge_keywords(documents: Sequence[Document], annotator: Annotator, progres
 
 
 def _judge_concepts(documents: Sequence[Document], annotator: Annotator, progress: Progress) -> list[Result]:
-    ranked = _blindly(_ranking(annotator), documents, "Ranking concepts", progress)
-    chosen = _blindly(annotator, documents, "Choosing concepts", progress)
+    ranked = _annotate_without_gold(_top_ten(annotator), documents, "Ranking concepts", progress)
+    chosen = _annotate_without_gold(annotator, documents, "Choosing concepts", progress)
     return [
         judge_concepts(document, best.concepts, over_threshold.concepts)
         for document, best, over_threshold in zip(documents, ranked, chosen, strict=True)
     ]
 
 
-def _ranking(annotator: Annotator) -> Annotator:
+def _top_ten(annotator: Annotator) -> Annotator:
     return annotator.using(settings=replace(annotator.settings, top=max(CUTS), threshold=None))
 
 
-def _blindly(
+def _annotate_without_gold(
     annotator: Annotator, documents: Sequence[Document], stage: str, progress: Progress
 ) -> Iterable[Annotation]:
     hidden = (replace(document, keywords=(), concepts=()) for document in documents)

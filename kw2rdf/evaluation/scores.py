@@ -11,7 +11,8 @@ from kw2rdf.learners.kernel import Floats
 
 RESAMPLES = 1000
 
-# A figure is the sum of its parts over the sum of its wholes. With wholes of 1 that is a mean over documents.
+# One document's numerator and denominator of a figure. Each is summed over the documents before dividing, so that
+# denominators of 1 give a mean over documents.
 Ratio = tuple[float, float]
 _NOTHING = (0, 0)
 
@@ -59,34 +60,35 @@ class Scores:
         """Every figure that some document has, by name, such as "F1@5" and "present R@10"."""
         names = list(dict.fromkeys(name for result in self.results for name in result.ratios))
         names = [name for name in names if any(result.ratios.get(name, _NOTHING)[1] for result in self.results)]
-        return dict(zip(names, _bootstrap(*self._parts_and_wholes(names)), strict=True)) if names else {}
+        return dict(zip(names, _bootstrap(*self._fractions(names)), strict=True)) if names else {}
 
     def figure(self, name: str) -> Estimate:
         return self.figures[name]
 
     def gain_over(self, other: "Scores", name: str) -> Estimate:
         """The difference from another model on the same documents. Pairing them narrows the interval."""
-        parts, wholes = self._parts_and_wholes([name])
-        return _bootstrap(parts - other._parts_and_wholes([name])[0], wholes)[0]
+        numerators, denominators = self._fractions([name])
+        return _bootstrap(numerators - other._fractions([name])[0], denominators)[0]
 
     def summary(self) -> str:
         if not self.results:
             return "no document to score"
         return ", ".join(f"{name} {self.figure(name)}" for name in ("F1@5", "F1@10"))
 
-    def _parts_and_wholes(self, names: Sequence[str]) -> tuple[Floats, Floats]:
+    def _fractions(self, names: Sequence[str]) -> tuple[Floats, Floats]:
+        """Numerators and denominators, each (n_documents, n_names)."""
         rows = [[result.ratios.get(name, _NOTHING) for name in names] for result in self.results]
         table = np.array(rows, dtype=float)
         return table[:, :, 0].copy(), table[:, :, 1].copy()
 
 
-def _bootstrap(parts: Floats, wholes: Floats) -> list[Estimate]:
+def _bootstrap(numerators: Floats, denominators: Floats) -> list[Estimate]:
     """Percentile intervals for each column of (n_documents, n_figures), by drawing documents again."""
     random = np.random.default_rng(0)
-    size = len(parts)
+    size = len(numerators)
     draws = (np.bincount(random.integers(size, size=size), minlength=size) for _ in range(RESAMPLES))
     with np.errstate(invalid="ignore"):  # a draw may miss every document that has some figure
-        resampled = [(times @ parts) / (times @ wholes) for times in draws]
+        resampled = [(times @ numerators) / (times @ denominators) for times in draws]
     lows, highs = np.nanpercentile(resampled, [2.5, 97.5], axis=0)
-    means = parts.sum(axis=0) / wholes.sum(axis=0)
+    means = numerators.sum(axis=0) / denominators.sum(axis=0)
     return [Estimate(*row) for row in (100 * np.column_stack([means, lows, highs])).tolist()]

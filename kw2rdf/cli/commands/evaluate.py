@@ -8,19 +8,18 @@ from pathlib import Path
 import click
 import orjson
 
-from kw2rdf.cli.display.console import say, stages
+from kw2rdf.cli.display.console import stages
 from kw2rdf.cli.display.tables import print_rows
 from kw2rdf.cli.options.annotator import semantic_option, vocabulary_options
 from kw2rdf.cli.options.reading import reading_options
-from kw2rdf.cli.options.training import method_options, read_corpus, vocabulary_of
-from kw2rdf.document import Document
+from kw2rdf.cli.options.training import method_options, read_corpus
 from kw2rdf.evaluation import report
-from kw2rdf.evaluation.runs import Evaluation, cross_validate, evaluate
+from kw2rdf.evaluation.runs import Evaluation, cross_validate, evaluate, vocabulary_of
 from kw2rdf.keywords.model import Model
 from kw2rdf.keywords.registry import method_class
 from kw2rdf.readers import ReadOptions
 from kw2rdf.review.learning.learner import load_corrector
-from kw2rdf.training import check_language, train, unseen
+from kw2rdf.training import check_language, train
 
 _BUILT_IN = "default"
 _PLOT_SUFFIXES = (".png", ".svg", ".pdf")
@@ -120,7 +119,6 @@ def command(
                 )
         else:
             for name, model in loaded.items():
-                _warn_of_training_documents(documents, model, name)
                 vocabulary = vocabulary_of(documents, vocabs, vocab_base, model.language, semantic=semantic)
                 score = partial(evaluate, documents, model, vocabulary, threshold=threshold, progress=progress)
                 evaluations[name] = score()
@@ -129,11 +127,6 @@ def command(
     _present(evaluations, folds, output, plot)
     if failed:
         sys.exit(1)
-
-
-def _warn_of_training_documents(documents: list[Document], model: Model, name: str) -> None:
-    if seen := len(documents) - len(unseen(documents, model)):
-        say(f"warning: the model {name} was trained on {seen:,} of these documents, which flatters its scores")
 
 
 def _present(evaluations: dict[str, Evaluation], folds: int | None, output: str, plot: Path | None) -> None:

@@ -1,9 +1,7 @@
 """`kw2rdf train`: a model from documents that have keywords or concepts."""
 
-import logging
 import os
 import sys
-from functools import partial
 from pathlib import Path
 
 import click
@@ -11,19 +9,13 @@ import click
 from kw2rdf.cli.display.console import say, stages
 from kw2rdf.cli.options.annotator import semantic_option, vocabulary_options
 from kw2rdf.cli.options.reading import reading_options
-from kw2rdf.cli.options.training import method_options, read_corpus, vocabulary_of
-from kw2rdf.document import Document
+from kw2rdf.cli.options.training import method_options, read_corpus
 from kw2rdf.errors import ModelError
-from kw2rdf.evaluation.runs import Evaluation, evaluate
+from kw2rdf.evaluation.runs import Evaluation, unseen, vocabulary_of
 from kw2rdf.keywords.model import Model
 from kw2rdf.keywords.registry import method_class
 from kw2rdf.readers import ReadOptions
-from kw2rdf.training import check_language, hold_back, in_model_language, train, unseen
-from kw2rdf.vocabulary import Vocabulary
-
-logger = logging.getLogger(__name__)
-
-_NEGLIGIBLE = 0.02  # a held-back share that is not worth a second training
+from kw2rdf.training import Training, check_language, train_and_score
 
 
 @click.command("train")
@@ -64,34 +56,25 @@ def command(
 
     with stages() as progress:
         documents, failed = read_corpus(inputs, reading, progress)
-        documents = in_model_language(documents, language)
         vocabulary = vocabulary_of(documents, vocabs, vocab_base, language, semantic=semantic)
         if vocabulary is None and set(vocabs) - {"none"}:
-            logger.warning("no document has concepts, so there is nothing to learn about the vocabulary")
-        labelled = [d for d in documents if d.keywords or (vocabulary and d.concepts)] or documents
-        if not (start or from_scratch) and (method, language) == ("cascade", "en"):
-            start = _default_start(labelled)
-        fit = partial(
-            train,
+            say("warning: no document has concepts, so there is nothing to learn about the vocabulary")
+        training = train_and_score(
+            documents,
             method=method,
             language=language,
             options=options,
             start_from=start,
+            from_scratch=from_scratch,
             vocabulary=vocabulary,
             progress=progress,
         )
-        learnt, held = hold_back(labelled, start)
-        model = fit(learnt)
-        scores = evaluate(held, model, vocabulary, progress=progress) if held else None
-        before = evaluate(held, start, vocabulary) if held and start else None
-        if len(held) > _NEGLIGIBLE * len(labelled):
-            model, learnt = fit(labelled), labelled
-    model.save(output)
+    training.model.save(output)
 
-    origin = "from scratch" if start is None else f"starting from {start_from or 'the built-in model'}"
-    say(f"Wrote {output}: {model.method.name} ({language}), {origin}.")
-    _report_sources(learnt, len(documents) - len(labelled), start, vocabulary)
-    _report_scores(scores, before)
+    origin = f"starting from {start_from or 'the built-in model'}" if training.start else "from scratch"
+    say(f"Wrote {output}: {training.model.method.name} ({language}), {origin}.")
+    _report_sources(training, learnt_concepts=bool(vocabulary))
+    _report_scores(training.scores, training.start_scores)
     if failed:
         sys.exit(1)
 
@@ -105,27 +88,20 @@ def _check_output(output: Path, inputs: tuple[str, ...]) -> None:
         raise ModelError(f"cannot write the model {output}: {folder} is not a writable folder; choose another place")
 
 
-def _default_start(documents: list[Document]) -> Model | None:
-    """The built-in model, unless these are mostly the very papers that it was trained on."""
-    with_keywords = [document for document in documents if document.keywords]
-    return Model.default() if 2 * len(unseen(with_keywords, Model.default())) >= len(with_keywords) else None
-
-
-def _report_sources(
-    learnt: list[Document], unlabelled: int, start: Model | None, vocabulary: Vocabulary | None
-) -> None:
+def _report_sources(training: Training, *, learnt_concepts: bool) -> None:
+    learnt, start = training.learnt, training.start
     with_keywords = [document for document in learnt if document.keywords]
     new = unseen(with_keywords, start) if start else with_keywords
     if new:
         keywords = sum(len(document.keywords) for document in new)
         full_texts = sum(document.extent == "fulltext" for document in new)
         say(f"Learnt from {keywords:,} keywords of {len(new):,} documents, {full_texts:,} of them with full text.")
-    if vocabulary:
+    if learnt_concepts:
         say(f"Learnt concepts from {sum(bool(document.concepts) for document in learnt):,} documents.")
     if len(new) < len(with_keywords):
         say(f"Passed over the keywords of {len(with_keywords) - len(new):,} documents that the starting model knows.")
-    if unlabelled:
-        say(f"Passed over {unlabelled:,} documents that have nothing to learn from.")
+    if training.unlabelled:
+        say(f"Passed over {training.unlabelled:,} documents that have nothing to learn from.")
 
 
 def _report_scores(scores: Evaluation | None, before: Evaluation | None) -> None:

@@ -11,7 +11,6 @@ from kw2rdf.document import Document
 from kw2rdf.errors import Failure
 from kw2rdf.readers import ReadOptions, read_inputs
 from kw2rdf.support.progress import Progress, silent
-from kw2rdf.vocabulary import Vocabulary
 
 
 def read_corpus(
@@ -29,17 +28,6 @@ def read_corpus(
     if failed and not documents:
         raise SystemExit(1)
     return documents, failed
-
-
-def vocabulary_of(
-    documents: list[Document], names: tuple[str, ...], base: str | None, language: str, *, semantic: bool = False
-) -> Vocabulary | None:
-    """That of the documents' concepts, if they have any. Without --vocab it is CSO, if it knows some of them."""
-    gold = {iri for document in documents for iri in document.concepts}
-    if not gold:
-        return None
-    vocabulary = Vocabulary.load(*names or ["cso"], base=base, language=language, semantic=semantic)
-    return vocabulary if vocabulary and (names or any(iri in vocabulary for iri in gold)) else None
 
 
 def method_options(command: Command) -> Command:

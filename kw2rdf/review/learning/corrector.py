@@ -17,12 +17,13 @@ from kw2rdf.learners.kernel import LSSVM, Floats, RadialBasis
 from kw2rdf.learners.nystrom import NystromSolver
 from kw2rdf.review.learning.features import FEATURES, describe
 
-CANDIDATES = 40
+CANDIDATES = 40  # of the model's best keywords, and of its best concepts, that are scored again
 _LANDMARKS = 128
-_WIDTH = 1.5
+_WIDTH = 1.5  # of the kernel; every feature runs from 0 to 1
 GAMMA = 0.2
-_DOUBT = 5  # the number of papers at which the LS-SVM is half believed; the rows of one paper err together
-_MODEL_VOTES = 4  # how many decisions on one phrase weigh as much as the model's opinion
+# The rows of one paper are not independent, so the LS-SVM's weight grows with papers, not rows. It is a half at:
+_HALF_WEIGHT_PAPERS = 5
+_MODEL_VOTES = 4  # how many decisions on one phrase weigh as much as the model's score
 
 Suggestion = TypeVar("Suggestion", Keyword, Subject)
 
@@ -98,11 +99,13 @@ class LessonSums:
                 self._counts[key] = (accepted + verdict * times, decided + times)
 
     def correction(self) -> Correction:
-        return Correction(self._solver.solve(GAMMA), self._lessons / (self._lessons + _DOUBT), dict(self._counts))
+        return Correction(
+            self._solver.solve(GAMMA), self._lessons / (self._lessons + _HALF_WEIGHT_PAPERS), dict(self._counts)
+        )
 
 
 def _no_correction() -> LSSVM:
-    """Landmarks spread evenly over the features' unit cube (Weyl's sequence), since they must precede any data."""
+    """Predicts 0. No data exists yet to draw landmarks from, so Weyl's sequence spreads them over the unit cube."""
     primes = np.array([2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31])
     centres = np.outer(np.arange(1, _LANDMARKS + 1), np.sqrt(primes)) % 1
     return LSSVM(RadialBasis(centres, np.full(len(FEATURES), _WIDTH)), np.zeros(_LANDMARKS), 0.0)

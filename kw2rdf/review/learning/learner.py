@@ -30,11 +30,11 @@ class Learner:
     def __init__(self, folder: Path) -> None:
         self._path = folder / FILE_NAME
         self._lock = threading.Lock()
-        self._start_afresh()
+        self._clear()
         if self._path.exists():
             with self._transaction() as database:
                 for paper, *stored in database.execute("SELECT paper, kind, verdicts, rows FROM lessons").fetchall():
-                    self._count(paper, tuple(stored), 1)
+                    self._add(paper, tuple(stored), 1)
                     self._papers.add(paper)
             self._solve()
 
@@ -57,7 +57,7 @@ class Learner:
                         database.execute("INSERT INTO lessons VALUES (?, ?, ?, ?)", [paper, *stored])
                         changes.append((paper, stored, 1))
             for change in changes:
-                self._count(*change)
+                self._add(*change)
             self._papers.difference_update(lessons)
             self._papers.update(paper for paper, own in lessons.items() if own)
             self._solve()
@@ -66,22 +66,22 @@ class Learner:
         """Forget every lesson. The decisions stay in the store."""
         with self._lock:
             forget(self._path.parent)
-            self._start_afresh()
+            self._clear()
 
-    def _start_afresh(self) -> None:
-        self._tallies = {"keywords": LessonSums(), "concepts": LessonSums()}
+    def _clear(self) -> None:
+        self._sums = {"keywords": LessonSums(), "concepts": LessonSums()}
         self._papers: set[str] = set()
         self._digest = 0
         self.corrector: Corrector | None = None
 
-    def _count(self, paper: str, stored: _Stored, times: int) -> None:
+    def _add(self, paper: str, stored: _Stored, times: int) -> None:
         kind, verdicts, rows = stored
-        self._tallies[kind].add(_unpacked(verdicts, rows), times)
+        self._sums[kind].add(_unpacked(verdicts, rows), times)
         # XOR, so that the fingerprint depends on the standing lessons and not on their history.
         self._digest ^= int.from_bytes(hashlib.sha256(f"{paper} {kind}".encode() + verdicts + rows).digest()[:8])
 
     def _solve(self) -> None:
-        corrections = {kind: tally.correction() for kind, tally in self._tallies.items()}
+        corrections = {kind: sums.correction() for kind, sums in self._sums.items()}
         corrector = Corrector(corrections["keywords"], corrections["concepts"], f"{self._digest:016x}")
         self.corrector = corrector if self._papers else None
 

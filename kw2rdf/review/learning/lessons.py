@@ -75,8 +75,8 @@ def _lessons(review: Review, annotation: Annotation, language: str) -> dict[str,
 def _lesson(batch: Batch, candidates: Sequence[tuple[str, str, float]], verdicts: Verdicts) -> Lesson:
     keys = [key for key, _, _ in candidates]
     scores = np.array([score for _, _, score in candidates])
-    # Nobody rejects a candidate that was never shown, yet without those the corrector would only meet the weak
-    # candidates that a reviewer added, and learn that weak is good. They count as far as the review has come.
+    # Candidates that were never shown count as wrong, by the share of the paper's subjects that is decided. Without
+    # them the only low scores in a lesson would be those of subjects that a reviewer added, which are all right.
     unseen = _UNSEEN_WEIGHT * len(verdicts.accepted) / (len(verdicts.accepted) + len(verdicts.undecided))
     return Lesson(
         features=describe(batch, 0, [phrase for _, phrase, _ in candidates], scores),
