@@ -8,7 +8,7 @@ import requests
 
 from kw2rdf.errors import ReadError
 from kw2rdf.readers.source import Limits, ReadOptions, Source
-from kw2rdf.readers.xml import parse, root_name
+from kw2rdf.readers.xml import parse, root_tag
 from kw2rdf.support import net
 
 _TOKEN = re.compile(rb"<(?:\w+:)?resumptionToken\b[^>]*(?<!/)>(.*?)</", re.DOTALL)
@@ -48,7 +48,7 @@ def _fetch(session: requests.Session, url: str, limits: Limits) -> Source:
         for block in response.iter_content(1 << 16):
             data += block
             limits.check_size(len(data), url)
-        if root_name(bytes(data[:4096])) != "OAI-PMH":  # the protocol's own errors may come with any status
+        if not root_tag(bytes(data[:4096])).endswith("OAI-PMH"):  # the protocol's own errors may come with any status
             response.raise_for_status()
             raise ReadError(f"{url} does not answer in OAI-PMH; give the repository's OAI base URL")
     return Source(url, data=bytes(data), kind="oai")

@@ -12,8 +12,10 @@ from pathlib import Path
 from typing import BinaryIO
 
 from kw2rdf.errors import Failure, ReadError
-from kw2rdf.readers.kinds import UnknownKindError, holds_one_paper, identify, is_url, kind_name, plain_name
-from kw2rdf.readers.source import ReadOptions, Source, explaining
+from kw2rdf.readers.kinds import holds_one_paper, kind_name
+from kw2rdf.readers.recognition import UnknownKindError, identify
+from kw2rdf.readers.source import ReadOptions, Source, explaining, is_url, plain_name
+from kw2rdf.support.files import skip_bom
 
 logger = logging.getLogger(__name__)
 
@@ -160,8 +162,8 @@ def _companions(paths: list[Path]) -> dict[Path, Source]:
 def _as_companion(path: Path, ending: str) -> Source | None:
     source = Source(str(path), path.absolute())
     try:
-        with explaining(source.name):
-            if ending == ".key" or (ending == ".tsv" and source.head(8).lstrip(b"\xef\xbb\xbf")[:1] in b"<"):
+        with explaining(source.name), source.open() as file:
+            if ending == ".key" or (ending == ".tsv" and skip_bom(file)[:1] in b"<"):
                 return source
         source = identify(source, ReadOptions())
     except ReadError:

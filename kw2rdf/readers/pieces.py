@@ -9,41 +9,26 @@ from dataclasses import replace
 from typing import cast
 
 from kw2rdf.errors import ReadError
+from kw2rdf.readers.kinds import kind_of
 from kw2rdf.readers.source import ByteRange, Limits, Source, explaining
 
 PIECE_BYTES = 1 << 19
-DBLP_TYPES = (
-    "article",
-    "inproceedings",
-    "proceedings",
-    "book",
-    "incollection",
-    "phdthesis",
-    "mastersthesis",
-    "www",
-    "data",
-)
-
-DBLP_TAG = "(?:" + "|".join(DBLP_TYPES) + ")"
-# A match ends where one record ends and the next begins.
-BOUNDARIES = {"jsonl": re.compile(rb"\n"), "dblp": re.compile(rf"</{DBLP_TAG}>(?=\s*<{DBLP_TAG}\s)".encode())}
-DBLP_HEAD = re.compile(rb".*?<dblp(?:\s[^>]*)?>", re.DOTALL)
-DBLP_TAIL = b"</dblp>"
 _BLOCK_BYTES = 1 << 16
 _BOUNDARY_BYTES = 256
 
 
 def cut(source: Source, limits: Limits, size: int = PIECE_BYTES) -> Iterator[Source]:
     """Pieces of about `size` bytes that each read like a file of their own; the whole source if its kind has none."""
+    splitting = kind_of(source).splitting
     with explaining(source.name):
-        if source.is_piece or source.kind not in BOUNDARIES or "utf-8" not in json.detect_encoding(source.head(4)):
+        if source.is_piece or not splitting or "utf-8" not in json.detect_encoding(source.head(4)):
             yield source
             return
         by_position = source.path is not None and not source.is_compressed
     head, tail, start, line = b"", b"", 0, 1
-    for run, reached, is_last in _runs(source, limits, size):
-        if start == 0 and source.kind == "dblp" and (opening := DBLP_HEAD.match(run)):
-            head, tail = opening[0], DBLP_TAIL
+    for run, reached, is_last in _runs(source, splitting.boundary, limits, size):
+        if start == 0 and (opening := splitting.head.match(run)):
+            head, tail = opening[0], splitting.tail
         piece = ByteRange(start, start + len(run), line, reached, head if start else b"", b"" if is_last else tail)
         if by_position:
             yield replace(source, piece=piece)
@@ -52,9 +37,10 @@ def cut(source: Source, limits: Limits, size: int = PIECE_BYTES) -> Iterator[Sou
         start, line = piece.stop, line + run.count(b"\n")
 
 
-def _runs(source: Source, limits: Limits, size: int) -> Iterator[tuple[bytearray, int, bool]]:
+def _runs(
+    source: Source, boundary: re.Pattern[bytes], limits: Limits, size: int
+) -> Iterator[tuple[bytearray, int, bool]]:
     """Runs of whole records, each with the position in the stored file, and whether it is the last."""
-    boundary = BOUNDARIES[source.kind]
     pending, reached = bytearray(), len(source.data)
     try:
         with explaining(source.name), source.open() as file:

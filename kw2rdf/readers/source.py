@@ -9,7 +9,7 @@ import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
-from pathlib import Path
+from pathlib import Path, PurePath
 from typing import BinaryIO, TextIO, cast
 
 from kw2rdf.document import Document
@@ -140,7 +140,7 @@ class Source:
             ) from error
 
     @contextmanager
-    def open_lines(self, options: ReadOptions) -> Iterator[Iterator[str]]:
+    def open_lines(self, options: ReadOptions, errors: str = "strict") -> Iterator[Iterator[str]]:
         """The lines of a file of records, none of which may be longer than a document."""
 
         def lines(file: TextIO) -> Iterator[str]:
@@ -148,9 +148,9 @@ class Source:
             while line := file.readline(longest + 1):
                 if len(line) > longest:
                     options.limits.check_size(len(line), f"a line of {self.name}")
-                yield line
+                yield line.removeprefix("\ufeff")  # files that were joined have a BOM each
 
-        with self.open_text(options.encoding) as file:
+        with self.open_text(options.encoding, errors) as file:
             yield lines(file)
 
     def text(self, encoding: str | None = None) -> str:
@@ -208,6 +208,16 @@ ReadResult = Document | Failure | PassedOver
 
 # Raises `ReadError` if the whole source is unreadable, and yields a `Failure` for one bad record.
 Reader = Callable[[Source, ReadOptions], Iterator[ReadResult]]
+
+
+def is_url(name: str) -> bool:
+    return name.lower().startswith(("http://", "https://"))
+
+
+def plain_name(name: str) -> PurePath:
+    """A file's or URL's name without its folder and without `.gz` or `.xz`."""
+    path = PurePath(PurePath(name.partition("?")[0] if is_url(name) else name).name)
+    return PurePath(path.stem) if path.suffix.lower() in (".gz", ".xz") else path
 
 
 @contextmanager

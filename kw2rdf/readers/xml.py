@@ -52,11 +52,11 @@ def iterparse(file: BinaryIO, name: str, tags: Sequence[str]) -> Iterator[Elemen
         yield from _finished(parser)
 
 
-def root_name(head: bytes) -> str:
-    """The local name of the root element, from a file's first bytes."""
+def root_tag(head: bytes) -> str:
+    """The root element's "{namespace}name", from a file's first bytes."""
     parser = etree.XMLPullParser(["start"], recover=True, resolve_entities=False, no_network=True)
     parser.feed(head)
-    return next((str(element.tag).rpartition("}")[2] for _, element in parser.read_events()), "")
+    return next((str(element.tag) for _, element in parser.read_events()), "")
 
 
 def text_of(element: Element | None) -> str:

@@ -3,10 +3,11 @@
 import gzip
 import lzma
 import os
+from codecs import BOM_UTF8
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import IO, Any, BinaryIO
 
 
 def cache_folder(purpose: str) -> Path:
@@ -36,6 +37,13 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def skip_bom(file: IO[bytes]) -> bytes:
+    """Move past a byte order mark, which parsers of bytes refuse, and give a preview of the kilobyte after it."""
+    start = file.read(1024)
+    file.seek(len(BOM_UTF8) if start.startswith(BOM_UTF8) else 0)
+    return start.removeprefix(BOM_UTF8)
 
 
 def compressing(file: BinaryIO, path: Path) -> AbstractContextManager[Any]:

@@ -122,21 +122,26 @@ def test_the_api_never_guesses_and_raises():
         read(path=PDF, text="Both")
 
 
-def test_another_package_can_add_a_reader(tmp_path, monkeypatch):
+def test_another_package_can_add_a_reader(tmp_path, monkeypatch, request):
     write(
         tmp_path,
         {
             "shelf-1.dist-info/METADATA": b"Name: shelf\nVersion: 1\n",
-            "shelf-1.dist-info/entry_points.txt": b"[kw2rdf.readers]\nshelf = shelf:read_shelf\n",
+            "shelf-1.dist-info/entry_points.txt": b"[kw2rdf.readers]\nshelf = shelf:read_shelf\n"
+            b"box = shelf:BOX\nbroken = gone:read\n",
             "shelf.py": b"from kw2rdf.document import Document\n"
-            b"def read_shelf(source, options):\n    yield Document(title=source.text())\n",
+            b"def read_shelf(source, options):\n    yield Document(title=source.text())\n"
+            b"from kw2rdf.readers import Kind\nBOX = Kind(read_shelf, xml_roots=('{urn:x}box',))\n",
         },
     )
     monkeypatch.syspath_prepend(tmp_path)
-    monkeypatch.setattr(kinds, "_installed_kinds", kinds._installed_kinds.__wrapped__)
+    kinds.installed_kinds.cache_clear()
+    request.addfinalizer(kinds.installed_kinds.cache_clear)
     [document] = documents("a.shelf", "A title")
     assert (document.title, document.reader) == ("A title", "shelf")
     assert documents("a.txt", "A title", kind="shelf") == [document]
+    assert documents("a.xml", "<box xmlns='urn:x'/>")[0].reader == "box"
+    assert "unknown kind" in attempt("a.xml", "<box/>")[1][0]
 
 
 def test_urls():

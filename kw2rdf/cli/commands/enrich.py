@@ -51,13 +51,14 @@ def command(
     later run does only what is new or changed. --base also resolves a file's relative IRIs.
     """
     from kw2rdf.batch import pending_annotations
-    from kw2rdf.readers.graph import FullText, find_records, select_records
+    from kw2rdf.readers.graph import find_records, select_records
+    from kw2rdf.readers.lookup.full_texts import LinkedFullText
     from kw2rdf.retrieval.queries import query_text
 
     output.protect([source])
     annotator = annotator.using(settings=replace(annotator.settings, describe_papers=False))
     language, base = annotator.model.language, annotator.settings.base
-    complete = FullText(reading, local_files="://" not in source) if full_text else None
+    complete = LinkedFullText(reading, local_files="://" not in source) if full_text else None
     with ExitStack() as resources:
         library, target = _open(source, None if base == DEFAULT_BASE else base, output, dry_run, resources)
         if select:

@@ -12,8 +12,7 @@ import click
 
 from kw2rdf.cli.options.annotator import Command, stacked
 from kw2rdf.readers import Limits, ReadOptions, Selection
-from kw2rdf.readers.kinds import KINDS, kind_name
-from kw2rdf.readers.pieces import DBLP_TYPES
+from kw2rdf.readers.kinds import DBLP_TYPES, KINDS, kind_name
 
 _RECORD_TYPES = (*DBLP_TYPES, "inbook", "techreport", "misc", "unpublished", "manual", "booklet", "online")
 _POSITIVE = click.FloatRange(min=0, max=1_000_000, min_open=True)

@@ -11,7 +11,7 @@ import requests
 
 from kw2rdf.errors import ServiceError
 from kw2rdf.readers.fields import find_doi
-from kw2rdf.readers.records.openalex import abstract_of
+from kw2rdf.readers.records.indexes.openalex import abstract_of
 from kw2rdf.support import net
 
 _RESUME = "the same command goes on from here, as fetched abstracts are cached"

@@ -15,7 +15,7 @@ import orjson
 
 from kw2rdf.document import PUBLIC_IRI_PREFIXES, Document
 from kw2rdf.errors import Failure, ServiceError, UsageError
-from kw2rdf.readers.dispatch import read_source
+from kw2rdf.readers.documents import documents_in
 from kw2rdf.readers.fields import find_doi
 from kw2rdf.readers.inputs import find_sources
 from kw2rdf.readers.records.document_json import from_json, to_json
@@ -35,7 +35,7 @@ _SCHEMA = """
     CREATE INDEX IF NOT EXISTS by_stamp ON documents (stamp);
     PRAGMA foreign_keys = ON;
 """
-_SHORTEST_TELLING_TITLE = 20  # many papers are called "Editorial"
+_SHORTEST_DISTINCTIVE_TITLE = 20  # many papers are called "Editorial"
 
 # A run may have thousands of inputs, and should look through a folder only once.
 _updated_for: dict[Path, ReadOptions] = {}
@@ -114,7 +114,7 @@ def _add(cache: sqlite3.Connection, stamp: str, source: Source, options: ReadOpt
     with cache:
         cache.execute("DELETE FROM files WHERE stamp = ?", (stamp,))
         cache.execute("INSERT INTO files VALUES (?)", (stamp,))
-        for result in read_source(source, options):
+        for result in documents_in(source, options):
             if isinstance(result, Failure):
                 logger.warning("%s", result.message)
             elif keys := _keys(result):
@@ -138,7 +138,7 @@ def _identifier_keys(document: Document) -> list[str]:
 
 def _title_keys(document: Document) -> list[str]:
     title = _slug(document.title)
-    return [f"title {title}"] if len(title) >= _SHORTEST_TELLING_TITLE else []
+    return [f"title {title}"] if len(title) >= _SHORTEST_DISTINCTIVE_TITLE else []
 
 
 def _slug(text: str) -> str:

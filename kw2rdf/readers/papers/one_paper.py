@@ -8,9 +8,9 @@ from dataclasses import replace
 from kw2rdf.document import Document, paper_iri
 from kw2rdf.errors import Failure, ReadError
 from kw2rdf.readers.fields import one_line
-from kw2rdf.readers.kinds import kind_of, plain_name
+from kw2rdf.readers.kinds import kind_of
 from kw2rdf.readers.records.annif import with_subjects
-from kw2rdf.readers.source import ReadOptions, ReadResult, Source, explaining
+from kw2rdf.readers.source import ReadOptions, ReadResult, Source, explaining, plain_name
 
 _EXTENSIONS = re.compile(r"(?:\.grobid)?(?:\.tei)?\.[A-Za-z]+$")
 

@@ -10,7 +10,7 @@ from kw2rdf.document import Document, Role, Section, paper_iri
 from kw2rdf.errors import ReadError
 from kw2rdf.namespaces import DEFAULT_BASE
 from kw2rdf.readers.fields import find_arxiv, find_doi, find_year, language_tag, split_keywords
-from kw2rdf.readers.records.csl import names
+from kw2rdf.readers.records.citations.csl import names
 from kw2rdf.readers.records.record import absolute_iri, find_identifiers
 from kw2rdf.structure.roles import assign_roles
 

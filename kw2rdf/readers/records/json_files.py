@@ -10,9 +10,9 @@ import orjson
 from kw2rdf.document import Document
 from kw2rdf.errors import Failure, ReadError
 from kw2rdf.readers.records.annif import from_annif
-from kw2rdf.readers.records.csl import from_csl
+from kw2rdf.readers.records.citations.csl import from_csl
 from kw2rdf.readers.records.document_json import from_json
-from kw2rdf.readers.records.openalex import from_openalex
+from kw2rdf.readers.records.indexes.openalex import from_openalex
 from kw2rdf.readers.source import Limits, ReadOptions, ReadResult, Source
 
 _Converter = Callable[[dict[str, Any], str], Document]
@@ -34,7 +34,7 @@ def read_json_lines(source: Source, options: ReadOptions) -> Iterator[ReadResult
         for number, line in enumerate(file, source.first_line):
             place = f"{source.name}, line {number}"
             try:
-                value = orjson.loads(line)
+                value = orjson.loads(line)  # the lenient parser alone would make reading a third slower
             except orjson.JSONDecodeError:
                 if not line.strip("\ufeff \t\n"):
                     continue

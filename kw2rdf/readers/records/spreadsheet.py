@@ -1,12 +1,9 @@
 """CSV and TSV: the exports of Scopus, Web of Science, IEEE, Springer and Zotero, or any sheet with a title column."""
 
-import csv
 import re
-from collections import deque
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, replace
-from itertools import chain, islice
+from itertools import islice
 from unicodedata import normalize
 
 from kw2rdf.document import Document
@@ -14,6 +11,7 @@ from kw2rdf.errors import Failure, ReadError
 from kw2rdf.readers.records.annif import subject_iris
 from kw2rdf.readers.records.record import absolute_iri, find_identifiers, keywords_of, record_document
 from kw2rdf.readers.source import ReadOptions, ReadResult, Source
+from kw2rdf.support.tables import STRAY_QUOTE, Header, Table
 
 # The headings of each field, best first, as `_heading` gives them. The short ones are Web of Science's.
 _HEADINGS = {
@@ -35,12 +33,6 @@ _TEXT_FIELDS = frozenset({"title", "abstract", "text"})
 # Such as "Title of paper", where no usual heading is present.
 _OTHER_TITLE = re.compile(r"(?!.*(?:source|journal|book|series|short|conference))\w{0,20}title\w{0,20}")
 _NO_VALUE = frozenset({"", "NA", "N/A", "n/a", "#N/A", "NULL", "NaN", "nan", "-"})  # as R, pandas and people write it
-_DELIMITERS = ",\t;|"
-_MOST_LINES_ABOVE_HEADER = 30
-_LONGEST_HEADER = 20_000
-_MOST_LINES_OF_TITLE = 2
-# Not delimiters: the marks of prose and of thousands, and that which ends an item of a list.
-_PUNCTUATION = re.compile(r"[,;|] |(?<=\d),(?=\d{3}\b)|^[^,;|\0]+[,;|]$")
 _NOT_IN_HEADING = re.compile(r"\[[\w-]*\]|\(s\)$|[\W_]")
 _BETWEEN_NAMES = re.compile(r"\|\||\n|,? and | & |(?<=\.), (?=\w\w)(?!Jr)")
 _BETWEEN_NAMES_OR_COMMA = re.compile(r"\|\||\n|,? and | & |,")
@@ -48,51 +40,45 @@ _GROUPED_YEAR = re.compile(r"^([12])[,.'\s](\d{3})$")  # in a column that is for
 _SCOPUS_AUTHOR_ID = re.compile(r" \(\d+\)")
 _LETTER_PAIR = re.compile(r"(?<=[^\W\d_]{2})(?<!\bMc|\bDe|\bDi|\bLa|\bLe)(?<!\bMac)[^\W\d_]")
 
-csv.field_size_limit(max(csv.field_size_limit(), 1 << 26))  # a cell may hold a full text
-
 
 @dataclass(frozen=True, slots=True)
-class _Header:
-    line: int
-    delimiter: str
-    cells: list[str]
+class _Layout:
+    header: Header
     columns: dict[str, list[int]]  # of each field, best first
-    growing: int | None  # Scopus puts further funding texts here, in cells without a heading
+    funding: int | None  # Scopus puts further funding texts here, in cells without a heading
     is_springers: bool
-    is_spaced: bool = False  # a space follows each delimiter
 
 
 def read_sheet(source: Source, options: ReadOptions) -> Iterator[ReadResult]:
     with source.open_lines(options) as lines:
-        top = list(islice(lines, _MOST_LINES_ABOVE_HEADER))
-        header = _find_header(top, source.name)
-        for number, row in _rows(chain(top[header.line :], lines), header):
-            if row is not None and not any(map(str.strip, row)):
-                continue
-            if row and (later := _later_header(row, header)):
-                header = later
+        table = Table(lines)
+        layout = _find_layout(table, source.name)
+        for number, row in table.rows(layout.header, long_cells="title" not in layout.columns):
+            if row and (later := _later_layout(row, layout)):
+                layout = later
                 continue
             place = f"{source.name}, line {number}"
             try:
-                yield _document(_aligned(row, header), header, place)
+                yield _document(_aligned(row, layout), layout, place)
             except ReadError as error:
                 yield Failure(source.name, f"{place}: {error}")
 
 
-def _later_header(row: list[str], header: _Header) -> _Header | None:
-    """Files that were joined have a header each, perhaps after a BOM and with other columns."""
-    known = (header.cells[found[0]] for found in header.columns.values())
+def _later_layout(row: list[str], layout: _Layout) -> _Layout | None:
+    """Files that were joined have a header each, perhaps with other columns."""
+    known = (layout.header.cells[found[0]] for found in layout.columns.values())
     if not any(map(row.__contains__, islice(known, 2))):
         return None
-    later = _as_header(header.line, row, header.delimiter)
+    later = _layout(replace(layout.header, cells=row))
     return later if later and (len(later.columns) > 1 or len(row) == 1) else None
 
 
-def _aligned(row: list[str] | None, header: _Header) -> list[str]:
+def _aligned(row: list[str] | None, layout: _Layout) -> list[str]:
     if row is None:
-        raise ReadError('a quote is stray or unclosed; write a quote within a cell as ""')
-    if header.growing and (surplus := _width(row) - _width(header.cells)) > 0:
-        del row[header.growing : header.growing + surplus]
+        raise ReadError(STRAY_QUOTE)
+    header = layout.header
+    if layout.funding and (surplus := _width(row) - _width(header.cells)) > 0:
+        del row[layout.funding : layout.funding + surplus]
     if _width(row) > len(header.cells):
         raise ReadError(f"there are more cells than headings; put quotes around a cell that holds {header.delimiter!r}")
     return row
@@ -109,30 +95,23 @@ def _heading(cell: str) -> str:
     return _NOT_IN_HEADING.sub("", cell.strip().lower())
 
 
-def _find_header(lines: Sequence[str], name: str) -> _Header:
-    """The line and delimiter that give the most known columns, as a title or a note may stand above the header."""
-    headers: list[_Header] = []
-    for number, line in enumerate(lines, 1):
-        for delimiter in _DELIMITERS:
-            cells = next(csv.reader([line[:_LONGEST_HEADER]], delimiter=delimiter, skipinitialspace=True), [])
-            headers += filter(None, [_as_header(number, cells, delimiter)])
-        if any(len(header.columns) > 2 for header in headers):
+def _find_layout(table: Table, name: str) -> _Layout:
+    """That of the line and delimiter which give the most known columns."""
+    layouts: list[_Layout] = []
+    for header in table.possible_headers():
+        if any(len(layout.columns) > 2 and layout.header.line < header.line for layout in layouts):
             break
-    if not headers:
+        layouts += filter(None, [_layout(header)])
+    if not layouts:
         raise ReadError(f"{name} has no title column; head one 'title' (others may be 'abstract', 'keywords', 'doi')")
-    best = max(headers, key=lambda header: (len(header.columns), len(header.cells) > 1, -header.line))
-    if len(best.cells) == 1:  # it has no delimiter, and a comma in it is text
-        return replace(best, delimiter="\t")
-    return replace(best, is_spaced=lines[best.line - 1].count(f"{best.delimiter} ") >= len(best.cells) - 1)
+    return max(layouts, key=lambda layout: (len(layout.columns), len(layout.header.cells) > 1, -layout.header.line))
 
 
-def _as_header(number: int, cells: list[str], delimiter: str) -> _Header | None:
-    headings = [_heading(cell) for cell in cells]
+def _layout(header: Header) -> _Layout | None:
+    headings = [_heading(cell) for cell in header.cells]
     columns = _columns(headings)
-    growing = next((at for at, heading in enumerate(headings) if heading.startswith("fundingtext")), None)
-    if _TEXT_FIELDS.isdisjoint(columns):
-        return None
-    return _Header(number, delimiter, cells, columns, growing, is_springers="itemdoi" in headings)
+    funding = next((at for at, heading in enumerate(headings) if heading.startswith("fundingtext")), None)
+    return None if _TEXT_FIELDS.isdisjoint(columns) else _Layout(header, columns, funding, "itemdoi" in headings)
 
 
 def _columns(headings: Sequence[str]) -> dict[str, list[int]]:
@@ -147,59 +126,10 @@ def _columns(headings: Sequence[str]) -> dict[str, list[int]]:
     return {field: found for field, found in columns.items() if found}
 
 
-def _rows(lines: Iterator[str], header: _Header) -> Iterator[tuple[int, list[str] | None]]:
-    """Each row with its line's number. A stray quote costs at most its own line, and never swallows the next rows."""
-    taken: list[str] = []
-    returned: deque[str] = deque()
-
-    def take() -> Iterator[str]:
-        while line := returned.popleft() if returned else next(lines, ""):
-            taken.append(line)
-            yield line
-
-    number = header.line + 1
-    while True:
-        with suppress(csv.Error):
-            for row in csv.reader(take(), delimiter=header.delimiter, skipinitialspace=True, strict=True):
-                if len(taken) > 1 and _holds_several_rows(row, header):
-                    break
-                yield number, row
-                number += len(taken)
-                taken.clear()
-        if not taken:
-            return
-        yield number, _loose_row(taken[0], header)
-        number += 1
-        returned.extendleft(reversed(taken[1:]))
-        taken.clear()
-
-
-def _holds_several_rows(row: list[str], header: _Header) -> bool:
-    """Two stray quotes make one cell of all between them. Unlike a real cell's, its lines are as wide as the header."""
-    lines = list(filter(None, "\0".join(row).split("\n")))
-    if len(header.cells) == 1:
-        return "title" in header.columns and len(lines) > _MOST_LINES_OF_TITLE
-    if not header.is_spaced:
-        lines = [_PUNCTUATION.sub("", line) for line in lines]
-    are_rows = [line.count("\0") + line.count(header.delimiter) + 1 == len(header.cells) for line in lines]
-    return sum(are_rows) > max(1, len(lines) / 2) and (are_rows[0] or header.delimiter in lines[0])
-
-
-def _loose_row(line: str, header: _Header) -> list[str] | None:
-    """A row from an exporter that does not escape quotes, if its cells still come out right."""
-    line = line.rstrip("\n")
-    if header.delimiter == "\t":
-        return line.split("\t")
-    if len(line) > csv.field_size_limit():
-        return None
-    row = next(csv.reader([line], delimiter=header.delimiter))
-    return row if len(row) == len(header.cells) and line.count('"') % 2 == 0 else None
-
-
-def _document(row: Sequence[str], header: _Header, source: str) -> Document:
+def _document(row: Sequence[str], layout: _Layout, source: str) -> Document:
     cells = {
         field: cell
-        for field, columns in header.columns.items()
+        for field, columns in layout.columns.items()
         for column in reversed(columns)
         if column < len(row) and (cell := row[column].strip()) not in _NO_VALUE
     }
@@ -208,7 +138,7 @@ def _document(row: Sequence[str], header: _Header, source: str) -> Document:
         title=cells.get("title", ""),
         abstract=cells.get("abstract", ""),
         keywords=keywords_of(*cells.get("keywords", "").splitlines()),
-        authors=_authors(cells.get("authors", ""), run_together=header.is_springers),
+        authors=_authors(cells.get("authors", ""), run_together=layout.is_springers),
         date=_GROUPED_YEAR.sub(r"\1\2", cells.get("date", "")),
         venue=cells.get("venue", ""),
         language=cells.get("language", ""),

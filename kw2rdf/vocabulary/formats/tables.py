@@ -1,15 +1,15 @@
 """Reading Annif's TSV and CSV vocabularies, and plain lists of terms."""
 
-import csv
 import io
 import re
 from collections.abc import Iterator
-from itertools import islice
+from dataclasses import replace
 from urllib.parse import quote, urljoin
 
 from kw2rdf.language.normalize import singular_form, words
 from kw2rdf.namespaces import DEFAULT_BASE
 from kw2rdf.rdf.terms import is_iri
+from kw2rdf.support.tables import TOP_LINES, Header, Table
 from kw2rdf.vocabulary.listing import NO_BASE, FormatError, Label, LabelKind, Listing
 
 _Row = tuple[int, list[str]]  # a line number and the cells
@@ -18,37 +18,32 @@ _TERMS = DEFAULT_BASE + "term/"
 _IRI = re.compile(r"<[^<>]+>$|(?:https?://|urn:|info:)\S+$")
 _IRI_COLUMNS = ("uri", "iri")
 _LABEL_COLUMN = re.compile(r"(?:pref[ _]?)?(?:label|term)s?(?:[ _@-]([a-z]{2,3}(?:-\w+)?))?")
-_HEADER_LINES = 20  # a spreadsheet may have a title and notes above its table
 
 
 def read_table(text: str, extension: str, base: str | None, language: str) -> Listing:
     """A table of IRIs and labels, or else a list with one term on each line."""
-    starts = [
-        (number, len(cells[0]), delimiter)
-        for delimiter in "\t,;|"
-        for number, cells in islice(_rows(text, delimiter), _HEADER_LINES)
-        if len(cells) > 1 and (_IRI.match(cells[0]) or any(cell.lower() in _IRI_COLUMNS for cell in cells))
-    ]
+    table = Table(io.StringIO(text))
+    starts = [header for header in table.possible_headers() if _starts_table([cell.strip() for cell in header.cells])]
     if not starts:
         return _list(_terms(text, extension, language), base, language)
-    first_line, _, delimiter = min(starts)
-    rows = [row for row in _rows(text, delimiter) if row[0] >= first_line]
-    if _IRI.match(rows[0][1][0]):  # Annif's TSV has no header
-        return _concepts(rows, (0, {1: ""}), base)
-    return _concepts(rows[1:], _columns(first_line, [cell.lower() for cell in rows[0][1]]), base)
+    first = min(starts, key=lambda header: (header.line, len(header.cells[0])))
+    if _IRI.match(first.cells[0].strip()):  # Annif's TSV has no header
+        return _concepts(_rows(table, replace(first, line=first.line - 1)), (0, {1: ""}), base)
+    return _concepts(_rows(table, first), _columns(first.line, [cell.strip().lower() for cell in first.cells]), base)
 
 
-def _rows(text: str, delimiter: str) -> Iterator[_Row]:
-    reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
-    last_line = 0
-    try:
-        for row in reader:
-            cells = [cell.strip() for cell in row]
-            if any(cells) and not cells[0].startswith("# "):
-                yield last_line + 1, cells
-            last_line = reader.line_num
-    except csv.Error as error:
-        raise FormatError(f"the quotes that open at line {last_line + 1} never close") from error
+def _starts_table(cells: list[str]) -> bool:
+    if len(cells) < 2 or cells[0].startswith("# "):
+        return False
+    return bool(_IRI.match(cells[0])) or any(cell.lower() in _IRI_COLUMNS for cell in cells)
+
+
+def _rows(table: Table, header: Header) -> Iterator[_Row]:
+    for number, cells in table.rows(header):
+        if cells is None:
+            raise FormatError(f"the quotes that open at line {number} never close")
+        if not cells[0].startswith("# "):
+            yield number, [cell.strip() for cell in cells]
 
 
 def _columns(number: int, names: list[str]) -> tuple[int, dict[int, str]]:
@@ -59,7 +54,7 @@ def _columns(number: int, names: list[str]) -> tuple[int, dict[int, str]]:
     return next(at for at, name in enumerate(names) if name in _IRI_COLUMNS), labels
 
 
-def _concepts(rows: list[_Row], columns: tuple[int, dict[int, str]], base: str | None) -> Listing:
+def _concepts(rows: Iterator[_Row], columns: tuple[int, dict[int, str]], base: str | None) -> Listing:
     iri_column, label_columns = columns
     listing = Listing()
     for number, row in rows:
@@ -81,7 +76,7 @@ def _concepts(rows: list[_Row], columns: tuple[int, dict[int, str]], base: str |
 def _terms(text: str, extension: str, language: str) -> list[str]:
     """The terms of a list. A header such as "Term" is optional, and a title may stand apart above it."""
     if extension == "csv":
-        rows = list(_rows(text.removeprefix("sep=,"), ","))
+        rows = list(_rows(Table(io.StringIO(text.removeprefix("sep=,"))), Header(0, ",", ["term"])))
     else:
         lines = enumerate(map(str.strip, text.split("\n")), 1)
         rows = [(number, line.split("\t")) for number, line in lines if line and not line.startswith("# ")]
@@ -89,7 +84,7 @@ def _terms(text: str, extension: str, language: str) -> list[str]:
     has_header, previous = False, 0
     for number, cells in rows:
         term = ", ".join(filter(None, cells))
-        opens_table = not terms or (extension == "csv" and previous + 1 < number <= _HEADER_LINES)
+        opens_table = not terms or (extension == "csv" and previous + 1 < number <= TOP_LINES)
         if opens_table and not has_header and _LABEL_COLUMN.fullmatch(term.lower()):
             terms, has_header = [], True
         elif (term not in cells and not has_header) or "\n" in term or _IRI.search(term):

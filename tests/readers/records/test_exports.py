@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 
 from kw2rdf.document import paper_iri
 from kw2rdf.readers import Selection
-from kw2rdf.readers.records import bibtex
-from kw2rdf.readers.records.latex import from_latex
+from kw2rdf.readers.records.citations import bibtex
+from kw2rdf.readers.records.citations.latex import from_latex
 from tests.readers.helpers import attempt, documents, from_inputs, titles
 
 BIBTEX = r"""% Encoding: UTF-8

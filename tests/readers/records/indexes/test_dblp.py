@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from kw2rdf.document import paper_iri
 from kw2rdf.readers import ReadOptions, Source, identify, read_source, split_source
-from kw2rdf.readers.records import dblp_rdf
+from kw2rdf.readers.records.indexes import dblp_rdf
 from tests.helpers import EXAMPLES, invoke
 from tests.readers.helpers import attempt, documents, parted, titles
 

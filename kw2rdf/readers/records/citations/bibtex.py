@@ -11,7 +11,7 @@ from bibtexparser.splitter import Splitter
 
 from kw2rdf.document import Document
 from kw2rdf.errors import Failure, ReadError
-from kw2rdf.readers.records.latex import from_latex
+from kw2rdf.readers.records.citations.latex import from_latex
 from kw2rdf.readers.records.record import find_identifiers, keywords_of, record_document
 from kw2rdf.readers.source import FILTERED_OUT, Limits, PassedOver, ReadOptions, ReadResult, Source
 

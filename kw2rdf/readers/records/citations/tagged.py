@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from functools import partial
 from itertools import chain
 
 from kw2rdf.document import Document
@@ -36,7 +35,7 @@ class _Dialect:
 
 _DIALECTS = (
     _Dialect(
-        re.compile(r"[\ufeff \t]*+([A-Za-z][A-Za-z0-9])(?:\s\s[-–]|\s[-–](?!\S)|(?<=[Ee][Rr])\s*$)"),
+        re.compile(r"[ \t]*+([A-Za-z][A-Za-z0-9])(?:\s\s[-–]|\s[-–](?!\S)|(?<=[Ee][Rr])\s*$)"),
         first="TY",
         last="ER",
         one_a_line=("KW", "AU", "A1", "UR"),
@@ -50,7 +49,7 @@ _DIALECTS = (
         links=("DO", "UR", "L2", "L3", "M3"),
     ),
     _Dialect(
-        re.compile(r"\ufeff?([A-Za-z][A-Za-z0-9])(?: |$)"),
+        re.compile(r"([A-Za-z][A-Za-z0-9])(?: |$)"),
         first="PT",
         last="ER",
         one_a_line=("AF", "AU"),
@@ -64,7 +63,7 @@ _DIALECTS = (
         links=("DI",),
     ),
     _Dialect(
-        re.compile(r"\ufeff?([A-Za-z]{2,4}) *- "),
+        re.compile(r"([A-Za-z]{2,4}) *- "),
         first="PMID",
         last="",
         one_a_line=(),
@@ -78,7 +77,7 @@ _DIALECTS = (
         links=("LID", "AID"),
     ),
     _Dialect(
-        re.compile(r"\ufeff?(%\S) "),
+        re.compile(r"(%\S) "),
         first="%0",
         last="",
         one_a_line=("%K",),
@@ -95,8 +94,8 @@ _DIALECTS = (
 
 
 def read_ris(source: Source, options: ReadOptions) -> Iterator[ReadResult]:
-    with source.open_text(options.encoding) as file:
-        numbered = enumerate(iter(partial(file.readline, options.limits.size + 1), ""), 1)
+    with source.open_lines(options) as lines:
+        numbered = enumerate(lines, 1)
         dialect, top = _find_dialect(numbered, source.name, options.limits)
         for number, record in _records(chain(top, numbered), dialect, source.name, options.limits):
             place = f"{source.name}, line {number}"

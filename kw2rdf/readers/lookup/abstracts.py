@@ -1,4 +1,4 @@
-"""Better than titles: adding abstracts and full texts to bare records."""
+"""Adding abstracts to bare records, by DOI."""
 
 import sqlite3
 import time
@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from kw2rdf.document import Document, paper_iri
+from kw2rdf.document import Document
 from kw2rdf.errors import Failure
 from kw2rdf.readers.lookup.abstract_services import SERVICES, AbstractService
-from kw2rdf.readers.lookup.local_texts import LocalTexts, local_texts, open_cache
+from kw2rdf.readers.lookup.local_texts import local_texts, open_cache
 from kw2rdf.readers.records.record import without_markup
 from kw2rdf.readers.source import ReadOptions
 from kw2rdf.support import net
@@ -21,13 +21,11 @@ _ASK_AGAIN_SECONDS = 90 * 86_400  # after a service had no abstract
 _MOST_HELD_BACK = 20_000
 
 
-def with_richer_text(results: _Results, options: ReadOptions) -> _Results:
-    """The same records under the same IRIs, with the text that `pdfs` and `abstracts` have for them."""
-    if options.pdfs:
-        results = _with_full_texts(results, options.pdfs, options)
-    if options.abstracts and options.abstracts in SERVICES:
-        return _with_fetched_abstracts(results, options.abstracts)
-    return _with_local_abstracts(results, Path(options.abstracts), options) if options.abstracts else results
+def with_abstracts(results: _Results, origin: str, options: ReadOptions) -> _Results:
+    """The same records, with the abstracts that a service or a file of records has for their DOIs."""
+    if origin in SERVICES:
+        return _with_fetched_abstracts(results, origin)
+    return _with_local_abstracts(results, Path(origin), options)
 
 
 def _wanted_doi(result: Document | Failure) -> str:
@@ -85,26 +83,3 @@ def _with_local_abstracts(results: _Results, path: Path, options: ReadOptions) -
                 abstract = next((match.abstract for match in texts.with_doi(doi) if match.abstract), "")
                 result = replace(result, abstract=abstract, reader="abstracts-file") if abstract else result
             yield result
-
-
-def _with_full_texts(results: _Results, folder: Path, options: ReadOptions) -> _Results:
-    with local_texts(folder, options) as texts:
-        for result in results:
-            if isinstance(result, Document) and result.extent != "fulltext":
-                result = _with_full_text(result, texts)
-            yield result
-
-
-def _with_full_text(record: Document, texts: LocalTexts) -> Document:
-    for paper in texts.papers_for(record):
-        if paper.extent == "fulltext":
-            richer = replace(
-                record,
-                abstract=record.abstract or paper.abstract,
-                keywords=record.keywords or paper.keywords,
-                text=paper.text,
-                sections=paper.sections,
-                reader=paper.reader,
-            )
-            return richer if paper_iri(richer) == paper_iri(record) else replace(richer, iri=paper_iri(record))
-    return record

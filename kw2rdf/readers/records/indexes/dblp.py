@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from kw2rdf.document import Document
 from kw2rdf.errors import Failure, ReadError
 from kw2rdf.readers.fields import find_year, one_line
-from kw2rdf.readers.pieces import DBLP_HEAD, DBLP_TAG, DBLP_TAIL, DBLP_TYPES
+from kw2rdf.readers.kinds import DBLP_SPLITTING, DBLP_TAG, DBLP_TYPES
 from kw2rdf.readers.records.record import find_identifiers
 from kw2rdf.readers.source import FILTERED_OUT, PassedOver, ReadOptions, ReadResult, Source
 from kw2rdf.readers.xml import Element, parse, text_of
@@ -23,9 +23,9 @@ def read_dblp(source: Source, options: ReadOptions) -> Iterator[ReadResult]:
     try:
         root = parse(data, source.name)
     except ReadError:
-        if not (head := DBLP_HEAD.match(data)):
+        if not (head := DBLP_SPLITTING.head.match(data)):
             raise
-        parse(head[0] + DBLP_TAIL, source.name)  # a fault in the head is one fault, and not every record's
+        parse(head[0] + DBLP_SPLITTING.tail, source.name)  # a fault in the head is one fault, and not every record's
         yield from _one_by_one(head[0], data[head.end() :], source, options)
     else:
         yield from _records(root, source, options)
@@ -45,12 +45,12 @@ def _one_by_one(head: bytes, body: bytes, source: Source, options: ReadOptions) 
     """Parse a faulty piece record by record, so that only the faulty ones are lost."""
     starts = [match.start() for match in _RECORD_START.finditer(body)]
     for start, end in zip([0, *starts], [*starts, None], strict=True):
-        record, tail, _ = body[start:end].partition(DBLP_TAIL)
+        record, tail, _ = body[start:end].partition(DBLP_SPLITTING.tail)
         key = _KEY.search(record)
         name = f"{source.name}, record {key[1].decode('latin-1')}" if key else source.name
         is_cut_short = end is None and not tail
         try:
-            root = parse(head + record + (b"" if is_cut_short else DBLP_TAIL), name)
+            root = parse(head + record + (b"" if is_cut_short else DBLP_SPLITTING.tail), name)
         except ReadError as error:
             message = f"{name} is where the file is cut short; fetch it again" if is_cut_short else str(error)
             yield Failure(source.name, re.sub(r", line \d+, column \d+", "", message))  # they count from the record

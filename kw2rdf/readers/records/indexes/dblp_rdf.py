@@ -10,7 +10,7 @@ from kw2rdf.document import PUBLIC_IRI_PREFIXES, Document
 from kw2rdf.errors import ReadError
 from kw2rdf.rdf.loading import read_quads
 from kw2rdf.readers.fields import find_year, one_line
-from kw2rdf.readers.records.dblp import UNTITLED, dblp_identifiers, dblp_names, dblp_title
+from kw2rdf.readers.records.indexes.dblp import UNTITLED, dblp_identifiers, dblp_names, dblp_title
 from kw2rdf.readers.source import FILTERED_OUT, ReadOptions, ReadResult, Source
 
 _SCHEMA = "https://dblp.org/rdf/schema#"

@@ -1,0 +1,1 @@
+"""The formats of reference managers and of "export citation" buttons."""
