@@ -4,7 +4,6 @@ import gzip
 import lzma
 import re
 import zlib
-from codecs import BOM_UTF8
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import IO, Any
@@ -15,6 +14,7 @@ from lxml import etree
 from kw2rdf.errors import ReadError
 from kw2rdf.namespaces import PREFIXES
 from kw2rdf.rdf.terms import NO_BASE
+from kw2rdf.support.files import skip_bom
 
 _OPENERS: dict[str, Callable[[Path, str], Any]] = {".gz": gzip.open, ".xz": lzma.open}
 # The content tells RDF/XML from Turtle, as editors save both under the same extensions. N-Triples is Turtle too.
@@ -42,9 +42,7 @@ def read_quads(file: IO[bytes], name: str, base: str | None = None) -> Iterator[
 
     Relative IRIs are resolved against `base`, or else against `NO_BASE`.
     """
-    start = file.read(1024)
-    file.seek(len(BOM_UTF8) if start.startswith(BOM_UTF8) else 0)
-    is_xml = _XML_START.match(start.removeprefix(BOM_UTF8))
+    is_xml = _XML_START.match(skip_bom(file))
     syntax = ox.RdfFormat.RDF_XML if is_xml else rdf_format(name) or ox.RdfFormat.TURTLE
     try:
         if syntax == ox.RdfFormat.RDF_XML:

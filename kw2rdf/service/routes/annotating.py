@@ -15,7 +15,7 @@ from kw2rdf.errors import ReadError, UsageError
 from kw2rdf.rdf.formats import EXTENSIONS, MEDIA_TYPES, check_format
 from kw2rdf.rdf.results import result
 from kw2rdf.rdf.writer import serialize
-from kw2rdf.readers import ReadOptions, Source, identify, read
+from kw2rdf.readers import ReadOptions, Source, identify, kind_of, read
 from kw2rdf.readers.records.document_json import to_json
 from kw2rdf.review.marking import marked
 from kw2rdf.review.papers import paper_of
@@ -27,8 +27,6 @@ from kw2rdf.service.state import WRITES, Service, TheDesk, TheService
 
 router = APIRouter(tags=["Annotating"])
 
-# Not PostScript, which is a program and can read files, nor a kind whose reader might follow a reference.
-_SAFE_KINDS = ("pdf", "tei", "jats", "text", "jsonl", "json", "csl", "openalex", "bibtex", "ris", "csv")
 _SETTINGS = {"top", "threshold", "detail"}
 _FORMATS = {"application/json": "json"} | {media_type: name for name, media_type in MEDIA_TYPES.items()}
 
@@ -54,7 +52,7 @@ class Submission:
 
     def document(self, reading: ReadOptions) -> Document:
         source = identify(self.file or _record(self.fields), reading)
-        if source.kind not in _SAFE_KINDS:
+        if not kind_of(source).is_safe:
             raise ReadError(
                 f"{source.name} is of a kind that the server does not read; send a PDF, a text file or a record"
             )

@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 from urllib.parse import quote, urljoin
 
-from kw2rdf.language.normalize import singular_form, words
+from kw2rdf.language import analyser_for
+from kw2rdf.language.normalize import words
 from kw2rdf.namespaces import DEFAULT_BASE
 from kw2rdf.rdf.terms import is_iri
 from kw2rdf.support.tables import TOP_LINES, Header, Table
@@ -101,6 +102,6 @@ def _list(terms: list[str], base: str | None, language: str) -> Listing:
     """Each term is a concept. Its IRI comes from the term alone, so it survives any edit of the rest."""
     listing = Listing(scheme=base or _TERMS)
     for term in terms:
-        slug = quote(singular_form(term, language).replace(" ", "-"), safe="")
+        slug = quote(analyser_for(language).singular_form(term).replace(" ", "-"), safe="")
         listing.entries[listing.scheme + slug].labels.append(Label(LabelKind.PREFERRED, term))
     return listing
