@@ -5,9 +5,7 @@ and recorded again afterwards, so an interruption costs at most a repeat.
 """
 
 import hashlib
-import sqlite3
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
 from pathlib import Path
 from typing import Protocol
 from urllib.parse import quote_from_bytes, unquote_to_bytes
@@ -16,6 +14,7 @@ import orjson
 
 from kw2rdf.errors import StoreError
 from kw2rdf.identity.paper_version import PaperVersion
+from kw2rdf.support.database import Database, as_json
 
 FORMAT = 1
 
@@ -34,11 +33,10 @@ class Ledger(Protocol):
     def close(self) -> None: ...
 
 
-_TABLES = f"""
+_SCHEMA = """
     PRAGMA journal_mode = WAL;
     CREATE TABLE IF NOT EXISTS papers (graph, iri, entry, PRIMARY KEY (graph, iri)) WITHOUT ROWID;
     CREATE TABLE IF NOT EXISTS names (graph, name, iri, PRIMARY KEY (graph, name, iri)) WITHOUT ROWID;
-    PRAGMA user_version = {FORMAT};
 """
 
 
@@ -46,23 +44,20 @@ class FileLedger:
     """The ledger of one graph of an embedded store, in an SQLite file that is created at the first entry."""
 
     def __init__(self, path: Path, graph: str) -> None:
+        self._database = Database(path, _SCHEMA, version=FORMAT, remedy="delete it, and the work is done again")
         self._path = path
         self._graph = graph
-        self._connection: sqlite3.Connection | None = None
 
     def find(self, names: Iterable[str]) -> list[PaperVersion]:
-        if not self._path.exists():
-            return []
         query = """
             SELECT entry FROM papers WHERE graph = :graph AND iri IN (
                 SELECT iri FROM names WHERE graph = :graph AND name IN (SELECT value FROM json_each(:names)))
         """
-        with self._transaction() as database:
-            rows = database.execute(query, {"graph": self._graph, "names": orjson.dumps(list(names)).decode()})
-            return [PaperVersion(*orjson.loads(entry)) for (entry,) in rows]
+        rows = self._database.rows(query, {"graph": self._graph, "names": as_json(list(names))})
+        return [PaperVersion(*orjson.loads(entry)) for (entry,) in rows]
 
     def record(self, entries: Sequence[PaperVersion]) -> None:
-        with self._transaction() as database:
+        with self._database.transaction() as database:
             papers = ((self._graph, entry.iri, orjson.dumps(tuple(entry))) for entry in entries)
             database.executemany("INSERT OR REPLACE INTO papers VALUES (?, ?, ?)", papers)
             database.executemany("INSERT OR IGNORE INTO names VALUES (?, ?, ?)", self._names(entries))
@@ -70,44 +65,22 @@ class FileLedger:
     def forget(self, papers: Iterable[str]) -> None:
         wanted = set(papers)
         if entries := [entry for entry in self.find(wanted) if entry.iri in wanted]:
-            with self._transaction() as database:
+            with self._database.transaction() as database:
                 keys = ((self._graph, entry.iri) for entry in entries)
                 database.executemany("DELETE FROM papers WHERE graph = ? AND iri = ?", keys)
                 database.executemany("DELETE FROM names WHERE graph = ? AND name = ? AND iri = ?", self._names(entries))
 
     def clear(self) -> None:
         if self._path.exists():
-            with self._transaction() as database:
+            with self._database.transaction() as database:
                 database.execute("DELETE FROM papers WHERE graph = ?", [self._graph])
                 database.execute("DELETE FROM names WHERE graph = ?", [self._graph])
 
     def close(self) -> None:
-        if self._connection:
-            self._connection.close()
-            self._connection = None
+        self._database.close()
 
     def _names(self, entries: Iterable[PaperVersion]) -> Iterator[tuple[str, str, str]]:
         return ((self._graph, name, entry.iri) for entry in entries for name in entry.names)
-
-    @contextmanager
-    def _transaction(self) -> Iterator[sqlite3.Connection]:
-        try:
-            self._connection = self._connection or self._connect()
-            with self._connection:
-                yield self._connection
-        except sqlite3.OperationalError as error:
-            raise StoreError(f"{self._path} cannot be written: {error}; check the free space and run again") from error
-        except sqlite3.DatabaseError as error:
-            raise StoreError(f"{self._path} is damaged: {error}; delete it, and the work is done again") from error
-
-    def _connect(self) -> sqlite3.Connection:
-        connection = sqlite3.connect(self._path, check_same_thread=False)
-        (version,) = connection.execute("PRAGMA user_version").fetchone()
-        if version:
-            _check_format(version, self._path)
-        else:
-            connection.executescript(_TABLES)
-        return connection
 
 
 _VALUE = "<http://www.w3.org/1999/02/22-rdf-syntax-ns#value>"
@@ -164,14 +137,10 @@ class GraphLedger:
 
     def _decode(self, value: str) -> PaperVersion:
         version, *fields = orjson.loads(unquote_to_bytes(value))
-        _check_format(version, self._graph)
+        if version > FORMAT:
+            raise StoreError(f"{self._graph} has format {version}, and this release reads {FORMAT}; upgrade kw2rdf")
         return PaperVersion(*fields)
 
 
 def _requests(items: Sequence[str]) -> Iterator[str]:
     return (" ".join(items[start : start + _PER_REQUEST]) for start in range(0, len(items), _PER_REQUEST))
-
-
-def _check_format(version: int, where: object) -> None:
-    if version > FORMAT:
-        raise StoreError(f"{where} has ledger format {version}, and this release reads format {FORMAT}; upgrade kw2rdf")
