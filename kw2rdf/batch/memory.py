@@ -1,11 +1,14 @@
-"""Two habits of the runtime that each cost a tenth of a large run."""
+"""Settings of the garbage collector and of malloc. Either default cost a tenth of the time of a dblp run."""
 
+import ctypes
 import gc
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cache
 
 _OBJECTS_BETWEEN_COLLECTIONS = 200_000
+_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3  # see mallopt(3)
+_LARGEST_ARRAY_BYTES = 30 << 20  # just under the most that M_MMAP_THRESHOLD may be
 
 
 @contextmanager
@@ -23,8 +26,8 @@ def tuned_memory() -> Iterator[None]:
 
 @cache
 def _keep_freed_pages() -> None:
-    """glibc gives freed arrays back to the system, and faults them in again for the next batch.
-
-    Once a block has been freed, it keeps up to twice that size instead; see M_MMAP_THRESHOLD in mallopt(3).
-    """
-    bytes(30 << 20)
+    """Otherwise each batch's arrays go back to the system, and the next batch has to fault them in again."""
+    with suppress(AttributeError, OSError, TypeError):  # a C library without mallopt
+        mallopt = ctypes.CDLL(None).mallopt
+        mallopt(_M_MMAP_THRESHOLD, _LARGEST_ARRAY_BYTES)
+        mallopt(_M_TRIM_THRESHOLD, 2 * _LARGEST_ARRAY_BYTES)

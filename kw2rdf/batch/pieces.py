@@ -30,7 +30,7 @@ class Piece:
         return any(isinstance(item, Source) and item.kind in _SLOW_KINDS for item in self.items)
 
     def key(self, salt: str) -> str:
-        """A hash of its bytes, under which what they held can be recalled. Empty unless it is all sources."""
+        """A hash of its bytes, under which what they held can be found again. Empty unless it is all sources."""
         digest = hashlib.sha256(salt.encode())
         for item in self.items:
             if not isinstance(item, Source):

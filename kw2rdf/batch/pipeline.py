@@ -1,6 +1,6 @@
 """From pieces to results, in input order: read, settle identifiers, look for earlier work, and do the rest.
 
-Workers cannot see the ledger. So a piece is first only scanned, and then goes out again for the papers that are
+Workers cannot see the ledger. So a piece is first only read, and then goes out again for the papers that are
 pending. While pieces turn out to be all new, as in a first run, both steps are done in one task.
 """
 
@@ -11,8 +11,8 @@ from contextlib import closing
 from dataclasses import dataclass, field
 from typing import Any
 
-from kw2rdf.batch.destinations.interface import Destination, FinishedPiece, Pick
-from kw2rdf.batch.executors.local import Executor, Pending, Ready
+from kw2rdf.batch.destinations.interface import Destination, FinishedPiece, Location
+from kw2rdf.batch.executors.local import Executor, Pending, ready
 from kw2rdf.batch.pieces import Piece
 from kw2rdf.batch.task import Job, PieceContents, Task, TaskResult
 from kw2rdf.errors import Failure, Kw2rdfError
@@ -30,11 +30,11 @@ class _Step:
     piece: Piece
     key: str
     pending: Pending
-    recalled: bool = False
-    scan: PieceContents = field(default_factory=PieceContents)
-    ruling: Resolution = field(default_factory=lambda: Resolution(0, {}))
-    picks: dict[int, Pick] = field(default_factory=dict)  # by place
-    fresh: int = 0
+    was_saved: bool = False
+    contents: PieceContents = field(default_factory=PieceContents)
+    resolution: Resolution = field(default_factory=lambda: Resolution(0, {}))
+    locations: dict[int, Location] = field(default_factory=dict)  # by position
+    annotated: int = 0
 
 
 class Pipeline:
@@ -49,9 +49,9 @@ class Pipeline:
 
     def results(self, pieces: Iterable[Piece]) -> Iterator[FinishedPiece]:
         stored = (lambda names: []) if self._force else self._destination.stored
-        with closing(Resolver(self._job.annotator.settings.base, self._destination.repeats, stored)) as claims:
-            scanned = self._in_order(map(self._start, pieces))
-            planned = self._in_order(self._plan(step, number, claims) for number, step in enumerate(scanned))
+        with closing(Resolver(self._job.annotator.settings.base, self._destination.repeats, stored)) as resolver:
+            read = self._in_order(map(self._start, pieces))
+            planned = self._in_order(self._plan(step, number, resolver) for number, step in enumerate(read))
             yield from map(self._conclude, planned)
 
     def _in_order(self, steps: Iterator[_Step]) -> Iterator[_Step]:
@@ -69,67 +69,71 @@ class Pipeline:
 
     def _start(self, piece: Piece) -> _Step:
         key = piece.key(f"{self._job.salt} {self._job.reading}") if self._destination.wants_key(piece) else ""
-        if key and not self._force and (scan := self._destination.recall(piece, key)):
-            return _Step(piece, key, Ready(TaskResult(scan)), recalled=True)
+        if key and not self._force and (contents := self._destination.saved_contents(piece, key)):
+            return _Step(piece, key, ready(TaskResult(contents)), was_saved=True)
         at_once = (self._all_new or piece.is_slow_to_read) and not self._job.complete
         return _Step(piece, key, self._executor.submit(Task(piece, None if at_once else {})))
 
-    def _plan(self, step: _Step, number: int, claims: Resolver) -> _Step:
-        outcome = self._outcome(step)
-        step.scan = outcome.scan
-        step.ruling = claims.rule(number, step.scan.entries)
-        entries = step.ruling.entries
-        if entries and not self._force:
-            step.picks = self._destination.locate(step.ruling)
-            self._all_new = not step.picks
-        as_read = {place for place in outcome.done if entries.get(place) is step.scan.entries[place]}
-        self._take(step, outcome, as_read - step.picks.keys())
-        wanted = {place: entry for place, entry in entries.items() if place not in step.picks}
-        step.pending = self._executor.submit(Task(step.piece, wanted)) if wanted else Ready(TaskResult(step.scan))
+    def _plan(self, step: _Step, number: int, resolver: Resolver) -> _Step:
+        result = self._result_of(step)
+        step.contents = result.contents
+        step.resolution = resolver.resolve(number, step.contents.versions)
+        versions = step.resolution.versions
+        if versions and not self._force:
+            step.locations = self._destination.locate(step.resolution)
+            self._all_new = not step.locations
+        as_read = {position for position in result.done if versions.get(position) is step.contents.versions[position]}
+        self._take(step, result, as_read - step.locations.keys())
+        wanted = {position: version for position, version in versions.items() if position not in step.locations}
+        step.pending = self._executor.submit(Task(step.piece, wanted)) if wanted else ready(TaskResult(step.contents))
         return step
 
     def _conclude(self, step: _Step) -> FinishedPiece:
-        outcome, scan = self._outcome(step), step.scan
-        failures = scan.failures + outcome.undone
-        if outcome.scan is scan or _digests(outcome.scan) == _digests(scan):
-            self._take(step, outcome, set(outcome.done))
+        result, contents = self._result_of(step), step.contents
+        failures = contents.failures + result.late_failures
+        if result.contents is contents or _digests(result.contents) == _digests(contents):
+            self._take(step, result, set(result.done))
         else:
-            failures += [failure for failure in outcome.scan.failures if failure not in failures] or _changed(scan)
-            scan.lasting = False
-        self.passed_over += scan.passed_over
-        places = sorted(step.picks)
+            failures += [failure for failure in result.contents.failures if failure not in failures] or _changed(
+                contents
+            )
+            contents.reusable = False
+        self.passed_over += contents.passed_over
+        positions = sorted(step.locations)
         return FinishedPiece(
-            key=step.key if scan.lasting else "",
-            recalled=step.recalled,
-            scan=scan,
-            ruling=step.ruling,
-            entries=[step.ruling.entries[place] for place in places],
-            picks=[step.picks[place] for place in places],
-            fresh=step.fresh,
+            key=step.key if contents.reusable else "",
+            was_saved=step.was_saved,
+            contents=contents,
+            resolution=step.resolution,
+            versions=[step.resolution.versions[position] for position in positions],
+            locations=[step.locations[position] for position in positions],
+            annotated=step.annotated,
             failures=failures,
             reached=step.piece.reached,
         )
 
-    def _take(self, step: _Step, outcome: TaskResult, places: set[int]) -> None:
-        if places:
-            origin: Any = self._destination.receive(outcome.rendered)
-            step.picks |= {place: (origin, index) for index, place in enumerate(outcome.done) if place in places}
-            step.fresh += len(places)
+    def _take(self, step: _Step, result: TaskResult, positions: set[int]) -> None:
+        if positions:
+            origin: Any = self._destination.receive(result.rendered)
+            step.locations |= {
+                position: (origin, index) for index, position in enumerate(result.done) if position in positions
+            }
+            step.annotated += len(positions)
 
-    def _outcome(self, step: _Step) -> TaskResult:
-        outcome = step.pending.result()
-        for warning in outcome.warnings:
+    def _result_of(self, step: _Step) -> TaskResult:
+        result = step.pending.result()
+        for warning in result.warnings:
             if warning not in self._warned:  # each worker says once what one process would say once
                 logger.warning("%s", warning)
             if len(self._warned) < _MOST_WARNINGS_REMEMBERED:
                 self._warned.add(warning)
-        return outcome
+        return result
 
 
-def _digests(scan: PieceContents) -> list[tuple[str, str]]:
-    return [(entry.digest, entry.title) for entry in scan.entries]
+def _digests(contents: PieceContents) -> list[tuple[str, str]]:
+    return [(version.digest, version.title) for version in contents.versions]
 
 
-def _changed(scan: PieceContents) -> list[Failure]:
-    sources = dict.fromkeys(entry.source for entry in scan.entries)
+def _changed(contents: PieceContents) -> list[Failure]:
+    sources = dict.fromkeys(version.source for version in contents.versions)
     return [Failure(source, f"{source} changed while it was being read; run again") for source in sources]

@@ -11,7 +11,7 @@ from pathlib import Path
 from kw2rdf.annotation import Annotation
 from kw2rdf.annotator import Annotator
 from kw2rdf.batch.destinations.interface import Destination, FinishedPiece
-from kw2rdf.batch.executors.local import Executor, Growing, InProcess, PdfsApart, Threads
+from kw2rdf.batch.executors.local import Adaptive, Executor, InProcess, PdfsApart, Threads
 from kw2rdf.batch.pieces import Input, Piece, find_pieces, joined, stored_size
 from kw2rdf.batch.pipeline import Pipeline
 from kw2rdf.batch.summary import Observer, Summary
@@ -52,11 +52,11 @@ def run_batch(
         destination.open(force=force)
         with closing(_executor(job, workers, scheduler, total)) as executor, _flushing(destination, summary):
             pipeline = Pipeline(job, destination, executor, force=force)
-            for result in pipeline.results(_pieces(inputs, job, pipeline.passed_over, destination, observer)):
-                _report(result, summary, observer)
-                destination.write(result, summary)
+            for finished in pipeline.results(_pieces(inputs, job, pipeline.passed_over, destination, observer)):
+                _report(finished, summary, observer)
+                destination.write(finished, summary)
                 summary.seconds = time.monotonic() - start
-                observer.advanced(summary, min(result.reached / total, 1) if total and result.reached else None)
+                observer.advanced(summary, min(finished.reached / total, 1) if total and finished.reached else None)
         destination.finish(summary)
     report_passed_over(pipeline.passed_over)
     summary.seconds = time.monotonic() - start
@@ -69,9 +69,9 @@ def preview(
     """The annotations that a run would write. The destination is only asked what it has."""
     job = replace(_job(annotator, ReadOptions(), destination, complete), render=lambda annotations, _: annotations)
     pipeline = Pipeline(job, destination, InProcess(job), force=force)
-    for result in pipeline.results(_pieces(inputs, job, pipeline.passed_over)):
-        yield from result.failures
-        yield from (annotations[place] for annotations, place in result.picks if annotations)
+    for finished in pipeline.results(_pieces(inputs, job, pipeline.passed_over)):
+        yield from finished.failures
+        yield from (annotations[position] for annotations, position in finished.locations if annotations)
 
 
 def _job(annotator: Annotator, reading: ReadOptions, destination: Destination, complete: Complete | None) -> Job:
@@ -83,7 +83,7 @@ def _pieces(
     inputs: Iterable[Input], job: Job, passed_over: Counter[str], *writers: Destination | Observer
 ) -> Iterator[Piece]:
     size = _INCOMPLETE_PIECE_BYTES if job.complete else PIECE_BYTES
-    # Alone, a PDF is recalled whatever its neighbours are, and waits for GROBID beside the others.
+    # Alone, a PDF is found again whatever its neighbours are, and waits for GROBID beside the others.
     pdfs = 1 if job.salt or job.reading.grobid else _PDFS_AT_ONCE
     pieces = find_pieces(inputs, job.reading, passed_over, lambda path: any(writer.owns(path) for writer in writers))
     return joined(pieces, size, pdfs)
@@ -94,7 +94,7 @@ def _executor(job: Job, workers: int | None, scheduler: str | None, total: int |
         from kw2rdf.batch.executors.cluster import Cluster
 
         return Cluster(job.pickled(), scheduler)
-    local = Growing(job, workers, total)
+    local = Adaptive(job, workers, total)
     if job.reading.grobid and not workers:
         from kw2rdf.readers.papers.pdf.grobid import CONCURRENT_REQUESTS
 
@@ -113,11 +113,11 @@ def _flushing(destination: Destination, summary: Summary) -> Iterator[None]:
     destination.flush(summary)
 
 
-def _report(result: FinishedPiece, summary: Summary, observer: Observer) -> None:
-    for failure in result.failures:
+def _report(finished: FinishedPiece, summary: Summary, observer: Observer) -> None:
+    for failure in finished.failures:
         observer.failed(failure)
-    for clash in result.ruling.clashes:
+    for clash in finished.resolution.clashes:
         logger.warning("%s", clash)
-    summary.failed += len(result.failures)
-    summary.clashes += len(result.ruling.clashes)
-    summary.repeats += len(result.scan.entries) - len(result.ruling.entries)
+    summary.failed += len(finished.failures)
+    summary.clashes += len(finished.resolution.clashes)
+    summary.repeats += len(finished.contents.versions) - len(finished.resolution.versions)

@@ -18,7 +18,7 @@ from kw2rdf.batch.memory import tuned_memory
 from kw2rdf.batch.pieces import Piece, source_name
 from kw2rdf.document import PUBLIC_IRI_PREFIXES, Document, paper_iri, public_iri
 from kw2rdf.errors import Failure, UsageError
-from kw2rdf.identity.likeness import heading
+from kw2rdf.identity.likeness import title_or_opening
 from kw2rdf.identity.paper_version import PaperVersion
 from kw2rdf.readers import ReadOptions, Source, read_source
 
@@ -42,18 +42,18 @@ class Task:
 class PieceContents:
     """What a piece holds."""
 
-    entries: list[PaperVersion] = field(default_factory=list)
+    versions: list[PaperVersion] = field(default_factory=list)
     failures: list[Failure] = field(default_factory=list)
     passed_over: Counter[str] = field(default_factory=Counter)
-    lasting: bool = True  # whether reading the same bytes again would have nothing more to tell
+    reusable: bool = True  # whether reading the same bytes again would have nothing more to tell
 
 
 @dataclass(slots=True)
 class TaskResult:
-    scan: PieceContents
-    done: list[int] = field(default_factory=list)  # the places of the papers in `rendered`
+    contents: PieceContents
+    done: list[int] = field(default_factory=list)  # the positions of the papers in `rendered`
     rendered: Any = None
-    undone: list[Failure] = field(default_factory=list)  # papers that were read and wanted, and then failed
+    late_failures: list[Failure] = field(default_factory=list)  # papers that were read and wanted, and then failed
     warnings: list[str] = field(default_factory=list)  # logged in another process
 
 
@@ -69,25 +69,25 @@ class Job:
 
     @tuned_memory()
     def __call__(self, task: Task) -> TaskResult:
-        outcome = TaskResult(PieceContents())
-        documents, entries = [], []
-        for place, document in enumerate(self._read(task.piece, outcome.scan)):
-            entry = outcome.scan.entries[place]
-            if (wanted := entry if task.wanted is None else task.wanted.get(place)) is None:
+        result = TaskResult(PieceContents())
+        documents, versions = [], []
+        for position, document in enumerate(self._read(task.piece, result.contents)):
+            version = result.contents.versions[position]
+            if (wanted := version if task.wanted is None else task.wanted.get(position)) is None:
                 continue
-            if len(wanted.claims) < len(entry.claims):
-                document = _with_only(wanted.claims, wanted.iri, document)
+            if len(wanted.identifiers) < len(version.identifiers):
+                document = _with_only(wanted.identifiers, wanted.iri, document)
             prepared = self.complete(document) if self.complete else document
             if isinstance(prepared, Failure):
-                outcome.undone.append(prepared)
+                result.late_failures.append(prepared)
             else:
                 documents.append(prepared)
-                entries.append(wanted)
-                outcome.done.append(place)
+                versions.append(wanted)
+                result.done.append(position)
         if documents:
             with _one_at_a_time:
-                outcome.rendered = self.render(list(self.annotator.annotate_all(documents)), entries)
-        return outcome
+                result.rendered = self.render(list(self.annotator.annotate_all(documents)), versions)
+        return result
 
     def pickled(self) -> bytes:
         file = io.BytesIO()
@@ -97,33 +97,33 @@ class Job:
             raise UsageError(f"workers need functions and classes that a module exports ({error})") from error
         return file.getvalue()
 
-    def _read(self, piece: Piece, scan: PieceContents) -> Iterator[Document]:
+    def _read(self, piece: Piece, contents: PieceContents) -> Iterator[Document]:
         records: Iterable[Document | Failure]
         for item in piece.items:
             if isinstance(item, Source):
-                name, records = source_name(item), read_source(item, self.reading, scan.passed_over)
+                name, records = source_name(item), read_source(item, self.reading, contents.passed_over)
             else:
                 name, records = ("", [item]) if isinstance(item, Failure) else (item[0], [item[1]])
             for record in records:
                 if isinstance(record, Failure):
-                    scan.failures.append(record)
-                    scan.lasting = False
+                    contents.failures.append(record)
+                    contents.reusable = False
                     continue
                 if self.reading.grobid and _grobid_failed(record):
-                    scan.lasting = False
-                scan.entries.append(self._entry(record, name))
+                    contents.reusable = False
+                contents.versions.append(self._version(record, name))
                 yield record
 
-    def _entry(self, document: Document, source: str) -> PaperVersion:
+    def _version(self, document: Document, source: str) -> PaperVersion:
         settings = self.annotator.settings
-        claims = _claims(document, settings.base)
-        iri = claims[0] if claims else paper_iri(document, settings.base) if self.salt else ""
+        identifiers = _identifiers(document, settings.base)
+        iri = identifiers[0] if identifiers else paper_iri(document, settings.base) if self.salt else ""
         return PaperVersion(
             iri,
             _digest(document, self.salt) if self.salt else "",
-            claims if settings.describe_papers else (),  # a library's own resources are not ours to rename
+            identifiers if settings.describe_papers else (),  # a library's own resources are not ours to rename
             _EXTENTS[document.extent],
-            heading(document),
+            title_or_opening(document),
             document.authors[0] if document.authors else "",
             source,
         )
@@ -138,38 +138,38 @@ class _WorkerPickler(pickle.Pickler):
         return NotImplemented
 
 
-def fatal(task: Task) -> TaskResult:
-    """The outcome of a task that ends the workers that try it."""
-    places = {}
+def failed_task(task: Task) -> TaskResult:
+    """The result of a task that ends the workers that try it."""
+    where = {}
     for item in task.piece.items:
         if isinstance(item, Source):
-            places[item.name] = f"{item.name} from line {item.first_line:,}" if item.is_piece else item.name
+            where[item.name] = f"{item.name} from line {item.first_line:,}" if item.is_piece else item.name
         elif not isinstance(item, Failure):
-            places[item[0]] = item[0] or repr(heading(item[1]))
+            where[item[0]] = item[0] or repr(title_or_opening(item[1]))
     failures = [item for item in task.piece.items if isinstance(item, Failure)] + [
-        Failure(name, f"{place} was not done, as its worker died again and again; check the free memory, and run again")
-        for name, place in places.items()
+        Failure(name, f"{named} was not done, as its worker died again and again; check the free memory, and run again")
+        for name, named in where.items()
     ]
-    return TaskResult(PieceContents(failures=failures, lasting=False))
+    return TaskResult(PieceContents(failures=failures, reusable=False))
 
 
-def _claims(document: Document, base: str) -> list[str]:
-    claims = [paper_iri(document, base)] if document.iri else []
-    if identifiers := document.identifiers:
+def _identifiers(document: Document, base: str) -> list[str]:
+    identifiers = [paper_iri(document, base)] if document.iri else []
+    if given := document.identifiers:
         for scheme in PUBLIC_IRI_PREFIXES:
-            if identifiers.get(scheme) and (iri := public_iri(scheme, identifiers[scheme])) not in claims:
-                claims.append(iri)
-    return claims
+            if given.get(scheme) and (iri := public_iri(scheme, given[scheme])) not in identifiers:
+                identifiers.append(iri)
+    return identifiers
 
 
-def _with_only(claims: Sequence[str], iri: str, document: Document) -> Document:
+def _with_only(identifiers: Sequence[str], iri: str, document: Document) -> Document:
     """The document without the identifiers that another paper holds."""
-    identifiers = {
+    kept = {
         scheme: value
         for scheme, value in document.identifiers.items()
-        if scheme not in PUBLIC_IRI_PREFIXES or public_iri(scheme, value) in claims
+        if scheme not in PUBLIC_IRI_PREFIXES or public_iri(scheme, value) in identifiers
     }
-    return replace(document, iri=iri, identifiers=identifiers)
+    return replace(document, iri=iri, identifiers=kept)
 
 
 def _digest(document: Document, salt: str) -> str:

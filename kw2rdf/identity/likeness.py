@@ -14,7 +14,7 @@ _SUBTITLE = re.compile(r"[:.?!(\[–—]|\s-+\s")
 _TELLING_WORDS = 4  # "Preface" is many papers, and a title this long is one
 
 
-def heading(document: Document) -> str:
+def title_or_opening(document: Document) -> str:
     """The title, or else the opening words."""
     if document.title:
         return document.title[:300]
@@ -43,10 +43,10 @@ def same_paper(one: PaperVersion, other: PaperVersion) -> bool:
     return _likeness(shorter, longer) >= 0.85 and (not dropped or not added or _likeness(dropped, added) >= 0.7)
 
 
-def corrects(entry: PaperVersion, earlier: PaperVersion) -> bool:
-    """Whether `entry` is a new version of what an earlier run stored, although it looks like another paper."""
-    same_file = entry.source == earlier.source and entry.source not in ("", "-")
-    return entry.iri == earlier.iri and (same_file or not entry.iri.startswith(_OFTEN_MISCOPIED))
+def corrects(version: PaperVersion, earlier: PaperVersion) -> bool:
+    """Whether `version` is a new version of what an earlier run stored, although it looks like another paper."""
+    same_file = version.source == earlier.source and version.source not in ("", "-")
+    return version.iri == earlier.iri and (same_file or not version.iri.startswith(_OFTEN_MISCOPIED))
 
 
 def _main_title(title: str) -> list[str]:

@@ -9,7 +9,7 @@ class PaperVersion(NamedTuple):
 
     iri: str
     digest: str  # of its content, the model, the vocabularies and the settings
-    claims: Sequence[str]  # its own IRI and those of its public identifiers, in order of precedence
+    identifiers: Sequence[str]  # its own IRI and those of its public identifiers, in order of precedence
     extent: int  # 0 for a title, 1 for an abstract, 2 for a full text
     title: str
     author: str  # the first
@@ -18,4 +18,4 @@ class PaperVersion(NamedTuple):
 
     @property
     def names(self) -> set[str]:
-        return {self.iri, *self.claims, self.file} - {""}
+        return {self.iri, *self.identifiers, self.file} - {""}

@@ -2,7 +2,6 @@
 
 import hashlib
 import logging
-import sqlite3
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -11,22 +10,22 @@ from urllib.parse import unquote
 
 import orjson
 
-from kw2rdf.errors import StoreError
 from kw2rdf.identity.likeness import corrects, same_paper
 from kw2rdf.identity.paper_version import PaperVersion
+from kw2rdf.support.database import Database, as_json
 
 logger = logging.getLogger(__name__)
 
 # What becomes of a paper that comes twice: it is listed twice, its triples merge, or the later replaces the earlier.
 Repeats = Literal["list", "merge", "replace"]
-# The number of a piece, a place in it, and the paper there.
+# The number of a piece, a position in it, and the paper there.
 _Holder = tuple[int, int, PaperVersion]
 
-_TABLES = """
+_SCHEMA = """
     PRAGMA journal_mode = OFF;
     PRAGMA cache_size = -8000;
-    CREATE TABLE papers (serial INTEGER PRIMARY KEY, piece, entry);
-    CREATE TABLE claims (name PRIMARY KEY, serial) WITHOUT ROWID;
+    CREATE TABLE papers (serial INTEGER PRIMARY KEY, piece, version);
+    CREATE TABLE identifiers (name PRIMARY KEY, serial) WITHOUT ROWID;
 """
 
 
@@ -35,9 +34,9 @@ class Resolution:
     """What is to become of the papers of one piece."""
 
     piece: int
-    entries: dict[int, PaperVersion]  # by place, without needless repeats and without the identifiers that others hold
+    versions: dict[int, PaperVersion]  # by position; without repeats, and without other papers' identifiers
     clashes: list[str] = field(default_factory=list)  # one message each
-    overruled: list[tuple[int, PaperVersion]] = field(default_factory=list)  # older versions, each with its piece
+    superseded: list[tuple[int, PaperVersion]] = field(default_factory=list)  # older versions, each with its piece
 
 
 class Resolver:
@@ -47,114 +46,114 @@ class Resolver:
         self._base = base
         self._repeats = repeats
         self._stored = stored  # finds the papers that earlier runs left in the destination
-        self._database = sqlite3.connect("")
-        self._database.executescript(_TABLES)
+        self._database = Database(None, _SCHEMA)
         self._serial = 0
 
-    def rule(self, piece: int, entries: Sequence[PaperVersion]) -> Resolution:
-        """Settle the claims of the next piece. An identifier stays with the paper that claimed it first."""
-        ruling = Resolution(piece, dict(enumerate(entries)))
-        try:
-            if names := [name for entry in entries for name in self._names(entry)]:
-                self._settle(ruling, self._holders(names), self._stored_holders(entries))
-        except sqlite3.OperationalError as error:
-            raise StoreError(f"a temporary file cannot be written: {error}; free some space, or set TMPDIR") from error
-        return ruling
+    def resolve(self, piece: int, versions: Sequence[PaperVersion]) -> Resolution:
+        """Resolve the next piece. An identifier stays with the first paper that has it."""
+        resolution = Resolution(piece, dict(enumerate(versions)))
+        if names := [name for version in versions for name in self._names(version)]:
+            self._settle(resolution, self._holders(names), self._stored_holders(versions))
+        return resolution
 
     def close(self) -> None:
         self._database.close()
 
-    def _names(self, entry: PaperVersion) -> Sequence[str]:
-        return entry.claims or ([entry.iri] if self._repeats == "replace" else [])
+    def _names(self, version: PaperVersion) -> Sequence[str]:
+        return version.identifiers or ([version.iri] if self._repeats == "replace" else [])
 
     def _settle(
-        self, ruling: Resolution, holders: dict[str, _Holder], stored: Mapping[str, list[PaperVersion]]
+        self, resolution: Resolution, holders: dict[str, _Holder], stored: Mapping[str, list[PaperVersion]]
     ) -> None:
-        for place, entry in list(ruling.entries.items()):
-            if rivals := _rivals(entry, holders, stored):
-                entry = ruling.entries[place] = self._apart(entry, rivals, ruling)
-                holders.update({**self._holders([entry.iri]), **holders})
-            if entry.iri in holders and self._repeats != "list" and not _prevails(entry, holders[entry.iri], ruling):
-                del ruling.entries[place]
+        for position, version in list(resolution.versions.items()):
+            if rivals := _rivals(version, holders, stored):
+                version = resolution.versions[position] = self._apart(version, rivals, resolution)
+                holders.update({**self._holders([version.iri]), **holders})
+            if (
+                version.iri in holders
+                and self._repeats != "list"
+                and not _prevails(version, holders[version.iri], resolution)
+            ):
+                del resolution.versions[position]
                 continue
-            for name in self._names(entry):
-                if name == entry.iri or name not in holders:
-                    holders[name] = (ruling.piece, place, entry)
-        self._remember(ruling, holders)
+            for name in self._names(version):
+                if name == version.iri or name not in holders:
+                    holders[name] = (resolution.piece, position, version)
+        self._remember(resolution, holders)
 
-    def _apart(self, entry: PaperVersion, rivals: Mapping[str, PaperVersion], ruling: Resolution) -> PaperVersion:
+    def _apart(self, version: PaperVersion, rivals: Mapping[str, PaperVersion], resolution: Resolution) -> PaperVersion:
         """The paper without the identifiers of its rivals, and under a minted IRI if it has none left."""
-        claims = [name for name in entry.claims if name not in rivals]
-        minted = f"{self._base}paper/{_hash([*rivals], entry.title, entry.author)}"
-        iri = claims[0] if claims else minted
+        identifiers = [name for name in version.identifiers if name not in rivals]
+        minted = f"{self._base}paper/{_hash([*rivals], version.title, version.author)}"
+        iri = identifiers[0] if identifiers else minted
         for name, rival in rivals.items():
-            ruling.clashes.append(
+            resolution.clashes.append(
                 f'two different papers claim {unquote(name)}: "{rival.title}" in {rival.source} keeps it, '
-                f'and "{entry.title}" in {entry.source} is {iri}; correct one of them'
+                f'and "{version.title}" in {version.source} is {iri}; correct one of them'
             )
-        return entry._replace(iri=iri, claims=claims, digest=entry.digest and _hash(entry.digest, iri, claims), file="")
+        return version._replace(
+            iri=iri, identifiers=identifiers, digest=version.digest and _hash(version.digest, iri, identifiers), file=""
+        )
 
     def _holders(self, names: list[str]) -> dict[str, _Holder]:
-        query = "SELECT name, piece, entry FROM json_each(?) JOIN claims ON name = value JOIN papers USING (serial)"
-        rows = self._database.execute(query, [_json(names)])
-        return {name: (piece, -1, PaperVersion(*orjson.loads(entry))) for name, piece, entry in rows}
+        query = (
+            "SELECT name, piece, version FROM json_each(?) JOIN identifiers ON name = value JOIN papers USING (serial)"
+        )
+        rows = self._database.rows(query, [as_json(names)])
+        return {name: (piece, -1, PaperVersion(*orjson.loads(version))) for name, piece, version in rows}
 
-    def _stored_holders(self, entries: Sequence[PaperVersion]) -> dict[str, list[PaperVersion]]:
+    def _stored_holders(self, versions: Sequence[PaperVersion]) -> dict[str, list[PaperVersion]]:
         holders = defaultdict(list)
-        for earlier in self._stored(name for entry in entries for name in entry.claims):
-            for name in earlier.claims:
+        for earlier in self._stored(name for version in versions for name in version.identifiers):
+            for name in earlier.identifiers:
                 holders[name].append(earlier)
         return holders
 
-    def _remember(self, ruling: Resolution, holders: Mapping[str, _Holder]) -> None:
+    def _remember(self, resolution: Resolution, holders: Mapping[str, _Holder]) -> None:
         papers, serials = {}, {}
-        for name, (piece, place, entry) in holders.items():
-            if piece == ruling.piece:
-                serials[name] = self._serial + place
-                papers[place] = tuple(entry)
-        with self._database:  # one statement for all rows is much faster than one for each
-            self._database.execute(
+        for name, (piece, position, version) in holders.items():
+            if piece == resolution.piece:
+                serials[name] = self._serial + position
+                papers[position] = tuple(version)
+        with self._database.transaction() as database:
+            database.execute(
                 "INSERT INTO papers SELECT ? + key, ?, value FROM json_each(?)",
-                [self._serial, ruling.piece, _json(papers)],
+                [self._serial, resolution.piece, as_json(papers)],
             )
-            self._database.execute("REPLACE INTO claims SELECT key, value FROM json_each(?)", [_json(serials)])
+            database.execute("REPLACE INTO identifiers SELECT key, value FROM json_each(?)", [as_json(serials)])
         self._serial += max(papers, default=0) + 1
 
 
 def _rivals(
-    entry: PaperVersion, holders: Mapping[str, _Holder], stored: Mapping[str, list[PaperVersion]]
+    version: PaperVersion, holders: Mapping[str, _Holder], stored: Mapping[str, list[PaperVersion]]
 ) -> dict[str, PaperVersion]:
     """The different papers that already hold the identifiers of this one."""
     rivals = {}
-    for name in entry.claims:
+    for name in version.identifiers:
         if name in holders:
-            if not same_paper(entry, holders[name][2]):
+            if not same_paper(version, holders[name][2]):
                 rivals[name] = holders[name][2]
-        elif name in stored and not any(same_paper(entry, earlier) for earlier in stored[name]):
-            if not (corrected := next((earlier for earlier in stored[name] if corrects(entry, earlier)), None)):
+        elif name in stored and not any(same_paper(version, earlier) for earlier in stored[name]):
+            if not (corrected := next((earlier for earlier in stored[name] if corrects(version, earlier)), None)):
                 rivals[name] = stored[name][0]
-            elif name == entry.iri:
+            elif name == version.iri:
                 message = '%s was "%s" in %s, and is replaced by "%s" in %s; if they are two papers, correct one'
-                logger.warning(message, unquote(name), corrected.title, corrected.source, entry.title, entry.source)
+                logger.warning(message, unquote(name), corrected.title, corrected.source, version.title, version.source)
     return rivals
 
 
-def _prevails(entry: PaperVersion, holder: _Holder, ruling: Resolution) -> bool:
+def _prevails(version: PaperVersion, holder: _Holder, resolution: Resolution) -> bool:
     """Whether a paper is wanted after an earlier version of it. If so, the earlier one gives way."""
-    piece, place, earlier = holder
-    if earlier.iri != entry.iri:
+    piece, position, earlier = holder
+    if earlier.iri != version.iri:
         return True  # such as a PDF and its dblp record, which stay two resources that are the same
-    if entry.extent < earlier.extent or (entry.digest and entry.digest == earlier.digest):
+    if version.extent < earlier.extent or (version.digest and version.digest == earlier.digest):
         return False
-    if piece == ruling.piece:
-        del ruling.entries[place]
+    if piece == resolution.piece:
+        del resolution.versions[position]
     else:
-        ruling.overruled.append((piece, earlier))
+        resolution.superseded.append((piece, earlier))
     return True
-
-
-def _json(value: object) -> str:
-    return orjson.dumps(value, option=orjson.OPT_NON_STR_KEYS).decode()
 
 
 def _hash(*content: object) -> str:

@@ -1,7 +1,7 @@
-"""Running a parser in a child process, so that a hang or a crash costs only one paper.
+"""Calling functions in child processes, so that a hang or a crash costs only one call.
 
-Children are plain subprocesses, which daemonic workers may start too, and each serves one caller at a time, which
-suits a library that is not thread-safe. They are kept for the next call, and end when their parent does.
+The standard library's pools and pebble either fork, which copies locks and open connections, or run the caller's
+script again. In loky, one worker's death fails the tasks of all. A `Child` is a plain subprocess on pipes of its own.
 """
 
 import atexit
@@ -13,50 +13,36 @@ import subprocess
 import sys
 import threading
 import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
-from typing import IO, Any, TypeVar, cast
+import traceback
+from collections.abc import Callable
+from contextlib import suppress
+from typing import IO, TypeVar, cast
 
 Result = TypeVar("Result")
 
 MEMORY_GIGABYTES = 4
 LONGEST_WAIT = 1e6  # seconds; timers refuse infinity
 _OBJECTS_BETWEEN_COLLECTIONS = 50_000  # a parser makes many, and few cycles
+_ONE_THREAD = dict.fromkeys(("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS"), "1")
 
 
 class CrashError(Exception):
     """The child process died."""
 
 
-def call_isolated(function: Callable[..., Result], *arguments: object, seconds: float) -> Result:
-    """Call a module's function in a child. Raises what it raises, or `TimeoutError`, or `CrashError`."""
-    with _pool.places:
-        child = _pool.take()
-        try:
-            succeeded, outcome = child.call(function, arguments, min(seconds, LONGEST_WAIT))
-        except BaseException:
-            child.stop()
-            raise
-        _pool.idle.append(child)
-    if not succeeded:
-        raise outcome
-    return cast(Result, outcome)
+class Child:
+    """A fresh interpreter that does one call at a time, and ends when its parent does.
 
+    A `confined` one is for input that cannot be trusted: its memory is limited, and what it prints is dropped.
+    """
 
-def stop_children() -> None:
-    """End the idle children. Their CPU time then counts as that of this process's children."""
-    while _pool.idle:
-        _pool.idle.pop().stop()
-
-
-class _Child:
-    def __init__(self) -> None:
+    def __init__(self, *, confined: bool = True) -> None:
         self._process = subprocess.Popen(
-            [sys.executable, "-P", "-c", f"import {__name__} as module; module.serve()"],
+            [sys.executable, "-P", "-c", f"import {__name__} as module; module.serve({confined})"],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
-            stderr=subprocess.DEVNULL,
-            env={**os.environ, "PYTHONPATH": os.pathsep.join(filter(None, sys.path))},
+            stderr=subprocess.DEVNULL if confined else None,
+            env={**os.environ, **_ONE_THREAD, "PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path))},
             start_new_session=True,  # Ctrl-C is for the parent to handle, and must not look like a crash
         )
         self._requests = cast(IO[bytes], self._process.stdin)
@@ -66,36 +52,58 @@ class _Child:
     def is_alive(self) -> bool:
         return self._process.poll() is None
 
-    def call(self, function: Callable[..., object], arguments: tuple[object, ...], seconds: float) -> tuple[bool, Any]:
+    def call(self, function: Callable[..., Result], *arguments: object, seconds: float = LONGEST_WAIT) -> Result:
+        """Call a module's function, and raise what it raises. `TimeoutError` and `CrashError` end the child."""
+        seconds = min(seconds, LONGEST_WAIT)
+        request = pickle.dumps((function, arguments, seconds), pickle.HIGHEST_PROTOCOL)
         try:
-            pickle.dump((function, arguments, seconds), self._requests)
-            self._requests.flush()
-            self._answers.read(1)  # the child has started up, which is not the paper's time
-            with self._deadline(seconds):
-                return cast(tuple[bool, Any], pickle.load(self._answers))
-        except (EOFError, BrokenPipeError, pickle.UnpicklingError) as error:
-            raise CrashError from error
+            succeeded, answer = self._exchange(request, seconds)
+        except BaseException:
+            self.close()
+            raise
+        if not succeeded:
+            raise cast(Exception, answer)
+        return cast(Result, answer)
 
-    @contextmanager
-    def _deadline(self, seconds: float) -> Iterator[None]:
-        """Kill the child when the time is up. An answer that just beat the timer is too late as well."""
-        end = time.monotonic() + seconds
-        timer = threading.Timer(seconds, self._process.kill)
-        timer.daemon = True
-        timer.start()
-        try:
-            yield
-        finally:
-            timer.cancel()
-            if time.monotonic() >= end:
-                raise TimeoutError
-
-    def stop(self) -> None:
+    def close(self) -> None:
         self._process.kill()
         self._process.wait()
         self._answers.close()
         with suppress(OSError):  # a request that was never read cannot be flushed
             self._requests.close()
+
+    def _exchange(self, request: bytes, seconds: float) -> tuple[bool, object]:
+        timer, end = threading.Timer(seconds, self._process.kill), float("inf")
+        timer.daemon = True
+        try:
+            self._requests.write(request)
+            self._requests.flush()
+            self._answers.read(1)  # the child has started up, which does not count as the call's time
+            end = time.monotonic() + seconds
+            timer.start()
+            return cast(tuple[bool, object], pickle.load(self._answers))
+        except (EOFError, OSError, ValueError, pickle.UnpicklingError) as error:  # ValueError: closed by another thread
+            raise CrashError from error
+        finally:
+            timer.cancel()
+            if time.monotonic() >= end:  # also for an answer that just beat the timer
+                raise TimeoutError
+
+
+def call_isolated(function: Callable[..., Result], *arguments: object, seconds: float) -> Result:
+    """`Child.call` on a confined child that is kept for the next call. There is at most one for each core."""
+    with _pool.places:
+        child = _pool.take()
+        try:
+            return child.call(function, *arguments, seconds=seconds)
+        finally:
+            _pool.idle.append(child)
+
+
+def stop_children() -> None:
+    """End the idle children. Their CPU time then counts as that of this process's children."""
+    while _pool.idle:
+        _pool.idle.pop().close()
 
 
 class _Pool:
@@ -103,24 +111,24 @@ class _Pool:
         self.reset()
 
     def reset(self) -> None:
-        self.idle: list[_Child] = []
+        self.idle: list[Child] = []
         self.places = threading.Semaphore(os.cpu_count() or 1)
 
-    def take(self) -> _Child:
+    def take(self) -> Child:
         with suppress(IndexError):
             while not (child := self.idle.pop()).is_alive:
-                child.stop()
+                child.close()
             return child
-        return _Child()
+        return Child()
 
 
-def serve() -> None:
+def serve(confined: bool) -> None:
     """The child's loop."""
-    answers = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
-    os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # what a library prints must not reach the parent
-    _limit_memory()
+    if confined:
+        _limit_memory()
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
-    with suppress(EOFError):
+    with suppress(EOFError, BrokenPipeError, pickle.UnpicklingError), os.fdopen(os.dup(1), "wb") as answers:
+        os.dup2(2, 1)  # what a library prints must not reach the parent's pipe
         while True:
             function, arguments, seconds = pickle.load(sys.stdin.buffer)
             # Ends a hung child whose parent was killed. It works while C code holds the interpreter.
@@ -130,14 +138,15 @@ def serve() -> None:
             try:
                 answer = True, function(*arguments)
             except Exception as error:
+                error.add_note(f"In the child process:\n{traceback.format_exc()}")
                 answer = False, error
             faulthandler.cancel_dump_traceback_later()
-            pickle.dump(answer, answers)
+            pickle.dump(answer, answers, pickle.HIGHEST_PROTOCOL)
             answers.flush()
 
 
 def _limit_memory() -> None:
-    """A small PDF can unpack to more than the machine has."""
+    """A small PDF can unpack to more than the machine has, and a short query can join as much."""
     if sys.platform == "linux":
         import resource
 

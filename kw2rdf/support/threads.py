@@ -1,35 +1,60 @@
-"""Waiting for a server in threads that never keep an interrupted run alive, as an executor's would."""
+"""Threads for waiting on servers and child processes."""
 
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future
+from contextlib import closing
 from functools import partial
+from queue import SimpleQueue
 from threading import Thread
-from typing import TypeVar
+from typing import Any, TypeVar
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 
-def in_background(function: Callable[[], Result]) -> Future[Result]:
-    future: Future[Result] = Future()
+class ThreadPool:
+    """Unlike the standard pool's threads, these do not hold up the exit after Ctrl-C."""
 
-    def call() -> None:
-        try:
-            future.set_result(function())
-        except Exception as error:
-            future.set_exception(error)
+    def __init__(self, size: int) -> None:
+        self._calls: SimpleQueue[tuple[Callable[[], Any], Future[Any]] | None] = SimpleQueue()
+        self._closed = False
+        for _ in range(size):
+            Thread(target=self._serve, daemon=True).start()
 
-    Thread(target=call, daemon=True).start()
-    return future
+    def submit(self, function: Callable[..., Result], *arguments: object) -> Future[Result]:
+        future: Future[Result] = Future()
+        self._calls.put((partial(function, *arguments), future))
+        return future
+
+    def close(self) -> None:
+        """Drop the calls that have not begun, and do not wait for the others."""
+        self._closed = True
+        self._calls.put(None)
+
+    def _serve(self) -> None:
+        while (call := self._calls.get()) and not self._closed:
+            function, future = call
+            try:
+                future.set_result(function())
+            except Exception as error:
+                future.set_exception(error)
+        self._calls.put(None)  # for the next thread
+
+
+def call_within(seconds: float, function: Callable[[], Result]) -> Result:
+    """Stop waiting after `seconds` with `TimeoutError`. The call itself goes on."""
+    with closing(ThreadPool(1)) as pool:
+        return pool.submit(function).result(seconds)
 
 
 def map_ahead(function: Callable[[Item], Result], items: Iterable[Item], at_once: int) -> Iterator[Result]:
     """Like `map`, with several calls under way at a time."""
     waiting: deque[Future[Result]] = deque()
-    for item in items:
-        waiting.append(in_background(partial(function, item)))
-        if len(waiting) == at_once:
+    with closing(ThreadPool(at_once)) as pool:
+        for item in items:
+            waiting.append(pool.submit(function, item))
+            if len(waiting) == at_once:
+                yield waiting.popleft().result()
+        while waiting:
             yield waiting.popleft().result()
-    while waiting:
-        yield waiting.popleft().result()

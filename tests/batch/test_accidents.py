@@ -93,9 +93,7 @@ def test_a_full_disk_keeps_the_good_file_and_the_work(tmp_path, dump, annotator)
 
 def test_a_killed_worker_is_replaced(tmp_path, dump, annotator):
     def kill_a_worker():
-        next(
-            child for child in psutil.Process().children() if "kw2rdf.batch.executors.worker" in child.cmdline()
-        ).kill()
+        next(child for child in psutil.Process().children() if "serve(False)" in child.cmdline()[-1]).kill()
 
     summary = run_batch([dump], annotator, to_file(tmp_path / "out.nt"), workers=2, observer=After(kill_a_worker))
     assert (summary.annotated, summary.failed) == (140, 0)

@@ -83,13 +83,13 @@ class RemoteFolder:
 
 
 @contextmanager
-def writing(place: object) -> Iterator[None]:
+def writing(position: object) -> Iterator[None]:
     try:
         yield
     except BrokenPipeError:
         raise  # the reader of a pipe has seen enough, which is no fault
     except OSError as error:
         raise StoreError(
-            f"{place} cannot be written: {error.strerror or error}; check the path, its rights and the free space, "
+            f"{position} cannot be written: {error.strerror or error}; check the path, its rights and the free space, "
             "and run the same command again"
         ) from error

@@ -19,21 +19,21 @@ from kw2rdf.namespaces import DEFAULT_GRAPH
 from kw2rdf.rdf.formats import RDF_FORMATS
 from kw2rdf.rdf.writer import Chunk, Writer, render
 
-# Where one paper's result is: something that the destination received or located, and a place in it.
-Pick = tuple[Any, int]
+# Where one paper's result is: a chunk, the name of a part or the like, and a position in that.
+Location = tuple[Any, int]
 
 
 @dataclass(frozen=True, slots=True)
 class FinishedPiece:
-    """A finished piece."""
+    """A piece whose papers all have results, from this run or an earlier one."""
 
-    key: str  # under which to remember `scan`; empty if it need not or must not be
-    recalled: bool  # whether it is remembered already
-    scan: PieceContents
-    ruling: Resolution
-    entries: Sequence[PaperVersion]
-    picks: Sequence[Pick]  # one for each entry
-    fresh: int  # how many of them this run annotated
+    key: str  # under which to remember `contents`; empty if it need not or must not be
+    was_saved: bool  # whether it is remembered already
+    contents: PieceContents
+    resolution: Resolution
+    versions: Sequence[PaperVersion]
+    locations: Sequence[Location]  # one for each version
+    annotated: int  # how many of them this run annotated
     failures: Sequence[Failure]
     reached: int  # as in `Piece`
 
@@ -57,7 +57,7 @@ class Destination(ABC):
     def open(self, *, force: bool) -> None:  # noqa: B027
         """Take sole charge of the destination, until `close`."""
 
-    def recall(self, piece: Piece, key: str) -> PieceContents | None:
+    def saved_contents(self, piece: Piece, key: str) -> PieceContents | None:
         """What the piece held when it was read before."""
         return None
 
@@ -68,16 +68,16 @@ class Destination(ABC):
         """The papers of earlier runs that have these identifiers, and stay in the destination after this run."""
         return []
 
-    def locate(self, ruling: Resolution) -> dict[int, Pick]:
-        """The results that earlier runs have for these papers, by place."""
+    def locate(self, resolution: Resolution) -> dict[int, Location]:
+        """The results that earlier runs have for these papers, by position."""
         return {}
 
     def receive(self, rendered: Any) -> Any:
-        """Take what `render` gave, and return what picks shall refer to."""
+        """Take what `render` gave, and return what locations shall refer to."""
         return rendered
 
     @abstractmethod
-    def write(self, result: FinishedPiece, summary: Summary) -> None: ...
+    def write(self, finished: FinishedPiece, summary: Summary) -> None: ...
 
     def flush(self, summary: Summary) -> None:  # noqa: B027
         """Save what is held back. Also called when a run stops early."""
@@ -98,12 +98,12 @@ class StreamDestination(Destination):
         self._file = file
         self._writer = Writer(file, format)
 
-    def write(self, result: FinishedPiece, summary: Summary) -> None:
-        if result.picks:
+    def write(self, finished: FinishedPiece, summary: Summary) -> None:
+        if finished.locations:
             with writing("the output"):
-                self._writer.write(gather(result.picks))
+                self._writer.write(gather(finished.locations))
                 self._file.flush()
-        summary.annotated += result.fresh
+        summary.annotated += finished.annotated
 
     def finish(self, summary: Summary) -> None:
         if summary.done or not summary.failed:
@@ -112,17 +112,19 @@ class StreamDestination(Destination):
                 self._file.flush()
 
 
-def gather(picks: Sequence[tuple[Chunk, int]]) -> Chunk:
+def gather(locations: Sequence[tuple[Chunk, int]]) -> Chunk:
     """The chosen papers of some chunks, with just the descriptions that they need."""
-    first = picks[0][0]
-    if [place for chunk, place in picks if chunk is first] == [*range(len(picks))] and len(picks) == len(first.papers):
+    first = locations[0][0]
+    if [position for chunk, position in locations if chunk is first] == [*range(len(locations))] and len(
+        locations
+    ) == len(first.papers):
         return first
     return Chunk(
-        [chunk.papers[place] for chunk, place in picks],
-        [chunk.needs[place] for chunk, place in picks],
-        {key: chunk.shared[key] for chunk, place in picks for key in chunk.needs[place]},
+        [chunk.papers[position] for chunk, position in locations],
+        [chunk.needs[position] for chunk, position in locations],
+        {key: chunk.shared[key] for chunk, position in locations for key in chunk.needs[position]},
     )
 
 
-def _render(format: str, graph: str, annotations: list[Annotation], entries: list[PaperVersion]) -> Chunk:
+def _render(format: str, graph: str, annotations: list[Annotation], versions: list[PaperVersion]) -> Chunk:
     return render(annotations, format, graph)

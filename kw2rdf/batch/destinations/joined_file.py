@@ -1,11 +1,9 @@
 """The file that parts are joined into."""
 
-from collections.abc import Generator
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from pathlib import Path
 
 from kw2rdf.batch.destinations.folders import writing
-from kw2rdf.errors import StoreError
 from kw2rdf.rdf.writer import Chunk, Writer
 from kw2rdf.support.files import compressing, replacing
 
@@ -15,26 +13,21 @@ class JoinedFile:
 
     def __init__(self, path: Path, format: str, name: object) -> None:
         self.chunks = 0
-        self._writer = _write(path, format, name)
-        next(self._writer)
+        self._name = name
+        self._files = ExitStack()
+        with writing(name):
+            file = self._files.enter_context(replacing(path))
+            self._writer = Writer(self._files.enter_context(compressing(file, path)), format)
 
     def add(self, chunk: Chunk) -> None:
-        self._writer.send(chunk)
+        with writing(self._name):
+            self._writer.write(chunk)
         self.chunks += 1
 
     def publish(self) -> None:
-        with suppress(StopIteration):
-            self._writer.send(None)
-
-    def discard(self) -> None:
-        with suppress(StoreError):  # its last bytes may not fit on the disk, and are not needed
+        with writing(self._name), self._files:
             self._writer.close()
 
-
-def _write(path: Path, format: str, name: object) -> Generator[None, Chunk | None, None]:
-    """Closing the generator raises within it, and so leaves the old file as it is."""
-    with writing(name), replacing(path) as raw, compressing(raw, path) as file:
-        writer = Writer(file, format)
-        while chunk := (yield):
-            writer.write(chunk)
-        writer.close()
+    def discard(self) -> None:
+        with suppress(OSError), self._files:
+            raise InterruptedError  # so that `replacing` leaves the old file

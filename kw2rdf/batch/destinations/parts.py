@@ -1,7 +1,6 @@
 """Destinations that resume from their parts: a folder of them, and one file that is joined from them."""
 
 import shutil
-import sqlite3
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from contextlib import ExitStack, suppress
@@ -10,11 +9,9 @@ from glob import escape
 from pathlib import Path
 from typing import Any
 
-import orjson
-
 from kw2rdf.annotation import Annotation
 from kw2rdf.batch.destinations.folders import LocalFolder, RemoteFolder, writing
-from kw2rdf.batch.destinations.interface import Destination, FinishedPiece, Pick, gather
+from kw2rdf.batch.destinations.interface import Destination, FinishedPiece, Location, gather
 from kw2rdf.batch.destinations.joined_file import JoinedFile
 from kw2rdf.batch.destinations.saved_parts import Part, SavedParts, pack, part_name
 from kw2rdf.batch.pieces import Piece
@@ -26,6 +23,7 @@ from kw2rdf.identity.resolver import Resolution
 from kw2rdf.namespaces import DEFAULT_GRAPH
 from kw2rdf.rdf.formats import RDF_FORMATS, format_of
 from kw2rdf.rdf.writer import render
+from kw2rdf.support.database import Database, as_json
 from kw2rdf.support.locks import lock, lock_url
 
 # Unpacking more old parts than this for one piece would take longer than annotating it.
@@ -37,18 +35,18 @@ _PAPERS_WORTH_KEEPING = 1_000
 _PARTS_WORTH_KEEPING = 10
 
 
-class _ShelfDestination(Destination):
-    def __init__(self, name: object, shelf: SavedParts, format: str, graph: str) -> None:
+class _ResumingDestination(Destination):
+    def __init__(self, name: object, saved: SavedParts, format: str, graph: str) -> None:
         self.repeats = "merge" if format in RDF_FORMATS else "list"
         self.variant = f"{format} {graph}"
         self._name = name
-        self._shelf = shelf
-        self._origin = lru_cache(_ORIGINS_KEPT)(shelf.chunk)
+        self._saved = saved
+        self._origin = lru_cache(_ORIGINS_KEPT)(saved.chunk)
         self._resources = ExitStack()
 
     @property
     def folder(self) -> Path | None:
-        return self._shelf.notes.path if isinstance(self._shelf.notes, LocalFolder) else None
+        return self._saved.notes.path if isinstance(self._saved.notes, LocalFolder) else None
 
     def open(self, *, force: bool) -> None:
         if self.folder:
@@ -57,57 +55,61 @@ class _ShelfDestination(Destination):
         else:
             lock_url(str(self._name), self._resources)
         self._force = force
-        self._old_parts, self._old_scans = self._shelf.contents()
-        self._old_papers: sqlite3.Connection | None = None
+        self._old_parts, self._old_keys = self._saved.inventory()
+        self._old_papers: Database | None = None
         self._parts: dict[int, str] = {}  # of this run, by piece
-        self._scans: set[str] = set()
-        self._trimmed: set[str] = set()  # parts as they were before later versions overruled some of their papers
-        self._overruled: dict[int, set[str]] = defaultdict(set)
+        self._keys: set[str] = set()
+        self._trimmed: set[str] = set()  # parts as they were before later versions superseded some of their papers
+        self._superseded: dict[int, set[str]] = defaultdict(set)
 
     def wants_key(self, piece: Piece) -> bool:
         return True
 
-    def recall(self, piece: Piece, key: str) -> PieceContents | None:
-        return self._shelf.scan(key) if key in self._old_scans else None
+    def saved_contents(self, piece: Piece, key: str) -> PieceContents | None:
+        return self._saved.contents(key) if key in self._old_keys else None
 
-    def locate(self, ruling: Resolution) -> dict[int, Pick]:
-        digests = [entry.digest for entry in ruling.entries.values()]
+    def locate(self, resolution: Resolution) -> dict[int, Location]:
+        digests = [version.digest for version in resolution.versions.values()]
         if (name := part_name(digests)) in self._old_parts:
-            return {place: (name, index) for index, place in enumerate(ruling.entries)}
-        query = "SELECT digest, part, place FROM json_each(?) JOIN papers ON digest = value"
-        rows = self._find_old_papers().execute(query, [orjson.dumps(digests).decode()]).fetchall()
+            return {position: (name, index) for index, position in enumerate(resolution.versions)}
+        query = "SELECT digest, part, position FROM json_each(?) JOIN papers ON digest = value"
+        rows = self._find_old_papers().rows(query, [as_json(digests)])
         origins = dict(Counter(part for _, part, _ in rows).most_common(_MOST_ORIGINS))
-        found = {digest: (part, place) for digest, part, place in rows if part in origins}
-        return {place: found[entry.digest] for place, entry in ruling.entries.items() if entry.digest in found}
+        found = {digest: (part, position) for digest, part, position in rows if part in origins}
+        return {
+            position: found[version.digest]
+            for position, version in resolution.versions.items()
+            if version.digest in found
+        }
 
-    def write(self, result: FinishedPiece, summary: Summary) -> None:
-        if result.entries:
-            papers = [(entry.iri, entry.digest) for entry in result.entries]
-            self._parts[result.ruling.piece] = self._compose(papers, result.picks)
-        if result.key:
-            self._scans.add(result.key)
-            if not result.recalled:
-                self._shelf.save_scan(result.key, result.scan)
-        for piece, earlier in result.ruling.overruled:
-            self._overruled[piece].add(earlier.iri)
-        summary.annotated += result.fresh
-        summary.unchanged += len(result.entries) - result.fresh
+    def write(self, finished: FinishedPiece, summary: Summary) -> None:
+        if finished.versions:
+            papers = [(version.iri, version.digest) for version in finished.versions]
+            self._parts[finished.resolution.piece] = self._compose(papers, finished.locations)
+        if finished.key:
+            self._keys.add(finished.key)
+            if not finished.was_saved:
+                self._saved.save_contents(finished.key, finished.contents)
+        for piece, earlier in finished.resolution.superseded:
+            self._superseded[piece].add(earlier.iri)
+        summary.annotated += finished.annotated
+        summary.unchanged += len(finished.versions) - finished.annotated
 
     def finish(self, summary: Summary) -> None:
         if summary.failed and not summary.done:
             return  # what is there from before is better than nothing
         if not self._force:
             self._check_loss(summary)
-        for piece in self._overruled.keys() & self._parts.keys():
-            self._leave_out(piece, self._overruled[piece])
+        for piece in self._superseded.keys() & self._parts.keys():
+            self._leave_out(piece, self._superseded[piece])
         self._publish(summary)
-        self._shelf.save_count(summary.done)
+        self._saved.save_count(summary.done)
 
     def close(self) -> None:
         self._resources.close()
 
     def _publish(self, summary: Summary) -> None:
-        self._shelf.keep_only({*self._parts.values(), *self._scans})
+        self._saved.keep_only({*self._parts.values(), *self._keys})
 
     def _check_loss(self, summary: Summary) -> None:
         """A dump that is cut short must not take the place of the whole one."""
@@ -119,60 +121,59 @@ class _ShelfDestination(Destination):
             )
 
     def _published(self) -> int:
-        return self._shelf.count()
+        return self._saved.count()
 
-    def _find_old_papers(self) -> sqlite3.Connection:
+    def _find_old_papers(self) -> Database:
         """Where the papers are in those old parts that this run has not met whole, as it does when it resumes."""
         if not self._old_papers:
-            database = self._old_papers = sqlite3.connect("")
-            self._resources.callback(database.close)
-            database.executescript("PRAGMA journal_mode = OFF; CREATE TABLE papers (digest, part, place)")
-            with writing("a temporary file"), database:
+            self._old_papers = Database(None, "PRAGMA journal_mode = OFF; CREATE TABLE papers (digest, part, position)")
+            self._resources.callback(self._old_papers.close)
+            with self._old_papers.transaction() as database:
                 for name in sorted(self._old_parts - {*self._parts.values()}):
-                    rows = [(digest, name, place) for place, (_, digest) in enumerate(self._shelf.papers(name))]
+                    rows = [(digest, name, position) for position, (_, digest) in enumerate(self._saved.papers(name))]
                     database.executemany("INSERT INTO papers VALUES (?, ?, ?)", rows)
                 database.execute("CREATE INDEX digests ON papers (digest)")
         return self._old_papers
 
-    def _compose(self, papers: Sequence[tuple[str, str]], picks: Sequence[Pick]) -> str:
+    def _compose(self, papers: Sequence[tuple[str, str]], locations: Sequence[Location]) -> str:
         """The name of a part with exactly these papers, which is put together unless it exists."""
-        name, origins = part_name(digest for _, digest in papers), {origin for origin, _ in picks}
+        name, origins = part_name(digest for _, digest in papers), {origin for origin, _ in locations}
         if origins != {name}:
             chunks = {origin: self._origin(origin) for origin in origins}
-            self._shelf.save(pack(gather([(chunks[origin], place) for origin, place in picks]), papers))
+            self._saved.save(pack(gather([(chunks[origin], position) for origin, position in locations]), papers))
         return name
 
     def _leave_out(self, piece: int, iris: set[str]) -> None:
         name = self._parts[piece]
         self._trimmed.add(name)
-        staying = {place: paper for place, paper in enumerate(self._shelf.papers(name)) if paper[0] not in iris}
+        staying = {position: paper for position, paper in enumerate(self._saved.papers(name)) if paper[0] not in iris}
         if staying:
-            self._parts[piece] = self._compose([*staying.values()], [(name, place) for place in staying])
+            self._parts[piece] = self._compose([*staying.values()], [(name, position) for position in staying])
         else:
             del self._parts[piece]
 
 
-class PartsDestination(_ShelfDestination):
+class PartsDestination(_ResumingDestination):
     """A folder or fsspec URL, to which the workers themselves write compressed N-Quads."""
 
     def __init__(self, location: str | Path, graph: str = DEFAULT_GRAPH) -> None:
         location = str(location).removeprefix("file://")
         if "://" in location:
-            shelf = SavedParts(RemoteFolder(location), RemoteFolder(f"{location.rstrip('/')}/.kw2rdf"), ".nq.gz")
+            saved = SavedParts(RemoteFolder(location), RemoteFolder(f"{location.rstrip('/')}/.kw2rdf"), ".nq.gz")
         else:
             folder = Path(location).absolute()
-            shelf = SavedParts(LocalFolder(folder), LocalFolder(folder / ".kw2rdf"), ".nq.gz")
-        super().__init__(shelf.parts, shelf, "nquads", graph)
-        self.render = partial(_pack_and_save, shelf, graph)
+            saved = SavedParts(LocalFolder(folder), LocalFolder(folder / ".kw2rdf"), ".nq.gz")
+        super().__init__(saved.parts, saved, "nquads", graph)
+        self.render = partial(_pack_and_save, saved, graph)
 
     def finish(self, summary: Summary) -> None:
-        whole, _ = self._shelf.contents()
+        whole, _ = self._saved.inventory()
         if not whole.issuperset(self._parts.values()):
             raise StoreError(f"{self._name} lacks parts that the workers wrote; give a folder that all machines share")
         super().finish(summary)
 
 
-class FileDestination(_ShelfDestination):
+class FileDestination(_ResumingDestination):
     """A file, which is replaced only when the new one is whole. Its parts lie in a hidden folder beside it."""
 
     def __init__(self, path: str | Path, format: str | None = None, graph: str = DEFAULT_GRAPH) -> None:
@@ -197,11 +198,11 @@ class FileDestination(_ShelfDestination):
         return path.resolve() == self._path
 
     def receive(self, rendered: Any) -> str:
-        return self._shelf.save(rendered)
+        return self._saved.save(rendered)
 
-    def write(self, result: FinishedPiece, summary: Summary) -> None:
-        super().write(result, summary)
-        if self._overruled:
+    def write(self, finished: FinishedPiece, summary: Summary) -> None:
+        super().write(finished, summary)
+        if self._superseded:
             self._discard_draft()  # it has papers that must go, and only the end tells all of them
         elif self._joins_early and summary.annotated:
             try:
@@ -214,9 +215,9 @@ class FileDestination(_ShelfDestination):
             self._join().publish()
         if summary.failed or summary.done >= _PAPERS_WORTH_KEEPING or len(self._parts) >= _PARTS_WORTH_KEEPING:
             self._hidden.write("joined", self._stamp())
-            self._shelf.keep_only({*self._parts.values(), *self._scans, *self._trimmed})
+            self._saved.keep_only({*self._parts.values(), *self._keys, *self._trimmed})
         else:
-            self._shelf.keep_only(set())
+            self._saved.keep_only(set())
 
     def _published(self) -> int:
         return super()._published() if self._path.exists() else 0
@@ -225,7 +226,7 @@ class FileDestination(_ShelfDestination):
         """The draft, with all the parts so far."""
         draft = self._draft = self._draft or JoinedFile(self._path, self._format, self._name)
         for name in [*self._parts.values()][draft.chunks :]:
-            draft.add(self._shelf.chunk(name))
+            draft.add(self._saved.chunk(name))
         return draft
 
     def _discard_draft(self) -> None:
@@ -243,13 +244,13 @@ class FileDestination(_ShelfDestination):
 
     def _tidy(self) -> None:
         with suppress(OSError):
-            if not self._shelf.contents()[0]:
+            if not self._saved.inventory()[0]:
                 shutil.rmtree(self._hidden.path)
 
 
-def _pack(format: str, graph: str, annotations: list[Annotation], entries: list[PaperVersion]) -> Part:
-    return pack(render(annotations, format, graph), [(entry.iri, entry.digest) for entry in entries])
+def _pack(format: str, graph: str, annotations: list[Annotation], versions: list[PaperVersion]) -> Part:
+    return pack(render(annotations, format, graph), [(version.iri, version.digest) for version in versions])
 
 
-def _pack_and_save(shelf: SavedParts, graph: str, annotations: list[Annotation], entries: list[PaperVersion]) -> str:
-    return shelf.save(_pack("nquads", graph, annotations, entries))
+def _pack_and_save(saved: SavedParts, graph: str, annotations: list[Annotation], versions: list[PaperVersion]) -> str:
+    return saved.save(_pack("nquads", graph, annotations, versions))

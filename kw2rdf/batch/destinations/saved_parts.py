@@ -1,7 +1,7 @@
 """Finished pieces, saved as compressed parts. They are the ledger of a file or a folder of parts.
 
 A part is named by the digests of its papers and never changes, so nothing has to be kept in step. Its index is written
-last, and marks it as whole. A scan says what a piece held, which spares the reading when its bytes come again.
+last, and marks it as whole. A piece's contents are saved too, so the same bytes need not be read again.
 """
 
 import hashlib
@@ -54,35 +54,38 @@ class SavedParts:
     notes: Folder
     suffix: str  # of a part
 
-    def contents(self) -> tuple[set[str], set[str]]:
-        """The names of the whole parts, and the keys of the scans."""
+    def inventory(self) -> tuple[set[str], set[str]]:
+        """The names of the whole parts, and the keys of the saved contents."""
         notes, parts = self.notes.names(), self.parts.names()
         names = {match[1] for note in notes if (match := _OURS.fullmatch(note))}
-        whole = {name for name in names if _index(name) in notes and self._part(name) in parts}
-        return whole, {key for key in names if _scan(key) in notes}
+        whole = {name for name in names if _index_name(name) in notes and self._part(name) in parts}
+        return whole, {key for key in names if _contents_name(key) in notes}
 
     def save(self, part: Part) -> str:
         self.parts.write(self._part(part.name), part.data)
-        self.notes.write(_index(part.name), part.index)
+        self.notes.write(_index_name(part.name), part.index)
         return part.name
 
     def papers(self, name: str) -> list[tuple[str, str]]:
         """The IRI and the digest of each paper of a part."""
-        return [(iri, digest) for iri, digest in self._load(_index(name))["papers"]]
+        return [(iri, digest) for iri, digest in self._load(_index_name(name))["papers"]]
 
     def chunk(self, name: str) -> Chunk:
-        index = self._load(_index(name))
+        index = self._load(_index_name(name))
         with self._reading():
             data = isal_zlib.decompress(self.parts.read(self._part(name)), _GZIP, sum(index["sizes"]))
         texts = [data[start:stop] for start, stop in pairwise(accumulate(index["sizes"], initial=0))]
         count = len(index["papers"])
         return Chunk(texts[:count], index["needs"], dict(zip(index["shared"], texts[count:], strict=True)))
 
-    def save_scan(self, key: str, scan: PieceContents) -> None:
-        self.notes.write(_scan(key), _dump({"entries": [*map(tuple, scan.entries)], "passed_over": scan.passed_over}))
+    def save_contents(self, key: str, contents: PieceContents) -> None:
+        self.notes.write(
+            _contents_name(key),
+            _dump({"entries": [*map(tuple, contents.versions)], "passed_over": contents.passed_over}),
+        )
 
-    def scan(self, key: str) -> PieceContents:
-        saved = self._load(_scan(key))
+    def contents(self, key: str) -> PieceContents:
+        saved = self._load(_contents_name(key))
         return PieceContents([*map(PaperVersion._make, saved["entries"])], passed_over=Counter(saved["passed_over"]))
 
     def save_count(self, papers: int) -> None:
@@ -93,7 +96,7 @@ class SavedParts:
         return int(self._load(_COUNT)["papers"]) if _COUNT in self.notes.names() else 0
 
     def keep_only(self, wanted: set[str]) -> None:
-        """Delete all other parts and scans, and nothing that is not ours."""
+        """Delete all other parts and contents, and nothing that is not ours."""
         for folder in (self.notes, self.parts):
             for name in folder.names():
                 if (match := _OURS.fullmatch(name)) and (match[1] not in wanted or name.startswith(".")):
@@ -117,11 +120,11 @@ class SavedParts:
             raise StoreError(f"{self.parts} is damaged ({error}); run again with `force`") from error
 
 
-def _index(name: str) -> str:
+def _index_name(name: str) -> str:
     return f"index-{name}.json.gz"
 
 
-def _scan(key: str) -> str:
+def _contents_name(key: str) -> str:
     return f"scan-{key}.json.gz"
 
 

@@ -6,7 +6,7 @@ from contextlib import ExitStack
 from pathlib import Path
 
 from kw2rdf.annotation import Annotation
-from kw2rdf.batch.destinations.interface import Destination, FinishedPiece, Pick
+from kw2rdf.batch.destinations.interface import Destination, FinishedPiece, Location
 from kw2rdf.batch.pieces import Piece, source_name
 from kw2rdf.batch.summary import Summary
 from kw2rdf.batch.task import PieceContents
@@ -17,7 +17,7 @@ from kw2rdf.readers import Source
 from kw2rdf.stores import BATCH_TRIPLES, PreparedPaper, Store, prepare
 from kw2rdf.support.locks import lock_url
 
-_IN_THE_STORE: Pick = (None, 0)
+_IN_THE_STORE: Location = (None, 0)
 _HOLD_SECONDS = 5
 
 
@@ -50,36 +50,39 @@ class StoreDestination(Destination):
     def wants_key(self, piece: Piece) -> bool:
         return piece.is_slow_to_read  # records are read faster than a store can be asked about them
 
-    def recall(self, piece: Piece, key: str) -> PieceContents | None:
+    def saved_contents(self, piece: Piece, key: str) -> PieceContents | None:
         match piece.items, self._store.ledger.find([key]):
-            case [Source() as source], [entry]:
-                return PieceContents([entry._replace(source=source_name(source), file="")])
+            case [Source() as source], [version]:
+                return PieceContents([version._replace(source=source_name(source), file="")])
         return None
 
     def stored(self, names: Iterable[str]) -> list[PaperVersion]:
         return self._store.ledger.find(names)
 
-    def locate(self, ruling: Resolution) -> dict[int, Pick]:
-        digests = {entry.digest for entry in self._store.ledger.find(entry.iri for entry in ruling.entries.values())}
+    def locate(self, resolution: Resolution) -> dict[int, Location]:
+        digests = {
+            version.digest
+            for version in self._store.ledger.find(version.iri for version in resolution.versions.values())
+        }
         # Whatever the ledger says now, this run is about to put an older version in their place.
-        overwritten = {(earlier.iri, earlier.extent) for _, earlier in ruling.overruled}
+        overwritten = {(earlier.iri, earlier.extent) for _, earlier in resolution.superseded}
         return {
-            place: _IN_THE_STORE
-            for place, entry in ruling.entries.items()
-            if entry.digest in digests and (entry.iri, entry.extent) not in overwritten
+            position: _IN_THE_STORE
+            for position, version in resolution.versions.items()
+            if version.digest in digests and (version.iri, version.extent) not in overwritten
         }
 
-    def write(self, result: FinishedPiece, summary: Summary) -> None:
-        if any(entry.iri in self._held for entry in result.entries):
+    def write(self, finished: FinishedPiece, summary: Summary) -> None:
+        if any(version.iri in self._held for version in finished.versions):
             self.flush(summary)  # a store keeps facts of an earlier version, and that must not hang on the clock
-        file = result.key if result.entries == result.scan.entries and len(result.entries) == 1 else ""
-        for entry, (prepared, place) in zip(result.entries, result.picks, strict=True):
+        file = finished.key if finished.versions == finished.contents.versions and len(finished.versions) == 1 else ""
+        for version, (prepared, position) in zip(finished.versions, finished.locations, strict=True):
             if prepared is not None:
-                self._held[entry.iri] = (entry._replace(file=file) if file else entry, prepared[place])
-                self._held_triples += prepared[place].size
-            elif file and not result.recalled:
-                self._note_file(entry._replace(file=file))
-        summary.unchanged += len(result.entries) - result.fresh
+                self._held[version.iri] = (version._replace(file=file) if file else version, prepared[position])
+                self._held_triples += prepared[position].size
+            elif file and not finished.was_saved:
+                self._note_file(version._replace(file=file))
+        summary.unchanged += len(finished.versions) - finished.annotated
         # A store is fastest with much at once.
         if self._held_triples >= BATCH_TRIPLES or time.monotonic() - self._flushed > _HOLD_SECONDS:
             self.flush(summary)
@@ -88,7 +91,7 @@ class StoreDestination(Destination):
         held, self._held, self._held_triples = self._held, {}, 0
         if held:
             poorer = set(self._store.replace([prepared for _, prepared in held.values()], force=self._force).poorer)
-            self._store.ledger.record([entry for entry, _ in held.values() if entry.iri not in poorer])
+            self._store.ledger.record([version for version, _ in held.values() if version.iri not in poorer])
             summary.annotated += len(held) - len(poorer)
             summary.kept += len(poorer)
         self._flushed = time.monotonic()
@@ -96,11 +99,11 @@ class StoreDestination(Destination):
     def close(self) -> None:
         self._lock.close()
 
-    def _note_file(self, entry: PaperVersion) -> None:
+    def _note_file(self, version: PaperVersion) -> None:
         """Other reading options gave the same document, so only the file's key is new."""
-        self._store.ledger.forget([entry.iri])
-        self._store.ledger.record([entry])
+        self._store.ledger.forget([version.iri])
+        self._store.ledger.record([version])
 
 
-def _prepare(annotations: list[Annotation], entries: list[PaperVersion]) -> list[PreparedPaper]:
+def _prepare(annotations: list[Annotation], versions: list[PaperVersion]) -> list[PreparedPaper]:
     return prepare(annotations)

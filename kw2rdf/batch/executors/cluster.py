@@ -14,7 +14,7 @@ from threadpoolctl import threadpool_limits
 
 from kw2rdf.batch.executors.local import Pending
 from kw2rdf.batch.executors.worker import run_remotely
-from kw2rdf.batch.task import Job, Task, TaskResult, fatal
+from kw2rdf.batch.task import Job, Task, TaskResult, failed_task
 from kw2rdf.errors import ServiceError
 from kw2rdf.readers import Source
 from kw2rdf.support.extras import needs_extra
@@ -111,10 +111,10 @@ class _Remote:
     def result(self) -> TaskResult:
         with self._cluster.explaining():
             try:
-                outcome: TaskResult = self._future.result()
+                result: TaskResult = self._future.result()
             except KilledWorker:
-                return fatal(self._task)
-        return outcome
+                return failed_task(self._task)
+        return result
 
 
 class _JobPlugin(WorkerPlugin):

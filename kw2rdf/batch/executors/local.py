@@ -2,17 +2,16 @@
 
 import logging
 import os
-import threading
 import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future
-from queue import SimpleQueue
 from typing import Protocol
 
-from kw2rdf.batch.executors.process import WorkerProcess
+from kw2rdf.batch.executors.worker import WorkerProcess
 from kw2rdf.batch.pieces import Piece
 from kw2rdf.batch.task import Job, Task, TaskResult
 from kw2rdf.errors import UsageError
+from kw2rdf.support.threads import ThreadPool
 
 logger = logging.getLogger(__name__)
 
@@ -36,15 +35,10 @@ class Executor(Protocol):
         """Stop at once, without waiting for tasks."""
 
 
-class Ready:
-    def __init__(self, outcome: TaskResult) -> None:
-        self._outcome = outcome
-
-    def done(self) -> bool:
-        return True
-
-    def result(self) -> TaskResult:
-        return self._outcome
+def ready(result: TaskResult) -> Pending:
+    future: Future[TaskResult] = Future()
+    future.set_result(result)
+    return future
 
 
 class InProcess:
@@ -54,59 +48,39 @@ class InProcess:
         self._job = job
 
     def submit(self, task: Task) -> Pending:
-        return Ready(self._job(task))
+        return ready(self._job(task))
 
     def close(self) -> None:
         """Nothing is running."""
 
 
 class Threads:
-    """A thread for each runner. Unlike the standard pool's, they do not hold up the exit after Ctrl-C."""
+    """A thread for each runner, which is the job itself or a worker process."""
 
     def __init__(self, runners: Sequence[Callable[[Task], TaskResult]]) -> None:
         self.lookahead = 2 * len(runners)
-        self._queue: SimpleQueue[tuple[Task, Future[TaskResult]] | None] = SimpleQueue()
-        self._closed = False
-        for runner in runners:
-            threading.Thread(target=self._serve, args=[runner], daemon=True).start()
+        self._runners = runners
+        self._idle = list(runners)
+        self._pool = ThreadPool(len(runners))
 
     def submit(self, task: Task) -> Pending:
-        future: Future[TaskResult] = Future()
-        self._queue.put((task, future))
-        return future
+        return self._pool.submit(self._run, task)
 
     def close(self) -> None:
-        self._closed = True
-        self._queue.put(None)
+        self._pool.close()
+        for runner in self._runners:
+            if isinstance(runner, WorkerProcess):
+                runner.close()
 
-    def _serve(self, runner: Callable[[Task], TaskResult]) -> None:
-        while (item := self._queue.get()) and not self._closed:
-            task, future = item
-            try:
-                future.set_result(runner(task))
-            except Exception as error:
-                future.set_exception(error)
-        self._queue.put(None)  # for the next thread
-
-
-class Processes(Threads):
-    """Fresh interpreters, each on pipes of its own.
-
-    The standard pools share one pipe, and hang if a worker is killed while it writes there. They also either fork,
-    which copies locks and the readers' connections, or run the caller's script again.
-    """
-
-    def __init__(self, job: bytes, count: int) -> None:
-        self._workers = [WorkerProcess(job) for _ in range(count)]
-        super().__init__(self._workers)
-
-    def close(self) -> None:
-        super().close()
-        for worker in self._workers:
-            worker.dismiss()
+    def _run(self, task: Task) -> TaskResult:
+        runner = self._idle.pop()
+        try:
+            return runner(task)
+        finally:
+            self._idle.append(runner)
 
 
-class Growing:
+class Adaptive:
     """Works in this process, and starts worker processes once the rest of the input will pay for them."""
 
     def __init__(self, job: Job, workers: int | None, total: int | None) -> None:
@@ -135,7 +109,8 @@ class Growing:
 
     def _grow(self, count: int) -> None:
         try:
-            self._executor = Processes(self._job.pickled(), count)
+            job = self._job.pickled()
+            self._executor = Threads([WorkerProcess(job) for _ in range(count)])
         except UsageError as error:
             logger.warning("%s, so one process does all the work", error)
             self._workers = 1

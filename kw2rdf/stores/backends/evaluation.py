@@ -3,29 +3,25 @@
 pyoxigraph cannot be interrupted while it joins or counts, so only a process of its own can be stopped.
 """
 
-import faulthandler
-import pickle
-import subprocess
-import sys
 import threading
 from collections.abc import Callable
+from contextlib import closing
 from pathlib import Path
 from typing import Any
 
 import pyoxigraph as ox
 
-from kw2rdf.errors import Kw2rdfError, QueryError
+from kw2rdf.errors import QueryError
 from kw2rdf.namespaces import PREFIXES
 from kw2rdf.rdf.terms import Term, checked_iri
 from kw2rdf.stores.errors import CannotMergeError, QueryTimeoutError
 from kw2rdf.stores.sparql import query_text
 from kw2rdf.stores.sparql.answers import Answer, native_term, plain_answer, plain_term
 from kw2rdf.stores.sparql.query_text import Query
+from kw2rdf.support.processes import Child, CrashError
 
 MOST_ROWS = 1_000_000  # of a query with a time limit, whose author may be a stranger
-_MOST_BYTES = 4 << 30
 _CHILDREN = threading.BoundedSemaphore(4)
-_CHILD = f"import sys; sys.path[:] = sys.argv[1:]; from {__name__} import serve_parent; serve_parent()"
 
 
 def evaluate(database: ox.Store, query: Query, limit: int | None = None) -> Answer:
@@ -76,43 +72,27 @@ def _absolute(graph: str) -> str:
 
 def evaluate_in_child(snapshot: Path, query: Query) -> Answer:
     """`snapshot` is a store's folder that nobody writes to, or an N-Quads file."""
-    command = [sys.executable, "-P", "-c", _CHILD, *sys.path]
-    late = QueryTimeoutError(f"the query was stopped after {query.timeout:g} s; narrow it, or add a LIMIT")
+    assert query.timeout is not None
     if not _CHILDREN.acquire(timeout=query.timeout):
         raise QueryTimeoutError("the store is busy with other long queries; try again later")
     try:
-        child = subprocess.run(
-            command, input=pickle.dumps((snapshot, query)), capture_output=True, timeout=query.timeout
-        )
-    except subprocess.TimeoutExpired:
-        raise late from None
+        with closing(Child()) as child:
+            return child.call(_evaluate_snapshot, snapshot, query, seconds=query.timeout)
+    except TimeoutError:
+        raise QueryTimeoutError(f"the query was stopped after {query.timeout:g} s; narrow it, or add a LIMIT") from None
+    except (CrashError, MemoryError, RecursionError):
+        raise QueryError(
+            "the query needs too much memory, or is nested too deeply; narrow it, or add a LIMIT"
+        ) from None
     finally:
         _CHILDREN.release()
-    if child.returncode:
-        raise QueryError("the query needs too much memory, or is nested too deeply; narrow it, or add a LIMIT")
-    answer: Answer | Kw2rdfError = pickle.loads(child.stdout)
-    if isinstance(answer, Kw2rdfError):
-        raise answer
-    return answer
 
 
-def serve_parent() -> None:
-    snapshot, query = pickle.load(sys.stdin.buffer)
-    faulthandler.dump_traceback_later(query.timeout + 1, exit=True)  # in case the parent is killed
-    if sys.platform == "linux":
-        import resource
-
-        hard_limit = resource.getrlimit(resource.RLIMIT_DATA)[1]
-        if hard_limit == resource.RLIM_INFINITY:
-            resource.setrlimit(resource.RLIMIT_DATA, (_MOST_BYTES, hard_limit))
+def _evaluate_snapshot(snapshot: Path, query: Query) -> Answer:
     database = ox.Store.read_only(str(snapshot)) if snapshot.is_dir() else ox.Store()
     if snapshot.is_file():
         database.load(path=snapshot, lenient=True)
-    answer: Answer | Kw2rdfError
-    try:
-        answer = evaluate(database, query, MOST_ROWS + 1)
-        if isinstance(answer, list) and len(answer) > MOST_ROWS:
-            answer = QueryError(f"the answer has more than {MOST_ROWS:,} rows; page through it with LIMIT and OFFSET")
-    except Kw2rdfError as error:
-        answer = error
-    pickle.dump(answer, sys.stdout.buffer)
+    answer = evaluate(database, query, MOST_ROWS + 1)
+    if isinstance(answer, list) and len(answer) > MOST_ROWS:
+        raise QueryError(f"the answer has more than {MOST_ROWS:,} rows; page through it with LIMIT and OFFSET")
+    return answer

@@ -15,7 +15,7 @@ from grobid_client.client import ApiClient
 from kw2rdf.errors import ServiceError
 from kw2rdf.support import net
 from kw2rdf.support.processes import LONGEST_WAIT
-from kw2rdf.support.threads import in_background
+from kw2rdf.support.threads import call_within
 
 BUSY_WAITS = (0.5, 1, 2, 4, 8, 8)  # seconds before each new try
 PROBE_SECONDS = 10
@@ -81,7 +81,7 @@ class GrobidServer:
         response: requests.Response
         try:
             # The request's own time-out begins anew with every byte that arrives.
-            response, _ = in_background(request).result(seconds)
+            response, _ = call_within(seconds, request)
         except (requests.ReadTimeout, TimeoutError) as error:
             raise GrobidError(f"no answer within {seconds:.3g} s, which `Limits.seconds` raises") from error
         except requests.RequestException as error:
