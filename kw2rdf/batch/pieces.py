@@ -9,12 +9,11 @@ from pathlib import Path
 
 from kw2rdf.document import Document
 from kw2rdf.errors import Failure, Kw2rdfError
-from kw2rdf.readers import ReadOptions, Source, find_sources, holds_one_paper, read_source, split_source
+from kw2rdf.readers import ReadOptions, Source, find_sources, holds_one_paper, kind_of, read_source, split_source
 
 Input = str | Path | Document | Failure
 
 _RECORD_BYTES = 400  # what a record weighs besides its text
-_SLOW_KINDS = ("pdf", "postscript")
 
 
 @dataclass(slots=True)
@@ -27,7 +26,7 @@ class Piece:
 
     @property
     def is_slow_to_read(self) -> bool:
-        return any(isinstance(item, Source) and item.kind in _SLOW_KINDS for item in self.items)
+        return any(isinstance(item, Source) and kind_of(item).is_slow for item in self.items)
 
     def key(self, salt: str) -> str:
         """A hash of its bytes, under which what they held can be found again. Empty unless it is all sources."""

@@ -5,8 +5,6 @@ from rdflib import DCTERMS, OWL, Graph, URIRef
 
 from kw2rdf.batch import run_batch, to_file, to_store
 from kw2rdf.document import Document
-from kw2rdf.identity.likeness import same_paper
-from kw2rdf.identity.paper_version import PaperVersion
 from tests.batch.helpers import exported, printed, record, write
 
 DOI = URIRef("https://doi.org/10.1000/0")
@@ -86,25 +84,3 @@ def test_a_later_run_corrects_its_own_file_but_cannot_take_over_from_another(sto
     assert '10.1000/0 was "Untitled"' in caplog.text
     assert run("b.jsonl", "Protein folding") == (1, {"Graph mining"})
     assert run("b.jsonl", "Protein folding", force=True) == (0, {"Protein folding"})
-
-
-@pytest.mark.parametrize(
-    ("one", "other", "same"),
-    [
-        (("Über graph mining", "J. Roß"), ("UBER GRAPH-MINING.", "Ross, Jörg"), True),
-        (("SPECTER", ""), ("SPECTER: document-level representations", "A. Cohan"), True),
-        (("…We mine graphs", ""), ("Graph mining", ""), True),
-        (("Mining very large graphs, part I", ""), ("Mining very large graphs, part II", ""), False),
-        (("Preface", "Ada Byron"), ("Preface", "Kurt Gödel"), False),
-        (("A survey of graph mining", "A. Byron"), ("A survey of text mining", "A. Byron"), False),
-        (("Deep learning for image classification", ""), ("Deep learning for text classification", ""), False),
-        (("…We mine graphs", ""), ("…Proteins fold", ""), False),
-        (("Mining very large graphs", ""), ("Mining very large graphs: part II", ""), False),
-        (("Mining very large graphs", ""), ("Mining very large graphs in linear time", ""), True),
-        (("Graphs", ""), ("Graphs of protein folding", ""), False),
-        (("???", ""), ("Protein folding", ""), False),
-    ],
-)
-def test_what_counts_as_one_paper(one, other, same):
-    one, other = (PaperVersion("", "", (), 0, title, author, "") for title, author in (one, other))
-    assert same_paper(one, other) == same_paper(other, one) == same

@@ -1,0 +1,26 @@
+import pytest
+
+from kw2rdf.identity.likeness import same_paper
+from kw2rdf.identity.paper_version import PaperVersion
+
+
+@pytest.mark.parametrize(
+    ("one", "other", "same"),
+    [
+        (("Über graph mining", "J. Roß"), ("UBER GRAPH-MINING.", "Ross, Jörg"), True),
+        (("SPECTER", ""), ("SPECTER: document-level representations", "A. Cohan"), True),
+        (("…We mine graphs", ""), ("Graph mining", ""), True),
+        (("Mining very large graphs, part I", ""), ("Mining very large graphs, part II", ""), False),
+        (("Preface", "Ada Byron"), ("Preface", "Kurt Gödel"), False),
+        (("A survey of graph mining", "A. Byron"), ("A survey of text mining", "A. Byron"), False),
+        (("Deep learning for image classification", ""), ("Deep learning for text classification", ""), False),
+        (("…We mine graphs", ""), ("…Proteins fold", ""), False),
+        (("Mining very large graphs", ""), ("Mining very large graphs: part II", ""), False),
+        (("Mining very large graphs", ""), ("Mining very large graphs in linear time", ""), True),
+        (("Graphs", ""), ("Graphs of protein folding", ""), False),
+        (("???", ""), ("Protein folding", ""), False),
+    ],
+)
+def test_what_counts_as_one_paper(one, other, same):
+    one, other = (PaperVersion("", "", (), 0, title, author, "") for title, author in (one, other))
+    assert same_paper(one, other) == same_paper(other, one) == same
