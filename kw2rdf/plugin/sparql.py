@@ -12,7 +12,7 @@ from kw2rdf.plugin import FUNCTION_NAMES
 
 
 def decline(context: object, part: object) -> NoReturn:
-    """rdflib has no entry point for functions, so this module enters as an evaluator that leaves all to rdflib."""
+    """An evaluator that evaluates nothing. rdflib has no entry point for functions, but imports evaluators."""
     raise NotImplementedError
 
 

@@ -17,8 +17,8 @@ from kw2rdf.stores import Store
 from kw2rdf.stores.paging import rows_about
 
 _NARROWER = "SELECT DISTINCT ?concept WHERE { ?concept (skos:broader|skos:broadMatch)* $broader }"
-# Grouping a union does the work of OPTIONAL without a lookup for each paper. A rejected subject keeps its score,
-# so only those count that are stated.
+# A grouped union is much quicker than OPTIONAL. A stated subject enters with -1, so HAVING drops the rejected ones,
+# which still have scores, and a best value of -1 means that the subject has no score.
 _SCORES = """SELECT ?paper (MAX(IF(?best < 0, 1.0, ?best)) AS ?score) WHERE {{
   {{ SELECT ?paper ?subject (MAX(?confidence) AS ?best) WHERE {{
       {{ VALUES ?subject {{ $resources }} ?paper {stated} ?subject BIND (-1.0 AS ?confidence) }}

@@ -7,10 +7,10 @@ from itertools import groupby
 
 from kw2rdf.errors import StoreError
 from kw2rdf.rdf.terms import Term
-from kw2rdf.stores import CutResultError, Store
+from kw2rdf.stores.errors import CutResultError
 from kw2rdf.stores.sparql.answers import Row, in_pages
 from kw2rdf.stores.sparql.query_text import Bindings
-from kw2rdf.stores.store import Scope
+from kw2rdf.stores.store import Scope, Store
 
 _RESOURCES_A_QUERY = 1_000
 
@@ -35,7 +35,7 @@ def rows_by_resource(
             size = _smaller(size, cut)
             continue
         groups = [list(group) for _, group in groupby(rows, key=lambda row: row[variable])]
-        # A short page ends nothing: a server may cut an answer and not say so. Nor is its last group known to be whole.
+        # A server may cut a page silently, in the middle of a group. So the last group starts the next page.
         if len(groups) > 1:
             yield from groups[:-1]
             after = groups[-2][0]["pageKey"].value

@@ -18,17 +18,16 @@ _TABLES = """
     PRAGMA journal_mode = WAL;
     CREATE TABLE IF NOT EXISTS papers (iri, graph, annotation, UNIQUE (iri, graph));
 """
-_PAGE = 200
 
 
 def pack(annotation: Annotation) -> bytes:
-    """Ancestors are left out: they are most of the bulk, and the store has them."""
+    """The annotation as JSON, without its concepts' ancestors: those are most of its size, and are in the triples."""
     keywords = [(k.text, k.score, k.source, k.evidence, k.variants, k.concept) for k in annotation.keywords]
     concepts = [
         (s.concept.iri, s.concept.label, s.concept.language, s.concept.scheme, s.score, s.evidence)
         for s in annotation.concepts
     ]
-    # A file's name need not be Unicode.
+    # A file's name may hold bytes that are not text, which JSON refuses.
     document = replace(annotation.document, source=annotation.document.source.encode(errors="replace").decode())
     fields = (document, annotation.iri, annotation.language, keywords, concepts, annotation.provenance)
     return orjson.dumps(fields, default=dict, option=orjson.OPT_SERIALIZE_NUMPY)
@@ -83,13 +82,6 @@ class TextStore:
         """The packed annotation in `graph`, else one in another graph."""
         rows = self._select("SELECT annotation FROM papers WHERE iri = ? ORDER BY graph != ? LIMIT 1", paper, graph)
         return bytes(rows[0][0]) if rows else None
-
-    def __iter__(self) -> Iterator[Annotation]:
-        query = f"SELECT iri, annotation FROM papers WHERE iri > ? GROUP BY iri ORDER BY iri LIMIT {_PAGE}"
-        last = ""
-        while rows := self._select(query, last):
-            last = rows[-1][0]
-            yield from (unpack(packed) for _, packed in rows)
 
     def put(self, graph: str, papers: Iterable[tuple[str, bytes]]) -> None:
         with self._transaction() as database:

@@ -65,16 +65,16 @@ class Connection:
         if not (self._token.isascii() and self._token.isprintable()):
             raise UsageError("KW2RDF_STORE_TOKEN holds characters that no token has; copy it again")
         self._logins: dict[str, AuthBase] = {}
-        self._patient = net.session(timeout=_TIMEOUT)
-        self._hurried = net.session(retries=0)
+        self._retrying = net.session(timeout=_TIMEOUT)
+        self._one_attempt = net.session(retries=0)
 
     def close(self) -> None:
-        self._patient.close()
-        self._hurried.close()
+        self._retrying.close()
+        self._one_attempt.close()
 
     def post(self, url: str, *, timeout: float | None = None, **options: Any) -> requests.Response:
-        """Everything that we send can safely arrive twice."""
-        session = self._hurried if timeout else self._patient
+        """Without a `timeout` a failed request is sent again, which is safe for all of ours."""
+        session = self._one_attempt if timeout else self._retrying
         # A redirect would turn the POST into a GET, which succeeds and does nothing.
         options.update(timeout=timeout, allow_redirects=False)
         with self.explaining(url, timeout):

@@ -26,9 +26,9 @@ from kw2rdf.stores.sparql.answers import Answer, native_term, written_triples
 from kw2rdf.stores.sparql.query_text import Query
 
 _BULK_FROM = 200_000  # characters; a transaction is quicker for less, and makes no new files
-_LEAST_SHARE = 5_000_000  # characters
+_LEAST_SHARE = 5_000_000  # characters for each loader thread
 _MOST_LOADERS = 4
-_MOST_LOG_BYTES = 2_000_000  # what is only in the log is also in memory
+_MOST_LOG_BYTES = 2_000_000  # then flush, since RocksDB holds in memory whatever is only in its log
 _DROPPED_AT_ONCE = 50_000  # triples; a transaction is held in memory
 
 
@@ -119,7 +119,7 @@ class EmbeddedBackend:
                     self._database.update(";".join(updates))
 
     def _bulk_load(self, step: Step) -> None:
-        """The loader takes a second core only past a million triples, so it is given a share on each."""
+        """One call uses a second core only past a million triples, so each core gets a call with a share."""
         shares = min(os.cpu_count() or 1, _MOST_LOADERS, len(step.lines) // _LEAST_SHARE or 1)
         cuts = [step.lines.rfind("\n", 0, len(step.lines) * share // shares) + 1 for share in range(shares + 1)]
         load = partial(
@@ -163,7 +163,7 @@ class EmbeddedBackend:
                 f"{self.location} cannot be {verb}: {error}; check the free space and run again"
             ) from error
         except Exception as error:
-            traceback.clear_frames(error.__traceback__)  # or whoever keeps the error would keep the store open
+            traceback.clear_frames(error.__traceback__)  # they refer to the database, and would keep it open
             raise
 
 

@@ -40,10 +40,10 @@ class Endpoint:
         self.product = recognize(url, probe)
         usual_update, usual_graph_store = write_addresses(url, self.product)
         self._update_url = update_url or usual_update
-        # Whoever names the update endpoint has an unusual layout, in which a guess could be another store's address.
+        # A given `update_url` means an unusual layout, where a guessed graph store address could be another store's.
         self._graph_store_url = graph_store_url or (None if update_url else usual_graph_store)
         self._most_bytes = _MOST_BYTES
-        self._most_rows = 2  # in an answer so far; no server's limit is lower
+        self._most_rows = 2  # the longest answer so far, which `_is_cut` goes by
 
     def close(self) -> None:
         self._connection.close()
@@ -83,7 +83,7 @@ class Endpoint:
     def update(self, text: str) -> None:
         self._post(self._update_url, text, "application/sparql-update")
 
-    def take(self, step: Step) -> None:
+    def write(self, step: Step) -> None:
         """Send a step in parts, and make them smaller for as long as the server refuses their size."""
         start = 0
         while start < len(step.lines):
@@ -160,7 +160,7 @@ class Endpoint:
         is_longest, self._most_rows = rows >= self._most_rows, max(rows, self._most_rows)
         if (limit := _FINAL_LIMIT.search(text)) and int(limit[1]) <= rows:
             return False
-        # Some servers cut without a word. Only an answer as long as any before it can have met such a limit.
+        # Some servers cut silently, so the rows are counted. An answer shorter than an earlier one was not cut.
         announced = "X-SPARQL-MaxRows" in response.headers
         if not announced and (not is_longest or self.product == "virtuoso"):
             return False

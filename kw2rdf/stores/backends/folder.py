@@ -20,7 +20,8 @@ FORMAT = 1
 OUR_FOLDER = "kw2rdf"
 SNAPSHOTS = "snapshots"
 
-# Locks on files belong to a process, and closing any descriptor of the file gives them up.
+# A file lock does not keep out its own process, and closing a second descriptor would release it. So opening a
+# folder twice in one process is refused here.
 _open_here: set[Path] = set()
 _opening = threading.Lock()
 
@@ -43,10 +44,10 @@ def open_folder(path: Path, mode: Mode, holder: str, on_close: ExitStack) -> ox.
 
 
 def sync_log(path: Path) -> int:
-    """Force RocksDB's write-ahead log to disk, and give its size. `flush` would write a new file for every index."""
+    """Make writes durable by syncing RocksDB's log, which is far cheaper than a flush. Gives the log's size."""
     size = 0
     for log in path.glob("[0-9]*.log"):
-        with suppress(FileNotFoundError), log.open("r+b") as file:  # a log goes only once its content is safe
+        with suppress(FileNotFoundError), log.open("r+b") as file:  # RocksDB deletes only flushed logs
             os.fsync(file.fileno())
             size += file.seek(0, os.SEEK_END)
     return size

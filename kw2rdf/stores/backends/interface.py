@@ -1,4 +1,4 @@
-"""The few things that an embedded and a remote store do differently. Graphs and terms are in written form."""
+"""The interface of both backends. Graphs and terms are written as in N-Triples."""
 
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path

@@ -152,7 +152,7 @@ class RemoteBackend:
 
     def write(self, steps: Sequence[Step]) -> None:
         for step in steps:
-            self._endpoint.take(step)
+            self._endpoint.write(step)
 
     def drop(self, graph: str) -> None:
         self._endpoint.update(f"DROP SILENT GRAPH {graph}")

@@ -17,7 +17,7 @@ Bindings = Mapping[str, Value | Iterable[Value]]
 Functions = Mapping[str, Callable[..., Term | None]]
 
 # Strings, IRIs, escapes and comments, in which nothing is a variable or a keyword.
-_OPAQUE = "|".join(
+_NOT_SYNTAX = "|".join(
     [
         r'"""(?:\\.|[^\\])*?"""',
         r"'''(?:\\.|[^\\])*?'''",
@@ -28,14 +28,14 @@ _OPAQUE = "|".join(
         r"#[^\n\r]*",
     ]
 )
-_VARIABLE = re.compile(rf"{_OPAQUE}|[?$](\w+)", re.DOTALL)
-_BRACKET = re.compile(rf"{_OPAQUE}|([(){{}}[\]])", re.DOTALL)
+_VARIABLE = re.compile(rf"{_NOT_SYNTAX}|[?$](\w+)", re.DOTALL)
+_BRACKET = re.compile(rf"{_NOT_SYNTAX}|([(){{}}[\]])", re.DOTALL)
 _FORM = re.compile(
-    rf"{_OPAQUE}|\b[\w-]*:[\w-]*|\b(SELECT|ASK|CONSTRUCT|DESCRIBE|INSERT|DELETE|LOAD|CLEAR|DROP|CREATE|COPY|MOVE|ADD|WITH)\b",
+    rf"{_NOT_SYNTAX}|\b[\w-]*:[\w-]*|\b(SELECT|ASK|CONSTRUCT|DESCRIBE|INSERT|DELETE|LOAD|CLEAR|DROP|CREATE|COPY|MOVE|ADD|WITH)\b",
     re.DOTALL | re.IGNORECASE,
 )
 MOST_GRAPHS_TO_MERGE = 20  # a store looks up each pattern in each graph that is listed
-_DEEPEST = 100
+_DEEPEST = 100  # brackets; far deeper ones overflow the parser's stack and end the process
 _QUERY_FORMS = ("SELECT", "ASK", "CONSTRUCT", "DESCRIBE", "")
 
 
@@ -94,17 +94,17 @@ def check(query: Query) -> None:
         raise QueryError(f"the query nests brackets more than {_DEEPEST} deep; simplify it")
     if split_prologue(query.text)[1] not in _QUERY_FORMS:
         raise QueryError("updates are not allowed; give a SELECT, ASK, CONSTRUCT or DESCRIBE query")
-    if problem := _problem_without("SERVICE", query.text):
+    if problem := _error_if_misspelt("SERVICE", query.text):
         raise QueryError(f"the query uses SERVICE, which is not allowed, or is not valid SPARQL ({problem})")
 
 
 def names_its_graphs(text: str) -> bool:
     """Whether a query that passed `check` has a FROM clause."""
-    return bool(_problem_without("FROM", text))
+    return bool(_error_if_misspelt("FROM", text))
 
 
 def uses_graph_patterns(text: str) -> bool:
-    return bool(_problem_without("GRAPH", text))
+    return bool(_error_if_misspelt("GRAPH", text))
 
 
 def can_name(iri: str) -> bool:
@@ -118,24 +118,27 @@ def can_name(iri: str) -> bool:
 
 def syntax_problem(text: str) -> str:
     """Why a query does not parse. Empty if it does."""
-    return describe(error) if isinstance(error := _rehearse(text), SyntaxError) else ""
+    return describe(error) if isinstance(error := _planning_error(text), SyntaxError) else ""
 
 
 def unknown_function(text: str) -> str:
     """The complaint about a function that is not in standard SPARQL. Empty if the query has none."""
-    return complaint if "custom function" in (complaint := str(_rehearse(text))) else ""
+    return complaint if "custom function" in (complaint := str(_planning_error(text))) else ""
 
 
-def _rehearse(text: str) -> Exception:
-    """Parse and plan a query. Substituting a variable that it lacks stops pyoxigraph before it evaluates anything."""
+def _planning_error(text: str) -> Exception:
+    """The first error in parsing and planning a query, which is never run.
+
+    pyoxigraph has no call that only parses, but it stops before running if asked to substitute an unknown variable.
+    """
     try:
-        ox.Store().query(text, prefixes=PREFIXES, substitutions={ox.Variable(_salt()): ox.Literal("")})
+        ox.Store().query(text, prefixes=PREFIXES, substitutions={ox.Variable(_random_letters()): ox.Literal("")})
     except (SyntaxError, RuntimeError) as error:
         return error
     raise AssertionError("pyoxigraph accepted a substitution for a variable that the query lacks")
 
 
-def _salt() -> str:
+def _random_letters() -> str:
     return "".join(chr(ord("a") + byte % 26) for byte in os.urandom(12))
 
 
@@ -150,11 +153,11 @@ def invalid(problem: str) -> QueryError:
     return QueryError(f"the query is not valid SPARQL ({problem}); check it there, and that its prefixes are declared")
 
 
-def _problem_without(keyword: str, text: str) -> str:
-    """Ask the real parser whether `text` uses `keyword`, since a pattern would disagree with it somewhere.
+def _error_if_misspelt(keyword: str, text: str) -> str:
+    """The syntax error that misspelling `keyword` causes. There is one only if a valid query uses that keyword.
 
-    Misspelling the word harms no string, name or comment, so a valid query breaks only if it was the keyword.
+    In a string, a name or a comment the misspelling is harmless. So the real parser decides, and not a pattern.
     """
-    salt = _salt()
-    misspelled, count = re.subn(keyword, lambda match: match[0][:2] + salt + match[0][2:], text, flags=re.IGNORECASE)
+    letters = _random_letters()
+    misspelled, count = re.subn(keyword, lambda match: match[0][:2] + letters + match[0][2:], text, flags=re.IGNORECASE)
     return syntax_problem(misspelled) if count else ""

@@ -1,4 +1,8 @@
-"""The concepts graph holds the descriptions that some paper or decision relies on, and no others."""
+"""Keeps the concepts graph to the descriptions that some paper or decision uses.
+
+A write first marks each description that may lose its last use with `kw:released`. `sweep` then deletes the marked
+ones that are unused. The marks are triples, so the next write finishes the sweep of one that was interrupted.
+"""
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
@@ -32,11 +36,11 @@ def used_by(triples: Iterable[Triple]) -> set[str]:
 
 
 def release(things: Iterable[str]) -> Step:
-    """Note what is about to lose a use, so that `sweep` looks at it even after an interruption."""
-    return insert(CONCEPTS, _notes(things))
+    """Mark descriptions for the next `sweep`."""
+    return insert(CONCEPTS, _marks(things))
 
 
-def _notes(things: Iterable[str]) -> list[Triple]:
+def _marks(things: Iterable[str]) -> list[Triple]:
     return [(CONCEPTS, KW.released, thing) for thing in sorted(things)]
 
 
@@ -55,7 +59,7 @@ def redescribe(
     def is_stale(subject: str, predicate: str, value: str) -> bool:
         if predicate == SKOS.broadMatch:
             return not schemes_of[value].isdisjoint(schemes)
-        if base_of(subject[1:-1]):  # other papers gave it its other spellings
+        if base_of(subject[1:-1]):  # a local concept: its other labels are other papers' spellings
             return False
         if predicate in _LABELS:
             return (subject, _language(value)) in languages
@@ -76,7 +80,7 @@ def sweep(backend: Backend, graphs: Sequence[str]) -> bool:
     users = [*graphs, DECISIONS]
     unused = reachable(backend, released, users)
     links = values_of((triple for triples in unused.values() for triple in triples), _LINKS)
-    # Counting the links among them, rather than asking who has none, also frees concepts that form a cycle.
+    # A description is needed if it has more links than come from unused ones. That also frees an unused cycle.
     inner = Counter(value for triples in unused.values() for _, predicate, value in triples if predicate in _LINKS)
     needed = backend.linked(CONCEPTS, _LINKS, {thing: inner[thing] for thing in unused})
     while needed:
@@ -85,13 +89,13 @@ def sweep(backend: Backend, graphs: Sequence[str]) -> bool:
             needed |= links[thing]
     stale = [triple for triples in unused.values() for triple in triples]
     stale += _unused_spellings(backend, released - unused.keys(), users)
-    noted = released | unused.keys()
-    backend.write([release(noted - released), delete(CONCEPTS, stale), delete(CONCEPTS, _notes(noted))])
+    marked = released | unused.keys()
+    backend.write([release(marked - released), delete(CONCEPTS, stale), delete(CONCEPTS, _marks(marked))])
     return True
 
 
 def reachable(backend: Backend, things: set[str], users: Sequence[str] = ()) -> dict[str, list[Triple]]:
-    """The descriptions of these things and of all that they lead to, short of what the `users` graphs use."""
+    """The descriptions of these things and of all that they link to, stopping at any that the `users` graphs use."""
     found: dict[str, list[Triple]] = defaultdict(list)
     seen = set(things)
     while things:

@@ -1,4 +1,4 @@
-"""Annotations made ready for a store, which is work that workers can do for the one process that writes."""
+"""Annotations turned into what a store keeps. Workers do this, to spare the one process that writes."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
@@ -11,7 +11,8 @@ from kw2rdf.rdf.terms import iri, to_lines
 from kw2rdf.rdf.triples import paper_triples
 from kw2rdf.stores.texts import pack
 
-# The embedded store's bulk loader writes new files at each call, and reaches its rate at about this size.
+# The embedded store's bulk loader writes new files at each call, and reaches its full rate at about this size
+# (see benchmarks/stores.py).
 BATCH_TRIPLES = 200_000
 _PREPARED_AT_ONCE = 256
 
@@ -19,31 +20,31 @@ _PREPARED_AT_ONCE = 256
 class PreparedPaper(NamedTuple):
     paper: str  # its IRI
     lines: str  # N-Triples
-    size: int  # their number
-    descriptions: tuple[str, ...]
+    size: int  # the number of triples
+    descriptions: tuple[str, ...]  # of the concepts that it uses, each as N-Triples
     local_scheme: str  # as a written term
-    packed: bytes  # for the shelf
+    packed: bytes  # the annotation with its text, for `TextStore`
 
 
 def prepare(annotations: Sequence[Annotation]) -> list[PreparedPaper]:
-    entries = []
+    papers = []
     for annotation in annotations:
         triples, needed = paper_triples(annotation), descriptions(annotation)
         scheme = iri(local_scheme(annotation.provenance.base))
-        entries.append(PreparedPaper(annotation.iri, to_lines(triples), len(triples), needed, scheme, pack(annotation)))
-    return entries
+        papers.append(PreparedPaper(annotation.iri, to_lines(triples), len(triples), needed, scheme, pack(annotation)))
+    return papers
 
 
 def batches(items: Iterable[PreparedPaper | Annotation]) -> Iterator[list[PreparedPaper]]:
-    """Entries in order, in lists that are worth a bulk load and fit in memory."""
+    """The papers in order, in lists that are worth a bulk load and fit in memory."""
     remaining, batch, size = iter(items), list[PreparedPaper](), 0
     while some := list(islice(remaining, _PREPARED_AT_ONCE)):
         if size >= 2 * BATCH_TRIPLES:
             yield batch
             batch, size = [], 0
         prepared = iter(prepare([item for item in some if isinstance(item, Annotation)]))
-        entries = [next(prepared) if isinstance(item, Annotation) else item for item in some]
-        batch += entries
-        size += sum(entry.size for entry in entries)
+        papers = [next(prepared) if isinstance(item, Annotation) else item for item in some]
+        batch += papers
+        size += sum(paper.size for paper in papers)
     if batch:
         yield batch

@@ -15,16 +15,16 @@ from kw2rdf.stores.updates.statements import RICHNESS, read_statements
 
 def remove_papers(backend: Backend, graphs: Sequence[str], papers: Collection[str], decisions: bool) -> int:
     found: set[str] = set()
-    doomed = {}
+    to_delete = {}
     for graph in map(iri, graphs):
         statements = read_statements(backend, graph, papers)
         found.update(statements)
-        doomed[graph] = [triple for triples in statements.values() for triple in reversed(triples)]
+        to_delete[graph] = [triple for triples in statements.values() for triple in reversed(triples)]
     if decisions:
-        doomed[DECISIONS] = sorted(stored_decisions(backend, papers), key=lambda triple: triple[1] == KW.paper)
-        found.update(paper for _, predicate, paper in doomed[DECISIONS] if predicate == KW.paper)
-    released = concepts.used_by(triple for triples in doomed.values() for triple in triples)
-    backend.write([concepts.release(released), *(delete(graph, triples) for graph, triples in doomed.items())])
+        to_delete[DECISIONS] = sorted(stored_decisions(backend, papers), key=lambda triple: triple[1] == KW.paper)
+        found.update(paper for _, predicate, paper in to_delete[DECISIONS] if predicate == KW.paper)
+    released = concepts.used_by(triple for triples in to_delete.values() for triple in triples)
+    backend.write([concepts.release(released), *(delete(graph, triples) for graph, triples in to_delete.items())])
     return len(found)
 
 

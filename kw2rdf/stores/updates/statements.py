@@ -16,9 +16,9 @@ _NODE_LINKS = (OA.hasTarget, OA.hasSource)
 
 
 def read_statements(backend: Backend, graph: str, papers: Collection[str]) -> dict[str, list[Triple]]:
-    """The triples of each paper that has any, in the order in which one leads to the next.
+    """The triples of each paper that has any. A link to a node comes before the node's other triples.
 
-    Deleted in the reverse order, whatever an interruption leaves can still be found.
+    Delete them in the reverse order: what an interruption leaves is then still linked to the paper.
     """
     found: dict[str, list[Triple]] = defaultdict(list)
     owners: dict[str, str] = {}
@@ -59,11 +59,11 @@ def merge(
     before, now = sources.richness(old), sources.richness(new)
     refused = set() if force else {source for source, rank in now.items() if before.get(source, 0) > rank}
     replaced = set(now) - refused
-    # The paper's own description goes with its keywords, field by field: no source takes away what it does not know.
+    # Title, authors and so on are replaced field by field, so a record without a year leaves the old year in place.
     old_fields, new_fields = sources.fields(old), sources.fields(new)
     replaced_fields = new_fields - old_fields if KEYWORDS in refused else new_fields
     changed = replaced | replaced_fields
-    # A triple of no known source is what an interrupted run left behind.
+    # A triple that belongs to nothing is what an interrupted run left behind.
     kept = [triple for triple in old if (found := sources.of(triple)) and changed.isdisjoint(found)]
     taken = [triple for triple in new if not (found := sources.of(triple)) or not changed.isdisjoint(found)]
     return [*kept, *taken], SchemeChoice(set(before) - replaced, replaced)
