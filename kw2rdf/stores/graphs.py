@@ -1,26 +1,18 @@
 """Which graphs are ours. Only those are ever written to."""
 
-from hashlib import blake2b
-
 from kw2rdf.errors import StoreError, UsageError
 from kw2rdf.namespaces import CONCEPTS_GRAPH, DECISIONS_GRAPH, DEFAULT_GRAPH, KW, RDF
 from kw2rdf.rdf.terms import Triple, checked_iri, iri
-from kw2rdf.stores.backends.interface import Backend, insert
+from kw2rdf.stores.backends.interface import LEDGER_PREFIX, Backend, insert
 from kw2rdf.stores.sparql.answers import Rows
 from kw2rdf.stores.sparql.query_text import Dataset, Query
 
 CONCEPTS = iri(CONCEPTS_GRAPH)
 DECISIONS = iri(DECISIONS_GRAPH)
-LEDGER_PREFIX = "urn:kw2rdf:ledger/"
-
-
-def ledger_graph(graph: str) -> str:
-    """The IRI of the graph in which a server keeps the ledger of an annotation graph."""
-    return LEDGER_PREFIX + blake2b(graph.encode(), digest_size=8).hexdigest()
 
 
 def annotation_graphs(backend: Backend) -> list[str]:
-    """The IRIs of the default one, and of those that `claim` has marked."""
+    """The IRIs of the default one, and of those that `mark_as_ours` has marked."""
     rows = backend.query(Query(f"SELECT ?graph ?node WHERE {{ GRAPH ?graph {{ ?node a {KW.AnnotationGraph} }} }}"))
     assert isinstance(rows, Rows)
     return sorted({DEFAULT_GRAPH, *(row["graph"].value for row in rows if row["graph"] == row["node"])})
@@ -30,7 +22,7 @@ def holds_triples(backend: Backend, graph: str) -> bool:
     return bool(backend.query(Query(f"ASK {{ GRAPH {graph} {{ ?s ?p ?o }} }}")))
 
 
-def claim(backend: Backend, graph: str) -> None:
+def mark_as_ours(backend: Backend, graph: str) -> None:
     """Mark a graph of the user's choice as ours. One with content is the library's, which a rerun would damage."""
     if graph in annotation_graphs(backend):
         return

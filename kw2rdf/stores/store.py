@@ -14,9 +14,9 @@ from kw2rdf.rdf.descriptions import RecentDescriptions
 from kw2rdf.rdf.syntax import write_lines
 from kw2rdf.rdf.terms import Triple, from_lines, iri
 from kw2rdf.stores import graphs, texts
-from kw2rdf.stores.backends.copies import Copies
-from kw2rdf.stores.backends.interface import Backend
+from kw2rdf.stores.backends.interface import Backend, ledger_graph
 from kw2rdf.stores.decisions import Decision, parse_decisions, stored_decisions
+from kw2rdf.stores.graph_copies import GraphCopies
 from kw2rdf.stores.ledger import Ledger
 from kw2rdf.stores.sparql import query_text
 from kw2rdf.stores.sparql.answers import Answer, Rows
@@ -58,7 +58,7 @@ class Store:
         self.folder = backend.folder
         self.page_rows = backend.page_rows
         self._backend = backend
-        self._copies = Copies(backend)
+        self._copies = GraphCopies(backend)
         self._writable = writable
         self._texts = texts.TextStore(backend.folder) if backend.exclusive else None
         self._described = RecentDescriptions()
@@ -127,9 +127,6 @@ class Store:
         packed = self._texts and self._texts.get(paper, self.graph)
         return texts.unpack(packed) if packed else None
 
-    def kept_papers(self) -> Iterator[Annotation]:
-        return iter(self._texts or ())
-
     def replace(
         self, items: Iterable[PreparedPaper | Annotation], *, force: bool = False, dry_run: bool = False
     ) -> WriteReport:
@@ -138,14 +135,14 @@ class Store:
         Results from richer text stay unless `force` is given. Reviewers' decisions always hold.
         """
         report = WriteReport()
-        for entries in batches(items):
+        for papers in batches(items):
             if dry_run:
-                replacement = self._plan(entries, force)
+                replacement = self._plan(papers, force)
                 report.added += from_lines("".join(replacement.additions))
                 report.removed += replacement.stale
             else:
-                replacement = self._replace(entries, force)
-            report.papers += len(entries) - len(replacement.poorer)
+                replacement = self._replace(papers, force)
+            report.papers += len(papers) - len(replacement.poorer)
             report.poorer += replacement.poorer
         return report
 
@@ -177,7 +174,7 @@ class Store:
     def decide(self, decisions: Iterable[Decision], concepts: Iterable[Concept] = ()) -> None:
         """Record decisions and apply them. `concepts` describes those that a reviewer added, with their ancestors."""
         with self._writing():
-            graphs.claim(self._backend, self.graph)
+            graphs.mark_as_ours(self._backend, self.graph)
             review.decide(self._backend, self.graph, list(decisions), concepts)
 
     def undo(self, decisions: Iterable[Decision]) -> None:
@@ -185,18 +182,18 @@ class Store:
         with self._writing():
             review.undo(self._backend, list(decisions))
 
-    def _plan(self, entries: list[PreparedPaper], force: bool) -> Replacement:
+    def _plan(self, papers: list[PreparedPaper], force: bool) -> Replacement:
         reviewed = graphs.holds_triples(self._backend, graphs.DECISIONS)
-        return plan(self._backend, iri(self.graph), entries, force, reviewed)
+        return plan(self._backend, iri(self.graph), papers, force, reviewed)
 
-    def _replace(self, entries: list[PreparedPaper], force: bool) -> Replacement:
+    def _replace(self, papers: list[PreparedPaper], force: bool) -> Replacement:
         with self._writing():
-            graphs.claim(self._backend, self.graph)
-            replacement = self._plan(entries, force)
+            graphs.mark_as_ours(self._backend, self.graph)
+            replacement = self._plan(papers, force)
             self.ledger.forget(replacement.papers())
             self._backend.write(replacement.steps(self._backend, iri(self.graph), self._described))
             if self._texts:
-                self._texts.put(self.graph, replacement.to_shelve(self._texts, self.graph).items())
+                self._texts.put(self.graph, replacement.texts_to_keep(self._texts, self.graph).items())
             return replacement
 
     @contextmanager
@@ -211,7 +208,7 @@ class Store:
                 self._backend.flush()
                 still_described = self._backend.exclusive and not swept
             finally:
-                self._copies.forget_ours()
+                self._copies.forget_outdated()
                 if not still_described:
                     self._described = RecentDescriptions()
 
@@ -225,4 +222,4 @@ class Store:
         ours = [*annotations, CONCEPTS_GRAPH, DECISIONS_GRAPH]
         if scope == "kw2rdf":
             return Dataset(only=ours)
-        return Dataset(without=[*ours, *map(graphs.ledger_graph, annotations)])
+        return Dataset(without=[*ours, *map(ledger_graph, annotations)])

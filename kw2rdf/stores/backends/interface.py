@@ -1,6 +1,7 @@
 """The interface of both backends. Graphs and terms are written as in N-Triples."""
 
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from hashlib import blake2b
 from pathlib import Path
 from typing import Literal, NamedTuple, Protocol
 
@@ -8,6 +9,13 @@ from kw2rdf.rdf.terms import Triple, to_lines
 from kw2rdf.stores.ledger import Ledger
 from kw2rdf.stores.sparql.answers import Answer
 from kw2rdf.stores.sparql.query_text import Query
+
+LEDGER_PREFIX = "urn:kw2rdf:ledger/"
+
+
+def ledger_graph(graph: str) -> str:
+    """The IRI of the graph in which a server keeps the ledger of an annotation graph."""
+    return LEDGER_PREFIX + blake2b(graph.encode(), digest_size=8).hexdigest()
 
 
 class Step(NamedTuple):

@@ -9,10 +9,9 @@ from pathlib import Path
 from kw2rdf.errors import QueryError
 from kw2rdf.rdf.terms import Triple, iri, write_term
 from kw2rdf.stores.backends.endpoint import Endpoint, Parameters
-from kw2rdf.stores.backends.interface import Step
+from kw2rdf.stores.backends.interface import Step, ledger_graph
 from kw2rdf.stores.backends.products import DEFAULT_GRAPH_NAMES, VIRTUOSO_GRAPHS
 from kw2rdf.stores.errors import CannotMergeError, CutResultError
-from kw2rdf.stores.graphs import ledger_graph
 from kw2rdf.stores.ledger import GraphLedger, Ledger
 from kw2rdf.stores.sparql import query_text
 from kw2rdf.stores.sparql.answers import Answer, written_triples

@@ -21,29 +21,33 @@ from kw2rdf.stores.updates.statements import KEYWORDS, SchemeChoice, difference,
 class Replacement:
     stale: list[Triple] = field(default_factory=list)
     additions: list[str] = field(default_factory=list)  # N-Triples
-    released: set[str] = field(default_factory=set)
+    released: set[str] = field(default_factory=set)  # descriptions that may lose their last use
     schemes: set[str] = field(default_factory=set)  # whose results replace older ones
-    new: list[PreparedPaper] = field(default_factory=list)  # of papers that the graph has nothing on
-    merged: list[tuple[PreparedPaper, SchemeChoice]] = field(default_factory=list)  # the others, if any is taken
+    new: list[PreparedPaper] = field(default_factory=list)  # papers that the graph has nothing on
+    merged: list[tuple[PreparedPaper, SchemeChoice]] = field(default_factory=list)  # the others, unless poorer
     poorer: list[str] = field(default_factory=list)  # papers of which nothing was replaced
 
     def papers(self) -> list[str]:
         """The IRIs of those that get new results."""
-        return [entry.paper for entry in (*self.new, *(entry for entry, _ in self.merged))]
+        return [prepared.paper for prepared in (*self.new, *(prepared for prepared, _ in self.merged))]
 
-    def to_shelve(self, shelf: TextStore, graph: str) -> dict[str, bytes]:
-        packed = {entry.paper: entry.packed for entry in self.new}
-        for entry, outcome in self.merged:
-            old = outcome.kept and (packed.get(entry.paper) or shelf.get(entry.paper, graph))
-            schemes = {scheme[1:-1] for scheme in outcome.kept - {KEYWORDS}}
-            packed[entry.paper] = combine(old, entry.packed, schemes, KEYWORDS in outcome.kept) if old else entry.packed
+    def texts_to_keep(self, texts: TextStore, graph: str) -> dict[str, bytes]:
+        packed = {prepared.paper: prepared.packed for prepared in self.new}
+        for prepared, choice in self.merged:
+            old = choice.kept and (packed.get(prepared.paper) or texts.get(prepared.paper, graph))
+            schemes = {scheme[1:-1] for scheme in choice.kept - {KEYWORDS}}
+            packed[prepared.paper] = (
+                combine(old, prepared.packed, schemes, KEYWORDS in choice.kept) if old else prepared.packed
+            )
         return packed
 
     def steps(self, backend: Backend, graph: str, described: RecentDescriptions) -> list[Step]:
         """Papers go in before the descriptions that they use, so that no interruption leaves one unused."""
-        to_compare = dict.fromkeys(text for entry, _ in self.merged for text in entry.descriptions)
+        to_compare = dict.fromkeys(text for prepared, _ in self.merged for text in prepared.descriptions)
         to_add = []
-        for text in described.add_unseen(dict.fromkeys(chain.from_iterable(entry.descriptions for entry in self.new))):
+        for text in described.add_unseen(
+            dict.fromkeys(chain.from_iterable(prepared.descriptions for prepared in self.new))
+        ):
             # Local concepts are most of the descriptions, and a new paper can only add to them.
             if base_of(text[1 : text.index(">")]):
                 to_add.append(text)
@@ -59,28 +63,28 @@ class Replacement:
         ]
 
 
-def plan(backend: Backend, graph: str, entries: Sequence[PreparedPaper], force: bool, reviewed: bool) -> Replacement:
+def plan(backend: Backend, graph: str, papers: Sequence[PreparedPaper], force: bool, reviewed: bool) -> Replacement:
     """`reviewed` says whether the store has any decisions."""
     versions: dict[str, list[PreparedPaper]] = {}
-    for entry in entries:
-        versions.setdefault(iri(entry.paper), []).append(entry)
+    for prepared in papers:
+        versions.setdefault(iri(prepared.paper), []).append(prepared)
     stored = read_statements(backend, graph, versions)
     decisions = by_paper(parse_decisions(stored_decisions(backend, versions))) if reviewed else {}
     replacement = Replacement()
-    for paper, (entry, *later) in list(versions.items()):
+    for paper, (prepared, *later) in list(versions.items()):
         if not (later or paper in stored or paper in decisions):
-            replacement.new.append(entry)
-            replacement.additions.append(entry.lines)
+            replacement.new.append(prepared)
+            replacement.additions.append(prepared.lines)
             del versions[paper]
     schemes = _schemes(backend, stored, versions)
     labels = concepts.labels_of(backend, {iri(d.concept) for each in decisions.values() for d in each if d.concept})
-    for paper, paper_entries in versions.items():
+    for paper, own_versions in versions.items():
         before = stored.get(paper, [])
         triples = without_review(before)
-        for entry in paper_entries:
-            triples = _take(replacement, paper, triples, entry, schemes, force)
-        if len(paper_entries) > 1:
-            replacement.released.update(*(concepts.used_by(from_lines(entry.lines)) for entry in paper_entries))
+        for prepared in own_versions:
+            triples = _take(replacement, paper, triples, prepared, schemes, force)
+        if len(own_versions) > 1:
+            replacement.released.update(*(concepts.used_by(from_lines(prepared.lines)) for prepared in own_versions))
         stale, additions = difference(before, with_review(paper, triples, decisions.get(paper, ()), labels))
         if stale:
             replacement.stale += stale
@@ -93,20 +97,20 @@ def _take(
     replacement: Replacement,
     paper: str,
     old: list[Triple],
-    entry: PreparedPaper,
+    prepared: PreparedPaper,
     schemes: dict[str, set[str]],
     force: bool,
 ) -> list[Triple]:
-    new = from_lines(entry.lines)
-    triples, outcome = merge(paper, old, new, schemes, entry.local_scheme, force)
-    if outcome.replaced:
-        replacement.merged.append((entry, outcome))
-        if KEYWORDS in outcome.replaced:
-            replacement.schemes |= outcome.replaced
-        if outcome.kept:  # some of its descriptions may be for results that were not taken
+    new = from_lines(prepared.lines)
+    triples, choice = merge(paper, old, new, schemes, prepared.local_scheme, force)
+    if choice.replaced:
+        replacement.merged.append((prepared, choice))
+        if KEYWORDS in choice.replaced:
+            replacement.schemes |= choice.replaced
+        if choice.kept:  # some of its descriptions may be for results that were not taken
             replacement.released |= concepts.used_by(new)
     else:
-        replacement.poorer.append(entry.paper)
+        replacement.poorer.append(prepared.paper)
     return triples
 
 
@@ -115,5 +119,5 @@ def _schemes(
 ) -> dict[str, set[str]]:
     """The schemes of the concepts that the papers have, and of those that they are to get."""
     known = concepts.used_by(triple for triples in stored.values() for triple in triples)
-    texts = {text for entries in versions.values() for entry in entries for text in entry.descriptions}
+    texts = {text for papers in versions.values() for prepared in papers for text in prepared.descriptions}
     return concepts.values_of([*backend.about(CONCEPTS, known), *from_lines("".join(texts))], [SKOS.inScheme])

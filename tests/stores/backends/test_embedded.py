@@ -118,7 +118,7 @@ def test_the_text_is_kept_beside_the_store_and_not_exported():
         first, concepts=(replace(first.concepts[0], ancestors=(), concept=replace(GRAPHS, broader=())),)
     )
     store.replace([annotation(keywords=["paddies"], concepts=[RICE], schemes=(CROPS,))])
-    (kept,) = store.kept_papers()
+    kept = store.kept(paper())
     assert (kept.document, kept.keywords) == (first.document, first.keywords)
     assert [(subject.iri, bool(subject.evidence)) for subject in kept.concepts] == [
         (GRAPHS.iri, True),

@@ -15,8 +15,8 @@ from kw2rdf.stores.sparql.answers import Answer
 from kw2rdf.stores.sparql.query_text import Dataset, Query
 
 
-class Copies:
-    """They lie in a temporary folder until `close`."""
+class GraphCopies:
+    """The copies lie in a temporary folder until `close`."""
 
     def __init__(self, backend: Backend) -> None:
         self._backend = backend
@@ -27,8 +27,8 @@ class Copies:
         self._copies.clear()
         self._on_close.close()
 
-    def forget_ours(self) -> None:
-        """After a write, which leaves the copies of the library as good as they were."""
+    def forget_outdated(self) -> None:
+        """After a write, forget the one copy that includes our graphs. The library's own graphs never change."""
         self._copies.pop((), None)
 
     def query(self, query: Query) -> Answer:
