@@ -10,8 +10,6 @@ from typing import NamedTuple
 
 from kw2rdf.rdf import terms
 
-NO_BASE = terms.NO_BASE
-
 
 class FormatError(ValueError):
     """A file breaks the rules of its format. The message says where, and the caller adds the file's name."""

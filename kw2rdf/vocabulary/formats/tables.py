@@ -9,9 +9,9 @@ from urllib.parse import quote, urljoin
 from kw2rdf.language import analyser_for
 from kw2rdf.language.normalize import words
 from kw2rdf.namespaces import DEFAULT_BASE
-from kw2rdf.rdf.terms import is_iri
+from kw2rdf.rdf.terms import NO_BASE, is_iri
 from kw2rdf.support.tables import TOP_LINES, Header, Table
-from kw2rdf.vocabulary.listing import NO_BASE, FormatError, Label, LabelKind, Listing
+from kw2rdf.vocabulary.listing import FormatError, Label, LabelKind, Listing
 
 _Row = tuple[int, list[str]]  # a line number and the cells
 
