@@ -9,7 +9,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from benchmarks.concept_sets import VOCABULARIES, documents, general_expertise, vocabulary
+from benchmarks.concept_sets import VOCABULARIES, documents, general_model, vocabulary
 from benchmarks.support import print_table
 from kw2rdf.concepts import ConceptMapper
 from kw2rdf.concepts.training import train_concepts
@@ -29,7 +29,7 @@ Counts = list[tuple[int, int, int]]
 def untrained(name: str) -> ConceptMapper:
     """With rankers that have seen no document of this set's vocabulary."""
     others = [other for other, file in VOCABULARIES.items() if file != VOCABULARIES[name]]
-    return ConceptMapper(vocabulary(name), Model.default(), built_in={"general": general_expertise(others)})
+    return ConceptMapper(vocabulary(name), Model.default(), built_in=[general_model(others)])
 
 
 def trained(name: str, papers: Sequence[Document]) -> ConceptMapper:
@@ -63,14 +63,20 @@ def estimate(measure: Callable[[Floats], float], counts: Counts) -> Estimate:
     return Estimate(100 * measure(table), *100 * np.percentile(resampled, [2.5, 97.5]))
 
 
-def cso_row() -> list[object]:
+def cso_cross_validation() -> Counts:
+    """Every paper of cso-gold, scored by a model that learnt from the other folds."""
     papers = documents("cso-gold", "train") + documents("cso-gold", "dev")
     validated: Counts = []
     for fold in range(FOLDS):
         others = [paper for position, paper in enumerate(papers) if position % FOLDS != fold]
         validated += count(trained("cso-gold", others), papers[fold::FOLDS], None)
-    figures = [estimate(f1_of_means, counts) for counts in (count(untrained("cso-gold"), papers, None), validated)]
-    return ["`cso-gold`, all", len(papers), "F1", *figures]
+    return validated
+
+
+def cso_row() -> list[object]:
+    papers = documents("cso-gold", "train") + documents("cso-gold", "dev")
+    counts = count(untrained("cso-gold"), papers, None), cso_cross_validation()
+    return ["`cso-gold`, all", len(papers), "F1", *(estimate(f1_of_means, own) for own in counts)]
 
 
 def dev_row(name: str, *, hide_keywords: bool = False) -> list[object]:

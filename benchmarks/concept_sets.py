@@ -8,7 +8,7 @@ from itertools import islice
 from pathlib import Path
 
 from benchmarks.support import SHARED
-from kw2rdf.concepts.ranker import FOR_ANY_VOCABULARY, Examples, Expertise
+from kw2rdf.concepts.ranking.ranker import FOR_ANY_VOCABULARY, ConceptModel, Examples
 from kw2rdf.concepts.training import fit_rankers, gather_examples
 from kw2rdf.document import Document
 from kw2rdf.keywords.model import Model
@@ -36,9 +36,9 @@ def vocabulary(name: str) -> Vocabulary:
     return Vocabulary.load(VOCABULARIES[name], semantic=SEMANTIC)
 
 
-def general_expertise(names: Iterable[str]) -> Expertise:
+def general_model(names: Iterable[str]) -> ConceptModel:
     """Rankers for any vocabulary, fitted to the train parts of these sets."""
-    return Expertise(fit_rankers([examples for name in names for examples in _examples(name)], FOR_ANY_VOCABULARY))
+    return ConceptModel(fit_rankers([examples for name in names for examples in _examples(name)], FOR_ANY_VOCABULARY))
 
 
 @cache

@@ -7,12 +7,10 @@ import numpy as np
 
 from kw2rdf.annotation import Concept, Keyword, Subject
 from kw2rdf.concepts.candidates import Candidates
-from kw2rdf.concepts.evidence import evidence_for
-from kw2rdf.concepts.naming import named_concepts
 from kw2rdf.concepts.pairs import Flags, Pairs, at_rows
-from kw2rdf.concepts.ranker import PART, Expertise, shipped
-from kw2rdf.concepts.selection import Scores, Selector
-from kw2rdf.concepts.wording import Wording
+from kw2rdf.concepts.ranking.ranker import PART, ConceptModel, shipped
+from kw2rdf.concepts.ranking.selection import Scores, Selector
+from kw2rdf.concepts.text import BatchText
 from kw2rdf.document import Document
 from kw2rdf.errors import UsageError
 from kw2rdf.keywords.model import Model
@@ -22,7 +20,7 @@ from kw2rdf.vocabulary import Vocabulary
 from kw2rdf.vocabulary.thesaurus import Thesaurus
 
 MOST_CONCEPTS = 20
-_RULED_OUT = 0.05
+_LEAST_NAMED = 0.05  # the score under which a concept is not given even though a keyword of the model names it
 
 
 class ConceptMapper:
@@ -38,22 +36,21 @@ class ConceptMapper:
         *,
         exclude: Sequence[str] = (),
         exclude_branches: Sequence[str] = (),
-        built_in: dict[str, Expertise] | None = None,
+        built_in: Sequence[ConceptModel] = (),
     ) -> None:
         for name in (*exclude, *exclude_branches):
             if not vocabulary.find(name):
                 raise UsageError(
-                    f"cannot exclude {name!r}: the vocabulary has no such IRI or label{_hint(name, vocabulary)}"
+                    f"cannot exclude {name!r}: the vocabulary has no such IRI or label{_advice(name, vocabulary)}"
                 )
         self._language = vocabulary.language
         self._keyword_threshold = model.method.threshold
         self._excluded = [_excluded(thesaurus, exclude, exclude_branches) for thesaurus in vocabulary.thesauri]
-        trained = [Expertise.from_state(model.parts[PART])] if vocabulary and PART in model.parts else []
-        self._selectors = []
-        for thesaurus in vocabulary.thesauri:
-            experts = built_in or shipped(semantic=thesaurus.vectors is not None)
-            for_cso = [experts["cso"]] if "cso" in experts and self._language == "en" else []
-            self._selectors.append(Selector(thesaurus, experts["general"], trained + for_cso))
+        trained = [ConceptModel.from_state(model.parts[PART])] if vocabulary and PART in model.parts else []
+        self._selectors = [
+            Selector(thesaurus, [*trained, *(built_in or shipped(semantic=thesaurus.vectors is not None))])
+            for thesaurus in vocabulary.thesauri
+        ]
 
     @property
     def threshold(self) -> float:
@@ -75,50 +72,48 @@ class ConceptMapper:
         """
         if not self._selectors or not keywords:
             return [(list(own), []) for own in keywords]
-        wording = Wording(batch, keywords, self._keyword_threshold)
+        text = BatchText(batch, keywords, self._keyword_threshold)
         flat = [keyword for own in keywords for keyword in own]
         subjects: list[list[Subject]] = [[] for _ in keywords]
         for selector, is_excluded in zip(self._selectors, self._excluded, strict=True):
-            candidates = selector.candidates(wording)
-            named, narrowed = named_concepts(candidates)
+            candidates = selector.candidates(text)
+            named, narrowed = candidates.keywords.links()
             _link(flat, named, np.where(is_excluded.take(narrowed), -1, narrowed), selector.thesaurus)
             scores = selector.score(candidates)
             scores = scores.only((~is_excluded.take(scores.concepts)).nonzero()[0])
             if top is None and threshold is None:
-                is_brought = _brought(scores, wording, named)
-                is_wanted = is_brought | selector.passes(scores, candidates)
+                is_named = _named_by_keywords(scores, text, named)
+                is_wanted = is_named | selector.passes(scores, candidates)
             else:
-                is_brought, is_wanted = (
-                    np.zeros(len(scores.concepts), np.bool_),
-                    scores.probabilities >= (threshold or 0),
-                )
-            _add_subjects(subjects, _best(scores, is_wanted, is_brought, top or MOST_CONCEPTS), candidates, evidence)
+                is_named = np.zeros(len(scores.concepts), np.bool_)
+                is_wanted = scores.probabilities >= (threshold or 0)
+            _add_subjects(subjects, _best(scores, is_wanted, is_named, top or MOST_CONCEPTS), candidates, evidence)
         if len(self._selectors) > 1:
             subjects = [_merged(own, top or MOST_CONCEPTS) for own in subjects]
         linked = iter(flat)
         return [(list(islice(linked, len(own))), found) for own, found in zip(keywords, subjects, strict=True)]
 
-    def link(self, text: str) -> tuple[Subject | None, tuple[Concept, ...]]:
+    def link(self, phrase: str) -> tuple[Subject | None, tuple[Concept, ...]]:
         """The concept that a phrase names; or else None, and what `Keyword.narrows` would be."""
-        batch, keywords = Batch([Document()], self._language), [[Keyword(text, 1.0, "author")]]
+        batch, keywords = Batch([Document()], self._language), [[Keyword(phrase, 1.0, "author")]]
         [([keyword], subjects)] = self.map(batch, keywords, top=None, threshold=None, evidence=False)
         named = (Subject(found.concept, 1.0, (), found.ancestors) for found in subjects if found.iri == keyword.concept)
         return next(named, None), keyword.narrows
 
 
-def _brought(scores: Scores, wording: Wording, named: Indices) -> Flags:
+def _named_by_keywords(scores: Scores, text: BatchText, named: Indices) -> Flags:
     """Which concepts a given keyword names. Unless it is the author's, the ranker may rule the concept out."""
-    naming = (named >= 0) & (wording.keyword_scores >= wording.threshold)
-    pairs = Pairs(wording.keyword_documents[naming], named[naming])
+    naming = (named >= 0) & (text.keyword_scores >= text.threshold)
+    pairs = Pairs(text.keyword_documents[naming], named[naming])
     rows = pairs.find(scores.documents, scores.concepts)
-    by_author = at_rows(pairs.sums(wording.by_author[naming]), rows) > 0
-    return by_author | ((rows >= 0) & (scores.probabilities >= _RULED_OUT))
+    by_author = at_rows(pairs.sums(text.by_author[naming]), rows) > 0
+    return by_author | ((rows >= 0) & (scores.probabilities >= _LEAST_NAMED))
 
 
-def _best(scores: Scores, is_wanted: Flags, is_brought: Flags, limit: int) -> Scores:
-    """At most `limit` of each document's wanted concepts, the brought ones last to go. Ties keep the order of IRIs."""
+def _best(scores: Scores, is_wanted: Flags, is_named: Flags, limit: int) -> Scores:
+    """At most `limit` of each document's wanted concepts, the named ones last to go. Ties keep the order of IRIs."""
     rows = is_wanted.nonzero()[0]
-    rows = rows[ranks(scores.documents.take(rows), (scores.probabilities + is_brought).take(rows)) < limit]
+    rows = rows[ranks(scores.documents.take(rows), (scores.probabilities + is_named).take(rows)) < limit]
     return scores.only(rows.take((-scores.probabilities.take(rows)).argsort(kind="stable")))
 
 
@@ -139,7 +134,7 @@ def _add_subjects(subjects: list[list[Subject]], chosen: Scores, candidates: Can
     lineage = candidates.thesaurus.lineage
     for document, number, score in zip(*(column.tolist() for column in chosen), strict=True):
         concept, ancestors = lineage(number)
-        reasons = evidence_for(candidates, document, number) if evidence else ()
+        reasons = candidates.evidence(document, number) if evidence else ()
         subjects[document].append(Subject(concept, score, reasons, ancestors))
 
 
@@ -160,6 +155,6 @@ def _excluded(thesaurus: Thesaurus, concepts: Sequence[str], branches: Sequence[
     return is_excluded
 
 
-def _hint(name: str, vocabulary: Vocabulary) -> str:
+def _advice(name: str, vocabulary: Vocabulary) -> str:
     similar = vocabulary.search(name, 1)
     return f"; did you mean {similar[0][0].label!r}?" if similar else "; check its spelling"

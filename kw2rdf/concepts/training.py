@@ -8,23 +8,22 @@ from itertools import pairwise
 import numpy as np
 
 from kw2rdf.concepts.candidates import Candidates
-from kw2rdf.concepts.features import features
-from kw2rdf.concepts.memory import IndexedDocument, Memory, Recollection
-from kw2rdf.concepts.mentions import find_mentions
+from kw2rdf.concepts.candidates.associations import Associations, IndexedDocument, ThesaurusAssociations
+from kw2rdf.concepts.candidates.mentions import find_mentions
 from kw2rdf.concepts.pairs import Pairs
-from kw2rdf.concepts.ranker import (
+from kw2rdf.concepts.ranking.ranker import (
     EXTENT_BOUNDS,
     EXTENTS,
     FOR_ONE_VOCABULARY,
     PART,
+    ConceptModel,
     Examples,
-    Expertise,
     Ranker,
     Smoothing,
     extents_of,
 )
-from kw2rdf.concepts.views import heading, summary
-from kw2rdf.concepts.wording import Wording
+from kw2rdf.concepts.ranking.views import heading, summary
+from kw2rdf.concepts.text import BatchText
 from kw2rdf.document import Document, paper_iri
 from kw2rdf.errors import ModelError
 from kw2rdf.keywords.author import with_author_keywords
@@ -39,7 +38,7 @@ from kw2rdf.vocabulary.thesaurus import Thesaurus
 logger = logging.getLogger(__name__)
 
 FEWEST_DOCUMENTS = 5
-_MOST_EXAMPLES = 1500  # papers for the rankers, which have few weights; the memory learns from all
+_MOST_EXAMPLES = 1500  # papers for the rankers, which have few weights; the associations learn from all
 _KEYWORDS = 10
 
 
@@ -50,42 +49,46 @@ def train_concepts(
     return model.with_part(PART, _learn(_indexed(documents, vocabulary), vocabulary, model, progress).state())
 
 
-def _learn(documents: Sequence[Document], vocabulary: Vocabulary, model: Model, progress: Progress) -> Expertise:
+def _learn(documents: Sequence[Document], vocabulary: Vocabulary, model: Model, progress: Progress) -> ConceptModel:
     """The documents' concepts must be current ones of the vocabulary."""
     numbers: dict[str, int] = {}
-    lessons: list[IndexedDocument] = []
+    indexed: list[IndexedDocument] = []
     for group in batched(documents):
-        progress("Reading indexed documents", len(lessons), len(documents))
-        lessons += _lessons(group, vocabulary, numbers)
+        progress("Reading indexed documents", len(indexed), len(documents))
+        indexed += _read(group, vocabulary, numbers)
     iris = list(numbers)
 
-    # A paper's features come from a memory that has not seen it, as they will for a new paper.
+    # A paper's features come from associations that have not seen it, as they will for a new paper.
     folds = np.linspace(0, min(len(documents), _MOST_EXAMPLES), 11 if len(documents) < 500 else 5).astype(int).tolist()
     found: list[dict[str, Examples]] = []
     for start, end in pairwise(folds):
         progress("Learning concepts", start, folds[-1])
         if start < end:
-            memory = Memory.learn(iris, [*lessons[:start], *lessons[end:]])
-            found += gather_examples(documents[start:end], vocabulary, model, memory, first_paper=start)
+            learnt = Associations.learn(iris, [*indexed[:start], *indexed[end:]])
+            found += gather_examples(documents[start:end], vocabulary, model, learnt, first_paper=start)
     rankers = fit_rankers(found, FOR_ONE_VOCABULARY)
     if not rankers:
         raise ModelError("no concept of these documents can be told from their text; train on more documents")
-    return Expertise(rankers, Memory.learn(iris, lessons))
+    return ConceptModel(rankers, Associations.learn(iris, indexed))
 
 
 def gather_examples(
-    documents: Sequence[Document], vocabulary: Vocabulary, model: Model, memory: Memory | None, first_paper: int = 0
+    documents: Sequence[Document],
+    vocabulary: Vocabulary,
+    model: Model,
+    learnt: Associations | None,
+    first_paper: int = 0,
 ) -> list[dict[str, Examples]]:
     """The candidates of every view of the documents, by extent."""
-    recollections = [Recollection(memory, thesaurus) if memory else None for thesaurus in vocabulary.thesauri]
+    numbered = [ThesaurusAssociations(learnt, thesaurus) if learnt else None for thesaurus in vocabulary.thesauri]
     found = []
     for group in batched(documents):
         papers, views = zip(*((paper, view) for paper, own in enumerate(group) for view in _views(own)), strict=True)
         batch = Batch(views, vocabulary.language)
         selected = model.method.select(batch, limit=_KEYWORDS, threshold=model.method.threshold, evidence=False)
-        wording = Wording(batch, with_author_keywords(batch, selected, evidence=False))
-        for thesaurus, recollection in zip(vocabulary.thesauri, recollections, strict=True):
-            found.append(_examples(Candidates(wording, thesaurus, recollection), np.add(papers, first_paper)))
+        text = BatchText(batch, with_author_keywords(batch, selected, evidence=False))
+        for thesaurus, own in zip(vocabulary.thesauri, numbered, strict=True):
+            found.append(_examples(Candidates(text, thesaurus, own), np.add(papers, first_paper)))
         first_paper += len(group)
     return found
 
@@ -136,22 +139,22 @@ def _views(document: Document) -> list[Document]:
     return views + [replace(view, keywords=document.keywords) for view in views if document.keywords]
 
 
-def _lessons(documents: Sequence[Document], vocabulary: Vocabulary, numbers: dict[str, int]) -> list[IndexedDocument]:
+def _read(documents: Sequence[Document], vocabulary: Vocabulary, numbers: dict[str, int]) -> list[IndexedDocument]:
     """Adds the IRIs that it meets to `numbers`."""
 
     def numbered(iris: Sequence[str]) -> Indices:
         return np.array([numbers.setdefault(iri, len(numbers)) for iri in dict.fromkeys(iris)], np.intp)
 
     batch = Batch(documents, vocabulary.language)
-    wording = Wording(batch, with_author_keywords(batch, [[] for _ in documents], evidence=False))
+    text = BatchText(batch, with_author_keywords(batch, [[] for _ in documents], evidence=False))
     mentioned: list[list[str]] = [[] for _ in documents]
     for thesaurus in vocabulary.thesauri:
-        mentions, _ = find_mentions(wording, thesaurus, wording.occurrences(thesaurus.index.words)[1])
+        mentions, _ = find_mentions(text, thesaurus, text.occurrences(thesaurus.index.words)[1])
         pairs = Pairs(mentions.documents, mentions.concepts)
         for position, concept in zip(pairs.documents.tolist(), pairs.numbers.tolist(), strict=True):
             mentioned[position].append(thesaurus.iris[concept])
-    stems, words = np.unique(wording.stems[wording.content], return_inverse=True)
-    pairs = Pairs(wording.documents[wording.content], words)
+    stems, words = np.unique(text.stems[text.content], return_inverse=True)
+    pairs = Pairs(text.documents[text.content], words)
     counts, bounds = pairs.sums(), pairs.documents.searchsorted(np.arange(len(documents) + 1))
     return [
         IndexedDocument(stems[pairs.numbers[start:end]], counts[start:end], numbered(own), numbered(document.concepts))
@@ -160,18 +163,18 @@ def _lessons(documents: Sequence[Document], vocabulary: Vocabulary, numbers: dic
 
 
 def _examples(candidates: Candidates, papers: Indices) -> dict[str, Examples]:
-    assigned = _assigned(candidates.wording.batch.documents, candidates.thesaurus)
+    assigned = _assigned(candidates.text.batch.documents, candidates.thesaurus)
     wanted = np.bincount(assigned.documents, minlength=len(papers))
-    is_right = assigned.find(candidates.documents, candidates.concepts) >= 0
-    columns = features(candidates)
+    is_right = assigned.find(candidates.shortlist.documents, candidates.shortlist.concepts) >= 0
+    columns = candidates.features()
     matrix = np.array(list(columns.values()), np.float64).T
-    extents = extents_of(candidates.wording)
+    extents = extents_of(candidates.text)
     found = {}
     for position, extent in enumerate(EXTENTS):
         # A document that was not indexed with this thesaurus says nothing about it.
         chosen = (extents == position) & (wanted > 0)
-        rows = chosen[candidates.documents]
-        documents = (chosen.cumsum() - 1)[candidates.documents[rows]]
+        rows = chosen[candidates.shortlist.documents]
+        documents = (chosen.cumsum() - 1)[candidates.shortlist.documents[rows]]
         found[extent] = Examples(
             tuple(columns), matrix[rows], is_right[rows], documents, papers[chosen], wanted[chosen]
         )

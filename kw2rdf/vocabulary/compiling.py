@@ -24,7 +24,9 @@ def compile_listing(listing: Listing, name: str, language: str) -> dict[str, Sta
     _check(iris, languages, name, language)
 
     numbers = {iri: [number] for number, iri in enumerate(iris)}
-    aliases = {iri: heirs for iri in entries if iri not in numbers and (heirs := _heirs(iri, entries, numbers))}
+    aliases = {
+        iri: current for iri in entries if iri not in numbers and (current := _successors(iri, entries, numbers))
+    }
     numbers |= aliases
     labels = _labels(entries, numbers, len(iris), language)
     broader = _links(
@@ -45,8 +47,8 @@ def compile_listing(listing: Listing, name: str, language: str) -> dict[str, Sta
         "iris": [escaped(iri) for iri in iris],
         "labels": [label.text for own in shown for label in own],
         "tags": [own[0].language for own in shown],
-        "aliases": {escaped(iri): heirs[0] for iri, heirs in aliases.items()},
-        "census": _census(entries, iris, labels, languages),
+        "aliases": {escaped(iri): current[0] for iri, current in aliases.items()},
+        "census": _statistics(entries, iris, labels, languages),
     }
     arrays = {
         "label_starts": np.cumsum([0, *map(len, shown)], dtype=np.int32),
@@ -81,7 +83,7 @@ def _check(iris: list[str], languages: Counter[str], name: str, language: str) -
         )
 
 
-def _heirs(iri: str, entries: dict[str, ListedConcept], numbers: dict[str, list[int]]) -> list[int]:
+def _successors(iri: str, entries: dict[str, ListedConcept], numbers: dict[str, list[int]]) -> list[int]:
     """The current concepts that stand for a synonym or a deprecated concept, through any chain of successors."""
     chain = [iri]
     for link in chain:
@@ -131,7 +133,7 @@ def _links(targets: Iterable[tuple[str, list[str]]], numbers: dict[str, list[int
     return Links.from_pairs(sources, ends, size)
 
 
-def _census(
+def _statistics(
     entries: dict[str, ListedConcept], iris: list[str], labels: list[list[Label]], languages: Counter[str]
 ) -> dict[str, object]:
     """What `vocab info` reports that the compiled tables no longer show."""

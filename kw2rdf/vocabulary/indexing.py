@@ -24,9 +24,9 @@ _MOST_NEIGHBOURS = 30
 def index_labels(labels: Sequence[Sequence[Label]], broader: Links, related: Links, language: str) -> State:
     """Index each concept's labels, of which the first is its preferred one."""
     # Where most labels are in capitals, that says nothing about acronyms.
-    shouts = sum(own[0].text.isupper() and len(own[0].text) > 6 for own in labels if own) > len(labels) / 3
+    all_capitals = sum(own[0].text.isupper() and len(own[0].text) > 6 for own in labels if own) > len(labels) / 3
     blocks = [
-        _block(labels[first : first + _CONCEPTS_AT_A_TIME], first, language, shouts=shouts)
+        _block(labels[first : first + _CONCEPTS_AT_A_TIME], first, language, all_capitals=all_capitals)
         for first in range(0, len(labels), _CONCEPTS_AT_A_TIME)
     ]
     table = {name: np.concatenate([block.pop(name) for block in blocks]) for name in list(blocks[0])}
@@ -34,13 +34,13 @@ def index_labels(labels: Sequence[Sequence[Label]], broader: Links, related: Lin
     return State(arrays=_trie(table) | words | _clues(table, words, broader, related))
 
 
-def _block(labels: Sequence[Sequence[Label]], first: int, language: str, *, shouts: bool) -> _Arrays:
+def _block(labels: Sequence[Sequence[Label]], first: int, language: str, *, all_capitals: bool) -> _Arrays:
     """Columns of the patterns, and of their words, for the concepts from number `first` on."""
     rows = [
         (concept, max(label.kind, LabelKind.HIDDEN) if variant.lacks_qualifier else label.kind, order, variant)
         for concept, own in enumerate(labels, first)
         for label in own
-        for order, variant in enumerate(variants(label.text.lower() if shouts else label.text, language))
+        for order, variant in enumerate(variants(label.text.lower() if all_capitals else label.text, language))
     ]
     tokens = tokenize([variant.text for *_, variant in rows], language)
     block: _Arrays = {

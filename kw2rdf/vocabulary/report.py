@@ -24,13 +24,13 @@ class VocabularyReport:
 
 
 def report(thesaurus: Thesaurus) -> VocabularyReport:
-    census = thesaurus.census
+    statistics = thesaurus.statistics
     problems = {
         "cycles of broader concepts": _cycles(thesaurus),
         "labels shared by several concepts": _shared_labels(thesaurus),
-        "concepts without a label": census["unlabelled"],
-        f"concepts without a label in '{thesaurus.language}'": census["untranslated"],
-        "broader concepts that are not in the file": census["missing_parents"],
+        "concepts without a label": statistics["unlabelled"],
+        f"concepts without a label in '{thesaurus.language}'": statistics["untranslated"],
+        "broader concepts that are not in the file": statistics["missing_parents"],
     }
     return VocabularyReport(
         title=thesaurus.title,
@@ -40,8 +40,8 @@ def report(thesaurus: Thesaurus) -> VocabularyReport:
         top_concepts=int(np.sum(thesaurus.broader.counts == 0)),
         broader_links=len(thesaurus.broader.targets),
         related_links=len(thesaurus.related.targets),
-        deprecated=census["deprecated"],
-        languages=dict(sorted(census["languages"].items(), key=lambda item: (-item[1], item[0]))),
+        deprecated=statistics["deprecated"],
+        languages=dict(sorted(statistics["languages"].items(), key=lambda item: (-item[1], item[0]))),
         problems={kind: cases for kind, cases in problems.items() if cases},
     )
 
@@ -57,7 +57,7 @@ def _cycles(thesaurus: Thesaurus) -> list[str]:
     members = defaultdict(list)
     for number in np.flatnonzero(np.bincount(components)[components] > 1).tolist():
         members[components[number]].append(thesaurus.concept(number).label)
-    return [*thesaurus.census["own_parents"], *(" / ".join(labels) for labels in members.values())]
+    return [*thesaurus.statistics["own_parents"], *(" / ".join(labels) for labels in members.values())]
 
 
 def _shared_labels(thesaurus: Thesaurus) -> list[str]:

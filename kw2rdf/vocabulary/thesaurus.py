@@ -29,7 +29,7 @@ class Thesaurus:
         self.scheme: str = settings["scheme"]
         self.title: str = settings["title"] or name
         self.iris: list[str] = settings["iris"]
-        self.census: Mapping[str, Any] = settings["census"]
+        self.statistics: Mapping[str, Any] = settings["census"]
         self.labels: list[str] = settings["labels"]  # concept by concept, the preferred one first
         self.label_starts: Indices = arrays["label_starts"].astype(np.intp)
         self.is_subject: NDArray[np.bool_] = arrays["is_subject"]

@@ -56,7 +56,7 @@ class Variant(NamedTuple):
 
 def variants(label: str, language: str) -> Iterator[Variant]:
     """The label itself, and then its other word orders and spellings. Some may be the same."""
-    for text, lacks_qualifier in _wordings(label):
+    for text, lacks_qualifier in _word_orders(label):
         is_one_word = " " not in text and "-" not in text
         needs_capitals = is_one_word and (_is_acronym(text) or len(text) == 1 or text.lower() in stop_words(language))
         for spelling in [text] if needs_capitals else [text, *_spellings(text.lower(), language)]:
@@ -68,8 +68,8 @@ def _is_acronym(word: str) -> bool:
     return 1 < len(letters) <= _LONGEST_ACRONYM and letters.isupper() and letters.isalnum()
 
 
-def _wordings(label: str) -> Iterator[tuple[str, bool]]:
-    """Each wording, and whether it lacks something that the label needs to be clear."""
+def _word_orders(label: str) -> Iterator[tuple[str, bool]]:
+    """Each way to word the label, and whether it lacks something that the label needs to be clear."""
     yield label, False
     is_qualified = False
     if "(" in label and (parts := _BRACKETED.fullmatch(label)):

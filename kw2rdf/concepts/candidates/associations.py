@@ -1,6 +1,6 @@
-"""What a library's indexed documents say about each concept. It is kept by IRI, so the vocabulary may change."""
+"""Candidates from the words that went with each concept in a library's indexed documents."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import TYPE_CHECKING, Any, NamedTuple, Self
@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from kw2rdf.concepts.pairs import Pairs, totals
-from kw2rdf.concepts.wording import Wording
+from kw2rdf.concepts.candidates.source import Columns, Pool, Proposals, Shortlist, Source, Spans
+from kw2rdf.concepts.pairs import Pairs, shares, totals
+from kw2rdf.concepts.text import BatchText
 from kw2rdf.learners.kernel import Floats
 from kw2rdf.support.archive import State
 from kw2rdf.support.keys import Indices, KeyIndex, Keys
@@ -23,8 +24,6 @@ _WORDS_PER_CONCEPT = 50
 
 
 class IndexedDocument(NamedTuple):
-    """One indexed document."""
-
     stems: Keys  # distinct
     counts: Floats
     mentioned: Indices  # positions in the list of IRIs
@@ -32,7 +31,9 @@ class IndexedDocument(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True)
-class Memory:
+class Associations:
+    """Kept by IRI, so the vocabulary may change after training."""
+
     iris: Sequence[str]
     documents: int
     counts: NDArray[np.int32]  # (n_iris, 3): the documents that mention it, were given it, and both
@@ -42,32 +43,32 @@ class Memory:
     weights: NDArray[np.float32]  # of each of those links
 
     @classmethod
-    def learn(cls, iris: Sequence[str], lessons: Sequence[IndexedDocument]) -> Self:
+    def learn(cls, iris: Sequence[str], indexed: Sequence[IndexedDocument]) -> Self:
         """A concept's words are those whose TF-IDF is higher in its documents than overall (Rocchio, 1971)."""
         from scipy.sparse import csr_array
 
         def incidence(lists: list[Indices]) -> csr_array:
             starts = np.cumsum([0, *map(len, lists)])
-            return csr_array((np.ones(starts[-1]), np.concatenate(lists), starts), (len(lessons), len(iris)))
+            return csr_array((np.ones(starts[-1]), np.concatenate(lists), starts), (len(indexed), len(iris)))
 
         mentioned, assigned = (
-            incidence([own.mentioned for own in lessons]),
-            incidence([own.assigned for own in lessons]),
+            incidence([own.mentioned for own in indexed]),
+            incidence([own.assigned for own in indexed]),
         )
         counts = np.column_stack([table.sum(axis=0) for table in (mentioned, assigned, mentioned * assigned)])
 
         stems, words, frequencies = np.unique(
-            np.concatenate([lesson.stems for lesson in lessons]), return_inverse=True, return_counts=True
+            np.concatenate([own.stems for own in indexed]), return_inverse=True, return_counts=True
         )
-        rarities = np.log((len(lessons) + 1) / frequencies)
-        owners = np.arange(len(lessons)).repeat([len(lesson.stems) for lesson in lessons])
-        values = _unit_vectors(owners, np.concatenate([own.counts for own in lessons]), rarities[words], len(lessons))
-        vectors = csr_array((values, (owners, words)), (len(lessons), len(stems)))
+        rarities = np.log((len(indexed) + 1) / frequencies)
+        owners = np.arange(len(indexed)).repeat([len(own.stems) for own in indexed])
+        values = _unit_vectors(owners, np.concatenate([own.counts for own in indexed]), rarities[words], len(indexed))
+        vectors = csr_array((values, (owners, words)), (len(indexed), len(stems)))
         sources, targets, weights = _profiles(assigned.T.tocsr(), vectors)
         kept, sources = np.unique(sources, return_inverse=True)
         return cls(
             iris,
-            len(lessons),
+            len(indexed),
             counts.astype(np.int32),
             stems[kept],
             rarities[kept].astype(np.float32),
@@ -91,42 +92,63 @@ class Memory:
         return cls(settings["iris"], settings["documents"], arrays["counts"], *words)
 
 
-class Recollection:
-    """A memory in the numbering of one thesaurus. Concepts that it no longer has are forgotten."""
+class ThesaurusAssociations:
+    """Associations in the numbering of one thesaurus. Concepts that it no longer has are left out."""
 
-    def __init__(self, memory: Memory, thesaurus: Thesaurus) -> None:
-        self._memory = memory
-        self._stems = KeyIndex(memory.stems)
-        found = [thesaurus.number(iri) for iri in memory.iris]
-        self._numbers = np.array([-1 if number is None else number for number in found], np.intp)
-        is_known = self._numbers >= 0
-        self.knows_any = bool(memory.counts[is_known, 1].any())
+    def __init__(self, learnt: Associations, thesaurus: Thesaurus) -> None:
+        self.learnt = learnt
+        self.stems = KeyIndex(learnt.stems)
+        found = [thesaurus.number(iri) for iri in learnt.iris]
+        self.numbers = np.array([-1 if number is None else number for number in found], np.intp)
+        is_known = self.numbers >= 0
+        self.knows_any = bool(learnt.counts[is_known, 1].any())
         mentioned, assigned, both = (
-            totals(self._numbers[is_known], column[is_known], len(thesaurus)) for column in memory.counts.T
+            totals(self.numbers[is_known], column[is_known], len(thesaurus)) for column in learnt.counts.T
         )
         usual = both.sum() / max(mentioned.sum(), 1)
-        self.popularity: Floats = np.sqrt(assigned / (memory.documents + 1))
-        self.mention_rate: Floats = np.sqrt(mentioned / (memory.documents + 1))
+        # Each (n_concepts,). The last two: how often the concept was assigned when it was mentioned, and when not.
+        self.popularity: Floats = np.sqrt(assigned / (learnt.documents + 1))
+        self.mention_rate: Floats = np.sqrt(mentioned / (learnt.documents + 1))
         self.reliability: Floats = (both + 2 * usual) / (mentioned + 2) - usual
-        self.tacit_use: Floats = np.sqrt((assigned - both) / (np.maximum(memory.documents - mentioned, 0) + 2))
+        self.tacit_use: Floats = np.sqrt((assigned - both) / (np.maximum(learnt.documents - mentioned, 0) + 2))
 
-    def associations(self, wording: Wording) -> tuple[Pairs, Floats]:
-        """How strongly each document's words point to each concept."""
-        _, words = wording.occurrences(self._stems)
-        rarities = self._memory.rarities.take(words.numbers)
-        values = _unit_vectors(words.documents, words.sums(), rarities, wording.size)
-        at, links = expand(self._memory.concepts.starts, words.numbers)
-        concepts = self._numbers.take(self._memory.concepts.targets.take(links))
+
+class AssociatedWords(Source):
+    def __init__(self, text: BatchText, associations: ThesaurusAssociations) -> None:
+        self._text, self._associations, self._learnt = text, associations, associations.learnt
+
+    def proposals(self) -> dict[str, Proposals]:
+        learnt = self._learnt
+        _, words = self._text.occurrences(self._associations.stems)
+        values = _unit_vectors(words.documents, words.sums(), learnt.rarities.take(words.numbers), self._text.size)
+        at, links = expand(learnt.concepts.starts, words.numbers)
+        concepts = self._associations.numbers.take(learnt.concepts.targets.take(links))
         kept = (concepts >= 0).nonzero()[0]
         at, links, concepts = at.take(kept), links.take(kept), concepts.take(kept)
         pairs = Pairs(words.documents.take(at), concepts)
-        return pairs, pairs.sums(values.take(at) * self._memory.weights.take(links))
+        strengths = pairs.sums(values.take(at) * learnt.weights.take(links))
+        return {"associated": Proposals(pairs.documents, pairs.numbers, strengths)}
 
-    def telling_stems(self, concept: int) -> Keys:
-        """The stems that point to a concept, the strongest first."""
-        links = np.flatnonzero(self._numbers.take(self._memory.concepts.targets) == concept)
-        links = links[np.argsort(-self._memory.weights[links], kind="stable")]
-        return self._memory.stems[self._memory.concepts.starts.searchsorted(links, side="right") - 1]
+    def priority(self, pool: Pool) -> Floats:
+        return 10 * pool.support["associated"] + 3 * self._associations.tacit_use.take(pool.numbers)
+
+    def features(self, shortlist: Shortlist) -> Columns:
+        associations, concepts, associated = self._associations, shortlist.concepts, shortlist.support["associated"]
+        return {
+            "popularity": associations.popularity.take(concepts),
+            "reliability": associations.reliability.take(concepts) * (shortlist.mentioned_rows >= 0),
+            "mention_rate": associations.mention_rate.take(concepts),
+            "tacit_use": associations.tacit_use.take(concepts),
+            "association": np.sqrt(associated),
+            "association_share": shares(shortlist.documents, associated, self._text.size),
+        }
+
+    def evidence(self, document: int, concept: int) -> Iterator[Spans]:
+        learnt = self._learnt
+        links = np.flatnonzero(self._associations.numbers.take(learnt.concepts.targets) == concept)
+        strongest_first = links[np.argsort(-learnt.weights[links], kind="stable")]
+        words = learnt.concepts.starts.searchsorted(strongest_first, side="right") - 1
+        yield self._text.first_uses(document, learnt.stems[words])
 
 
 def _profiles(documents: "csr_array", vectors: "csr_array") -> tuple[Indices, Indices, Floats]:

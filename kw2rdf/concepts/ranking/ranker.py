@@ -1,17 +1,18 @@
 """The LS-SVMs that turn a candidate's features into a probability."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, replace
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple, Self
 
 import numpy as np
 
-from kw2rdf.concepts.features import LEADING, Columns
-from kw2rdf.concepts.memory import Memory
+from kw2rdf.concepts.candidates.associations import Associations
+from kw2rdf.concepts.candidates.gathering import SALIENCE
+from kw2rdf.concepts.candidates.source import Columns
 from kw2rdf.concepts.pairs import Flags, totals
-from kw2rdf.concepts.wording import Wording
+from kw2rdf.concepts.text import BatchText
 from kw2rdf.errors import ModelError
 from kw2rdf.learners.calibration import Calibrator
 from kw2rdf.learners.kernel import LSSVM, Floats
@@ -29,7 +30,7 @@ EXTENT_BOUNDS = (40, 1000)
 
 # Short texts gain nothing from more landmarks, and they come in the millions.
 _LANDMARKS = {"title": 24, "abstract": 64, "fulltext": 192}
-_LEAD = 3  # how many times a leading feature counts in the kernel
+_SALIENCE_WEIGHT = 3  # how many times those features count in the kernel
 _FOLDS = 5
 
 
@@ -43,16 +44,16 @@ FOR_ANY_VOCABULARY = Smoothing(sigma=25, gamma=0.15)
 FOR_ONE_VOCABULARY = Smoothing(sigma=16, gamma=3)
 
 
-def extents_of(wording: Wording) -> Indices:
+def extents_of(text: BatchText) -> Indices:
     """Each document's extent, as a position in `EXTENTS`."""
-    return np.array(EXTENT_BOUNDS).searchsorted(wording.lengths)
+    return np.array(EXTENT_BOUNDS).searchsorted(text.lengths)
 
 
 class Examples(NamedTuple):
     """Candidates of indexed documents, a row for each."""
 
     names: tuple[str, ...]
-    features: Floats
+    features: Floats  # (n_candidates, n_features)
     is_right: Flags
     documents: Indices  # positions in the next two
     papers: Indices  # several documents may be views of one paper
@@ -84,7 +85,7 @@ class Ranker:
         features, targets = examples.features, examples.is_right.astype(np.float64)
         chances = np.where(examples.is_right, 1 / max(targets.mean(), 1e-3), 1.0)
         basis = choose_landmarks(features, _LANDMARKS[extent], sigma=smoothing.sigma, weights=chances)
-        basis = replace(basis, widths=basis.widths / np.where(np.isin(examples.names, LEADING), _LEAD, 1))
+        basis = replace(basis, widths=basis.widths / np.where(np.isin(examples.names, SALIENCE), _SALIENCE_WEIGHT, 1))
 
         def solved(rows: Flags) -> LSSVM:
             solver = NystromSolver(basis)
@@ -129,11 +130,21 @@ def _best_threshold(probabilities: Floats, examples: Examples) -> float:
 
 
 @dataclass(frozen=True, slots=True)
-class Expertise:
+class Scope:
+    """What is known of one vocabulary, whichever rankers score its concepts."""
+
+    namespace: str  # of its concepts' IRIs
+    # A vocabulary that was mined from papers has topics such as "learning", which any long text mentions.
+    has_everyday_words: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class ConceptModel:
     """A ranker for each extent of text that was learnt from, and what was learnt of the concepts themselves."""
 
     rankers: Mapping[str, Ranker]
-    memory: Memory | None = None
+    associations: Associations | None = None
+    scope: Scope | None = None
 
     @property
     def is_semantic(self) -> bool:
@@ -141,8 +152,11 @@ class Expertise:
 
     def state(self) -> State:
         parts = {extent: ranker.state() for extent, ranker in self.rankers.items()}
-        memory = {"memory": self.memory.state()} if self.memory else {}
-        return State.join(parts | memory | {"about": State({"format": FORMAT})})
+        if self.associations:
+            parts["memory"] = self.associations.state()
+        if self.scope:
+            parts["scope"] = State(asdict(self.scope))
+        return State.join(parts | {"about": State({"format": FORMAT})})
 
     @classmethod
     def from_state(cls, state: State) -> Self:
@@ -150,16 +164,19 @@ class Expertise:
             raise ModelError(
                 f"the model's concept ranker has format {found}, and this release reads format {FORMAT}; train it again"
             )
-        rankers = {extent: Ranker.from_state(state.part(extent)) for extent in EXTENTS if extent in state.settings}
-        return cls(rankers, Memory.from_state(state.part("memory")) if "memory" in state.settings else None)
+        return cls(
+            {extent: Ranker.from_state(state.part(extent)) for extent in EXTENTS if extent in state.settings},
+            Associations.from_state(state.part("memory")) if "memory" in state.settings else None,
+            Scope(**state.settings["scope"]) if "scope" in state.settings else None,
+        )
 
 
 def shipped_path(*, semantic: bool) -> Path:
-    return Path(__file__).parents[1] / "data" / f"concepts{'-semantic' * semantic}.kw2rdf"
+    return Path(__file__).parents[2] / "data" / f"concepts{'-semantic' * semantic}.kw2rdf"
 
 
 @cache
-def shipped(*, semantic: bool) -> dict[str, Expertise]:
-    """The "general" expertise, which suits any vocabulary, and the one for "cso"."""
-    parts = load_archive(shipped_path(semantic=semantic), KIND, FORMAT)
-    return {name: Expertise.from_state(state) for name, state in parts.items()}
+def shipped(*, semantic: bool) -> list[ConceptModel]:
+    """The built-in models: those of particular vocabularies, and last the general one."""
+    models = map(ConceptModel.from_state, load_archive(shipped_path(semantic=semantic), KIND, FORMAT).values())
+    return sorted(models, key=lambda model: model.scope is None)

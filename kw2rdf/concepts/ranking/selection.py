@@ -6,16 +6,15 @@ from typing import NamedTuple
 import numpy as np
 
 from kw2rdf.concepts.candidates import Candidates
-from kw2rdf.concepts.features import features
-from kw2rdf.concepts.memory import Recollection
+from kw2rdf.concepts.candidates.associations import ThesaurusAssociations
+from kw2rdf.concepts.candidates.hierarchy import mentioned_children
 from kw2rdf.concepts.pairs import Flags, Pairs, at_rows
-from kw2rdf.concepts.ranker import EXTENTS, Expertise, Ranker, extents_of
-from kw2rdf.concepts.views import summary
-from kw2rdf.concepts.wording import Wording
+from kw2rdf.concepts.ranking.ranker import EXTENTS, ConceptModel, Ranker, Scope, extents_of
+from kw2rdf.concepts.ranking.views import summary
+from kw2rdf.concepts.text import BatchText
 from kw2rdf.errors import UsageError
 from kw2rdf.language.batch import Batch
 from kw2rdf.learners.kernel import Floats
-from kw2rdf.namespaces import PREFIXES
 from kw2rdf.support.keys import Indices
 from kw2rdf.vocabulary.thesaurus import Thesaurus
 
@@ -33,21 +32,22 @@ class Scores(NamedTuple):
 
 
 class Selector:
-    """A thesaurus with its rankers: those of the first `trained` expertise that knows it, and else the general ones."""
+    """A thesaurus with its rankers: those of the first model that knows it, and else those of the last."""
 
-    def __init__(self, thesaurus: Thesaurus, general: Expertise, trained: Sequence[Expertise]) -> None:
+    def __init__(self, thesaurus: Thesaurus, models: Sequence[ConceptModel]) -> None:
         self.thesaurus = thesaurus
-        self.recollection: Recollection | None = None
+        self._learnt: ThesaurusAssociations | None = None
         own: dict[str, Ranker] = {}
-        for expertise in trained:
-            if expertise.memory and (recollection := Recollection(expertise.memory, thesaurus)).knows_any:
-                self.recollection, own = recollection, dict(expertise.rankers)
-                if expertise.is_semantic != (thesaurus.vectors is not None):
-                    manner = "with" if expertise.is_semantic else "without"
+        for model in models:
+            if model.associations and (learnt := ThesaurusAssociations(model.associations, thesaurus)).knows_any:
+                self._learnt, own = learnt, dict(model.rankers)
+                if model.is_semantic != (thesaurus.vectors is not None):
+                    manner = "with" if model.is_semantic else "without"
                     raise UsageError(f"the model learnt {thesaurus.name} {manner} `semantic`; use it {manner} it too")
                 break
-        self._is_cso = thesaurus.iris[0].startswith(PREFIXES["cso"])
-        self._rankers = [own.get(extent) or general.rankers[extent] for extent in EXTENTS]
+        scopes = [model.scope for model in models if model.scope]
+        self._scope = next((scope for scope in scopes if thesaurus.iris[0].startswith(scope.namespace)), Scope(""))
+        self._rankers = [own.get(extent) or models[-1].rankers[extent] for extent in EXTENTS]
         self._thresholds = np.array([ranker.threshold for ranker in self._rankers])
         # What was learnt from abstracts alone still has a say on a full text, through its abstract.
         self._reads_summaries = "abstract" in own and "fulltext" not in own
@@ -61,7 +61,7 @@ class Selector:
 
     def passes(self, scores: Scores, candidates: Candidates) -> Flags:
         """Which scores reach the calibrated threshold."""
-        document_extents = extents_of(candidates.wording)
+        document_extents = extents_of(candidates.text)
         extents = document_extents.take(scores.documents)
         thresholds = self._thresholds.take(extents)
         passes: Flags = scores.probabilities >= thresholds
@@ -69,47 +69,45 @@ class Selector:
         # One narrower concept is reason enough in an abstract, but not in a bare title or a full text.
         close = (passes & (scores.probabilities < np.minimum(2 * thresholds, 0.5))).nonzero()[0]
         if len(close):
-            rows = candidates.pool.find(scores.documents[close], scores.concepts[close])
-            children, own = (
-                at_rows(candidates.pool_support[name], rows) for name in ("mentioned_children", "mentioned")
-            )
+            pool = candidates.pool
+            rows = pool.find(scores.documents[close], scores.concepts[close])
+            children, own = at_rows(mentioned_children(pool), rows), at_rows(pool.support["mentioned"], rows)
             passes[close] = (children >= np.where(extents[close] == _ABSTRACT, 1, 2)) | (own > 0)
-        # CSO was mined from papers, and has topics such as "learning" and "validation", which any long text mentions.
-        if self._is_cso and _FULL_TEXT in document_extents.tolist():
-            passes &= (extents != _FULL_TEXT) | ~candidates.is_lone_word(scores.documents, scores.concepts)
+        if self._scope.has_everyday_words and _FULL_TEXT in document_extents.tolist():
+            passes &= (extents != _FULL_TEXT) | ~candidates.labels.is_lone_word(scores.documents, scores.concepts)
         return passes
 
-    def candidates(self, wording: Wording) -> Candidates:
-        return Candidates(wording, self.thesaurus, self.recollection)
+    def candidates(self, text: BatchText) -> Candidates:
+        return Candidates(text, self.thesaurus, self._learnt)
 
     def score(self, candidates: Candidates) -> Scores:
         """Probabilities with three decimals, ordered by document and concept."""
-        extents = extents_of(candidates.wording)
+        extents = extents_of(candidates.text)
         scores = self._ranked(candidates, extents)
         if self._reads_summaries and _FULL_TEXT in extents.tolist():
             scores = self._with_summaries(scores, candidates, extents == _FULL_TEXT)
         # A concept is at least as likely as an inferred keyword that names it, whatever the text lacks.
-        floors = candidates.inferred_scores(scores.documents, scores.concepts)
+        floors = candidates.keywords.inferred_scores(scores.documents, scores.concepts)
         return Scores(scores.documents, scores.concepts, np.maximum(scores.probabilities, floors).round(3))
 
     def _with_summaries(self, scores: Scores, candidates: Candidates, is_long: Flags) -> Scores:
         """For each long document, a mean of its scores and of those that its summary gets."""
-        whole, batch, long = candidates.wording, candidates.wording.batch, is_long.nonzero()[0]
+        whole, batch, long = candidates.text, candidates.text.batch, is_long.nonzero()[0]
         summaries = Batch([summary(batch.passages[position]) for position in long.tolist()], batch.language)
-        wording = Wording(summaries, [whole.keywords[position] for position in long.tolist()], whole.threshold)
-        second = self._ranked(self.candidates(wording), np.full(len(long), _ABSTRACT))
+        text = BatchText(summaries, [whole.keywords[position] for position in long.tolist()], whole.threshold)
+        second = self._ranked(self.candidates(text), np.full(len(long), _ABSTRACT))
         pairs = Pairs(np.append(scores.documents, long[second.documents]), np.append(scores.concepts, second.concepts))
         own = scores.probabilities * (1 - _SUMMARY_SHARE * is_long[scores.documents])
         means = Scores(
             pairs.documents, pairs.numbers, pairs.sums(np.append(own, _SUMMARY_SHARE * second.probabilities))
         )
-        return means.only(np.flatnonzero(~candidates.is_rejected(pairs)))
+        return means.only(np.flatnonzero(~candidates.labels.is_wrong_sense(pairs)))
 
     def _ranked(self, candidates: Candidates, extents: Indices) -> Scores:
-        columns = features(candidates)
-        probabilities = np.zeros(len(candidates))
-        row_extents = extents.take(candidates.documents)
+        columns, shortlist = candidates.features(), candidates.shortlist
+        probabilities = np.zeros(len(shortlist.concepts))
+        row_extents = extents.take(shortlist.documents)
         for extent in set(extents.tolist()):
             rows = (row_extents == extent).nonzero()[0]
             probabilities[rows] = self._rankers[extent].probabilities(columns, rows)
-        return Scores(candidates.documents, candidates.concepts, probabilities)
+        return Scores(shortlist.documents, shortlist.concepts, probabilities)

@@ -6,24 +6,24 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kw2rdf.concepts.pairs import Flags, Pairs, at_rows, maxima, totals
-from kw2rdf.concepts.wording import Wording
+from kw2rdf.concepts.text import BatchText
 from kw2rdf.language.tokens import ACRONYM, CAPITAL, JOINED, LETTER, STOP, has_any, tokenize
 from kw2rdf.support.keys import Indices, positions_in, ranges, run_starts
 from kw2rdf.support.links import Links, expand
 from kw2rdf.vocabulary.listing import LabelKind
 from kw2rdf.vocabulary.thesaurus import Thesaurus
 
-# What a sense starts with, by `LabelKind`, in the units of `LabelIndex.word_weights`.
-_HEAD_START = np.array([0.7, 0.5, 0.4, 0.3])
-_ENOUGH_CONTEXT = 0.55
+# The senses of a homonym compete by their clues, in the units of `LabelIndex.word_weights`.
+_KIND_BONUS = np.array([0.7, 0.5, 0.4, 0.3])  # by `LabelKind`
+_ENOUGH_CONTEXT = 0.55  # for a word that lacks its qualifier: one clue that at most three concepts share
 _TOKENS_A_CLUE = 1000  # a long text has almost every word once, so a clue counts in full only if it is this frequent
-_EXACT_WORDS = 1000.0
-_GENERATIONS = 3
+_EXACT_BONUS = 1000.0  # the label's very words beat any sense that shares only their stems
+_GENERATIONS = 3  # how far above a label a nested one may be
 _PARTICLES = np.sort(tokenize(["down in off on out over up"]).forms[1:-1])
 
 
 class Mentions(NamedTuple):
-    """Columns with a row for each mention, in the order of their first tokens."""
+    """Columns of shape (n_mentions,), in the order of their first tokens."""
 
     firsts: Indices
     lasts: Indices
@@ -50,24 +50,24 @@ class Mentions(NamedTuple):
         return both.only(both.firsts.argsort(kind="stable"))
 
 
-def find_mentions(wording: Wording, thesaurus: Thesaurus, words: Pairs) -> tuple[Mentions, Mentions]:
+def find_mentions(text: BatchText, thesaurus: Thesaurus, words: Pairs) -> tuple[Mentions, Mentions]:
     """The mentions, and the rejected senses of homonyms. `words` pairs each document with its words of the index."""
-    mentions = _matches(wording, thesaurus)
-    mentions = _follow_definitions(mentions, wording, thesaurus)
+    mentions = _matches(text, thesaurus)
+    mentions = _follow_definitions(mentions, text, thesaurus)
     mentions = _unnest(mentions, thesaurus)
-    fits, is_homonym = _fitting_senses(mentions, wording, thesaurus, words)
+    fits, is_homonym = _fitting_senses(mentions, text, thesaurus, words)
     mentions = mentions._replace(is_contextual=mentions.is_contextual | is_homonym)
-    return _confirmed(mentions.only(fits), wording, thesaurus), mentions.only(~fits & mentions.is_exact)
+    return _confirmed(mentions.only(fits), text, thesaurus), mentions.only(~fits & mentions.is_exact)
 
 
-def _matches(wording: Wording, thesaurus: Thesaurus) -> Mentions:
+def _matches(text: BatchText, thesaurus: Thesaurus) -> Mentions:
     index = thesaurus.index
-    firsts, lasts, patterns, is_exact = index.match(wording.stems, wording.forms)
+    firsts, lasts, patterns, is_exact = index.match(text.stems, text.forms)
     is_word = firsts == lasts
     mentions = Mentions(
         firsts,
         lasts,
-        wording.documents.take(firsts),
+        text.documents.take(firsts),
         index.concepts.take(patterns),
         patterns,
         is_exact,
@@ -77,36 +77,36 @@ def _matches(wording: Wording, thesaurus: Thesaurus) -> Mentions:
         is_doubtful=is_word & ~is_exact,
         is_contextual=index.needs_context.take(patterns),
     )
-    is_valid = ~(is_word & (wording.has(firsts, STOP) | _has_particle(wording, lasts)))
+    is_valid = ~(is_word & (text.has(firsts, STOP) | _has_particle(text, lasts)))
     if len(strict := index.needs_capitals.take(patterns).nonzero()[0]):
-        is_valid[strict] = is_exact.take(strict) & _is_in_capitals(wording, firsts.take(strict))
+        is_valid[strict] = is_exact.take(strict) & _is_in_capitals(text, firsts.take(strict))
     valid = is_valid.nonzero()[0]
     return mentions.only(valid.take(firsts.take(valid).argsort(kind="stable")))
 
 
-def _has_particle(wording: Wording, positions: Indices) -> Flags:
+def _has_particle(text: BatchText, positions: Indices) -> Flags:
     """Which words only begin another, as "trade" does "trade-off"."""
     following = positions + 1
-    has_particle = wording.has(following, JOINED)
-    has_particle[has_particle] = positions_in(_PARTICLES, wording.forms.take(following[has_particle])) >= 0
+    has_particle = text.has(following, JOINED)
+    has_particle[has_particle] = positions_in(_PARTICLES, text.forms.take(following[has_particle])) >= 0
     return has_particle
 
 
-def _is_in_capitals(wording: Wording, positions: Indices) -> Flags:
-    is_stop = wording.has(positions, STOP)
-    is_shouted = is_stop & (wording.has(positions - 1, ACRONYM) | wording.has(positions + 1, ACRONYM))
-    is_letter = wording.has(positions, LETTER) & wording.has(positions, CAPITAL)
-    is_listed = wording.is_whole_keyword(positions, positions) & ~wording.is_echo.take(positions)
-    return (wording.has(positions, ACRONYM) & ~is_shouted) | ((is_letter | is_listed) & ~is_stop)
+def _is_in_capitals(text: BatchText, positions: Indices) -> Flags:
+    is_stop = text.has(positions, STOP)
+    is_capitalised_text = is_stop & (text.has(positions - 1, ACRONYM) | text.has(positions + 1, ACRONYM))
+    is_letter = text.has(positions, LETTER) & text.has(positions, CAPITAL)
+    is_listed = text.is_whole_keyword(positions, positions) & ~text.in_model_keyword.take(positions)
+    return (text.has(positions, ACRONYM) & ~is_capitalised_text) | ((is_letter | is_listed) & ~is_stop)
 
 
-def _follow_definitions(mentions: Mentions, wording: Wording, thesaurus: Thesaurus) -> Mentions:
+def _follow_definitions(mentions: Mentions, text: BatchText, thesaurus: Thesaurus) -> Mentions:
     """Give every use of an acronym that a document defines to the concept that its long form names."""
-    if not wording.batch.acronyms:
+    if not text.batch.acronyms:
         return mentions
-    table = np.array(wording.batch.acronyms, np.intp)
+    table = np.array(text.batch.acronyms, np.intp)
     acronyms, firsts, lasts = table[:, 0], table[:, 1], table[:, 2]
-    uses, meanings = _uses(wording, acronyms)
+    uses, meanings = _uses(text, acronyms)
 
     starts = mentions.firsts.searchsorted(firsts)
     counts = mentions.firsts.searchsorted(firsts, side="right") - starts
@@ -117,7 +117,7 @@ def _follow_definitions(mentions: Mentions, wording: Wording, thesaurus: Thesaur
     added = mentions.only(rows)._replace(firsts=uses[at], lasts=uses[at], is_contextual=np.ones(len(at), np.bool_))
 
     # An acronym that is a concept's only kind of label cannot be checked against the long form.
-    meaning_at = np.full(len(wording.stems), -1)
+    meaning_at = np.full(len(text.stems), -1)
     meaning_at[uses] = meanings
     meaning = np.where(mentions.firsts == mentions.lasts, meaning_at.take(mentions.firsts), -1)
     is_unchecked = (senses.counts.take(meaning) == 0) & ~thesaurus.index.has_phrase.take(mentions.concepts)
@@ -126,14 +126,14 @@ def _follow_definitions(mentions: Mentions, wording: Wording, thesaurus: Thesaur
     return kept.only((meaning < 0) | is_unchecked).joined(added)
 
 
-def _uses(wording: Wording, acronyms: Indices) -> tuple[Indices, Indices]:
+def _uses(text: BatchText, acronyms: Indices) -> tuple[Indices, Indices]:
     """Every position of a defined acronym in the document that defines it, with the first such definition."""
-    salts = np.uint64(0x9E3779B97F4A7C15) * np.arange(wording.size, dtype=np.uint64)
-    positions = (has_any(wording.flags, ACRONYM) | (wording.opens_keyword & wording.closes_keyword)).nonzero()[0]
-    defined = wording.forms[acronyms] + salts[wording.documents[acronyms]]
+    salts = np.uint64(0x9E3779B97F4A7C15) * np.arange(text.size, dtype=np.uint64)
+    positions = (has_any(text.flags, ACRONYM) | (text.opens_keyword & text.closes_keyword)).nonzero()[0]
+    defined = text.forms[acronyms] + salts[text.documents[acronyms]]
     order = defined.argsort(kind="stable")
     earliest = order[run_starts(defined[order])]
-    found = positions_in(defined[earliest], wording.forms[positions] + salts[wording.documents[positions]])
+    found = positions_in(defined[earliest], text.forms[positions] + salts[text.documents[positions]])
     return positions[found >= 0], earliest[found[found >= 0]]
 
 
@@ -175,7 +175,7 @@ def _are_related(thesaurus: Thesaurus, concepts: Indices, others: Indices) -> Fl
     return are_related.take(distinct.rows)
 
 
-def _fitting_senses(mentions: Mentions, wording: Wording, thesaurus: Thesaurus, words: Pairs) -> tuple[Flags, Flags]:
+def _fitting_senses(mentions: Mentions, text: BatchText, thesaurus: Thesaurus, words: Pairs) -> tuple[Flags, Flags]:
     """Which mentions are the sense that the document fits best (none, on a tie), and which had an exact rival."""
     index = thesaurus.index
     spans = Pairs(mentions.firsts, mentions.lasts - mentions.firsts)
@@ -190,10 +190,10 @@ def _fitting_senses(mentions: Mentions, wording: Wording, thesaurus: Thesaurus, 
     at, clues = expand(index.clues.starts, senses.numbers)
     documents = senses.documents.take(at)
     counts = at_rows(words.sums(), words.find(documents, index.clues.targets.take(clues)))
-    presence = np.minimum(counts * _TOKENS_A_CLUE / wording.lengths.take(documents), 1)
+    presence = np.minimum(counts * _TOKENS_A_CLUE / text.lengths.take(documents), 1)
     context = totals(at, presence * index.clue_weights.take(clues), len(senses)).take(senses.rows)
-    head_start = np.where(needs_context, 0, _HEAD_START.take(index.kinds.take(rivals.patterns)))
-    merit = (1 + context + head_start + _EXACT_WORDS * rivals.is_exact).round(4)
+    kind_bonus = np.where(needs_context, 0, _KIND_BONUS.take(index.kinds.take(rivals.patterns)))
+    merit = (1 + context + kind_bonus + _EXACT_BONUS * rivals.is_exact).round(4)
     is_best = merit == maxima(span_rows, merit, len(spans)).take(span_rows)
 
     # Several patterns of one concept may share the lead. The first of them stands for it.
@@ -205,11 +205,16 @@ def _fitting_senses(mentions: Mentions, wording: Wording, thesaurus: Thesaurus, 
     return fits, spans.sums(mentions.is_exact).take(spans.rows) > 1
 
 
-def _confirmed(mentions: Mentions, wording: Wording, thesaurus: Thesaurus) -> Mentions:
-    """Drop the concepts that only doubtful mentions or echoes speak for, unless a sure neighbour backs the former."""
+def _confirmed(mentions: Mentions, text: BatchText, thesaurus: Thesaurus) -> Mentions:
+    """Keep the mentions of a concept only if the document gives one of these reasons for it.
+
+    - The text or an author's keyword has a mention of it that is not doubtful.
+    - They have only doubtful ones, but surely mention a broader, narrower or related concept.
+    - An inferred keyword names it.
+    """
     pairs = Pairs(mentions.documents, mentions.concepts)
-    is_own = ~wording.is_echo.take(mentions.firsts)
-    is_sure = pairs.sums(is_own & ~mentions.is_doubtful) > 0
+    is_original = ~text.in_model_keyword.take(mentions.firsts)
+    is_sure = pairs.sums(is_original & ~mentions.is_doubtful) > 0
     if is_sure.all():
         return mentions
     is_backed = np.zeros(len(pairs), np.bool_)
@@ -220,7 +225,7 @@ def _confirmed(mentions: Mentions, wording: Wording, thesaurus: Thesaurus) -> Me
         sources, found = sources.take(linked), found.take(linked)
         is_backed[sources[is_sure.take(found)]] = True
         is_backed[found[is_sure.take(sources)]] = True
-    is_inferred = wording.is_inferred.take(mentions.firsts) & wording.is_whole_keyword(mentions.firsts, mentions.lasts)
+    is_inferred = text.is_inferred.take(mentions.firsts) & text.is_whole_keyword(mentions.firsts, mentions.lasts)
     is_inferred &= ~mentions.is_doubtful
-    reasons = (is_own & is_backed.take(pairs.rows)) | (is_inferred & ~wording.is_weak.take(mentions.firsts))
+    reasons = (is_original & is_backed.take(pairs.rows)) | (is_inferred & ~text.is_weak.take(mentions.firsts))
     return mentions.only((is_sure | (pairs.sums(reasons) > 0)).take(pairs.rows) | is_inferred)

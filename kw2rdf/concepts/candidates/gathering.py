@@ -1,0 +1,75 @@
+"""Asking every source for candidates, and shortlisting them.
+
+The sources' hand-set weights were chosen on the train parts of the concept corpora (see benchmarks/concept_sets.py).
+"""
+
+import numpy as np
+
+from kw2rdf.annotation import Evidence
+from kw2rdf.concepts.candidates.associations import AssociatedWords, ThesaurusAssociations
+from kw2rdf.concepts.candidates.hierarchy import Hierarchy
+from kw2rdf.concepts.candidates.keywords import Keywords
+from kw2rdf.concepts.candidates.labels import Labels, LabelWords
+from kw2rdf.concepts.candidates.meaning import Meaning
+from kw2rdf.concepts.candidates.source import Columns, Pool, Shortlist, Source
+from kw2rdf.concepts.text import BatchText
+from kw2rdf.support.keys import ranks
+from kw2rdf.vocabulary.thesaurus import Thesaurus
+
+SALIENCE = ("salience", "salience_rank")  # the features that hold best from one vocabulary and field to another
+
+_MOST_MENTIONED = 150
+_FEWEST_IMPLIED, _MOST_IMPLIED = 5, 30  # between them, one more for every four tokens
+_MOST_EVIDENCE = 10
+
+
+class Candidates:
+    """The concepts that are mentioned, and the best of those that are only implied, for a whole batch."""
+
+    def __init__(self, text: BatchText, thesaurus: Thesaurus, learnt: ThesaurusAssociations | None = None) -> None:
+        self.text, self.thesaurus = text, thesaurus
+        self.labels = Labels(text, thesaurus)
+        self.keywords = Keywords(self.labels)
+        self._sources: list[Source] = [self.labels, self.keywords, Hierarchy(self.labels), LabelWords(self.labels)]
+        if learnt:
+            self._sources.append(AssociatedWords(text, learnt))
+        if thesaurus.vectors is not None:
+            self._sources.append(Meaning(text, thesaurus.vectors))
+        self.pool = Pool({kind: own for source in self._sources for kind, own in source.proposals().items()})
+        self.shortlist = self._shortlist()
+
+    def features(self) -> Columns:
+        columns = {name: column for source in self._sources for name, column in source.features(self.shortlist).items()}
+        # The strongest signs as one product, which a nearly linear ranker could not learn from few documents.
+        presence = columns["emphasis"] + 0.5 * columns["word_prominence"] + 0.4 * columns["keyword_score"]
+        linked = np.log1p(np.expm1(columns["children"]) + np.expm1(columns["related"]) + np.expm1(columns["parents"]))
+        salience = presence * columns["label_rarity"] ** 0.15 * (1 + 0.7 * linked)
+        rank = 1 / np.sqrt(1 + ranks(self.shortlist.documents, salience))
+        return columns | dict(zip(SALIENCE, (salience, rank), strict=True))
+
+    def evidence(self, document: int, concept: int) -> tuple[Evidence, ...]:
+        """The places that the first source with any has. The opening words stand for an inferred keyword."""
+        groups = (spans for source in self._sources for spans in source.evidence(document, concept))
+        spans = next((spans for spans in groups if len(spans[0])), None)
+        if spans is None:
+            if not self.keywords.inferred_scores(np.array([document]), np.array([concept])).any():
+                return ()
+            spans = self.text.opening_words(document)
+        firsts, lasts = (positions[:_MOST_EVIDENCE].tolist() for positions in spans)
+        return tuple(self.text.batch.evidence(*span) for span in sorted(set(zip(firsts, lasts, strict=True))))
+
+    def _shortlist(self) -> Shortlist:
+        pool, prominence = self.pool, self.pool.support["mentioned"]
+        is_mentioned = prominence > 0
+        is_implied = self.thesaurus.is_subject.take(pool.numbers) & ~is_mentioned & ~self.labels.is_wrong_sense(pool)
+        priority = sum(source.priority(pool) for source in self._sources)
+        # A document's mentioned and implied concepts are ranked apart.
+        places = ranks(2 * pool.documents + is_mentioned, np.where(is_mentioned, prominence, priority * is_implied))
+        room = np.minimum(_FEWEST_IMPLIED + self.text.lengths // 4, _MOST_IMPLIED).take(pool.documents)
+        rows = np.where(is_mentioned, places < _MOST_MENTIONED, is_implied & (places < room)).nonzero()[0]
+
+        mentioned_rows = np.full(len(pool), -1)
+        mentioned_rows[pool.rows_of["mentioned"]] = np.arange(len(self.labels.mentioned))
+        support = {kind: column.take(rows) for kind, column in pool.support.items()}
+        documents, concepts = pool.documents.take(rows), pool.numbers.take(rows)
+        return Shortlist(documents, concepts, support, rows, mentioned_rows.take(rows), pool)

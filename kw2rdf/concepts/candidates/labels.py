@@ -1,0 +1,166 @@
+"""Candidates whose labels are in the text: whole, or as words scattered over a sentence."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from kw2rdf.concepts.candidates.mentions import Mentions, find_mentions
+from kw2rdf.concepts.candidates.source import Columns, Pool, Proposals, Shortlist, Source, Spans
+from kw2rdf.concepts.pairs import Flags, Pairs, at_rows, maxima, shares, totals
+from kw2rdf.concepts.text import BatchText
+from kw2rdf.language.batch import BODY, CONCLUSION, INTRODUCTION, TITLE
+from kw2rdf.language.tokens import ACRONYM
+from kw2rdf.learners.kernel import Floats
+from kw2rdf.support.keys import Indices
+from kw2rdf.vocabulary.listing import LabelKind
+from kw2rdf.vocabulary.thesaurus import Thesaurus
+
+_LEAST_WEIGHT = 1e-3  # of a concept that only an inferred keyword names
+_SYNONYM_SHARE = 0.7
+
+
+class Labels(Source):
+    """The concepts that the text or its keywords mention. The other sources build on these."""
+
+    def __init__(self, text: BatchText, thesaurus: Thesaurus) -> None:
+        self.text, self.thesaurus = text, thesaurus
+        self.word_positions, self.words = text.occurrences(thesaurus.index.words)
+        self.all_mentions, wrong_senses = find_mentions(text, thesaurus, self.words)  # also those in weak keywords
+        self.mentions = self.all_mentions.only(~text.is_weak.take(self.all_mentions.firsts))
+        self._wrong_senses = wrong_senses.only(~text.is_weak.take(wrong_senses.firsts))
+        self.mentioned = Pairs(self.mentions.documents, self.mentions.concepts)
+        weights = self.mentioned.sums(self._weights()) + _LEAST_WEIGHT
+        prominence = np.sqrt(shares(self.mentioned.documents, weights, text.size))
+        self.proposed = Proposals(self.mentioned.documents, self.mentioned.numbers, prominence)
+
+    def proposals(self) -> dict[str, Proposals]:
+        return {"mentioned": self.proposed}
+
+    def features(self, shortlist: Shortlist) -> Columns:
+        text, mentions, mentioned = self.text, self.mentions, self.mentioned
+        in_text = mentions.firsts < text.text_end
+        zones = np.where(in_text & ~mentions.is_doubtful, text.batch.token_zones.take(mentions.firsts, mode="clip"), -1)
+        emphasis = mentioned.sums(self._emphasis(text.offsets.take(mentions.firsts) * (in_text & (zones != TITLE))))
+        kinds = self.thesaurus.index.kinds.take(mentions.patterns)
+        counts = mentioned.sums()
+        columns: Columns = {
+            "emphasis": np.sqrt(shares(mentioned.documents, emphasis, text.size)),
+            "in_title": mentioned.sums(text.is_title.take(mentions.firsts)) > 0,
+            "summary_count": np.log1p(mentioned.sums(in_text & text.is_summary.take(mentions.firsts))),
+            "introduction_count": np.log1p(mentioned.sums(zones == INTRODUCTION)),
+            "body_count": np.log1p(mentioned.sums(zones == BODY)),
+            "conclusion_count": np.log1p(mentioned.sums(zones == CONCLUSION)),
+            "preferred_share": mentioned.sums(kinds == LabelKind.PREFERRED.value) / counts,
+            "nested_share": mentioned.sums(mentions.is_nested) / counts,
+            "is_phrase": mentioned.sums(mentions.lasts > mentions.firsts) > 0,
+        }
+        return self.shortlisted(columns, shortlist)
+
+    def evidence(self, document: int, concept: int) -> Iterator[Spans]:
+        mentions = self.mentions_in(document)
+        is_own = mentions.concepts == concept
+        for chosen in (is_own & ~mentions.is_doubtful, is_own):
+            yield mentions.firsts[chosen], mentions.lasts[chosen]
+
+    def shortlisted(self, columns: Columns, shortlist: Shortlist) -> Columns:
+        """Columns of shape (n_mentioned,) as (n_candidates,), with 0 for the concepts that are only implied."""
+        table = np.zeros((len(columns), len(self.mentioned) + 1))
+        table[:, :-1] = list(columns.values())
+        return dict(zip(columns, table.take(shortlist.mentioned_rows, axis=1), strict=True))
+
+    def mentions_in(self, document: int) -> Mentions:
+        """Those in one document's text, without its keywords."""
+        rows = slice(*self.mentions.firsts.searchsorted(self.text.batch.document_starts[document : document + 2]))
+        return Mentions._make(column[rows] for column in self.mentions)
+
+    def is_wrong_sense(self, pairs: Pairs) -> Flags:
+        """Which pairs are a sense of a homonym that does not fit the document. Nothing may imply those."""
+        documents, concepts = self._wrong_senses.documents, self._wrong_senses.concepts
+        is_wrong = np.zeros(len(pairs), np.bool_)
+        if len(documents):
+            rows = pairs.find(documents, concepts)[self.mentioned.find(documents, concepts) < 0]
+            is_wrong[rows[rows >= 0]] = True
+        return is_wrong
+
+    def is_lone_word(self, documents: Indices, concepts: Indices) -> Flags:
+        """Which pairs are mentioned, but never by a phrase or an acronym."""
+        mentions = self.mentions
+        is_acronym = self.text.has(mentions.firsts, ACRONYM) & (mentions.firsts < self.text.text_end)
+        is_lone = self.mentioned.sums((mentions.lasts > mentions.firsts) | is_acronym) == 0
+        return at_rows(is_lone, self.mentioned.find(documents, concepts)) > 0
+
+    def _weights(self) -> Floats:
+        """How many plain mentions each one is worth. Titles and authors' keywords count for more in a longer text."""
+        text, mentions = self.text, self.mentions
+        is_stressed = (mentions.firsts >= text.text_end) | text.is_title.take(mentions.firsts)
+        weights = np.where(is_stressed, np.maximum(np.sqrt(text.lengths) / 6, 1).take(mentions.documents), 1.0)
+        weights[mentions.is_nested] *= 0.5
+        weights[mentions.is_doubtful | mentions.is_loose] *= 0.25
+        weights[text.in_model_keyword.take(mentions.firsts)] = 0
+        return weights
+
+    def _emphasis(self, offsets: Indices) -> Floats:
+        """The same by position. A long text repeats most of its words, so its opening and its phrases tell more."""
+        text, mentions = self.text, self.mentions
+        weights: Floats = 1 + 10 * np.sqrt(text.lengths).take(mentions.documents) / (5 + offsets)
+        weights[mentions.lasts > mentions.firsts] *= 3
+        weights[mentions.is_nested | mentions.is_doubtful | mentions.is_loose] *= 0.1
+        weights[text.in_model_keyword.take(mentions.firsts)] = 0
+        return weights
+
+
+class LabelWords(Source):
+    """Labels whose words all occur in one sentence of the title, abstract or keywords, though not together."""
+
+    def __init__(self, labels: Labels) -> None:
+        self._labels, self._text, self._index = labels, labels.text, labels.thesaurus.index
+
+    def proposals(self) -> dict[str, Proposals]:
+        index, text, found = self._index, self._text, self._labels.words
+        chosen = text.is_summary.take(self._labels.word_positions)
+        positions = self._labels.word_positions[chosen]
+        words = Pairs(text.sentences.take(positions), found.numbers.take(found.rows[chosen]))
+        owners = np.zeros(len(words), np.intp)
+        owners[words.rows] = text.documents.take(positions)
+        rows, phrases = index.anchored.follow(words.numbers)
+        # Most phrases fail at their second word, so that is looked up first.
+        second = index.phrase_words.targets[1:].take(index.phrase_words.starts.take(phrases))
+        kept = (words.find(words.documents.take(rows), second) >= 0).nonzero()[0]
+        if not len(kept):
+            return {"scattered": Proposals(kept, kept, np.zeros(0))}
+        rows, phrases = rows.take(kept), phrases.take(kept)
+        at, needed = index.phrase_words.follow(phrases)
+        is_missing = words.find(words.documents.take(rows).take(at), needed) < 0
+        whole = (totals(at, is_missing, len(phrases)) == 0).nonzero()[0]
+        pairs = Pairs(owners.take(rows.take(whole)), index.phrase_concepts.take(phrases.take(whole)))
+        return {"scattered": Proposals(pairs.documents, pairs.numbers, np.ones(len(pairs)))}
+
+    def priority(self, pool: Pool) -> Floats:
+        return pool.support["scattered"]
+
+    def features(self, shortlist: Shortlist) -> Columns:
+        """How specific the concept is, and how much of its preferred label the document has."""
+        text, thesaurus, found = self._text, self._labels.thesaurus, self._labels.words
+        concepts, size = shortlist.concepts, len(shortlist.concepts)
+        at, words = self._index.concept_words.follow(concepts)
+        weights = self._index.word_weights.take(words)
+        used = np.sqrt(shares(found.documents, found.sums(), text.size))
+        used = at_rows(used, found.find(shortlist.documents.take(at), words))
+        rarity = maxima(at, weights, size)
+        prominence = totals(at, weights * used, size) / (totals(at, weights, size) + 1e-6)
+        has_author_keywords = totals(text.keyword_documents, text.by_author, text.size) > 0
+        return {
+            "scattered": shortlist.support["scattered"],
+            "has_author_keywords": has_author_keywords.take(shortlist.documents),
+            "narrower_concepts": np.log1p(thesaurus.narrower.degrees(concepts)),
+            "related_concepts": np.log1p(thesaurus.related.degrees(concepts)),
+            "label_rarity": np.where(rarity > 0, rarity, 1),  # a label such as "IT" has only stop words
+            # A concept that is mentioned by a synonym must not lose for lacking its preferred label's words.
+            "word_prominence": np.maximum(prominence, _SYNONYM_SHARE * shortlist.support["mentioned"]),
+        }
+
+    def evidence(self, document: int, concept: int) -> Iterator[Spans]:
+        index = self._index
+        _, words = index.phrase_words.follow(np.arange(*index.phrase_concepts.searchsorted([concept, concept + 1])))
+        words = np.union1d(words, np.array(index.concept_words[concept], np.intp))
+        yield self._text.first_uses(document, index.stems[words])

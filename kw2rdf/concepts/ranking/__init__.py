@@ -1,0 +1,1 @@
+"""Turning candidates into probabilities, and choosing among them."""
