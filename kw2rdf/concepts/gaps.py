@@ -7,6 +7,7 @@ from itertools import count, islice
 from kw2rdf.annotation import Concept
 from kw2rdf.concepts.mapper import ConceptMapper
 from kw2rdf.keywords.model import Model
+from kw2rdf.language import ENGLISH
 from kw2rdf.namespaces import RDF, SKOS
 from kw2rdf.rdf.terms import Iri, Literal, Triple, iri, literal
 from kw2rdf.stores.store import Store
@@ -68,7 +69,7 @@ def gap_triples(gaps: Sequence[Gap]) -> Iterator[Triple]:
         if gap.parent:
             yield node, SKOS.broader, iri(gap.parent.iri)
             note += f" Proposed under '{gap.parent.label}' because of its {gap.reason}."
-        yield node, SKOS.editorialNote, literal(note, "en")
+        yield node, SKOS.editorialNote, literal(note, ENGLISH)
 
 
 def _frequent(store: Store, least: int) -> Iterator[tuple[Iri, Literal, int]]:

@@ -24,17 +24,12 @@ def compile_listing(listing: Listing, name: str, language: str) -> dict[str, Sta
     _check(iris, languages, name, language)
 
     numbers = {iri: [number] for number, iri in enumerate(iris)}
-    aliases = {
-        iri: current for iri in entries if iri not in numbers and (current := _successors(iri, entries, numbers))
-    }
+    aliases = {iri: found for iri in entries if iri not in numbers and (found := _successors(iri, entries, numbers))}
     numbers |= aliases
     labels = _labels(entries, numbers, len(iris), language)
-    broader = _links(
-        ((iri, entry.broader) for iri, entry in entries.items() if not entry.deprecated), numbers, len(iris)
-    )
-    related = _links(
-        ((iri, entry.related) for iri, entry in entries.items() if not entry.deprecated), numbers, len(iris)
-    )
+    kept = [(iri, entry) for iri, entry in entries.items() if not entry.deprecated]
+    broader = _links(((iri, entry.broader) for iri, entry in kept), numbers, len(iris))
+    related = _links(((iri, entry.related) for iri, entry in kept), numbers, len(iris))
 
     # A concept without a label in this language keeps one in another, for its place in the hierarchy.
     shown = [_shown(own or [min(entries[iri].labels)]) for iri, own in zip(iris, labels, strict=True)]

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from kw2rdf.errors import VocabularyError
+from kw2rdf.language import DEFAULT_LANGUAGE
 from kw2rdf.support import net
 from kw2rdf.support.files import replacing
 from kw2rdf.support.progress import Progress, silent
@@ -25,7 +26,7 @@ def fetch(name: str, *, url: str | None = None, progress: Progress = silent) -> 
             if len(data) > MOST_MEGABYTES * 1e6:
                 raise VocabularyError(f"{url} is past {MOST_MEGABYTES} MB; download it yourself and give the file")
     try:
-        compile_file(Path(path.name), bytes(data), known.base, "en")
+        compile_file(Path(path.name), bytes(data), known.base, DEFAULT_LANGUAGE)
     except VocabularyError as error:
         raise VocabularyError(f"{url} did not send the vocabulary; give its address with `url` ({error})") from error
     with replacing(path) as file:

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from kw2rdf.language import analyser_for
 from kw2rdf.language.tokens import PUNCTUATION, STOP, tokenize
 from kw2rdf.support.archive import State
 from kw2rdf.support.keys import Indices, Keys, extend, run_starts
@@ -36,11 +37,12 @@ def index_labels(labels: Sequence[Sequence[Label]], broader: Links, related: Lin
 
 def _block(labels: Sequence[Sequence[Label]], first: int, language: str, *, all_capitals: bool) -> _Arrays:
     """Columns of the patterns, and of their words, for the concepts from number `first` on."""
+    analyser = analyser_for(language)
     rows = [
         (concept, max(label.kind, LabelKind.HIDDEN) if variant.lacks_qualifier else label.kind, order, variant)
         for concept, own in enumerate(labels, first)
         for label in own
-        for order, variant in enumerate(variants(label.text.lower() if all_capitals else label.text, language))
+        for order, variant in enumerate(variants(label.text.lower() if all_capitals else label.text, analyser))
     ]
     tokens = tokenize([variant.text for *_, variant in rows], language)
     block: _Arrays = {

@@ -8,7 +8,7 @@ from kw2rdf.support.files import cache_folder
 _GITHUB = "https://raw.githubusercontent.com"
 
 
-class KnownVocabulary(NamedTuple):
+class Known(NamedTuple):
     title: str
     licence: str
     url: str
@@ -16,25 +16,23 @@ class KnownVocabulary(NamedTuple):
 
 
 KNOWN = {
-    "cso": KnownVocabulary(
+    "cso": Known(
         "Computer Science Ontology 3.5", "CC BY 4.0", "https://cso.kmi.open.ac.uk/download/version-3.5/CSO.3.5.csv.zip"
     ),
-    "acm-ccs": KnownVocabulary(
+    "acm-ccs": Known(
         "ACM Computing Classification System",
         "free for education and research",
         "https://dl.acm.org/pb-assets/dl_ccs/acm_ccs2012-1626988337597.xml",
         base="https://dl.acm.org/ccs/",
     ),
-    "agrovoc": KnownVocabulary("AGROVOC", "CC BY", "https://agrovoc.fao.org/latestAgrovoc/agrovoc_core.nt.zip"),
-    "edam": KnownVocabulary(
-        "EDAM 1.25", "CC BY-SA 4.0", f"{_GITHUB}/edamontology/edamontology/HEAD/releases/EDAM_1.25.owl"
-    ),
-    "physh": KnownVocabulary("Physics Subject Headings", "CC0 1.0", f"{_GITHUB}/physh-org/PhySH/HEAD/physh.ttl"),
-    "stw": KnownVocabulary(
+    "agrovoc": Known("AGROVOC", "CC BY", "https://agrovoc.fao.org/latestAgrovoc/agrovoc_core.nt.zip"),
+    "edam": Known("EDAM 1.25", "CC BY-SA 4.0", f"{_GITHUB}/edamontology/edamontology/HEAD/releases/EDAM_1.25.owl"),
+    "physh": Known("Physics Subject Headings", "CC0 1.0", f"{_GITHUB}/physh-org/PhySH/HEAD/physh.ttl"),
+    "stw": Known(
         "STW Thesaurus for Economics", "see zbw.eu/stw", "https://zbw.eu/stw/version/latest/download/stw.ttl.zip"
     ),
-    "uat": KnownVocabulary("Unified Astronomy Thesaurus", "CC BY-SA 3.0", f"{_GITHUB}/astrothesaurus/UAT/HEAD/UAT.rdf"),
-    "unesco": KnownVocabulary(
+    "uat": Known("Unified Astronomy Thesaurus", "CC BY-SA 3.0", f"{_GITHUB}/astrothesaurus/UAT/HEAD/UAT.rdf"),
+    "unesco": Known(
         "UNESCO Thesaurus",
         "CC BY-SA 3.0 IGO",
         "https://vocabularies.unesco.org/exports/thesaurus/latest/unesco-thesaurus.ttl",

@@ -8,7 +8,7 @@ from functools import cache
 from pathlib import Path
 
 from kw2rdf.errors import ReadError, UsageError, VocabularyError
-from kw2rdf.language.stopwords import stop_words
+from kw2rdf.language import analyser_for
 from kw2rdf.language.tokens import tokenize
 from kw2rdf.support.archive import State, load_archive, save_archive
 from kw2rdf.support.files import cache_folder
@@ -102,4 +102,6 @@ def _stored(path: Path, key: str) -> dict[str, State] | None:
 @cache
 def _token_signature(language: str) -> bytes:
     tokens = tokenize([_PROBE], language)
-    return tokens.stems.tobytes() + tokens.forms.tobytes() + " ".join(sorted(stop_words(language))).encode()
+    return (
+        tokens.stems.tobytes() + tokens.forms.tobytes() + " ".join(sorted(analyser_for(language).stop_words)).encode()
+    )

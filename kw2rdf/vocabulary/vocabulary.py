@@ -9,8 +9,8 @@ from typing import Self
 
 from kw2rdf.annotation import Concept
 from kw2rdf.errors import UsageError
+from kw2rdf.language import DEFAULT_LANGUAGE, ENGLISH, analyser_for
 from kw2rdf.language.normalize import fold, primary_language, words
-from kw2rdf.language.stopwords import stop_words
 from kw2rdf.vocabulary.loading import load_thesaurus
 from kw2rdf.vocabulary.thesaurus import Thesaurus
 
@@ -21,7 +21,7 @@ _MOST_COMPARED = 300
 class Vocabulary:
     """Any number of thesauri, with labels in one language. Safe to share between threads."""
 
-    def __init__(self, thesauri: Sequence[Thesaurus] = (), language: str = "en") -> None:
+    def __init__(self, thesauri: Sequence[Thesaurus] = (), language: str = DEFAULT_LANGUAGE) -> None:
         self.thesauri = tuple(thesauri)
         self.language = language
         self.schemes = tuple(dict.fromkeys(thesaurus.scheme for thesaurus in thesauri))
@@ -29,7 +29,11 @@ class Vocabulary:
 
     @classmethod
     def load(
-        cls, *files_or_names: str | Path, base: str | None = None, language: str = "en", semantic: bool = False
+        cls,
+        *files_or_names: str | Path,
+        base: str | None = None,
+        language: str = DEFAULT_LANGUAGE,
+        semantic: bool = False,
     ) -> Self:
         """Load files, the built-in "cso", or fetched vocabularies by name. "none" stands for no vocabulary.
 
@@ -37,7 +41,7 @@ class Vocabulary:
         Raises `VocabularyError` if a file is unreadable or has no usable concepts.
         """
         language = primary_language(language)
-        if semantic and language != "en":
+        if semantic and language != ENGLISH:
             raise UsageError(f"`semantic` understands only English, and the model is for '{language}'; leave it out")
         loaded = [load_thesaurus(item, base, language) for item in files_or_names if item != "none"]
         thesauri = list({thesaurus.fingerprint: thesaurus for thesaurus in loaded}.values())
@@ -81,7 +85,7 @@ class Vocabulary:
     def search(self, text: str, limit: int = 10) -> list[tuple[Concept, float]]:
         """Concepts with a label like `text`, best first. Only those that `find` gives have the score 1."""
         wanted = fold(text)[:200]
-        beginnings = {word[:4] for word in words(wanted) if word not in stop_words(self.language)}
+        beginnings = {word[:4] for word in words(wanted) if word not in analyser_for(self.language).stop_words}
         scores = dict.fromkeys(self.find(text), 1.0)
         matcher = SequenceMatcher(b=wanted, autojunk=False)
 

@@ -8,6 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from kw2rdf.errors import VocabularyError
+from kw2rdf.language import analyser_for
 from kw2rdf.support.archive import load_archive
 from kw2rdf.vocabulary import Vocabulary, loading
 from kw2rdf.vocabulary.compiling import compile_listing
@@ -115,7 +116,7 @@ def test_the_shipped_cso_is_compiled_from_its_table():
     ],
 )
 def test_variants(label, wanted):
-    assert wanted in {variant.text.lower() for variant in variants(label, "en")}
+    assert wanted in {variant.text.lower() for variant in variants(label, analyser_for("en"))}
 
 
 @given(
