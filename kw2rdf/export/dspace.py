@@ -8,6 +8,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
+from pathlib import Path
 from typing import BinaryIO
 
 from kw2rdf.errors import UsageError
@@ -29,7 +30,7 @@ class DSpace:
     """The repository that the file is meant for."""
 
     field: str = DEFAULT_FIELD
-    items: Source | None = None  # its own metadata export, which has the items' UUIDs and present values
+    items: Path | None = None  # its own metadata export, which has the items' UUIDs and present values
 
     def __post_init__(self) -> None:
         if not re.fullmatch(r"\w+(\.[\w-]+){1,2}", self.field):
@@ -37,7 +38,7 @@ class DSpace:
 
 
 def write_dspace(papers: Iterable[AnnotatedPaper], file: BinaryIO, repository: DSpace) -> None:
-    items = _by_identifier(repository.items) if repository.items else {}
+    items = _by_identifier(Source(str(repository.items), repository.items)) if repository.items else {}
     subjects: defaultdict[str, defaultdict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
     for paper in papers:
         item = _item_id(paper, items)
@@ -63,7 +64,7 @@ def write_dspace(papers: Iterable[AnnotatedPaper], file: BinaryIO, repository: D
 
 
 def _item_id(paper: AnnotatedPaper, items: dict[str, Row]) -> str:
-    """Failing a UUID the IRI, which DSpace refuses. An empty id or "+" would make it create a second item."""
+    """The UUID, or else the IRI, which DSpace refuses. An empty id or "+" would make it create a second item."""
     names = [name for given in (paper.iri, *paper.identifiers) for name in (given, find_doi(given))]
     listed = (items[name]["id"] for name in names if name in items)
     own = (match[0] for name in names if (match := _UUID.fullmatch(name.rpartition("/")[2])))

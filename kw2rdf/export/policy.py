@@ -1,4 +1,4 @@
-"""The subjects that may be published, and the same as RDF. Rejected subjects and reviewers' names never are."""
+"""Which subjects may be published, and those as RDF. Rejected subjects and reviewers' names are never published."""
 
 import logging
 from collections.abc import Iterable, Iterator
@@ -19,7 +19,7 @@ _DESCRIPTIONS = """SELECT ?resource ?property ?value {
 
 @dataclass(frozen=True, slots=True)
 class Policy:
-    """What is published beside the accepted subjects: by default every undecided one."""
+    """Which undecided subjects are published: by default all. Accepted ones always are."""
 
     accepted_only: bool = False
     min_score: float = 0

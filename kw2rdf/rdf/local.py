@@ -19,7 +19,7 @@ def local_scheme(base: str) -> str:
 
 @lru_cache(maxsize=8192)
 def local_concept(text: str, language: str, base: str = DEFAULT_BASE) -> Concept:
-    """The concept of a keyword. Its IRI and its label determine each other, whatever spelling led to them."""
+    """The concept of a keyword. Spellings that differ only in case or number give the same IRI and label."""
     language = _language(language)
     label = analyser_for(language).singular_form(text)
     slug = _NOT_IN_SLUG.sub(_escape, label).replace(" ", "-")

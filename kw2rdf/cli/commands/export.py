@@ -5,12 +5,9 @@ from pathlib import Path
 import click
 
 from kw2rdf.cli.display.output_file import output_file
-from kw2rdf.errors import UsageError
 from kw2rdf.export.dspace import DEFAULT_FIELD, DSpace
 from kw2rdf.export.policy import Policy
-from kw2rdf.export.writing import CATALOGUE_FORMATS, FORMATS, export
-from kw2rdf.rdf.formats import format_of
-from kw2rdf.readers import Source
+from kw2rdf.export.writing import FORMATS, check_output, export, format_for
 from kw2rdf.stores import open_store
 
 
@@ -45,22 +42,9 @@ def command(
     STORE is a folder or a SPARQL endpoint. Plain RDF holds everything, with the decisions and the reviewers' names.
     With --accepted-only or --min-score, and for DSpace and MARC, those and the rejected subjects are left out.
     """
-    format = format or (_format_of(output) if output else "turtle")
-    if format != "dspace" and (dspace_items or dspace_field != DEFAULT_FIELD):
-        raise UsageError("--dspace-field and --dspace-items need --format dspace")
-    if output and dspace_items and output.resolve() == dspace_items.resolve():
-        raise UsageError(f"{output} is an input, and would be written over; choose another name for the output")
+    format = format or format_for(output)
     policy = Policy(accepted_only, min_score or 0) if accepted_only or min_score is not None else None
-    dspace = DSpace(dspace_field, Source(str(dspace_items), dspace_items) if dspace_items else None)
+    dspace = DSpace(dspace_field, dspace_items)
+    check_output(output, dspace)
     with open_store(location, mode="read") as store, output_file(output) as file:
         export(store, file, format, policy, dspace)
-
-
-def _format_of(output: Path) -> str:
-    name = output.name.lower().removesuffix(".gz").removesuffix(".xz")
-    for format, (extension, _) in CATALOGUE_FORMATS.items():
-        if name.endswith(extension):
-            return format
-    if (known := format_of(output) or ("" if output.suffix else "turtle")) in FORMATS:
-        return known
-    raise UsageError(f"the name {output} does not tell a format; give --format, one of {', '.join(FORMATS)}")
