@@ -14,7 +14,7 @@ from benchmarks.support import SHARED, print_table
 from kw2rdf.annotator import Annotator, Settings
 from kw2rdf.document import Document
 from kw2rdf.evaluation import score_keywords
-from kw2rdf.language.normalize import stem_key
+from kw2rdf.language import analyser_for
 from kw2rdf.readers import read
 from kw2rdf.review.desk import Desk, decision_on
 from kw2rdf.stores import open_store
@@ -27,6 +27,7 @@ STEPS = (0, 1, 5, 10, 25, 50, 100, 200, 400, 998)
 def review(desk: Desk, document: Document, *, adding: bool) -> float:
     """Gives the seconds that the last decision took to be stored and learnt."""
     paper = desk.paper(desk.add(document)[0])
+    stem_key = analyser_for("en").stem_key
     gold = {stem_key(keyword): keyword for keyword in document.keywords}
     verdicts = [(one, "accepted" if stem_key(one.label) in gold else "rejected") for one in paper.headings]
     if adding:

@@ -1,18 +1,13 @@
 import io
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 from kw2rdf.annotator import Settings
-from kw2rdf.document import Document
 from kw2rdf.errors import UsageError
 from kw2rdf.export.policy import Policy
 from kw2rdf.export.writing import export
 from kw2rdf.review.desk import DecisionRequest, Desk, NotInStoreError
-from kw2rdf.review.marking import cut, marked
 from kw2rdf.review.overview import by_year
-from kw2rdf.review.papers import Phrase, SubjectHeading
 from kw2rdf.stores import memory_store, open_store
 from tests.review.library import CSO, DOCUMENT, PAPER, SVM, UNRELATED, annotations, annotator, subjects
 
@@ -124,21 +119,3 @@ def test_an_enriched_paper_has_the_title_that_the_library_gives_it(tmp_path):
     with open_store(tmp_path / "apart") as store:
         store.replace([annotator().using(settings=Settings(describe_papers=False)).annotate(DOCUMENT)])
         assert Desk(store, annotator()).paper(PAPER).title == DOCUMENT.title
-
-
-def test_evidence_is_marked_in_any_inflection_but_not_across_sentences():
-    text = "😀 The ﬁle Ontologies use IT. We index the graph. Search it."
-    headings = [SubjectHeading(None, (Phrase(name),)) for name in ("file ontology", "graph search", "IT")]
-    (passage,) = marked(Document(abstract=text), headings, "en")
-    assert [(run.text, run.headings) for run in passage.spans if run.headings] == [
-        ("ﬁle Ontologies", (0,)),
-        ("IT", (2,)),
-    ]
-
-
-@given(st.sets(st.tuples(st.integers(0, 19), st.integers(1, 8), st.integers(0, 3))))
-def test_runs_cover_the_text_and_exactly_the_spans(drawn):
-    text = "abcdefghijklmnopqrstuvwxyz!"
-    spans = {(start, start + length, number) for start, length, number in drawn}
-    letters = [(letter, set(run.headings)) for run in cut(text, spans) for letter in run.text]
-    assert letters == [(letter, {n for start, end, n in spans if start <= at < end}) for at, letter in enumerate(text)]

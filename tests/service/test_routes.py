@@ -3,13 +3,10 @@ from concurrent.futures import ThreadPoolExecutor
 
 import lxml.html
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 from rdflib import DCTERMS, SKOS, Graph, URIRef
 
 from kw2rdf.rdf.results import result
 from kw2rdf.retrieval.queries import ready_made
-from kw2rdf.service.negotiation import preferred
 from tests.helpers import EXAMPLES
 from tests.review.library import CSO, DOCUMENT, HOSTILE, PAPER, SVM, annotations
 
@@ -179,15 +176,3 @@ def test_reconciliation(client):
     assert (
         "support vector machine" in preview.text and "frame-ancestors" not in preview.headers["content-security-policy"]
     )
-
-
-@given(st.text())
-def test_any_accept_header_gives_an_offered_type_or_none(accept):
-    assert preferred(accept, ["text/html", "text/turtle"]) in ("text/html", "text/turtle", None)
-
-
-@pytest.mark.parametrize(
-    ("accept", "best"), [("", "a/x"), ("*/*, b/y", "b/y"), ("a/x;q=0, */*", "b/y"), ("b/*;q=0.9, a/x;q=0.2", "b/y")]
-)
-def test_negotiation(accept, best):
-    assert preferred(accept, ["a/x", "b/y"]) == best

@@ -12,7 +12,7 @@ from kw2rdf.language.batch import Batch
 from kw2rdf.language.normalize import stem_key
 from kw2rdf.review.learning.corrector import CANDIDATES, Lesson
 from kw2rdf.review.learning.features import describe
-from kw2rdf.review.sheet import Sheet, SubjectHeading
+from kw2rdf.review.papers import AnnotatedPaper, SubjectHeading
 
 _UNSEEN_WEIGHT = 0.5
 
@@ -32,9 +32,9 @@ class Review:
     concepts: Verdicts = field(default_factory=Verdicts)
 
 
-def review_of(sheet: Sheet, document: Document) -> Review:
-    keywords = {phrase.text: heading for heading in sheet.headings for phrase in heading.phrases}
-    concepts = {heading.key: heading for heading in sheet.headings if heading.is_controlled}
+def review_of(paper: AnnotatedPaper, document: Document) -> Review:
+    keywords = {phrase.text: heading for heading in paper.headings for phrase in heading.phrases}
+    concepts = {heading.key: heading for heading in paper.headings if heading.is_controlled}
     # An added concept speaks for the keyword that would name it.
     keywords |= {heading.label: heading for heading in concepts.values() if heading.added and not heading.phrases}
     return Review(document, _verdicts(keywords), _verdicts(concepts))

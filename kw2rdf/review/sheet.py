@@ -1,4 +1,0 @@
-from kw2rdf.review.papers import AnnotatedPaper as Sheet
-from kw2rdf.review.papers import SubjectHeading
-
-__all__ = ["Sheet", "SubjectHeading"]
