@@ -13,9 +13,10 @@ from kw2rdf.keywords.cascade.folds import checksum
 from kw2rdf.keywords.method import TrainingSettings
 from kw2rdf.keywords.model import Model
 from kw2rdf.keywords.registry import method_class
+from kw2rdf.language import DEFAULT_LANGUAGE, LANGUAGES
 from kw2rdf.language.batch import Batch, batched
 from kw2rdf.language.detection import in_language
-from kw2rdf.language.normalize import SNOWBALL_LANGUAGES, primary_language
+from kw2rdf.language.normalize import primary_language
 from kw2rdf.support.progress import Progress, silent
 from kw2rdf.vocabulary import Vocabulary
 
@@ -42,7 +43,7 @@ def train(
     documents: Iterable[Document],
     *,
     method: str = "cascade",
-    language: str = "en",
+    language: str = DEFAULT_LANGUAGE,
     options: Mapping[str, str] | None = None,
     start_from: Model | None = None,
     vocabulary: Vocabulary | None = None,
@@ -76,7 +77,7 @@ def train_and_score(
     documents: Iterable[Document],
     *,
     method: str = "cascade",
-    language: str = "en",
+    language: str = DEFAULT_LANGUAGE,
     options: Mapping[str, str] | None = None,
     start_from: Model | None = None,
     from_scratch: bool = False,
@@ -87,7 +88,7 @@ def train_and_score(
     language = check_language(language, start_from)
     documents = _in_language(list(documents), language)
     labelled = [d for d in documents if d.keywords or (vocabulary and d.concepts)] or documents
-    if not (start_from or from_scratch) and (method, language) == ("cascade", "en"):
+    if not (start_from or from_scratch) and (method, language) == ("cascade", DEFAULT_LANGUAGE):
         start_from = _built_in_start(labelled)
     fit = partial(train, method=method, language=language, options=options, start_from=start_from, progress=progress)
     learnt, held = hold_back(labelled, start_from)
@@ -101,10 +102,10 @@ def train_and_score(
 
 def check_language(tag: str, start_from: Model | None = None) -> str:
     """The language of a model for this tag or English name. Raises `UsageError` if there can be none."""
-    by_name = {name: code for code, name in SNOWBALL_LANGUAGES.items()}
+    by_name = {analyser.name: code for code, analyser in LANGUAGES.items()}
     language = by_name.get(tag.lower()) or primary_language(tag)
-    if language not in SNOWBALL_LANGUAGES:
-        raise UsageError(f"there is no stemmer for the language '{tag}'; choose one of {', '.join(SNOWBALL_LANGUAGES)}")
+    if language not in LANGUAGES:
+        raise UsageError(f"there is no stemmer for the language '{tag}'; choose one of {', '.join(LANGUAGES)}")
     if start_from and start_from.language != language:
         raise UsageError(
             f"the starting model is for the language {start_from.language}, not {language}; train from scratch"

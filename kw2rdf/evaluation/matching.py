@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from kw2rdf.annotation import Keyword, Subject
 from kw2rdf.document import Document
 from kw2rdf.evaluation.scores import Answer, Ratio, Result, Scores
-from kw2rdf.language import analyser_for
+from kw2rdf.language import DEFAULT_LANGUAGE, analyser_for
 
 CUTS = (5, 10)
 
@@ -14,7 +14,10 @@ _WORD = re.compile(r"[^\W_]+")
 
 
 def score_keywords(
-    documents: Sequence[Document], ranked: Sequence[Sequence[Keyword]], threshold: float, language: str = "en"
+    documents: Sequence[Document],
+    ranked: Sequence[Sequence[Keyword]],
+    threshold: float,
+    language: str = DEFAULT_LANGUAGE,
 ) -> Scores:
     """Score each document's keywords, best first, against its own. Documents that have none are left out."""
     results = (
@@ -58,7 +61,7 @@ def judge_concepts(document: Document, ranked: Sequence[Subject], chosen: Sequen
     return Result(ratios, _answers(scores, gold), len(gold))
 
 
-def match_key(phrase: str, language: str = "en") -> str:
+def match_key(phrase: str, language: str = DEFAULT_LANGUAGE) -> str:
     """Two phrases match when their keys do."""
     return " ".join(map(analyser_for(language).scoring_stem, _WORD.findall(phrase.lower())))
 

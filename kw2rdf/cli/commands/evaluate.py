@@ -17,6 +17,7 @@ from kw2rdf.evaluation import report
 from kw2rdf.evaluation.runs import Evaluation, cross_validate, evaluate, vocabulary_of
 from kw2rdf.keywords.model import Model
 from kw2rdf.keywords.registry import method_class
+from kw2rdf.language import DEFAULT_LANGUAGE
 from kw2rdf.readers import ReadOptions
 from kw2rdf.review.learning.learner import load_corrector
 from kw2rdf.training import check_language, train
@@ -102,7 +103,7 @@ def command(
         raise click.UsageError("--folds trains its own models, which --corrector does not fit; give one or the other")
     if not folds and (methods or options or language):
         raise click.UsageError("--method, its options and --language go with --folds; a model knows its own")
-    language = check_language(language or "en")
+    language = check_language(language or DEFAULT_LANGUAGE)
     loaded = {name: Model.default() if name == _BUILT_IN else Model.load(name) for name in models or [_BUILT_IN]}
     for method in methods:
         method_class(method)

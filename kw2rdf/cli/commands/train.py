@@ -14,6 +14,7 @@ from kw2rdf.errors import ModelError
 from kw2rdf.evaluation.runs import Evaluation, unseen, vocabulary_of
 from kw2rdf.keywords.model import Model
 from kw2rdf.keywords.registry import method_class
+from kw2rdf.language import DEFAULT_LANGUAGE
 from kw2rdf.readers import ReadOptions
 from kw2rdf.training import Training, check_language, train_and_score
 
@@ -52,7 +53,7 @@ def command(
     method_class(method)
     _check_output(output, inputs)
     start = Model.load(start_from) if start_from else None
-    language = check_language(language or (start.language if start else "en"), start)
+    language = check_language(language or (start.language if start else DEFAULT_LANGUAGE), start)
 
     with stages() as progress:
         documents, failed = read_corpus(inputs, reading, progress)

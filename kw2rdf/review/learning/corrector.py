@@ -12,7 +12,6 @@ import numpy as np
 
 from kw2rdf.annotation import Keyword, Subject
 from kw2rdf.language.batch import Batch
-from kw2rdf.language.normalize import stem_key
 from kw2rdf.learners.kernel import LSSVM, Floats, RadialBasis
 from kw2rdf.learners.nystrom import NystromSolver
 from kw2rdf.review.learning.features import FEATURES, describe
@@ -70,7 +69,7 @@ class Corrector:
         corrected = []
         for document, own in enumerate(keywords):
             texts = [keyword.text for keyword in own]
-            keys = [stem_key(text, batch.language) for text in texts]
+            keys = [batch.analyser.stem_key(text) for text in texts]
             corrected.append(self.keywords.rescored(batch, document, own, texts, keys))
         return corrected
 

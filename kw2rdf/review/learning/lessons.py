@@ -9,7 +9,6 @@ from kw2rdf.annotation import Annotation
 from kw2rdf.annotator import Annotator
 from kw2rdf.document import Document
 from kw2rdf.language.batch import Batch
-from kw2rdf.language.normalize import stem_key
 from kw2rdf.review.learning.corrector import CANDIDATES, Lesson
 from kw2rdf.review.learning.features import describe
 from kw2rdf.review.papers import AnnotatedPaper, SubjectHeading
@@ -62,11 +61,12 @@ def lessons_of(reviews: Mapping[str, Review], frozen: Annotator) -> dict[str, di
 
 def _lessons(review: Review, annotation: Annotation, language: str) -> dict[str, Lesson]:
     batch = Batch([review.document], language)
+    stem_key = batch.analyser.stem_key
     by_key = Verdicts(
-        {stem_key(text, language): verdict for text, verdict in review.keywords.accepted.items()},
-        {stem_key(text, language) for text in review.keywords.undecided},
+        {stem_key(text): verdict for text, verdict in review.keywords.accepted.items()},
+        {stem_key(text) for text in review.keywords.undecided},
     )
-    keywords = [(stem_key(k.text, language), k.text, k.score) for k in annotation.keywords if k.source != "author"]
+    keywords = [(stem_key(k.text), k.text, k.score) for k in annotation.keywords if k.source != "author"]
     concepts = [(subject.iri, subject.label, subject.score) for subject in annotation.concepts]
     kinds = {"keywords": (keywords, by_key), "concepts": (concepts, review.concepts)}
     return {kind: _lesson(batch, *evidence) for kind, evidence in kinds.items() if evidence[1].accepted}
