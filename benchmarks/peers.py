@@ -24,7 +24,7 @@ from kw2rdf.annotator import Annotator
 from kw2rdf.cli import main as kw2rdf
 from kw2rdf.document import Document
 from kw2rdf.evaluation import score_keywords
-from kw2rdf.language.stopwords import stop_words
+from kw2rdf.language import analyser_for
 from kw2rdf.readers import read
 from kw2rdf.vocabulary import Vocabulary
 
@@ -49,7 +49,9 @@ def peers() -> dict[str, Extractor]:
     from rake_nltk import Rake
 
     # NLTK's own stop words and sentence model would need a download.
-    rake = Rake(stopwords=set(stop_words("en")), max_length=3, sentence_tokenizer=PunktSentenceTokenizer().tokenize)
+    rake = Rake(
+        stopwords=set(analyser_for("en").stop_words), max_length=3, sentence_tokenizer=PunktSentenceTokenizer().tokenize
+    )
 
     def by_rake(text: str) -> list[str]:
         rake.extract_keywords_from_text(text)

@@ -13,7 +13,7 @@ from benchmarks.support import SHARED, print_table
 import numpy as np
 
 from kw2rdf.document import Document
-from kw2rdf.keywords.published.wu import GAMMA, REPEATS, SIGMA, KeywordDatabase, Samples
+from kw2rdf.keywords.published.wu import GAMMA, REPEATS, SIGMA, Samples, WuDatabase
 from kw2rdf.learners.dual import fit_dual
 from kw2rdf.readers import read
 
@@ -47,7 +47,7 @@ def one_run(
     papers: Sequence[Document], leaky: Samples, random: np.random.Generator
 ) -> dict[tuple[str, str], list[float]]:
     is_training = random.permutation(len(papers)) < len(papers) // 2
-    database = KeywordDatabase.of([papers[index] for index in np.flatnonzero(is_training)], "en")
+    database = WuDatabase.of([papers[index] for index in np.flatnonzero(is_training)], "en")
     honest = database.samples(papers, "en")
 
     def by_paper(samples: Samples, repeats: int) -> list[Samples]:
@@ -78,7 +78,7 @@ def main() -> None:
     random = np.random.default_rng(0)
     corpus = list(read(path=SHARED / "corpora/keyphrases/krapivin/train.jsonl.gz"))
     papers = [corpus[index] for index in random.permutation(len(corpus))[: arguments.papers]]
-    database = KeywordDatabase.of(papers, "en")
+    database = WuDatabase.of(papers, "en")
     leaky = database.samples(papers, "en")
     print(f"{len(papers)} papers, {len(database.keys):,} keywords, {len(leaky.positive):,} rows.")
     print(f"{leaky.positive.mean():.1%} are positive before thinning. Percentages, mean of {arguments.runs} runs.\n")

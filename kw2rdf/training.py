@@ -9,7 +9,7 @@ from itertools import compress
 from kw2rdf.document import Document
 from kw2rdf.errors import ModelError, UsageError
 from kw2rdf.evaluation.runs import Evaluation, evaluate, unseen
-from kw2rdf.keywords.cascade.folds import checksum
+from kw2rdf.keywords.cascade import checksum
 from kw2rdf.keywords.method import TrainingSettings
 from kw2rdf.keywords.model import Model
 from kw2rdf.keywords.registry import method_class

@@ -12,8 +12,7 @@ from kw2rdf.document import Document
 from kw2rdf.errors import ModelError, UsageError
 from kw2rdf.evaluation.matching import CUTS, judge_concepts, judge_keywords, match_key
 from kw2rdf.evaluation.scores import Result, Scores
-from kw2rdf.keywords.cascade import Cascade
-from kw2rdf.keywords.cascade.folds import checksum
+from kw2rdf.keywords.cascade import Cascade, checksum
 from kw2rdf.keywords.model import Model
 from kw2rdf.keywords.published.wu import Wu
 from kw2rdf.support.progress import Progress, silent
@@ -150,7 +149,7 @@ def _judge_keywords(documents: Sequence[Document], annotator: Annotator, progres
         for document, best in zip(documents, ranked, strict=True)
     ]
     if isinstance(model.method, Wu) and not annotator.corrector:
-        rates = model.method.ranker.correct_rates(documents, model.language, progress)
+        rates = model.method.learner.correct_rates(documents, model.language, progress)
         return [replace(result, ratios={**result.ratios, **own}) for result, own in zip(results, rates, strict=True)]
     return results
 

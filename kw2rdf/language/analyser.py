@@ -29,6 +29,7 @@ class Analyser:
     elisions: tuple[str, ...] = ()  # function words that lose their vowel, as in "l'eau"
     compound_links: tuple[str, ...] = ()  # what may stand between the parts of a compound that is written as one word
     capitalises_nouns: bool = False
+    head_first: bool = False  # a noun stands before what modifies it, as in "réseau neuronal"
 
     verb_endings: ClassVar[tuple[str, ...]] = ()
     adjective_endings: ClassVar[tuple[str, ...]] = ()  # some nouns have these too

@@ -1,4 +1,7 @@
-"""Function words, which neither begin nor end a keyword and which give a language away."""
+"""Function words, which neither begin nor end a keyword and which show what language a text is in.
+
+Published lists such as stopwords-iso hold nouns too: a tenth of ACM's keywords begin or end with one of its words.
+"""
 
 from functools import cache
 

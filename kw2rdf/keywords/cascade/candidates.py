@@ -5,7 +5,7 @@ from functools import cache
 import numpy as np
 
 from kw2rdf.keywords.cascade.counts import Mask, Values
-from kw2rdf.keywords.cascade.words import BEGINS, ENDS, WITHIN, Words
+from kw2rdf.keywords.cascade.words import BEGINS, ENDS, WITHIN, BatchWords
 from kw2rdf.language.batch import ABSTRACT, TITLE
 from kw2rdf.language.tokens import JOINED, LETTER, NUMBER, PUNCTUATION, STOP, tokenize
 from kw2rdf.support.keys import Indices, Keys, extend, group, in_document
@@ -19,7 +19,7 @@ _LEAST_INNER_RATE = np.log(0.001)
 class Candidates:
     """Each document's distinct phrases, in order of document and then of key, and their mentions."""
 
-    def __init__(self, words: Words, rates: Values) -> None:
+    def __init__(self, words: BatchWords, rates: Values) -> None:
         self.words = words
         self.rates = rates
         self.mention_firsts, self.mention_lengths, keys = _mentions(words, rates)
@@ -58,7 +58,7 @@ class Candidates:
         return prominent
 
 
-def _mentions(words: Words, rates: Values) -> tuple[Indices, Indices, Keys]:
+def _mentions(words: BatchWords, rates: Values) -> tuple[Indices, Indices, Keys]:
     """The first token, length and key of every mention, in order of length and then of place."""
     tokens = words.tokens
     # A function word or a number may be the outer part of a compound: "on-line", "3-way", "plug-in".

@@ -19,7 +19,7 @@ class Counts:
     values: Values  # (n_columns, n_keys)
 
     @staticmethod
-    def tally(keys: Keys, columns: Sequence[NDArray[np.generic]] | Values) -> "Counts":
+    def summed(keys: Keys, columns: Sequence[NDArray[np.generic]] | Values) -> "Counts":
         """Sum the columns over equal keys."""
         distinct, groups = group(keys)
         sums = [np.bincount(groups, np.asarray(column, np.float64), len(distinct)) for column in columns]
@@ -27,7 +27,7 @@ class Counts:
 
     @staticmethod
     def total(tables: Sequence["Counts"]) -> "Counts":
-        return Counts.tally(np.concatenate([t.keys for t in tables]), np.hstack([t.values for t in tables]))
+        return Counts.summed(np.concatenate([t.keys for t in tables]), np.hstack([t.values for t in tables]))
 
     def where(self, kept: Mask | Indices) -> "Counts":
         return Counts(self.keys[kept], self.values[:, kept])

@@ -89,7 +89,7 @@ class KeywordDatabase:
     def pairs(self) -> Counts:
         """The associations as a table that can be added to."""
         cues = self.phrases.keys.repeat(self.associations.sizes[:-1])
-        return Counts.tally(pair_keys(cues, self.known.keys[self.associations.keywords]), [self.associations.counts])
+        return Counts.summed(pair_keys(cues, self.known.keys[self.associations.keywords]), [self.associations.counts])
 
     def state(self) -> State:
         known, associations = self.known, self.associations

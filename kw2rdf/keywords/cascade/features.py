@@ -63,11 +63,11 @@ def first_features(candidates: Candidates, ids: Indices, counts: Values) -> Feat
     }
 
 
-class Mentions:
+class CandidateMentions:
     """The mentions of some candidates, for sums and means over them."""
 
     def __init__(self, candidates: Candidates, ids: Indices) -> None:
-        rows = np.full(len(candidates) + 1, -1)  # the spare last place answers for "no candidate"
+        rows = np.full(len(candidates) + 1, -1)  # one more, so that the id -1 (no candidate) gets the row -1
         rows[ids] = np.arange(len(ids))
         self.candidate_rows = rows
         mention_rows = rows.take(candidates.mention_ids)
@@ -90,7 +90,7 @@ class Mentions:
         return found
 
 
-def mention_features(candidates: Candidates, ids: Indices, mentions: Mentions) -> Features:
+def mention_features(candidates: Candidates, ids: Indices, mentions: CandidateMentions) -> Features:
     """Where the phrase stands, and between which words."""
     words, rates = candidates.words, candidates.rates
     firsts, lasts = mentions.firsts, mentions.lasts
@@ -137,7 +137,7 @@ def word_features(candidates: Candidates, ids: Indices, counts: Values) -> Featu
     """What is known of the phrase and its words."""
     words = candidates.words
     lengths = candidates.lengths.take(ids)
-    places = candidates.firsts.take(ids) + np.minimum(_PLACES, lengths - 1)  # the last word fills the spare places
+    places = candidates.firsts.take(ids) + np.minimum(_PLACES, lengths - 1)  # (LONGEST, n); padded with the last word
     weights = ((lengths > _PLACES) / lengths).astype(np.float32)
     rates = candidates.rates.take(places, axis=0).transpose(2, 0, 1)
     word_flags = words.flags.take(places)
@@ -182,7 +182,7 @@ _STRETCHES = np.arange(LONGEST + 1).cumsum() - 1
 
 
 def rival_features(
-    candidates: Candidates, ids: Indices, mentions: Mentions, scores: Values, places: Indices
+    candidates: Candidates, ids: Indices, mentions: CandidateMentions, scores: Values, places: Indices
 ) -> Features:
     """How the phrase stands among the others of the shortlist, by their first scores and places."""
     lengths, documents = candidates.lengths.take(ids), candidates.documents.take(ids)

@@ -8,8 +8,8 @@ from kw2rdf.keywords.cascade.candidates import Candidates
 from kw2rdf.keywords.cascade.counts import Values
 from kw2rdf.keywords.cascade.database import CHOSEN, KeywordDatabase
 from kw2rdf.keywords.cascade.features import (
+    CandidateMentions,
     Features,
-    Mentions,
     acronym_features,
     acronym_pairs,
     are_fragments,
@@ -19,7 +19,7 @@ from kw2rdf.keywords.cascade.features import (
     word_features,
 )
 from kw2rdf.keywords.cascade.votes import Votes
-from kw2rdf.keywords.cascade.words import Words
+from kw2rdf.keywords.cascade.words import BatchWords
 from kw2rdf.language.batch import ABSTRACT, Batch
 from kw2rdf.support.keys import Indices, Keys, ranks
 
@@ -44,12 +44,12 @@ class Rows:
         return Rows(ids, keys, documents, np.array(list(features.values()), np.float32), tuple(features))
 
 
-class Pool:
+class CandidatePool:
     """All the candidates of a batch."""
 
     def __init__(self, batch: Batch, database: KeywordDatabase) -> None:
         self.database = database
-        self.words = Words(batch)
+        self.words = BatchWords(batch)
         self.candidates = candidates = Candidates(self.words, database.word_rates.of(self.words.keys))
         self.acronyms = acronym_pairs(candidates)
 
@@ -69,7 +69,7 @@ class Pool:
 class Shortlist:
     """The candidates with the best first scores, and the absent keywords that they suggest."""
 
-    def __init__(self, pool: Pool, first_scores: Values) -> None:
+    def __init__(self, pool: CandidatePool, first_scores: Values) -> None:
         candidates, rows = pool.candidates, pool.rows
         places = ranks(rows.documents, first_scores)
         kept = (places < _SHORTLIST.take(pool.words.extents).take(rows.documents)).nonzero()[0]
@@ -78,14 +78,14 @@ class Shortlist:
         is_cue = places < _CUES
         cues = ids[is_cue]
         votes = Votes(pool.database, pool.entries.take(cues), candidates, cues, scores[is_cue])
-        mentions = Mentions(candidates, ids)
+        mentions = CandidateMentions(candidates, ids)
         features = {
             **dict(zip(rows.names, rows.features.take(kept, axis=1), strict=True)),
             **mention_features(candidates, ids, mentions),
             **word_features(candidates, ids, pool.counts.T.take(kept, axis=0).T),
             **rival_features(candidates, ids, mentions, scores, places),
             **acronym_features(candidates, ids, pool.acronyms),
-            **votes.backing(ids),
+            **votes.present_features(ids),
         }
         self.present = Rows.of(ids, rows.keys.take(kept), rows.documents.take(kept), features)
         self.is_fragment = are_fragments(features)

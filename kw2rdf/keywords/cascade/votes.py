@@ -32,14 +32,14 @@ class Votes:
         size = len(self._local_keys)
         self.documents, self.keywords = np.empty((2, size), np.intp)
         self.documents[groups], self.keywords[groups] = documents, voted
-        self._totals = np.zeros((4, size + 1), np.float32)  # the spare last place answers for "no votes"
+        self._totals = np.zeros((4, size + 1), np.float32)  # one more column, of zeros, for the position -1
         self._totals[0] = np.bincount(groups, chances * weights.repeat(sizes), size + 1)
         self._totals[1] = np.bincount(groups, chances, size + 1)
         self._totals[2] = np.bincount(groups, minlength=size + 1)
         np.maximum.at(self._totals[3], groups, chances)
-        self._turnout = np.bincount(self.documents, self._totals[0, :-1], len(candidates.words.lengths))
+        self._document_votes = np.bincount(self.documents, self._totals[0, :-1], len(candidates.words.lengths))
 
-    def backing(self, ids: Indices) -> Features:
+    def present_features(self, ids: Indices) -> Features:
         """The votes for these candidates."""
         return self._features(positions_in(self._local_keys, self._candidates.local_keys.take(ids)))
 
@@ -66,7 +66,7 @@ class Votes:
         return {
             **self._features(pairs),
             "place": log(places),
-            "turnout": log(self._turnout.take(documents), 0.1),
+            "document votes": log(self._document_votes.take(documents), 0.1),
             "chosen": log(counts[CHOSEN]),
             "chosen unseen": log(counts[CHOSEN] - counts[CHOSEN_PRESENT]),
             "keyphraseness": log((counts[CHOSEN_PRESENT] + 0.1) / (counts[PRESENT] + 3), 0.002),

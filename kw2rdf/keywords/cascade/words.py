@@ -27,15 +27,18 @@ PROPER = 8  # has a capital in mid-sentence
 RARITY = 9  # one over its documents
 
 EXTENTS = ("title", "abstract", "fulltext")
-_EXTENT_LIMITS = np.array([40, 900])  # in tokens
+# The most tokens of a title and of an abstract. Saved rankers were trained on texts divided at these bounds, so they
+# cannot follow the concept rankers, for which a full text begins at 1,000.
+_LONGEST_TITLE, _LONGEST_ABSTRACT = 40, 900
+_EXTENT_LIMITS = np.array([_LONGEST_TITLE, _LONGEST_ABSTRACT])
 _OPENING_TOKENS = 200
 _SHAPES = 2 * ENDINGS  # a word's ending, and whether it is an acronym
 _SHAPE_BITS: Keys = constant(_SHAPES - 1, np.uint64)
 _PRIOR_WEIGHT = 3.0
 
 
-class Words:
-    """Facts about each token that need no training."""
+class BatchWords:
+    """Facts about each token that need no training. `lengths` and `extents` are by document, the rest by token."""
 
     def __init__(self, batch: Batch) -> None:
         self.batch = batch
@@ -45,15 +48,15 @@ class Words:
         self.lengths[-1:] -= 1  # the separator after the last text
         # By length, because a text file may hold a mere abstract.
         self.extents = _EXTENT_LIMITS.searchsorted(self.lengths)
-        self.is_shouted = self._shouted()
-        self.flags = tokens.flags & ~(self.is_shouted * np.uint16(ACRONYM))
+        self.is_all_capitals = self._all_capitals()
+        self.flags = tokens.flags & ~(self.is_all_capitals * np.uint16(ACRONYM))
         self.is_content = ~self.has(PUNCTUATION | STOP) | self.has(ACRONYM)
         self.zones = self._zones()
 
         content = self.is_content.nonzero()[0]
         self.stem_keys, groups = group(in_document(tokens.stems.take(content), self.documents.take(content)))
         self.stem_counts = np.bincount(groups, minlength=len(self.stem_keys) + 1)
-        self.stem_ids = np.full(len(tokens), -1)  # a function word takes the spare last place of a table by stem
+        self.stem_ids = np.full(len(tokens), -1)  # function words get -1, so tables by stem have an extra last row
         self.stem_ids[content] = groups
 
     def has(self, flags: int) -> Mask:
@@ -72,17 +75,17 @@ class Words:
     @cached_property
     def is_midsentence(self) -> Mask:
         """Where a capital means something."""
-        found: Mask = (self.zones != TITLE) & ~self.is_shouted
+        found: Mask = (self.zones != TITLE) & ~self.is_all_capitals
         found[1:] &= ~has_any(self.flags[:-1], SENTENCE_END)
         return found
 
-    def _shouted(self) -> Mask:
+    def _all_capitals(self) -> Mask:
         """Which tokens are in a part that is written in capitals."""
         tokens = self.tokens
         is_word = ~tokens.has(PUNCTUATION | NUMBER | LETTER)
         capitals, total = tokens.count_by_text(tokens.has(ACRONYM)), tokens.count_by_text(is_word)
-        shouted: Mask = ((capitals >= 2) & (capitals > 0.8 * total)).take(tokens.text_ids)
-        return shouted
+        all_capitals: Mask = ((capitals >= 2) & (capitals > 0.8 * total)).take(tokens.text_ids)
+        return all_capitals
 
     def _zones(self) -> Indices:
         """A very short text counts as a title, and the opening of a text that has no abstract as one."""

@@ -33,7 +33,7 @@ LONGEST_PHRASE = 3
 _LONG_TEXT = 1000
 
 
-class Candidates:
+class KeaCandidates:
     def __init__(self, batch: Batch) -> None:
         content = content_words(batch.tokens)
         self.phrases = phrases = Phrases(
@@ -75,7 +75,7 @@ class DocumentFrequencies:
 
 
 @dataclass(frozen=True, slots=True)
-class Ranker:
+class KeaRanker:
     document_frequencies: DocumentFrequencies
     bayes: NaiveBayes
 
@@ -83,7 +83,7 @@ class Ranker:
     def fit(cls, documents: Sequence[Document], language: str, progress: Progress) -> Self:
         all_keys, rows = [], []
         for batch in batches(documents, language, "Counting phrases", progress):
-            found = Candidates(batch)
+            found = KeaCandidates(batch)
             all_keys.append(found.phrases.keys)
             rows.append((found.keys, found.frequencies, found.first_positions, found.phrases.given[found.kept]))
         keys, frequencies, first_positions, positive = map(np.concatenate, zip(*rows, strict=True))
@@ -93,7 +93,7 @@ class Ranker:
         return cls(table, NaiveBayes.fit(X, positive))
 
     def rank(self, batch: Batch, limit: int) -> Ranking:
-        found = Candidates(batch)
+        found = KeaCandidates(batch)
         phrases = found.phrases
         tf_idf = found.frequencies * self.document_frequencies.idf(found.keys)
         scores = np.zeros(len(phrases))
@@ -125,14 +125,14 @@ def _without_subphrases(phrases: Phrases, ranked: Indices, limit: int) -> list[i
     return best
 
 
-class Kea(CalibratedMethod[Ranker]):
+class Kea(CalibratedMethod[KeaRanker]):
     name: ClassVar[str] = "kea"
-    ranker_class = Ranker
+    ranker_class = KeaRanker
 
     @classmethod
     def train(cls, documents: Sequence[Document], settings: TrainingSettings, progress: Progress) -> Self:
         check_new_model(settings, cls.name)
         read_options(settings.options, cls.name, {})
         learning, held_out = hold_out(documents)
-        ranker = Ranker.fit(learning, settings.language, progress)
+        ranker = KeaRanker.fit(learning, settings.language, progress)
         return cls(ranker, *calibrate(ranker, held_out, settings.language, progress))

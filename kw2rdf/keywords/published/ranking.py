@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import ClassVar, Generic, Protocol, Self, TypeVar, cast
+from typing import ClassVar, Protocol, Self, TypeVar, cast
 
 import numpy as np
 
@@ -13,6 +13,7 @@ from kw2rdf.keywords.method import TrainingSettings
 from kw2rdf.keywords.published.phrases import Mask, Phrases, batches
 from kw2rdf.language.batch import Batch
 from kw2rdf.learners.calibration import Calibrator
+from kw2rdf.learners.ranker import CalibratedRanker, load_parts
 from kw2rdf.support.archive import State
 from kw2rdf.support.progress import Progress
 
@@ -27,7 +28,7 @@ class Ranking:
     best: list[dict[int, float]]  # for each document, its best phrases in order, with the learner's scores
 
 
-class Ranker(Protocol):
+class PhraseRanker(Protocol):
     def rank(self, batch: Batch, limit: int) -> Ranking: ...
 
     def state(self) -> State: ...
@@ -36,21 +37,19 @@ class Ranker(Protocol):
     def from_state(cls, state: State) -> Self: ...
 
 
-R = TypeVar("R", bound=Ranker)
+R = TypeVar("R", bound=PhraseRanker)
 
 
 @dataclass(frozen=True)
-class CalibratedMethod(Generic[R]):
+class CalibratedMethod(CalibratedRanker[R]):
     """A method that consists of a ranker and its calibration. A subclass adds its name and its training."""
 
-    ranker_class: ClassVar[type[Ranker]]
+    ranker_class: ClassVar[type[PhraseRanker]]
 
-    ranker: R
-    calibrator: Calibrator
     threshold: float
 
     def select(self, batch: Batch, *, limit: int, threshold: float, evidence: bool) -> list[list[Keyword]]:
-        ranking = self.ranker.rank(batch, limit)
+        ranking = self.learner.rank(batch, limit)
         found = []
         for best in ranking.best:
             scores = self.calibrator.predict(np.array(list(best.values()))).round(3).tolist()
@@ -59,13 +58,12 @@ class CalibratedMethod(Generic[R]):
         return found
 
     def state(self) -> State:
-        cut = State({"threshold": self.threshold})
-        return State.join({"ranker": self.ranker.state(), "calibrator": self.calibrator.state(), "cut": cut})
+        return State.join({**self.parts(), "cut": State({"threshold": self.threshold})})
 
     @classmethod
     def from_state(cls, state: State) -> Self:
-        ranker = cast(R, cls.ranker_class.from_state(state.part("ranker")))
-        return cls(ranker, Calibrator.from_state(state.part("calibrator")), state.part("cut").settings["threshold"])
+        learner, calibrator = load_parts(state, cls.ranker_class.from_state)
+        return cls(cast(R, learner), calibrator, state.part("cut").settings["threshold"])
 
 
 def hold_out(documents: Sequence[Document]) -> tuple[Sequence[Document], Sequence[Document]]:
@@ -78,7 +76,7 @@ def hold_out(documents: Sequence[Document]) -> tuple[Sequence[Document], Sequenc
 
 
 def calibrate(
-    ranker: Ranker, documents: Sequence[Document], language: str, progress: Progress
+    ranker: PhraseRanker, documents: Sequence[Document], language: str, progress: Progress
 ) -> tuple[Calibrator, float]:
     """How likely a phrase of some score is to be a keyword, and the probability from which F1 is highest."""
     answers = []

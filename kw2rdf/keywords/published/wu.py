@@ -72,7 +72,7 @@ class Samples:
         return np.where(self.positive, {"repeat": REPEATS, "weights": ratio, "none": 1}[balance], 1.0)
 
 
-class KeywordDatabase:
+class WuDatabase:
     """The distinct keywords of some documents, which are the only candidates."""
 
     def __init__(self, keys: Keys) -> None:
@@ -110,13 +110,13 @@ class KeywordDatabase:
 class Classifier:
     """The method as published, without probabilities: a candidate is a keyword where f > 0."""
 
-    database: KeywordDatabase
+    database: WuDatabase
     machine: LSSVM
     options: dict[str, str]
 
     @classmethod
     def fit(cls, documents: Sequence[Document], language: str, options: dict[str, str], progress: Progress) -> Self:
-        database = KeywordDatabase.of(documents, language)
+        database = WuDatabase.of(documents, language)
         samples = database.samples(documents, language, progress)
         check_both_classes(samples.positive, Wu.name)
         _check_size(samples, float(options["max-rows"]))
@@ -159,7 +159,7 @@ class Classifier:
     @classmethod
     def from_state(cls, state: State) -> Self:
         own = state.part("own")
-        return cls(KeywordDatabase(own.arrays["keys"]), LSSVM.from_state(state.part("machine")), dict(own.settings))
+        return cls(WuDatabase(own.arrays["keys"]), LSSVM.from_state(state.part("machine")), dict(own.settings))
 
 
 def _features(counts: Indices, options: dict[str, str]) -> Numbers:

@@ -14,8 +14,8 @@ from kw2rdf.errors import ModelError, UsageError
 from kw2rdf.evaluation import score_keywords
 from kw2rdf.keywords.method import TrainingSettings
 from kw2rdf.keywords.model import Model
-from kw2rdf.keywords.published.kea import Candidates, DocumentFrequencies
-from kw2rdf.keywords.published.wu import KeywordDatabase
+from kw2rdf.keywords.published.kea import DocumentFrequencies, KeaCandidates
+from kw2rdf.keywords.published.wu import WuDatabase
 from kw2rdf.keywords.registry import method_class
 from kw2rdf.language.batch import Batch
 from kw2rdf.support.progress import silent
@@ -125,17 +125,17 @@ def test_wu_counts_in_four_sections():
         ),
         keywords=("heuristic search",),
     )
-    database = KeywordDatabase.of([document, Document(keywords=("Planning", "IT", "logic"))], "en")
+    database = WuDatabase.of([document, Document(keywords=("Planning", "IT", "logic"))], "en")
     samples = database.samples([document], "en")
     rows = sorted(zip(samples.counts.tolist(), samples.labels.tolist(), strict=True))
     assert rows == [([0, 0, 1, 1], -1), ([1, 2, 3, 0], 1)]
 
 
 def test_wu_balances_by_repetition_or_by_class_weights():
-    samples = KeywordDatabase.of(papers(30), "en").samples(papers(30), "en")
+    samples = WuDatabase.of(papers(30), "en").samples(papers(30), "en")
     assert set(samples.weights("repeat")[samples.positive]) == {8}
     assert samples.weights("weights") @ samples.labels == pytest.approx(0)
-    assert trained("wu").ranker.options.items() >= {("gamma", "5000"), ("sigma", "0.01"), ("balance", "repeat")}
+    assert trained("wu").learner.options.items() >= {("gamma", "5000"), ("sigma", "0.01"), ("balance", "repeat")}
 
 
 def test_wu_proposes_only_known_keywords():
@@ -144,7 +144,7 @@ def test_wu_proposes_only_known_keywords():
 
 
 def test_kea_candidates_and_features():
-    found = Candidates(Batch([Document(abstract="Cuts of graphs, by Smith: graph cut")]))
+    found = KeaCandidates(Batch([Document(abstract="Cuts of graphs, by Smith: graph cut")]))
     texts = [found.phrases.keyword(phrase, 1, False).text for phrase in found.kept]
     features = zip(7 * found.frequencies, 7 * found.first_positions, strict=True)
     assert dict(zip(texts, features, strict=True)) == {

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from kw2rdf.keywords.published.chains.words import Words
+from kw2rdf.keywords.published.chains.words import DocumentWords
 from kw2rdf.keywords.published.phrases import Phrases, content_words
 from kw2rdf.language.batch import Batch
 from kw2rdf.support.keys import Indices
@@ -19,7 +19,7 @@ _BEFORE, _EXTRA = np.array([(before, extra) for extra in range(1, LONGEST_PHRASE
 class Grower:
     """Knows the phrases that may be keywords: with stop words only inside, and with no adjective at the end."""
 
-    def __init__(self, batch: Batch, documents: Sequence[Words]) -> None:
+    def __init__(self, batch: Batch, documents: Sequence[DocumentWords]) -> None:
         may_start = content_words(batch.tokens)
         may_end = np.zeros_like(may_start)
         for words in documents:

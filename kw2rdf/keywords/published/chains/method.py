@@ -11,7 +11,7 @@ from kw2rdf.errors import UsageError
 from kw2rdf.keywords.method import TrainingSettings
 from kw2rdf.keywords.options import read_options
 from kw2rdf.keywords.published.chains.growing import Grower
-from kw2rdf.keywords.published.chains.words import Words, read_words
+from kw2rdf.keywords.published.chains.words import DocumentWords, read_words
 from kw2rdf.keywords.published.phrases import batches
 from kw2rdf.keywords.published.ranking import (
     CalibratedMethod,
@@ -35,7 +35,7 @@ OPTIONS = {"learner": tuple(LEARNERS), "chain-score": ("yes", "no")}
 
 
 @dataclass(frozen=True, slots=True)
-class Ranker:
+class ChainRanker:
     learner: DecisionTree | NaiveBayes
     options: dict[str, str]
 
@@ -69,7 +69,7 @@ class Ranker:
         return cls(LEARNERS[options["learner"]].from_state(state.part("learner")), options)
 
 
-def _best_phrases(grower: Grower, words: Words, scores: Floats, limit: int) -> dict[int, float]:
+def _best_phrases(grower: Grower, words: DocumentWords, scores: Floats, limit: int) -> dict[int, float]:
     """Grow the words in order of score, then frequency, until there are enough distinct phrases."""
     best: dict[int, float] = {}
     for number in np.lexsort((-np.bincount(words.numbers), -scores)):
@@ -80,9 +80,9 @@ def _best_phrases(grower: Grower, words: Words, scores: Floats, limit: int) -> d
     return best
 
 
-class Chains(CalibratedMethod[Ranker]):
+class Chains(CalibratedMethod[ChainRanker]):
     name: ClassVar[str] = "chains"
-    ranker_class = Ranker
+    ranker_class = ChainRanker
 
     @classmethod
     def train(cls, documents: Sequence[Document], settings: TrainingSettings, progress: Progress) -> Self:
@@ -93,5 +93,5 @@ class Chains(CalibratedMethod[Ranker]):
                 f"the method chains needs WordNet, which is English; use cascade for '{settings.language}'"
             )
         learning, held_out = hold_out(documents)
-        ranker = Ranker.fit(learning, options, progress)
+        ranker = ChainRanker.fit(learning, options, progress)
         return cls(ranker, *calibrate(ranker, held_out, settings.language, progress))

@@ -31,7 +31,7 @@ def look_up(spelling: str) -> Word:
     return Word(analyser_for(ENGLISH).singular(word), False, False)
 
 
-class Words:
+class DocumentWords:
     """The words of one document, without stop words."""
 
     def __init__(self, occurrences: list[Word], tokens: Indices, positions: Indices, length: int) -> None:
@@ -62,7 +62,7 @@ class Words:
         return [base in wanted for base in self.bases]
 
 
-def read_words(batch: Batch) -> list[Words]:
+def read_words(batch: Batch) -> list[DocumentWords]:
     tokens = batch.tokens
     content = np.flatnonzero(content_words(tokens))
     spans = zip(tokens.starts[content].tolist(), tokens.ends[content].tolist(), strict=True)
@@ -70,7 +70,7 @@ def read_words(batch: Batch) -> list[Words]:
     positions, lengths = word_positions(batch)
     bounds = pairwise(content.searchsorted(batch.document_starts).tolist())
     return [
-        Words(occurrences[start:end], content[start:end], positions[content[start:end]], length)
+        DocumentWords(occurrences[start:end], content[start:end], positions[content[start:end]], length)
         for (start, end), length in zip(bounds, lengths.tolist(), strict=True)
     ]
 

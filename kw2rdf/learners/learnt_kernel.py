@@ -9,9 +9,9 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
+from numpy.typing import NDArray
 
-from kw2rdf.keywords.cascade.counts import Mask, Values
-from kw2rdf.learners.kernel import LSSVM, Floats, RadialBasis
+from kw2rdf.learners.kernel import LSSVM, Floats, Numbers, RadialBasis
 from kw2rdf.learners.nystrom import NystromSolver
 from kw2rdf.support.archive import State
 
@@ -22,11 +22,11 @@ _BLOCK_ROWS = 50_000
 _STEP_ROWS = 1024
 _MOST_STEPS = 15_000
 _STEP_SIZE = 0.02
-_STIFF_GAMMA = 0.02  # small weights to start from, which gradient steps do not upset
+_STIFF_GAMMA = 0.02  # regularises strongly, because gradient steps are unstable where the weights are large
 
 
 @dataclass(frozen=True, slots=True)
-class Shape:
+class KernelSize:
     landmarks: int
     directions: int
     passes: int = 10  # over the rows, to refine the kernel
@@ -34,34 +34,34 @@ class Shape:
 
 
 @dataclass(frozen=True, slots=True)
-class Ranker:
+class LearntKernelSVM:
     """A sum of machines, each on its own projection. Each adaptation adds one, which corrects the others."""
 
-    terms: tuple[tuple[Floats, LSSVM], ...] = ()
+    terms: tuple[tuple[Floats, LSSVM], ...] = ()  # each with its projection, (n_directions, n_features)
 
-    def score(self, features: Values) -> Values:
-        """Of (n_features, n_rows). Single precision rounds away what the size of the batch does to a product."""
-        scores = np.zeros(features.shape[1])
+    def predict(self, X: Numbers) -> Numbers:
+        """For X (n_rows, n_features). In single precision, as the last bits of a product vary with the batch size."""
+        scores = np.zeros(len(X))
         for projection, machine in self.terms:
             for start in range(0, len(scores), _BLOCK_ROWS):
                 rows = slice(start, start + _BLOCK_ROWS)
-                scores[rows] += machine.predict((projection @ features[:, rows]).T)
+                scores[rows] += machine.predict((projection @ X[rows].T).T)
         return scores.astype(np.float32)
 
-    def improved(self, features: Values, right: Mask, shape: Shape, seed: int) -> Self:
-        """This ranker plus a machine that is fitted to its errors."""
+    def improved(self, X: Numbers, right: NDArray[np.bool_], size: KernelSize, seed: int) -> Self:
+        """This sum plus a machine that is fitted to its errors."""
         random = np.random.default_rng(seed)
-        X, errors = features.T, right - self.score(features)
+        errors: Numbers = right - self.predict(X)
         chances = np.where(right, 1 / max(right.sum(), 1), 1 / max((~right).sum(), 1))
-        landmarks = X[random.choice(len(X), min(shape.landmarks, len(X)), replace=False, p=chances / chances.sum())]
+        landmarks = X[random.choice(len(X), min(size.landmarks, len(X)), replace=False, p=chances / chances.sum())]
         sample = random.permutation(len(X))[:_METRIC_ROWS]
-        projection = _learn_metric(X[sample], errors[sample], landmarks, shape)
+        projection = _learn_metric(X[sample], errors[sample], landmarks, size)
         centres = landmarks @ projection.T
-        if shape.passes:
+        if size.passes:
             rough = _fit(X[sample], errors[sample], centres, projection, _STIFF_GAMMA)
-            steps = min(shape.passes * len(X) // _STEP_ROWS, _MOST_STEPS)
+            steps = min(size.passes * len(X) // _STEP_ROWS, _MOST_STEPS)
             projection, centres = _refine(X, errors, projection, rough, steps, random)
-        return type(self)((*self.terms, (projection, _fit(X, errors, centres, projection, shape.gamma))))
+        return type(self)((*self.terms, (projection, _fit(X, errors, centres, projection, size.gamma))))
 
     def state(self) -> State:
         machines = State.join({str(at): machine.state() for at, (_, machine) in enumerate(self.terms)})
@@ -74,7 +74,7 @@ class Ranker:
         return cls(tuple((state.arrays[f"projection{at}"], LSSVM.from_state(state.part(str(at)))) for at in terms))
 
 
-def _learn_metric(X: Values, y: Values, landmarks: Values, shape: Shape) -> Floats:
+def _learn_metric(X: Numbers, y: Numbers, landmarks: Numbers, size: KernelSize) -> Floats:
     """The directions (n_directions, n_features) in which a fitted machine changes most.
 
     This is the average gradient outer product of Radhakrishnan and others' recursive feature machines.
@@ -83,18 +83,18 @@ def _learn_metric(X: Values, y: Values, landmarks: Values, shape: Shape) -> Floa
     scale = 1 / np.where(spread > 1e-6, spread, np.inf)
     projection: Floats = np.diag(scale) / np.sqrt(len(scale))
     for _ in range(_METRIC_ROUNDS):
-        machine = _fit(X, y, landmarks @ projection.T, projection, shape.gamma)
+        machine = _fit(X, y, landmarks @ projection.T, projection, size.gamma)
         points = X[:_GRADIENT_ROWS] @ projection.T
         pulls = machine.basis.kernel(points) * machine.weights
         gradients = (pulls @ machine.basis.centres - pulls.sum(axis=1)[:, None] * points) @ projection * spread
         values, vectors = np.linalg.eigh(gradients.T @ gradients)
-        projection = (vectors * np.maximum(values, 0) ** 0.25).T[::-1][: shape.directions] * scale
+        projection = (vectors * np.maximum(values, 0) ** 0.25).T[::-1][: size.directions] * scale
         projection /= np.sqrt((X[:_GRADIENT_ROWS] @ projection.T).var(axis=0).sum()) or 1
     return projection
 
 
 def _refine(
-    X: Values, y: Values, projection: Floats, machine: LSSVM, steps: int, random: np.random.Generator
+    X: Numbers, y: Numbers, projection: Floats, machine: LSSVM, steps: int, random: np.random.Generator
 ) -> tuple[Floats, Floats]:
     """Move the projection and the landmarks down the gradient of the squared error, by Adam's rule."""
     mean, spread = X[:_METRIC_ROWS].mean(axis=0), X[:_METRIC_ROWS].std(axis=0)
@@ -118,16 +118,16 @@ def _refine(
             errors @ kernel,
             errors.sum(),
         )
-        size = _STEP_SIZE * min(1, (step + 1) / 200, 2 * (1 - step / steps))
+        step_size = _STEP_SIZE * min(1, (step + 1) / 200, 2 * (1 - step / steps))
         for values, gradient, (drift, power), scale in zip(parameters, gradients, moments, scales, strict=True):
             drift += 0.1 * (gradient - drift)
             power += 0.01 * (gradient**2 - power)
-            values -= size * scale * drift / (np.sqrt(power) + 1e-9)
+            values -= step_size * scale * drift / (np.sqrt(power) + 1e-9)
     projection = (directions.T / spread).astype(np.float64)
     return projection, centres + projection @ mean
 
 
-def _fit(X: Values, y: Values, centres: Floats, projection: Floats, gamma: float) -> LSSVM:
+def _fit(X: Numbers, y: Numbers, centres: Floats, projection: Floats, gamma: float) -> LSSVM:
     solver = NystromSolver(RadialBasis(centres, np.ones(len(projection))))
     for start in range(0, len(X), _BLOCK_ROWS):
         solver.add(X[start : start + _BLOCK_ROWS] @ projection.T, y[start : start + _BLOCK_ROWS])

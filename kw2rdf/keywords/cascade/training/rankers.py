@@ -1,4 +1,4 @@
-"""Training the cascade, from nothing or on top of a trained one."""
+"""Training the three rankers of each extent of text."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -6,29 +6,28 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from kw2rdf.document import Document
-from kw2rdf.errors import ModelError, UsageError
-from kw2rdf.keywords.cascade.counting import Gold
+from kw2rdf.errors import ModelError
 from kw2rdf.keywords.cascade.counts import Mask
-from kw2rdf.keywords.cascade.folds import Fold, checksum, make_folds
-from kw2rdf.keywords.cascade.method import Cascade
-from kw2rdf.keywords.cascade.ranker import Shape
-from kw2rdf.keywords.cascade.scorer import Examples, HeldOut, Scorers, fit_scorer, own_share
-from kw2rdf.keywords.cascade.stages import Pool, Rows, Shortlist
+from kw2rdf.keywords.cascade.rankers import StageRankers
+from kw2rdf.keywords.cascade.stages import CandidatePool, Rows, Shortlist
+from kw2rdf.keywords.cascade.training.counting import Gold
+from kw2rdf.keywords.cascade.training.fitting import Examples, HeldOut, fit_ranker
+from kw2rdf.keywords.cascade.training.folds import Fold
 from kw2rdf.keywords.cascade.words import EXTENTS
 from kw2rdf.keywords.method import TrainingSettings
-from kw2rdf.keywords.options import read_options
 from kw2rdf.language.batch import Batch, batched
 from kw2rdf.learners.kernel import Floats
+from kw2rdf.learners.learnt_kernel import KernelSize
+from kw2rdf.learners.ranker import f1_by_document
 from kw2rdf.support.keys import Indices, ranks
 from kw2rdf.support.progress import Progress
 
-# By extent: title, abstract, full text.
-_FIRST = (Shape(12, 6), Shape(16, 8), Shape(16, 8))
-_PRESENT = (Shape(48, 20), Shape(96, 28), Shape(128, 28, gamma=2))
-_ABSENT = (Shape(24, 10), Shape(24, 10), Shape(16, 6, passes=0, gamma=1))
-_CORRECTION = Shape(96, 20, passes=0, gamma=0.004)
+# By extent: title, abstract, full text. The settings here were chosen on slices of the training data.
+_FIRST = (KernelSize(12, 6), KernelSize(16, 8), KernelSize(16, 8))
+_PRESENT = (KernelSize(48, 20), KernelSize(96, 28), KernelSize(128, 28, gamma=2))
+_ABSENT = (KernelSize(24, 10), KernelSize(24, 10), KernelSize(16, 6, passes=0, gamma=1))
+_CORRECTION = KernelSize(96, 20, passes=0, gamma=0.004)
 
-_LEAST_DOCUMENTS = 3
 _AMPLE_DOCUMENTS = 30  # an extent with fewer borrows the rankers of one that has more
 _FIRST_DOCUMENTS = 1_000  # the most that the first ranker takes from each fold
 _LATER_DOCUMENTS = 7_000
@@ -39,24 +38,18 @@ _MOST_KEYWORDS = 10
 
 
 @dataclass(frozen=True, slots=True)
-class Trained:
-    scorers: Scorers
+class ExtentResult:
+    rankers: StageRankers
     documents: int
     f1: Floats  # on held-out documents, at each of the thresholds
 
 
-def train_cascade(documents: Sequence[Document], settings: TrainingSettings, progress: Progress) -> Cascade:
-    read_options(settings.options, Cascade.name, {})
-    earlier = settings.start_from
-    if earlier is not None and not isinstance(earlier, Cascade):
-        raise UsageError(f"the method cascade cannot start from a model of the method {earlier.name}")
-    papers = _new_papers(documents, earlier)
-    folds, database = make_folds(
-        list(papers.values()), settings.language, earlier.database if earlier else None, progress
-    )
-
+def train_rankers(
+    folds: Sequence[Fold], earlier: Sequence[StageRankers] | None, settings: TrainingSettings, progress: Progress
+) -> tuple[list[StageRankers], float]:
+    """The rankers of each extent, and the threshold at which they have the best F1 on held-out documents."""
     attempts = {
-        extent: _train_extent(extent, folds, earlier.scorers[extent] if earlier else None, settings, progress)
+        extent: _train_extent(extent, folds, earlier[extent] if earlier else None, settings, progress)
         for extent in range(len(EXTENTS))
     }
     trained = {extent: attempt for extent, attempt in attempts.items() if attempt}
@@ -65,71 +58,53 @@ def train_cascade(documents: Sequence[Document], settings: TrainingSettings, pro
     ample = min(_AMPLE_DOCUMENTS, max(attempt.documents for attempt in trained.values()) / 2)
     trained = {extent: attempt for extent, attempt in trained.items() if attempt.documents >= ample}
 
-    def scorers(extent: int) -> Scorers:
+    def rankers(extent: int) -> StageRankers:
         if earlier and extent not in trained:
-            return earlier.scorers[extent]
-        return trained[min(trained, key=lambda other: (abs(other - extent), -other))].scorers
+            return earlier[extent]
+        return trained[min(trained, key=lambda other: (abs(other - extent), -other))].rankers
 
     threshold = float(_THRESHOLDS[np.sum([attempt.f1 for attempt in trained.values()], axis=0).argmax()])
-    if earlier:
-        threshold = round(earlier.threshold + own_share(len(papers)) * (threshold - earlier.threshold), 2)
-    checksums = np.array(sorted([*papers, *(earlier.papers.tolist() if earlier else ())]), np.uint32)
-    return Cascade(database, [scorers(extent) for extent in range(len(EXTENTS))], threshold, checksums)
-
-
-def _new_papers(documents: Sequence[Document], earlier: Cascade | None) -> dict[int, Document]:
-    """One document for each paper that the earlier model has not seen, by checksum, whatever the order of input."""
-    fullest_last = sorted(documents, key=lambda d: (EXTENTS.index(d.extent), d.keywords, d.abstract, d.text, d.id))
-    papers = dict(sorted({checksum(document): document for document in fullest_last}.items()))
-    if earlier:
-        seen = set(earlier.papers.tolist())
-        papers = {key: document for key, document in papers.items() if key not in seen}
-    if len(papers) < _LEAST_DOCUMENTS:
-        new = " that the starting model has not seen" if earlier else ""
-        raise ModelError(
-            f"training needs at least {_LEAST_DOCUMENTS} distinct documents with keywords{new}, not {len(papers)}"
-        )
-    return papers
+    return [rankers(extent) for extent in range(len(EXTENTS))], threshold
 
 
 def _train_extent(
-    extent: int, folds: Sequence[Fold], earlier: Scorers | None, settings: TrainingSettings, progress: Progress
-) -> Trained | None:
+    extent: int, folds: Sequence[Fold], earlier: StageRankers | None, settings: TrainingSettings, progress: Progress
+) -> ExtentResult | None:
     """None if no document of this extent has one of its keywords."""
     stage, seed = f"Training the {EXTENTS[extent]} rankers", settings.seed
     start = earlier or (None, None, None)
-    shapes = [_CORRECTION if earlier else shapes[extent] for shapes in (_FIRST, _PRESENT, _ABSENT)]
+    sizes = [_CORRECTION if earlier else sizes[extent] for sizes in (_FIRST, _PRESENT, _ABSENT)]
 
-    def pools(most: int) -> Iterator[tuple[Pool, Gold, Mask]]:
+    def pools(most: int) -> Iterator[tuple[CandidatePool, Gold, Mask]]:
         for fold in folds:
-            for documents in batched(_views(fold.documents, extent)[:most]):
+            for documents in batched(_cut_to_extent(fold.documents, extent)[:most]):
                 batch = Batch(documents, settings.language)
-                pool = Pool(batch, fold.database)
+                pool = CandidatePool(batch, fold.database)
                 yield pool, Gold(batch), pool.words.extents == extent
 
     all_rows = [_examples(pool.rows, gold, wanted) for pool, gold, wanted in pools(_FIRST_DOCUMENTS)]
     if not any(examples.right.any() for examples in all_rows):
         return None
     progress(stage, 1, 5)
-    first, _ = fit_scorer(_drained(all_rows), shapes[0], start[0], seed)
+    first, _ = fit_ranker(_join_and_free(all_rows), sizes[0], start[0], seed)
     progress(stage, 2, 5)
 
     present_rows, absent_rows = [], []
     for pool, gold, wanted in pools(_LATER_DOCUMENTS):
-        shortlist = Shortlist(pool, first.probabilities(pool.rows.features))
+        shortlist = Shortlist(pool, first.rate(pool.rows.features))
         present_rows.append(_examples(shortlist.present, gold, wanted))
         absent_rows.append(_examples(shortlist.absent, gold, wanted))
     progress(stage, 3, 5)
-    examples = _drained(present_rows)
-    present, present_results = fit_scorer(examples, shapes[1], start[1], seed)
+    examples = _join_and_free(present_rows)
+    present, present_results = fit_ranker(examples, sizes[1], start[1], seed)
     progress(stage, 4, 5)
-    absent, absent_results = fit_scorer(_drained(absent_rows), shapes[2], start[2], seed)
+    absent, absent_results = fit_ranker(_join_and_free(absent_rows), sizes[2], start[2], seed)
     progress(stage, 5, 5)
     f1 = _f1_by_threshold([present_results, absent_results], examples.keyword_counts)
-    return Trained(Scorers(first, present, absent), len(examples.keyword_counts), f1)
+    return ExtentResult(StageRankers(first, present, absent), len(examples.keyword_counts), f1)
 
 
-def _views(documents: Sequence[Document], extent: int) -> list[Document]:
+def _cut_to_extent(documents: Sequence[Document], extent: int) -> list[Document]:
     """The documents cut down to that extent. A full text also teaches the rankers of abstracts and titles."""
     if EXTENTS[extent] == "title":
         return [Document(title=d.title, keywords=d.keywords) for d in documents if d.title]
@@ -154,7 +129,7 @@ def _examples(rows: Rows, gold: Gold, wanted: Mask) -> Examples:
     return Examples(rows.features[:, kept], right, wanted.cumsum()[documents] - 1, gold.sizes[wanted])
 
 
-def _drained(some: list[Examples]) -> Examples:
+def _join_and_free(some: list[Examples]) -> Examples:
     """All in one. The list is emptied, as these are the largest arrays of the whole training."""
     examples = Examples.joined(some)
     some.clear()
@@ -165,9 +140,5 @@ def _f1_by_threshold(results: Sequence[HeldOut], keyword_counts: Indices) -> Flo
     probabilities, right, documents = (np.concatenate(column) for column in zip(*results, strict=True))
     places = ranks(documents, probabilities)
     held = np.unique(documents)
-    f1 = []
-    for threshold in _THRESHOLDS:
-        chosen = (places == 0) | (places < _MOST_KEYWORDS) & (probabilities >= threshold)
-        hits, given = (np.bincount(documents, column)[held] for column in (chosen & right, chosen))
-        f1.append(np.mean(2 * hits / (given + keyword_counts[held])))
-    return np.array(f1)
+    selections = ((places == 0) | (places < _MOST_KEYWORDS) & (probabilities >= bar) for bar in _THRESHOLDS)
+    return np.array([f1_by_document(chosen, right, documents, keyword_counts)[held].mean() for chosen in selections])

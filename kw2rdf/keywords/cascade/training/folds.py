@@ -1,9 +1,8 @@
 """The training documents in folds, each with a keyword database that was built without it.
 
-A database that had counted a document would hold its answers, and the rankers would learn to trust nothing else.
+A database that had counted a document would give away its keywords, and the rankers would learn to rely on that.
 """
 
-import zlib
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -11,19 +10,18 @@ from dataclasses import dataclass
 import numpy as np
 
 from kw2rdf.document import Document
-from kw2rdf.keywords.cascade.counting import (
+from kw2rdf.keywords.cascade.counts import Counts
+from kw2rdf.keywords.cascade.database import LEAST_KNOWN, KeywordDatabase
+from kw2rdf.keywords.cascade.training.counting import (
     PhraseCounts,
     build_database,
     count_phrases,
     count_words,
     without_rare_pairs,
 )
-from kw2rdf.keywords.cascade.counts import Counts
-from kw2rdf.keywords.cascade.database import LEAST_KNOWN, KeywordDatabase
-from kw2rdf.keywords.cascade.spelling import known_keywords
+from kw2rdf.keywords.cascade.training.known_keywords import known_keywords
 from kw2rdf.keywords.cascade.words import WordRates
 from kw2rdf.language.batch import Batch, batched
-from kw2rdf.language.normalize import words
 from kw2rdf.language.tokens import tokenize
 from kw2rdf.support.keys import KeyIndex
 from kw2rdf.support.progress import Progress
@@ -36,14 +34,6 @@ _OWN_WEIGHT = 3.0  # when adapting, one of the library's documents counts as thi
 class Fold:
     documents: Sequence[Document]
     database: KeywordDatabase  # of all the other folds
-
-
-def checksum(document: Document) -> int:
-    """The same for copies of a paper, also where one is a bare record and another the full text."""
-    text = document.title
-    if len(text) < 25:  # "Editorial" names many papers
-        text += (document.abstract or document.text or "".join(section.text for section in document.sections[:1]))[:500]
-    return zlib.crc32(" ".join(words(text)).encode())
 
 
 def make_folds(
@@ -63,22 +53,22 @@ def make_folds(
     rates = WordRates(Counts.total([table.times(weight) for table in word_tables] + [t.words for t in inherited]))
     common = _common_keywords(documents, language, weight, earlier)
     usage = Counter[str]()
-    tallies = []
+    shares = []
     for position, word_table in enumerate(word_tables):
         counted = (count_phrases(batch, rates, common, usage) for batch in batches("Counting phrases", position))
         phrases, pairs = zip(*counted, strict=True)
-        tallies.append(PhraseCounts(word_table, Counts.total(phrases), Counts.total(pairs)).times(weight))
+        shares.append(PhraseCounts(word_table, Counts.total(phrases), Counts.total(pairs)).times(weight))
 
-    tallies = without_rare_pairs(tallies)
+    shares = without_rare_pairs(shares)
 
     keywords = (keyword for document in documents for keyword in document.keywords)
     known = known_keywords(keywords, usage, rates, language, earlier.known.texts if earlier else ())
     folds = []
     for position, group in enumerate(groups):
-        others = [*inherited, *tallies[:position], *tallies[position + 1 :]]
+        others = [*inherited, *shares[:position], *shares[position + 1 :]]
         folds.append(Fold(group, build_database(others, known)))
         progress("Building the keyword database", position + 1, len(groups))
-    return folds, build_database([*inherited, *tallies], known)
+    return folds, build_database([*inherited, *shares], known)
 
 
 def _common_keywords(

@@ -3,9 +3,9 @@
 import numpy as np
 
 from kw2rdf.keywords.cascade.candidates import Candidates
-from kw2rdf.keywords.cascade.casing import proper_texts
-from kw2rdf.keywords.cascade.features import Mentions
-from kw2rdf.keywords.cascade.stages import Pool
+from kw2rdf.keywords.cascade.features import CandidateMentions
+from kw2rdf.keywords.cascade.stages import CandidatePool
+from kw2rdf.keywords.cascade.wording.casing import proper_texts
 from kw2rdf.keywords.cascade.words import ALONE, BEGINS, ENDS, RARITY, TOPICAL, VERBATIM
 from kw2rdf.language.tokens import ACRONYM, CAPITAL
 from kw2rdf.support.keys import Indices
@@ -15,7 +15,7 @@ _WELL_KNOWN = -np.log(100)  # in this many training documents
 _OFTEN_ALONE = np.log(0.015)
 
 
-def surface_forms(pool: Pool, ids: Indices, mentions: Mentions) -> list[str]:
+def surface_forms(pool: CandidatePool, ids: Indices, mentions: CandidateMentions) -> list[str]:
     """Each candidate's best spelling. It is empty for a lone adjective that no noun can replace."""
     words, candidates = pool.words, pool.candidates
     firsts = _plainest(candidates, mentions)
@@ -32,7 +32,7 @@ def surface_forms(pool: Pool, ids: Indices, mentions: Mentions) -> list[str]:
     return [text.removesuffix("'s") for text in texts]
 
 
-def _plainest(candidates: Candidates, mentions: Mentions) -> Indices:
+def _plainest(candidates: Candidates, mentions: CandidateMentions) -> Indices:
     """The first token of each phrase's best mention: without capitals, and inflected as keywords usually are."""
     words, firsts, lasts = candidates.words, mentions.firsts, mentions.lasts
     is_capital = words.has(CAPITAL)
@@ -43,7 +43,9 @@ def _plainest(candidates: Candidates, mentions: Mentions) -> Indices:
     return -mentions.highest(np.where(is_best, -firsts, -len(words.tokens)))
 
 
-def _borrow_usual_spellings(texts: list[str], pool: Pool, firsts: Indices, lasts: Indices, known: Indices) -> None:
+def _borrow_usual_spellings(
+    texts: list[str], pool: CandidatePool, firsts: Indices, lasts: Indices, known: Indices
+) -> None:
     """A known keyword lends its spelling to a mention that has capitals, or is a verb that authors avoid."""
     rates, usual_texts = pool.candidates.rates, pool.database.known.texts
     verb_endings = pool.words.batch.analyser.verb_endings
@@ -56,7 +58,7 @@ def _borrow_usual_spellings(texts: list[str], pool: Pool, firsts: Indices, lasts
             texts[row] = usual
 
 
-def _replace_adjectives(texts: list[str], pool: Pool, firsts: Indices, lasts: Indices, known: Indices) -> None:
+def _replace_adjectives(texts: list[str], pool: CandidatePool, firsts: Indices, lasts: Indices, known: Indices) -> None:
     """Put "collaboration" for "collaborative". Stems also join "organic" to "organization", so that takes evidence."""
     analyser = pool.words.batch.analyser
     for row in (firsts == lasts).nonzero()[0].tolist():

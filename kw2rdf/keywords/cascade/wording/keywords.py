@@ -8,9 +8,9 @@ import numpy as np
 from kw2rdf.annotation import Evidence, Keyword
 from kw2rdf.keywords.cascade.candidates import Candidates
 from kw2rdf.keywords.cascade.counts import Values
-from kw2rdf.keywords.cascade.features import Mentions
-from kw2rdf.keywords.cascade.stages import Pool, Shortlist
-from kw2rdf.keywords.cascade.surface import surface_forms
+from kw2rdf.keywords.cascade.features import CandidateMentions
+from kw2rdf.keywords.cascade.stages import CandidatePool, Shortlist
+from kw2rdf.keywords.cascade.wording.surface import surface_forms
 from kw2rdf.language import Analyser
 from kw2rdf.language.normalize import words as split_words
 from kw2rdf.support.keys import ranks
@@ -21,7 +21,14 @@ _LONGEST_ACRONYM = 10
 
 
 def keywords(
-    pool: Pool, shortlist: Shortlist, present: Values, absent: Values, *, limit: int, threshold: float, evidence: bool
+    pool: CandidatePool,
+    shortlist: Shortlist,
+    present: Values,
+    absent: Values,
+    *,
+    limit: int,
+    threshold: float,
+    evidence: bool,
 ) -> list[list[Keyword]]:
     """Each document's best keywords, from the probabilities of the shortlist's present and absent phrases."""
     batch = pool.words.batch
@@ -34,7 +41,7 @@ def keywords(
     ).nonzero()[0]
 
     ids = shortlist.present.ids.take(rows[rows < len(present)])
-    mentions = Mentions(pool.candidates, ids)
+    mentions = CandidateMentions(pool.candidates, ids)
     inferred = shortlist.absent.ids.take(rows[len(ids) :] - len(present)).tolist()
     texts = [*surface_forms(pool, ids, mentions), *map(pool.database.known.texts.__getitem__, inferred)]
     variants = _variants(pool, mentions, texts)
@@ -59,7 +66,7 @@ def keywords(
     return found
 
 
-def _variants(pool: Pool, mentions: Mentions, texts: Sequence[str]) -> dict[int, tuple[str, ...]]:
+def _variants(pool: CandidatePool, mentions: CandidateMentions, texts: Sequence[str]) -> dict[int, tuple[str, ...]]:
     """For an acronym that the paper defines its long form, and the other way round."""
     tokens = pool.words.tokens
     acronyms, long_forms = (mentions.candidate_rows.take(ids).tolist() for ids in pool.acronyms)
@@ -122,7 +129,7 @@ def _names_author(text: str, authors: Sequence[str]) -> bool:
     return any(last in author.lower() and set(split_words(text)) <= set(split_words(author)) for author in authors)
 
 
-def _evidence(candidates: Candidates, mentions: Mentions) -> dict[int, tuple[Evidence, ...]]:
+def _evidence(candidates: Candidates, mentions: CandidateMentions) -> dict[int, tuple[Evidence, ...]]:
     early = ranks(mentions.rows, np.zeros(len(mentions.rows))) < MOST_MENTIONS
     found: dict[int, tuple[Evidence, ...]] = {}
     rows, firsts, lasts = (column[early].tolist() for column in (mentions.rows, mentions.firsts, mentions.lasts))

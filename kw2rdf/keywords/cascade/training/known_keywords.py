@@ -7,9 +7,9 @@ import numpy as np
 
 from kw2rdf.document import Document
 from kw2rdf.keywords.cascade.candidates import LONGEST
-from kw2rdf.keywords.cascade.casing import proper_texts
 from kw2rdf.keywords.cascade.database import KnownKeywords
-from kw2rdf.keywords.cascade.words import WordRates, Words
+from kw2rdf.keywords.cascade.wording.casing import proper_texts
+from kw2rdf.keywords.cascade.words import BatchWords, WordRates
 from kw2rdf.language.batch import Batch
 from kw2rdf.language.normalize import tidy
 from kw2rdf.language.tokens import ACRONYM, PUNCTUATION, STOP, tokenize
@@ -77,4 +77,4 @@ def _recased(texts: Sequence[str], rates: WordRates, language: str) -> list[str]
     batch = Batch([Document(title=text) for text in texts], language)
     firsts, lasts = batch.document_starts[:-1] + 1, batch.document_starts[1:] - 1
     lasts[-1:] -= 1  # the separator after the last text
-    return proper_texts(Words(batch), rates, firsts, lasts, np.zeros(len(texts), np.bool_))
+    return proper_texts(BatchWords(batch), rates, firsts, lasts, np.zeros(len(texts), np.bool_))

@@ -21,7 +21,7 @@ from kw2rdf.keywords.cascade.database import (
     pair_keys,
     vote_chances,
 )
-from kw2rdf.keywords.cascade.words import DOCUMENTS, WordRates, Words
+from kw2rdf.keywords.cascade.words import DOCUMENTS, BatchWords, WordRates
 from kw2rdf.language.batch import Batch
 from kw2rdf.language.tokens import CAPITAL, tokenize
 from kw2rdf.support.keys import Indices, KeyIndex, Keys, extend, group, in_document, positions_in, ranges, ranks
@@ -56,7 +56,7 @@ class Gold:
 
 
 def count_words(batch: Batch) -> Counts:
-    words, gold = Words(batch), Gold(batch)
+    words, gold = BatchWords(batch), Gold(batch)
     stems, documents = words.tokens.stems, words.documents
     begins, ends, within, alone = np.zeros((4, len(stems)), np.bool_)
     keys = stems
@@ -70,9 +70,9 @@ def count_words(batch: Batch) -> Counts:
     topical, verbatim = gold.has_stem(stems, documents), gold.has_form(words.tokens.forms, documents)
     events = (begins, ends, within, alone, precedes, follows, topical, verbatim)
     _, groups = group(in_document(extend(words.keys, words.keys), documents))
-    shares = 1 / np.bincount(groups)[groups]
+    fractions = 1 / np.bincount(groups)[groups]
     columns = (*events, words.is_midsentence, words.is_midsentence & words.has(CAPITAL), 1)
-    return Counts.tally(words.keys, [column * shares for column in columns])
+    return Counts.summed(words.keys, [column * fractions for column in columns])
 
 
 @dataclass(frozen=True, slots=True)
@@ -89,14 +89,14 @@ class PhraseCounts:
 
 def count_phrases(batch: Batch, rates: WordRates, common: KeyIndex, usage: Counter[str]) -> tuple[Counts, Counts]:
     """The batch's share of the phrase table and of the pairs. Adds to `usage` how its sentences write its keywords."""
-    words, gold = Words(batch), Gold(batch)
+    words, gold = BatchWords(batch), Gold(batch)
     candidates = Candidates(words, rates.of(words.keys))
     chosen = gold.has(candidates.keys, candidates.documents)
     present, prominent = candidates.is_present, candidates.is_prominent
     columns = np.array([present, present & chosen, prominent, prominent & chosen, np.zeros_like(chosen)])
     of_keywords = np.zeros((len(columns), len(gold.keys)), np.float32)
     of_keywords[CHOSEN] = 1
-    phrases = Counts.tally(np.r_[candidates.keys[present], gold.keys], np.hstack([columns[:, present], of_keywords]))
+    phrases = Counts.summed(np.r_[candidates.keys[present], gold.keys], np.hstack([columns[:, present], of_keywords]))
 
     used = (chosen[candidates.mention_ids] & words.is_midsentence[candidates.mention_firsts]).nonzero()[0]
     used = used[np.unique(candidates.mention_ids[used], return_index=True)[1]]
@@ -108,25 +108,25 @@ def count_phrases(batch: Batch, rates: WordRates, common: KeyIndex, usage: Count
     keywords = gold.keys[ranges((gold.sizes.cumsum() - gold.sizes)[documents], sizes)]
     kept = (cues != keywords) & (common.find(keywords) >= 0)
     weights = (1 + prominent[present]).repeat(sizes)
-    return phrases, Counts.tally(pair_keys(cues, keywords)[kept], [weights[kept]])
+    return phrases, Counts.summed(pair_keys(cues, keywords)[kept], [weights[kept]])
 
 
-def without_rare_pairs(tallies: Sequence[PhraseCounts]) -> list[PhraseCounts]:
+def without_rare_pairs(shares: Sequence[PhraseCounts]) -> list[PhraseCounts]:
     """Most pairs occur once. No database keeps those, so they need not be added up for each."""
-    pairs = Counts.total([tally.pairs for tally in tallies])
+    pairs = Counts.total([share.pairs for share in shares])
     pairs = pairs.where(pairs.values[0] >= _LEAST_PAIR)
     return [
-        replace(tally, pairs=tally.pairs.where(positions_in(pairs.keys, tally.pairs.keys) >= 0)) for tally in tallies
+        replace(share, pairs=share.pairs.where(positions_in(pairs.keys, share.pairs.keys) >= 0)) for share in shares
     ]
 
 
-def build_database(tallies: Sequence[PhraseCounts], known: KnownKeywords) -> KeywordDatabase:
-    """Add up the tallies, and drop what is too rare to be worth its space."""
-    words = Counts.total([tally.words for tally in tallies])
+def build_database(shares: Sequence[PhraseCounts], known: KnownKeywords) -> KeywordDatabase:
+    """Add up the folds' shares, and drop what is too rare to be worth its space."""
+    words = Counts.total([share.words for share in shares])
     words = words.where(words.values[DOCUMENTS] > 1.5)
     words = Counts(words.keys, (np.round(words.values * 8) / 8).astype(np.float32))  # round numbers compress
 
-    phrases = Counts.total([tally.phrases for tally in tallies])
+    phrases = Counts.total([share.phrases for share in shares])
     counts = phrases.values
     phrases = phrases.where((counts[CHOSEN] >= 1) | (counts[PRESENT] >= 4) | (counts[PROMINENT] >= 2))
 
@@ -134,12 +134,12 @@ def build_database(tallies: Sequence[PhraseCounts], known: KnownKeywords) -> Key
     texts = [text for text, kept in zip(known.texts, is_common, strict=True) if kept]
     known = KnownKeywords(known.keys[is_common], known.stems[is_common], texts)
 
-    pairs = Counts.total([tally.pairs for tally in tallies])
-    pairs = _telling_pairs(pairs, phrases, known, documents=words.values[DOCUMENTS].max(initial=1))
+    pairs = Counts.total([share.pairs for share in shares])
+    pairs = _predictive_pairs(pairs, phrases, known, documents=words.values[DOCUMENTS].max(initial=1))
     return KeywordDatabase(words, phrases, known, Associations.of(pairs, phrases, known))
 
 
-def _telling_pairs(pairs: Counts, phrases: Counts, known: KnownKeywords, documents: float) -> Counts:
+def _predictive_pairs(pairs: Counts, phrases: Counts, known: KnownKeywords, documents: float) -> Counts:
     """For each cue, the known keywords that it makes most likely."""
     pairs = pairs.where((pairs.values[0] >= _LEAST_PAIR) & (find_keywords(pairs.keys, known.keys) >= 0))
     cues = find_cues(pairs.keys, phrases.keys)

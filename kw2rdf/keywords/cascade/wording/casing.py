@@ -3,7 +3,7 @@
 import numpy as np
 
 from kw2rdf.keywords.cascade.counts import Mask
-from kw2rdf.keywords.cascade.words import PROPER, RARITY, WordRates, Words, as_acronyms
+from kw2rdf.keywords.cascade.words import PROPER, RARITY, BatchWords, WordRates, as_acronyms
 from kw2rdf.language.normalize import tidy
 from kw2rdf.language.tokens import ACRONYM, CAPITAL, JOINED, LETTER, NUMBER, PUNCTUATION, SENTENCE_END, STOP, has_any
 from kw2rdf.support.keys import Indices, ranges
@@ -15,7 +15,7 @@ _RARE = -np.log(6)  # in at most five documents
 _LONGEST_NEW_ACRONYM = 5
 
 
-def proper_texts(words: Words, rates: WordRates, firsts: Indices, lasts: Indices, are_names: Mask) -> list[str]:
+def proper_texts(words: BatchWords, rates: WordRates, firsts: Indices, lasts: Indices, are_names: Mask) -> list[str]:
     """The text of each stretch of tokens. Those that `are_names` stay as they are written."""
     tokens, lengths = words.tokens, lasts - firsts + 1
     places, owners = ranges(firsts, lengths), np.arange(len(firsts)).repeat(lengths)
@@ -40,7 +40,7 @@ def proper_texts(words: Words, rates: WordRates, firsts: Indices, lasts: Indices
     ]
 
 
-def _cases(words: Words, rates: WordRates, places: Indices) -> Indices:
+def _cases(words: BatchWords, rates: WordRates, places: Indices) -> Indices:
     """How to write each of these tokens, which have capitals."""
     if not len(places):
         return np.zeros(0, np.intp)
@@ -58,10 +58,10 @@ def _cases(words: Words, rates: WordRates, places: Indices) -> Indices:
     is_proper &= ~seen_lower.take(words.stem_ids.take(places))
     cases = np.where(is_proper | has_any(flags, ACRONYM) | (flags & (LETTER | STOP) == LETTER), _AS_WRITTEN, _LOWER)
 
-    shouted = (words.is_shouted.take(places) & ~has_any(flags, LETTER)).nonzero()[0]
-    if len(shouted):
-        as_word, as_acronym = own[shouted, RARITY], rates.of(as_acronyms(keys[shouted]))[:, RARITY]
-        is_short = (words.tokens.ends - words.tokens.starts)[places[shouted]] <= _LONGEST_NEW_ACRONYM
+    all_capitals = (words.is_all_capitals.take(places) & ~has_any(flags, LETTER)).nonzero()[0]
+    if len(all_capitals):
+        as_word, as_acronym = own[all_capitals, RARITY], rates.of(as_acronyms(keys[all_capitals]))[:, RARITY]
+        is_short = (words.tokens.ends - words.tokens.starts)[places[all_capitals]] <= _LONGEST_NEW_ACRONYM
         is_acronym = (as_acronym < as_word) | (as_acronym == as_word) & is_short
-        cases[shouted] = np.where(is_acronym, _AS_WRITTEN, np.where(is_proper[shouted], _CAPITALISED, _LOWER))
+        cases[all_capitals] = np.where(is_acronym, _AS_WRITTEN, np.where(is_proper[all_capitals], _CAPITALISED, _LOWER))
     return cases

@@ -1,0 +1,1 @@
+"""From scored phrases to the keywords that a reader sees."""
