@@ -46,24 +46,3 @@ def fold(text: str) -> str:
 def words(phrase: str) -> list[str]:
     """The case-folded words. Hyphens and punctuation divide them; "C++", "C#" and ".NET" stay whole."""
     return [fold(word) for word in _WORDS.findall(phrase)]
-
-
-def stem_key(phrase: str, language: str = "en") -> str:
-    from kw2rdf.language import analyser_for
-
-    return analyser_for(language).stem_key(phrase)
-
-
-def singular_form(phrase: str, language: str = "en") -> str:
-    from kw2rdf.language import analyser_for
-
-    return analyser_for(language).singular_form(phrase)
-
-
-SNOWBALL_LANGUAGES = {
-    "ar": "arabic", "ca": "catalan", "da": "danish", "de": "german", "el": "greek", "en": "english",
-    "eo": "esperanto", "es": "spanish", "et": "estonian", "eu": "basque", "fi": "finnish", "fr": "french",
-    "ga": "irish", "hi": "hindi", "hu": "hungarian", "hy": "armenian", "id": "indonesian", "it": "italian",
-    "lt": "lithuanian", "ne": "nepali", "nl": "dutch", "no": "norwegian", "pt": "portuguese", "ro": "romanian",
-    "ru": "russian", "sr": "serbian", "sv": "swedish", "ta": "tamil", "tr": "turkish", "yi": "yiddish",
-}  # fmt: skip
