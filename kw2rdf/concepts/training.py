@@ -17,8 +17,8 @@ from kw2rdf.concepts.ranking.ranker import (
     FOR_ONE_VOCABULARY,
     PART,
     ConceptModel,
+    ConceptRanker,
     Examples,
-    Ranker,
     Smoothing,
     extents_of,
 )
@@ -93,11 +93,11 @@ def gather_examples(
     return found
 
 
-def fit_rankers(found: Sequence[dict[str, Examples]], smoothing: Smoothing) -> dict[str, Ranker]:
+def fit_rankers(found: Sequence[dict[str, Examples]], smoothing: Smoothing) -> dict[str, ConceptRanker]:
     """A ranker for each extent that has enough papers with a right candidate."""
     joined = {extent: Examples.joined([examples[extent] for examples in found]) for extent in EXTENTS}
     return {
-        extent: Ranker.fit(examples, extent, smoothing)
+        extent: ConceptRanker.fit(examples, extent, smoothing)
         for extent, examples in joined.items()
         if len(np.unique(examples.papers[examples.documents[examples.is_right]])) >= FEWEST_DOCUMENTS - 1
     }

@@ -9,8 +9,6 @@ from kw2rdf.language.tokens import JOINED, PUNCTUATION, STOP, has_any
 from kw2rdf.learners.kernel import Floats
 from kw2rdf.support.keys import Indices
 
-_HEAD_FIRST_LANGUAGES = frozenset({"ar", "ca", "es", "fr", "ga", "id", "it", "pt", "ro"})
-
 
 class Keywords(Source):
     """Keywords are matched together with the text, so `Labels` has already proposed the concepts in them."""
@@ -53,7 +51,7 @@ class Keywords(Source):
         keywords = text.keyword_ids.take(firsts)
         is_whole = text.is_whole_keyword(mentions.firsts, mentions.lasts)
 
-        if text.batch.language in _HEAD_FIRST_LANGUAGES:
+        if text.batch.analyser.head_first:
             is_head = text.opens_keyword.take(mentions.firsts)
         else:
             # The head ends before the first stop word: "neural networks for vision" narrows "neural networks".

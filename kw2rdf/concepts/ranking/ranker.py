@@ -11,12 +11,13 @@ import numpy as np
 from kw2rdf.concepts.candidates.associations import Associations
 from kw2rdf.concepts.candidates.gathering import SALIENCE
 from kw2rdf.concepts.candidates.source import Columns
-from kw2rdf.concepts.pairs import Flags, totals
+from kw2rdf.concepts.pairs import Flags
 from kw2rdf.concepts.text import BatchText
 from kw2rdf.errors import ModelError
 from kw2rdf.learners.calibration import Calibrator
 from kw2rdf.learners.kernel import LSSVM, Floats
 from kw2rdf.learners.nystrom import NystromSolver, choose_landmarks
+from kw2rdf.learners.ranker import CalibratedRanker, f1_by_document, held_out_scores, load_parts
 from kw2rdf.support.archive import State, load_archive
 from kw2rdf.support.keys import Indices
 
@@ -72,11 +73,9 @@ class Examples(NamedTuple):
         )
 
 
-@dataclass(frozen=True, slots=True)
-class Ranker:
+@dataclass(frozen=True)
+class ConceptRanker(CalibratedRanker[LSSVM]):
     names: tuple[str, ...]  # of its features
-    machine: LSSVM
-    calibrator: Calibrator
     threshold: float
 
     @classmethod
@@ -93,40 +92,30 @@ class Ranker:
             return solver.solve(smoothing.gamma)
 
         folds = np.unique(examples.papers.take(examples.documents), return_inverse=True)[1] % _FOLDS
-        held_out = np.zeros(len(targets))
-        for fold in np.unique(folds):
-            held_out[folds == fold] = solved(folds != fold).predict(features[folds == fold])
+        held_out = held_out_scores(solved, features, folds)
         calibrator = Calibrator.fit(held_out, examples.is_right)
         threshold = _best_threshold(calibrator.predict(held_out), examples)
-        return cls(examples.names, solved(folds >= 0), calibrator, threshold)
+        return cls(solved(folds >= 0), calibrator, examples.names, threshold)
 
-    def probabilities(self, columns: Columns, rows: Indices) -> Floats:
+    def score(self, columns: Columns, rows: Indices) -> Floats:
         features = np.array([columns[name] for name in self.names], np.float64).T
-        return self.calibrator.predict(self.machine.predict(features if len(rows) == len(features) else features[rows]))
+        return self.probabilities(features if len(rows) == len(features) else features[rows])
 
     def state(self) -> State:
         about = State({"features": list(self.names), "threshold": self.threshold})
-        return State.join({"about": about, "machine": self.machine.state(), "calibrator": self.calibrator.state()})
+        return State.join({"about": about} | self.parts("machine"))
 
     @classmethod
     def from_state(cls, state: State) -> Self:
         about = state.part("about").settings
-        machine, calibrator = LSSVM.from_state(state.part("machine")), Calibrator.from_state(state.part("calibrator"))
-        return cls(tuple(about["features"]), machine, calibrator, about["threshold"])
+        return cls(*load_parts(state, LSSVM.from_state, "machine"), tuple(about["features"]), about["threshold"])
 
 
 def _best_threshold(probabilities: Floats, examples: Examples) -> float:
     """For calibrated scores, F1 is greatest at a threshold of half that F1 (Lipton, Elkan and Naryanaswamy, 2014)."""
-
-    def mean_f1(threshold: float) -> float:
-        chosen, size = probabilities >= threshold, len(examples.wanted)
-        hits, given = (
-            totals(examples.documents, chosen & examples.is_right, size),
-            totals(examples.documents, chosen, size),
-        )
-        return float(np.mean(2 * hits / (given + examples.wanted)))
-
-    return round(max(*map(mean_f1, np.arange(0.02, 0.9, 0.02)), 0.1) / 2, 3)
+    choices = (probabilities >= threshold for threshold in np.arange(0.02, 0.9, 0.02))
+    f1s = [f1_by_document(chosen, examples.is_right, examples.documents, examples.wanted).mean() for chosen in choices]
+    return round(float(max(*f1s, 0.1)) / 2, 3)
 
 
 @dataclass(frozen=True, slots=True)
@@ -142,7 +131,7 @@ class Scope:
 class ConceptModel:
     """A ranker for each extent of text that was learnt from, and what was learnt of the concepts themselves."""
 
-    rankers: Mapping[str, Ranker]
+    rankers: Mapping[str, ConceptRanker]
     associations: Associations | None = None
     scope: Scope | None = None
 
@@ -165,7 +154,7 @@ class ConceptModel:
                 f"the model's concept ranker has format {found}, and this release reads format {FORMAT}; train it again"
             )
         return cls(
-            {extent: Ranker.from_state(state.part(extent)) for extent in EXTENTS if extent in state.settings},
+            {extent: ConceptRanker.from_state(state.part(extent)) for extent in EXTENTS if extent in state.settings},
             Associations.from_state(state.part("memory")) if "memory" in state.settings else None,
             Scope(**state.settings["scope"]) if "scope" in state.settings else None,
         )

@@ -9,7 +9,7 @@ from kw2rdf.concepts.candidates import Candidates
 from kw2rdf.concepts.candidates.associations import ThesaurusAssociations
 from kw2rdf.concepts.candidates.hierarchy import mentioned_children
 from kw2rdf.concepts.pairs import Flags, Pairs, at_rows
-from kw2rdf.concepts.ranking.ranker import EXTENTS, ConceptModel, Ranker, Scope, extents_of
+from kw2rdf.concepts.ranking.ranker import EXTENTS, ConceptModel, ConceptRanker, Scope, extents_of
 from kw2rdf.concepts.ranking.views import summary
 from kw2rdf.concepts.text import BatchText
 from kw2rdf.errors import UsageError
@@ -37,7 +37,7 @@ class Selector:
     def __init__(self, thesaurus: Thesaurus, models: Sequence[ConceptModel]) -> None:
         self.thesaurus = thesaurus
         self._learnt: ThesaurusAssociations | None = None
-        own: dict[str, Ranker] = {}
+        own: dict[str, ConceptRanker] = {}
         for model in models:
             if model.associations and (learnt := ThesaurusAssociations(model.associations, thesaurus)).knows_any:
                 self._learnt, own = learnt, dict(model.rankers)
@@ -109,5 +109,5 @@ class Selector:
         row_extents = extents.take(shortlist.documents)
         for extent in set(extents.tolist()):
             rows = (row_extents == extent).nonzero()[0]
-            probabilities[rows] = self._rankers[extent].probabilities(columns, rows)
+            probabilities[rows] = self._rankers[extent].score(columns, rows)
         return Scores(shortlist.documents, shortlist.concepts, probabilities)
