@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 from urllib.parse import unquote
 
 from kw2rdf.structure.cleanup import mend_characters
@@ -25,36 +26,14 @@ _ARXIV = re.compile(
 _YEAR = re.compile(r"(?<!\d)(?:1[5-9]|20)\d\d(?!\d)")
 _LANGUAGE_TAG = re.compile(r"([a-z]{2,3})((?:-[a-z0-9]{2,8})*)")
 _NO_LANGUAGE = frozenset({"und", "mul", "mis", "zxx", "unk", "na", "xx"})
+# Databases write a language's name where a code belongs.
 _LANGUAGE_NAMES = {
-    "ar": "ara arabic",
-    "ca": "cat catalan",
-    "cs": "ces cze czech",
-    "da": "dan danish",
-    "de": "deu ger german deutsch",
-    "el": "ell gre greek",
-    "en": "eng english",
-    "es": "spa spanish español",
-    "fa": "fas per persian",
-    "fi": "fin finnish",
-    "fr": "fra fre french français",
-    "hr": "hrv croatian",
-    "hu": "hun hungarian",
-    "id": "ind indonesian",
-    "it": "ita italian",
-    "ja": "jpn japanese",
-    "ko": "kor korean",
-    "nl": "nld dut dutch",
-    "no": "nor norwegian",
-    "pl": "pol polish",
-    "pt": "por portuguese português",
-    "ro": "ron rum romanian",
-    "ru": "rus russian",
-    "sv": "swe swedish",
-    "tr": "tur turkish",
-    "uk": "ukr ukrainian",
-    "zh": "zho chi chinese",
-}
-_LANGUAGE_OF_NAME = {name: tag for tag, names in _LANGUAGE_NAMES.items() for name in names.split()}
+    "arabic": "ar", "catalan": "ca", "chinese": "zh", "croatian": "hr", "czech": "cs", "danish": "da", "deutsch": "de",
+    "dutch": "nl", "english": "en", "español": "es", "finnish": "fi", "français": "fr", "french": "fr", "german": "de",
+    "greek": "el", "hungarian": "hu", "indonesian": "id", "italian": "it", "japanese": "ja", "korean": "ko",
+    "norwegian": "no", "persian": "fa", "polish": "pl", "portuguese": "pt", "português": "pt", "romanian": "ro",
+    "russian": "ru", "spanish": "es", "swedish": "sv", "turkish": "tr", "ukrainian": "uk",
+}  # fmt: skip
 
 
 def one_line(text: str) -> str:
@@ -107,9 +86,14 @@ def find_year(text: str) -> int | None:
     return int(match[0]) if match else None
 
 
+@lru_cache(maxsize=1024)
 def language_tag(text: str) -> str:
     """The BCP 47 tag for a language's code or name, in lower case as RDF stores keep it. Empty if unknown."""
     text = text.strip().lower().removesuffix(".").replace("_", "-")
-    if match := _LANGUAGE_TAG.fullmatch(text):
-        return "" if match[1] in _NO_LANGUAGE else _LANGUAGE_OF_NAME.get(match[1], match[1]) + match[2]
-    return _LANGUAGE_OF_NAME.get(text, "")
+    if not (match := _LANGUAGE_TAG.fullmatch(text)) or match[1] in _NO_LANGUAGE:
+        return _LANGUAGE_NAMES.get(text, "")
+    if len(match[1]) == 2:
+        return text
+    from langcodes import standardize_tag
+
+    return standardize_tag(match[1]).lower() + match[2]

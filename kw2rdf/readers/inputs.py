@@ -9,6 +9,7 @@ from dataclasses import replace
 from functools import partial
 from itertools import chain
 from pathlib import Path
+from tempfile import NamedTemporaryFile
 from typing import BinaryIO
 
 from kw2rdf.errors import Failure, ReadError
@@ -20,7 +21,7 @@ from kw2rdf.support.files import skip_bom
 logger = logging.getLogger(__name__)
 
 _BLOCK_BYTES = 1 << 16
-_MEMORY_BYTES = 1 << 23  # a longer stream of records waits in a temporary file
+_MEMORY_BYTES = 1 << 23
 _NOT_PAPERS = frozenset({"readme", "license", "licence", "changelog"})
 # The files that belong to a paper of the same name, best first: GROBID's TEI, and Annif's subjects.
 _COMPANIONS = {".pdf": (".grobid.tei.xml", ".tei.xml", ".pdf.tei.xml", ".tei", ".xml"), ".txt": (".tsv", ".key")}
@@ -72,32 +73,22 @@ def _blocks(file: BinaryIO) -> Iterator[bytes]:
 
 
 def _from_stream(name: str, blocks: Iterator[bytes], options: ReadOptions) -> Source:
+    """One paper is held in memory, up to the limit. A long stream of records waits in a temporary file."""
     data = bytearray()
-    goes_on = _gather(data, blocks, min(_MEMORY_BYTES, options.limits.size))
-    source = identify(Source(name, data=bytes(data)), options)
-    if not goes_on:
-        return source
-    if holds_one_paper(source):
-        _gather(data, blocks, options.limits.size)
-        options.limits.check_size(len(data), name)
-        return replace(source, data=bytes(data))
-    return replace(source, data=b"", path=_spooled(chain([source.data], blocks)))
-
-
-def _gather(data: bytearray, blocks: Iterator[bytes], size: int) -> bool:
-    """Add blocks to `data` until it is longer than `size`, and say whether it came to that."""
-    while len(data) <= size and (block := next(blocks, None)) is not None:
+    while len(data) <= min(_MEMORY_BYTES, options.limits.size) and (block := next(blocks, b"")):
         data += block
-    return len(data) > size
-
-
-def _spooled(blocks: Iterable[bytes]) -> Path:
-    from tempfile import NamedTemporaryFile
-
+    source = identify(Source(name, data=bytes(data)), options)
+    if holds_one_paper(source):
+        for block in chain([b""], blocks):
+            data += block
+            options.limits.check_size(len(data), name)
+        return replace(source, data=bytes(data))
+    if not (block := next(blocks, b"")):
+        return source
     with NamedTemporaryFile(prefix="kw2rdf-", delete=False) as file:
         atexit.register(Path(file.name).unlink, missing_ok=True)
-        file.writelines(blocks)
-    return Path(file.name)
+        file.writelines(chain([source.data, block], blocks))
+    return replace(source, data=b"", path=Path(file.name))
 
 
 def _from_folder(folder: Path, options: ReadOptions) -> Iterator[Source | Failure]:

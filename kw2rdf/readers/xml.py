@@ -104,10 +104,9 @@ class _EntitiesOnly(etree.Resolver):
 
 @cache
 def _entity_declarations() -> str:
-    predefined = {"amp;", "lt;", "gt;", "quot;", "apos;"}
     return "".join(
         # Escaped twice, as a replacement text is parsed again where it is used.
         f'<!ENTITY {name[:-1]} "{"".join(f"&#38;#{ord(character)};" for character in value)}">'
         for name, value in html5.items()
-        if name.endswith(";") and name not in predefined
+        if name.endswith(";") and name not in ("amp;", "lt;", "gt;", "quot;", "apos;")
     )

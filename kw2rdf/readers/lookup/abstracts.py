@@ -4,6 +4,7 @@ import sqlite3
 import time
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 
 from kw2rdf.document import Document
@@ -24,8 +25,16 @@ _MOST_HELD_BACK = 20_000
 def with_abstracts(results: _Results, origin: str, options: ReadOptions) -> _Results:
     """The same records, with the abstracts that a service or a file of records has for their DOIs."""
     if origin in SERVICES:
-        return _with_fetched_abstracts(results, origin)
-    return _with_local_abstracts(results, Path(origin), options)
+        yield from _with_fetched_abstracts(results, origin)
+        return
+    with local_texts(Path(origin), options) as texts:
+        for result in results:
+            matches = texts.with_doi(doi) if (doi := _wanted_doi(result)) else ()
+            yield _with(result, next((match.abstract for match in matches if match.abstract), ""), "abstracts-file")
+
+
+def _with(result: Document | Failure, abstract: str | None, reader: str) -> Document | Failure:
+    return replace(result, abstract=abstract, reader=reader) if abstract and isinstance(result, Document) else result
 
 
 def _wanted_doi(result: Document | Failure) -> str:
@@ -33,53 +42,31 @@ def _wanted_doi(result: Document | Failure) -> str:
 
 
 def _with_fetched_abstracts(results: _Results, name: str) -> _Results:
+    """Records are held back until the DOIs that the cache lacks fill a call."""
+    query = "SELECT abstract FROM abstracts WHERE doi = ? AND (abstract != '' OR fetched > ?)"
+    recently = time.time() - _ASK_AGAIN_SECONDS
     with net.session() as session:
         service = SERVICES[name](session)
         with open_cache(f"{name} {service.url}", _SCHEMA) as cache:
-            for held, known, unknown in _batches(results, cache, service.batch_size):
-                known |= _fetch(unknown, service, cache)
-                for result in held:
-                    if isinstance(result, Document) and (abstract := known.get(_wanted_doi(result))):
-                        result = replace(result, abstract=abstract, reader=name)
-                    yield result
-
-
-def _batches(
-    results: _Results, cache: sqlite3.Connection, size: int
-) -> Iterator[tuple[list[Document | Failure], dict[str, str], list[str]]]:
-    """Runs of records, each with its cached abstracts and with up to `size` DOIs that have yet to be asked for."""
-    query = "SELECT abstract FROM abstracts WHERE doi = ? AND (abstract != '' OR fetched > ?)"
-    recently = time.time() - _ASK_AGAIN_SECONDS
-    held: list[Document | Failure] = []
-    known: dict[str, str] = {}
-    unknown: dict[str, None] = {}
-    for result in results:
-        held.append(result)
-        if doi := _wanted_doi(result):
-            if row := cache.execute(query, (doi, recently)).fetchone():
-                known[doi] = row[0]
-            else:
-                unknown[doi] = None
-        if len(unknown) in (0, size) or len(held) == _MOST_HELD_BACK:
-            yield held, known, list(unknown)
-            held, known, unknown = [], {}, {}
-    yield held, known, list(unknown)
+            held: list[Document | Failure] = []
+            abstracts: dict[str, str] = {}
+            unknown: dict[str, None] = {}
+            for result in chain(results, [None]):
+                held += filter(None, [result])
+                if result and (doi := _wanted_doi(result)):
+                    if row := cache.execute(query, (doi, recently)).fetchone():
+                        abstracts[doi] = row[0]
+                    else:
+                        unknown[doi] = None
+                if not result or len(unknown) in (0, service.batch_size) or len(held) == _MOST_HELD_BACK:
+                    abstracts |= _fetch(list(unknown), service, cache) if unknown else {}
+                    yield from (_with(each, abstracts.get(_wanted_doi(each)), name) for each in held)
+                    held, abstracts, unknown = [], {}, {}
 
 
 def _fetch(dois: list[str], service: AbstractService, cache: sqlite3.Connection) -> dict[str, str]:
-    if not dois:
-        return {}
     abstracts = {doi: without_markup(abstract) for doi, abstract in service.abstracts(dois).items()}
     with cache:
         rows = [(doi, abstracts.get(doi, ""), time.time()) for doi in dois]
         cache.executemany("INSERT OR REPLACE INTO abstracts VALUES (?, ?, ?)", rows)
     return abstracts
-
-
-def _with_local_abstracts(results: _Results, path: Path, options: ReadOptions) -> _Results:
-    with local_texts(path, options) as texts:
-        for result in results:
-            if isinstance(result, Document) and (doi := _wanted_doi(result)):
-                abstract = next((match.abstract for match in texts.with_doi(doi) if match.abstract), "")
-                result = replace(result, abstract=abstract, reader="abstracts-file") if abstract else result
-            yield result

@@ -15,14 +15,7 @@ from kw2rdf.readers.records.record import absolute_iri, find_identifiers
 from kw2rdf.structure.roles import assign_roles
 
 _ROLES: dict[str, Role] = {role: role for role in get_args(Role)}
-_JSON_TYPES = {
-    bool: "true or false",
-    int: "a number",
-    float: "a number",
-    str: "text",
-    list: "a list",
-    dict: "an object",
-}
+_JSON_TYPES = {bool: "true or false", str: "text", list: "a list", dict: "an object", type(None): "null"}
 
 
 def to_json(document: Document, base: str = DEFAULT_BASE) -> dict[str, Any]:
@@ -75,7 +68,7 @@ def from_json(item: Mapping[str, Any], source: str = "") -> Document:
 
 
 def _wrong_type(name: str, value: object, expected: str) -> ReadError:
-    return ReadError(f'"{name}" holds {_JSON_TYPES.get(type(value), "null")}; make it {expected}')
+    return ReadError(f'"{name}" holds {_JSON_TYPES.get(type(value), "a number")}; make it {expected}')
 
 
 def _text(value: object, name: str) -> str:

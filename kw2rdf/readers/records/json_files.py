@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Callable, Iterator
+from functools import partial
 from typing import Any, TextIO
 
 import orjson
@@ -52,12 +53,8 @@ def read_json(source: Source, options: ReadOptions, convert: _Converter | None =
             yield from _documents(value, convert or _from_any, source, f"{source.name}, record {number}")
 
 
-def read_csl(source: Source, options: ReadOptions) -> Iterator[ReadResult]:
-    return read_json(source, options, from_csl)
-
-
-def read_openalex(source: Source, options: ReadOptions) -> Iterator[ReadResult]:
-    return read_json(source, options, from_openalex)
+read_csl = partial(read_json, convert=from_csl)
+read_openalex = partial(read_json, convert=from_openalex)
 
 
 def _documents(value: object, convert: _Converter, source: Source, place: str) -> list[Document | Failure]:

@@ -17,80 +17,38 @@ _LANGUAGE = "LA"
 
 @dataclass(frozen=True, slots=True)
 class _Dialect:
-    """How a line is tagged, and which tags hold each field, best first."""
-
-    line: re.Pattern[str]
+    line: re.Pattern[str]  # how a line is tagged
     first: str
     last: str  # empty if only the next record ends one
     one_a_line: tuple[str, ...]  # tags whose further lines are further values
-    id: tuple[str, ...]
-    title: tuple[str, ...]
-    abstract: tuple[str, ...]
-    keywords: tuple[str, ...]
-    authors: tuple[str, ...]
-    date: tuple[str, ...]
-    venue: tuple[str, ...]
-    links: tuple[str, ...]
+    fields: dict[str, list[str]]  # the tags of each field, best first
+
+
+def _dialect(line: str, first: str, last: str, one_a_line: tuple[str, ...], **fields: str) -> _Dialect:
+    return _Dialect(re.compile(line), first, last, one_a_line, {name: tags.split() for name, tags in fields.items()})
 
 
 _DIALECTS = (
-    _Dialect(
-        re.compile(r"[ \t]*+([A-Za-z][A-Za-z0-9])(?:\s\s[-–]|\s[-–](?!\S)|(?<=[Ee][Rr])\s*$)"),
-        first="TY",
-        last="ER",
-        one_a_line=("KW", "AU", "A1", "UR"),
-        id=("ID",),
-        title=("TI", "T1", "CT", "BT"),
-        abstract=("AB", "N2"),
-        keywords=("KW",),
-        authors=("AU", "A1"),
-        date=("PY", "Y1", "DA"),
-        venue=("T2", "JF", "JO", "JA", "J2"),
-        links=("DO", "UR", "L2", "L3", "M3"),
+    _dialect(
+        r"[ \t]*+([A-Za-z][A-Za-z0-9])(?:\s\s[-–]|\s[-–](?!\S)|(?<=[Ee][Rr])\s*$)",
+        "TY", "ER", ("KW", "AU", "A1", "UR"),
+        id="ID", title="TI T1 CT BT", abstract="AB N2", keywords="KW", authors="AU A1", date="PY Y1 DA",
+        venue="T2 JF JO JA J2", links="DO UR L2 L3 M3",
     ),
-    _Dialect(
-        re.compile(r"([A-Za-z][A-Za-z0-9])(?: |$)"),
-        first="PT",
-        last="ER",
-        one_a_line=("AF", "AU"),
-        id=("UT",),
-        title=("TI",),
-        abstract=("AB",),
-        keywords=("DE",),
-        authors=("AF", "AU"),
-        date=("PY", "EA"),
-        venue=("SO",),
-        links=("DI",),
+    _dialect(
+        r"([A-Za-z][A-Za-z0-9])(?: |$)", "PT", "ER", ("AF", "AU"),
+        id="UT", title="TI", abstract="AB", keywords="DE", authors="AF AU", date="PY EA", venue="SO", links="DI",
     ),
-    _Dialect(
-        re.compile(r"([A-Za-z]{2,4}) *- "),
-        first="PMID",
-        last="",
-        one_a_line=(),
-        id=("PMID",),
-        title=("TI", "BTI"),
-        abstract=("AB",),
-        keywords=("OT",),
-        authors=("FAU", "AU"),
-        date=("DP",),
-        venue=("JT", "TA"),
-        links=("LID", "AID"),
+    _dialect(
+        r"([A-Za-z]{2,4}) *- ", "PMID", "", (),
+        id="PMID", title="TI BTI", abstract="AB", keywords="OT", authors="FAU AU", date="DP", venue="JT TA",
+        links="LID AID",
     ),
-    _Dialect(
-        re.compile(r"(%\S) "),
-        first="%0",
-        last="",
-        one_a_line=("%K",),
-        id=("%F",),
-        title=("%T",),
-        abstract=("%X",),
-        keywords=("%K",),
-        authors=("%A",),
-        date=("%D",),
-        venue=("%J", "%B"),
-        links=("%R", "%U"),
+    _dialect(
+        r"(%\S) ", "%0", "", ("%K",),
+        id="%F", title="%T", abstract="%X", keywords="%K", authors="%A", date="%D", venue="%J %B", links="%R %U",
     ),
-)
+)  # fmt: skip
 
 
 def read_ris(source: Source, options: ReadOptions) -> Iterator[ReadResult]:
@@ -126,8 +84,10 @@ def _records(
     start, size, tag, match = 0, 0, "", dialect.line.match
     largest, bounds, is_upper_case = limits.size, (dialect.first, dialect.last), True
     # Joining two files may put a record's first tag on the line that ends the one before.
-    opening = {dialect.first, *dialect.id, *dialect.title, *dialect.authors, *dialect.abstract, *dialect.keywords}
-    wanted = {*opening, *bounds, *dialect.date, *dialect.venue, *dialect.links, _LANGUAGE}
+    opening = {dialect.first}.union(
+        *map(dialect.fields.__getitem__, ("id", "title", "authors", "abstract", "keywords"))
+    )
+    wanted = {*bounds, _LANGUAGE}.union(*dialect.fields.values())
     for number, line in lines:
         size += len(line)
         if size > largest:
@@ -158,19 +118,19 @@ def _document(record: _Record, dialect: _Dialect, source: str) -> Document:
     def of_tag(tag: str) -> list[str]:
         return [value for lines in record[tag] if (value := "".join(lines).strip())] if tag in record else []
 
-    def values(tags: tuple[str, ...]) -> list[str]:
-        return next(filter(None, map(of_tag, tags)), [""])
+    def values(field: str) -> list[str]:
+        return next(filter(None, map(of_tag, dialect.fields[field])), [""])
 
     return record_document(
-        id=values(dialect.id)[0],
-        title=values(dialect.title)[0],
-        abstract=" ".join(values(dialect.abstract)),
-        keywords=keywords_of(*values(dialect.keywords)),
-        authors=values(dialect.authors),
-        date=values(dialect.date)[0],
-        venue=values(dialect.venue)[0],
-        language=values((_LANGUAGE,))[0],
-        identifiers=find_identifiers("", [link for tag in dialect.links for link in of_tag(tag)]),
+        id=values("id")[0],
+        title=values("title")[0],
+        abstract=" ".join(values("abstract")),
+        keywords=keywords_of(*values("keywords")),
+        authors=values("authors"),
+        date=values("date")[0],
+        venue=values("venue")[0],
+        language="".join(of_tag(_LANGUAGE)[:1]),
+        identifiers=find_identifiers("", [link for tag in dialect.fields["links"] for link in of_tag(tag)]),
         reader="ris",
         source=source,
     )
