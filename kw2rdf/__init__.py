@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from kw2rdf.errors import Kw2rdfError as Kw2rdfError
     from kw2rdf.keywords.model import Model as Model
     from kw2rdf.plugin.graphs import enrich as enrich
-    from kw2rdf.rdf import to_graph as to_graph
+    from kw2rdf.rdf.graph import to_graph as to_graph
     from kw2rdf.readers import ReadOptions as ReadOptions
     from kw2rdf.readers import read as read
     from kw2rdf.retrieval import search as search
@@ -39,7 +39,7 @@ _EXPORTS = {
     "errors": ("Kw2rdfError",),
     "keywords.model": ("Model",),
     "plugin.graphs": ("enrich",),
-    "rdf": ("to_graph",),
+    "rdf.graph": ("to_graph",),
     "readers": ("ReadOptions", "read"),
     "retrieval": ("search",),
     "retrieval.queries": ("run_query",),

@@ -11,8 +11,7 @@ from rdflib.graph import DATASET_DEFAULT_GRAPH_ID
 
 from kw2rdf.annotation import Annotation
 from kw2rdf.annotator import Annotator, default_annotator
-from kw2rdf.rdf import to_graph
-from kw2rdf.rdf.graph import from_rdflib, to_rdflib
+from kw2rdf.rdf.graph import from_rdflib, to_graph, to_rdflib
 from kw2rdf.rdf.terms import write_term
 from kw2rdf.readers.graph import find_records, select_records
 from kw2rdf.stores import Store, memory_store

@@ -9,7 +9,7 @@ from rdflib import Graph
 from rdflib.parser import InputSource, Parser
 
 from kw2rdf.annotator import Annotator, default_annotator
-from kw2rdf.rdf import to_graph
+from kw2rdf.rdf.graph import to_graph
 from kw2rdf.readers import ReadOptions, read
 
 

@@ -1,5 +1,1 @@
 """Annotations as RDF, and in the other output formats."""
-
-from kw2rdf.rdf.graph import to_graph
-
-__all__ = ["to_graph"]

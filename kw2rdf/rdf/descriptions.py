@@ -48,10 +48,6 @@ def _with_ancestors(concept: Concept, ancestors: tuple[Concept, ...]) -> tuple[s
 
 @lru_cache(maxsize=_CACHED_CONCEPTS)
 def describe_concept(concept: Concept) -> str:
-    return _skos(concept)
-
-
-def _skos(concept: Concept) -> str:
     node = iri(concept.iri)
     triples = [(node, RDF.type, SKOS.Concept), (node, SKOS.prefLabel, literal(concept.label, concept.language))]
     for label in concept.alt_labels:
@@ -75,7 +71,7 @@ def describe_keyword(
     for spelling in (text, *variants):
         if spelling != concept.label:
             additions.append((node, SKOS.altLabel, literal(spelling, language)))
-    return (_skos(concept), *[to_lines([addition]) for addition in additions])
+    return (describe_concept(concept), *[to_lines([addition]) for addition in additions])
 
 
 @lru_cache(maxsize=16)

@@ -4,38 +4,21 @@ from pathlib import PurePath
 
 from kw2rdf.errors import UsageError
 
-MEDIA_TYPES = {
-    "turtle": "text/turtle",
-    "nt": "application/n-triples",
-    "nquads": "application/n-quads",
-    "jsonld": "application/ld+json",
-    "rdfxml": "application/rdf+xml",
-    "jsonl": "application/jsonl",
-    "csv": "text/csv",
-    "table": "text/plain",
+_FORMATS = {  # the media type, then the extensions, the usual one first
+    "turtle": ("text/turtle", ".ttl", ".turtle", ".n3"),
+    "nt": ("application/n-triples", ".nt"),
+    "nquads": ("application/n-quads", ".nq", ".nquads"),
+    "jsonld": ("application/ld+json", ".jsonld", ".json"),
+    "rdfxml": ("application/rdf+xml", ".rdf", ".rdfxml", ".xml", ".owl"),
+    "jsonl": ("application/jsonl", ".jsonl", ".ndjson"),
+    "csv": ("text/csv", ".csv"),
+    "table": ("text/plain", ".txt", ".table"),
 }
-FORMATS = tuple(MEDIA_TYPES)
+FORMATS = tuple(_FORMATS)
 RDF_FORMATS = ("turtle", "nt", "nquads", "jsonld", "rdfxml")
-
-EXTENSIONS = {
-    "turtle": ".ttl",
-    "nt": ".nt",
-    "nquads": ".nq",
-    "jsonld": ".jsonld",
-    "rdfxml": ".rdf",
-    "jsonl": ".jsonl",
-    "csv": ".csv",
-    "table": ".txt",
-}
-_BY_EXTENSION = {
-    **{f".{name}": name for name in FORMATS},
-    **{extension: name for name, extension in EXTENSIONS.items()},
-    ".n3": "turtle",
-    ".json": "jsonld",
-    ".xml": "rdfxml",
-    ".owl": "rdfxml",
-    ".ndjson": "jsonl",
-}
+MEDIA_TYPES = {name: media_type for name, (media_type, *_) in _FORMATS.items()}
+EXTENSIONS = {name: extension for name, (_, extension, *_) in _FORMATS.items()}
+_BY_EXTENSION = {extension: name for name, (_, *extensions) in _FORMATS.items() for extension in extensions}
 
 
 def format_of(path: PurePath | str) -> str | None:

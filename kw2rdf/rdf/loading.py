@@ -29,7 +29,9 @@ SYNTAXES = {
 _XML_START = re.compile(rb"\s*<(?:[?!]|[\w:]+\s+[\w:]+\s*=)|\xff\xfe<|\xfe\xff\0<")
 _XML_ROOT = f"{{{PREFIXES['rdf']}}}RDF"
 _XML_BLOCK_BYTES = 1 << 16
-_SCHEMA_ORG_CONTEXT = re.compile(rb'("@context"\s*:\s*\[?\s*)"https?://schema\.org/?"')
+# Most JSON-LD names schema.org's context, which is never fetched. Three of its entries are enough to find papers.
+_INLINE = rb'\1{"@vocab": "http://schema.org/", "id": "@id", "type": "@type"}'
+_SCHEMA_ORG = re.compile(rb'("@context"\s*:\s*\[?\s*)"https?://schema\.org/?"')
 
 
 def rdf_format(path: Path | str) -> ox.RdfFormat | None:
@@ -48,7 +50,7 @@ def read_quads(file: IO[bytes], name: str, base: str | None = None) -> Iterator[
         if syntax == ox.RdfFormat.RDF_XML:
             yield from _xml_quads(file, base or NO_BASE)
         else:
-            content = _with_inline_context(file.read()) if syntax == ox.RdfFormat.JSON_LD else file
+            content = _SCHEMA_ORG.sub(_INLINE, file.read()) if syntax == ox.RdfFormat.JSON_LD else file
             yield from ox.parse(content, syntax, base_iri=base or NO_BASE, lenient=True)
     except SyntaxError as error:  # lxml's errors are of this type too
         if "remote context" in error.msg:
@@ -66,11 +68,6 @@ def load_file(database: ox.Store, path: Path, base: str | None) -> None:
     except (OSError, EOFError, lzma.LZMAError, zlib.error) as error:
         cause = getattr(error, "strerror", None) or error
         raise ReadError(f"{path} cannot be read: {cause}; check the file") from error
-
-
-def _with_inline_context(json: bytes) -> bytes:
-    """Most JSON-LD names schema.org's context. These three entries of it are enough to find papers."""
-    return _SCHEMA_ORG_CONTEXT.sub(rb'\1{"@vocab": "http://schema.org/", "id": "@id", "type": "@type"}', json)
 
 
 def _xml_quads(file: IO[bytes], base: str) -> Iterator[ox.Quad]:

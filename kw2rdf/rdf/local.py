@@ -20,16 +20,10 @@ def local_scheme(base: str) -> str:
 @lru_cache(maxsize=8192)
 def local_concept(text: str, language: str, base: str = DEFAULT_BASE) -> Concept:
     """The concept of a keyword. Spellings that differ only in case or number give the same IRI and label."""
-    language = _language(language)
+    language = primary if re.fullmatch("[a-z]{2,8}", primary := primary_language(language)) else "und"
     label = analyser_for(language).singular_form(text)
     slug = _NOT_IN_SLUG.sub(_escape, label).replace(" ", "-")
     return Concept(f"{base}keyword/{language}/{slug}", label, language, local_scheme(base))
-
-
-@lru_cache(maxsize=256)
-def _language(tag: str) -> str:
-    primary = primary_language(tag)
-    return primary if re.fullmatch("[a-z]{2,8}", primary) else "und"
 
 
 def _escape(match: re.Match[str]) -> str:

@@ -3,7 +3,6 @@
 import csv
 import io
 import re
-from collections.abc import Iterable
 from typing import Any
 
 import orjson
@@ -11,7 +10,7 @@ import orjson
 from kw2rdf.annotation import Annotation, Evidence, Keyword, Subject
 from kw2rdf.rdf.local import keyword_iri
 
-_COLUMNS = ("id", "iri", "title", "kind", "subject", "concept", "score", "source", "extent", "evidence")
+CSV_HEADER = b"id,iri,title,kind,subject,concept,score,source,extent,evidence\r\n"
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]+")
 
 
@@ -57,10 +56,6 @@ def spreadsheet_text(text: str) -> str:
     return f"'{text}" if text.startswith(("=", "+", "-", "@", "\t", "\r")) else text
 
 
-def csv_header() -> bytes:
-    return _csv([_COLUMNS])
-
-
 def csv_rows(annotation: Annotation) -> bytes:
     """A row for each keyword and concept. A paper without any has one row, so that it is not lost."""
     document = annotation.document
@@ -73,13 +68,10 @@ def csv_rows(annotation: Annotation) -> bytes:
         else:
             subject = ("concept", item.label, item.iri, str(item.score), "")
         rows.append((*subject, document.extent, _quotes(item, annotation)))
-    rows = rows or [("", "", "", "", "", document.extent, "")]
-    return _csv((document.id, annotation.iri, document.title, *row) for row in rows)
-
-
-def _csv(rows: Iterable[Iterable[str]]) -> bytes:
     text = io.StringIO()
-    csv.writer(text).writerows(map(spreadsheet_text, row) for row in rows)
+    paper = (document.id, annotation.iri, document.title)
+    rows = rows or [("", "", "", "", "", document.extent, "")]
+    csv.writer(text).writerows(map(spreadsheet_text, (*paper, *row)) for row in rows)
     return text.getvalue().encode(errors="replace")
 
 

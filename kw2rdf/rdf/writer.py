@@ -1,11 +1,10 @@
 """Output files. Any number of workers `render` chunks, and one `Writer` joins them."""
 
 import io
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from hashlib import blake2b
-from itertools import islice
 from typing import BinaryIO
 
 from kw2rdf.annotation import Annotation
@@ -17,7 +16,6 @@ from kw2rdf.rdf.syntax import Frame, frame, piece
 from kw2rdf.rdf.terms import Triple, checked_iri, in_graph, iri, to_lines
 from kw2rdf.rdf.triples import paper_triples
 
-_PAPERS_PER_CHUNK = 256
 _PLAIN_FORMATS = {"jsonl": results.json_line, "csv": results.csv_rows, "table": results.table_block}
 
 
@@ -69,7 +67,7 @@ class Writer:
         check_format(format)
         self._file = file
         self._format = format
-        self._frame = Frame(head=results.csv_header()) if format == "csv" else frame(format)
+        self._frame = Frame(head=results.CSV_HEADER) if format == "csv" else frame(format)
         self._described = RecentDescriptions()
         self._started = False
 
@@ -88,14 +86,8 @@ class Writer:
         self._file.write(self._frame.tail if self._started else self._frame.head + self._frame.tail)
 
 
-def write(annotations: Iterable[Annotation], file: BinaryIO, format: str, graph: str = DEFAULT_GRAPH) -> None:
-    writer, remaining = Writer(file, format), iter(annotations)
-    while batch := list(islice(remaining, _PAPERS_PER_CHUNK)):
-        writer.write(render(batch, format, graph))
+def serialize(annotations: Annotation | Sequence[Annotation], format: str = "turtle") -> bytes:
+    writer = Writer(file := io.BytesIO(), format)
+    writer.write(render([annotations] if isinstance(annotations, Annotation) else annotations, format))
     writer.close()
-
-
-def serialize(annotations: Annotation | Iterable[Annotation], format: str = "turtle") -> bytes:
-    file = io.BytesIO()
-    write([annotations] if isinstance(annotations, Annotation) else annotations, file, format)
     return file.getvalue()

@@ -5,7 +5,7 @@ import pytest
 import rdflib
 
 from kw2rdf.namespaces import KW, PREFIXES
-from kw2rdf.rdf import to_graph
+from kw2rdf.rdf.graph import to_graph
 from kw2rdf.stores import Decision, memory_store
 from tests.annotations import CHAINS, NAMES_SVM, NARROWS_GRAPHS, RICE, SVM, annotation, paper
 from tests.helpers import EXAMPLES, ROOT, invoke

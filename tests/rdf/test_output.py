@@ -13,9 +13,9 @@ from rdflib.namespace import DC, DCTERMS, OWL, SKOS
 from kw2rdf.annotation import Keyword
 from kw2rdf.document import Document, paper_iri
 from kw2rdf.errors import UsageError
-from kw2rdf.rdf import to_graph
 from kw2rdf.rdf.descriptions import RecentDescriptions
 from kw2rdf.rdf.formats import FORMATS, MEDIA_TYPES, RDF_FORMATS, format_of
+from kw2rdf.rdf.graph import to_graph
 from kw2rdf.rdf.local import base_of, keyword_iri, local_concept
 from kw2rdf.rdf.terms import Literal, checked_iri, from_lines, iri, literal, read_term, to_lines
 from kw2rdf.rdf.writer import Writer, render, serialize
