@@ -1,11 +1,11 @@
 """Comparing a document's ranked keywords or concepts with its own, as the keyphrase literature does."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 from kw2rdf.annotation import Keyword, Subject
 from kw2rdf.document import Document
-from kw2rdf.evaluation.scores import Answer, Ratio, Result, Scores
+from kw2rdf.evaluation.scores import Ratio, Result, Scores
 from kw2rdf.language import DEFAULT_LANGUAGE, analyser_for
 
 CUTS = (5, 10)
@@ -50,7 +50,7 @@ def judge_keywords(document: Document, keywords: Sequence[Keyword], chosen: Sequ
         [key for key in ranked if key in present], [key for key in given if key in present], gold & present
     )
     ratios = _ratios(list(ranked), given, gold) | {f"present {name}": ratio for name, ratio in among_present.items()}
-    return Result(ratios, _answers(ranked, gold), len(gold))
+    return Result(ratios, tuple((score, key in gold) for key, score in ranked.items()), len(gold))
 
 
 def judge_concepts(document: Document, ranked: Sequence[Subject], chosen: Sequence[Subject]) -> Result:
@@ -58,7 +58,7 @@ def judge_concepts(document: Document, ranked: Sequence[Subject], chosen: Sequen
     gold = set(document.concepts)
     scores = {subject.iri: subject.score for subject in ranked}
     ratios = _ratios(list(scores), [subject.iri for subject in chosen], gold)
-    return Result(ratios, _answers(scores, gold), len(gold))
+    return Result(ratios, tuple((score, iri in gold) for iri, score in scores.items()), len(gold))
 
 
 def match_key(phrase: str, language: str = DEFAULT_LANGUAGE) -> str:
@@ -69,10 +69,6 @@ def match_key(phrase: str, language: str = DEFAULT_LANGUAGE) -> str:
 def _text(document: Document) -> str:
     sections = (section.text for section in document.sections if section.role != "references")
     return " ".join([document.title, document.abstract, document.text, *sections])
-
-
-def _answers(ranked: Mapping[str, float], gold: set[str]) -> tuple[Answer, ...]:
-    return tuple(Answer(score, key in gold) for key, score in ranked.items())
 
 
 def _ratios(ranked: Sequence[str], chosen: Sequence[str], gold: set[str]) -> dict[str, Ratio]:

@@ -25,7 +25,9 @@ def as_json(evaluations: Mapping[str, Evaluation], folds: int | None) -> dict[st
     models: dict[str, dict[str, Any]] = {name: {"model": name} for name in evaluations}
     for target, columns in by_target(evaluations).items():
         for name, figures in _figures(columns).items():
-            rounded = {figure: _rounded(estimate) for figure, estimate in figures.items()}
+            rounded = {
+                figure: {end: round(value, 3) for end, value in asdict(own).items()} for figure, own in figures.items()
+            }
             models[name][target] = {"documents": columns[name].documents, "figures": rounded}
     return {"protocol": protocol(folds), "models": list(models.values())}
 
@@ -54,7 +56,3 @@ def _figures(columns: Mapping[str, Scores]) -> dict[str, dict[str, Estimate]]:
         | {f"{figure} gain": scores.gain_over(first, figure) for figure in _COMPARED if scores is not first}
         for name, scores in columns.items()
     }
-
-
-def _rounded(estimate: Estimate) -> dict[str, float]:
-    return {name: round(value, 3) for name, value in asdict(estimate).items()}

@@ -21,7 +21,7 @@ from kw2rdf.vocabulary import Vocabulary
 logger = logging.getLogger(__name__)
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Evaluation:
     keywords: Scores
     concepts: Scores
@@ -29,11 +29,7 @@ class Evaluation:
     @property
     def targets(self) -> dict[str, Scores]:
         """The scores that rest on some documents."""
-        return {
-            name: scores
-            for name, scores in (("keywords", self.keywords), ("concepts", self.concepts))
-            if scores.documents
-        }
+        return {name: scores for name, scores in vars(self).items() if scores.documents}
 
 
 def evaluate(
@@ -143,7 +139,7 @@ def _evaluate(
 
 def _judge_keywords(documents: Sequence[Document], annotator: Annotator, progress: Progress) -> list[Result]:
     model = annotator.model
-    ranked = _annotate_without_gold(_top_ten(annotator), documents, "Selecting keywords", progress)
+    ranked = _annotate_without_gold(annotator, documents, "Selecting keywords", progress, top=max(CUTS))
     results = [
         judge_keywords(document, best.keywords, annotator.choose_keywords(best.keywords), model.language)
         for document, best in zip(documents, ranked, strict=True)
@@ -155,7 +151,7 @@ def _judge_keywords(documents: Sequence[Document], annotator: Annotator, progres
 
 
 def _judge_concepts(documents: Sequence[Document], annotator: Annotator, progress: Progress) -> list[Result]:
-    ranked = _annotate_without_gold(_top_ten(annotator), documents, "Ranking concepts", progress)
+    ranked = _annotate_without_gold(annotator, documents, "Ranking concepts", progress, top=max(CUTS))
     chosen = _annotate_without_gold(annotator, documents, "Choosing concepts", progress)
     return [
         judge_concepts(document, best.concepts, over_threshold.concepts)
@@ -163,13 +159,11 @@ def _judge_concepts(documents: Sequence[Document], annotator: Annotator, progres
     ]
 
 
-def _top_ten(annotator: Annotator) -> Annotator:
-    return annotator.using(settings=replace(annotator.settings, top=max(CUTS), threshold=None))
-
-
 def _annotate_without_gold(
-    annotator: Annotator, documents: Sequence[Document], stage: str, progress: Progress
+    annotator: Annotator, documents: Sequence[Document], stage: str, progress: Progress, top: int | None = None
 ) -> Iterable[Annotation]:
+    if top:
+        annotator = annotator.using(settings=replace(annotator.settings, top=top, threshold=None))
     hidden = (replace(document, keywords=(), concepts=()) for document in documents)
     for done, annotation in enumerate(annotator.annotate_all(hidden), 1):
         progress(stage, done, len(documents))

@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
 
 import numpy as np
 
@@ -17,19 +16,12 @@ Ratio = tuple[float, float]
 _NOTHING = (0, 0)
 
 
-class Answer(NamedTuple):
-    """One keyword or concept that was given."""
-
-    score: float
-    right: bool
-
-
 @dataclass(frozen=True, slots=True)
 class Result:
     """How one document fared."""
 
     ratios: Mapping[str, Ratio]
-    answers: tuple[Answer, ...]
+    answers: tuple[tuple[float, bool], ...]  # the score of each keyword or concept given, and whether it is right
     gold: int  # how many right answers there are
 
 
@@ -71,8 +63,6 @@ class Scores:
         return _bootstrap(numerators - other._fractions([name])[0], denominators)[0]
 
     def summary(self) -> str:
-        if not self.results:
-            return "no document to score"
         return ", ".join(f"{name} {self.figure(name)}" for name in ("F1@5", "F1@10"))
 
     def _fractions(self, names: Sequence[str]) -> tuple[Floats, Floats]:

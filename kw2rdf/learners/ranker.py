@@ -16,7 +16,7 @@ class Saveable(Protocol):
     def state(self) -> State: ...
 
 
-class Learner(Saveable, Protocol):
+class Predictor(Saveable, Protocol):
     def predict(self, X: Numbers) -> Numbers:
         """A score (n_rows,) for each row of X (n_rows, n_features)."""
 
@@ -29,7 +29,7 @@ class CalibratedRanker(Generic[S]):
     learner: S
     calibrator: Calibrator
 
-    def probabilities(self: "CalibratedRanker[Learner]", X: Numbers) -> Floats:
+    def probabilities(self: "CalibratedRanker[Predictor]", X: Numbers) -> Floats:
         """(n_rows,) for X (n_rows, n_features)."""
         return self.calibrator.predict(self.learner.predict(X))
 
@@ -42,7 +42,7 @@ def load_parts(state: State, load_learner: Callable[[State], S], name: str = "ra
     return load_learner(state.part(name)), Calibrator.from_state(state.part("calibrator"))
 
 
-def held_out_scores(fit: Callable[[NDArray[np.bool_]], Learner], X: Numbers, folds: Numbers) -> Floats:
+def held_out_scores(fit: Callable[[NDArray[np.bool_]], Predictor], X: Numbers, folds: Numbers) -> Floats:
     """Each row's score by a learner that was fitted to the rows of the other folds, for calibrating on.
 
     `fit` takes a mask of rows. `folds` is (n_rows,); the rows of a negative fold are only learnt from, and score 0.

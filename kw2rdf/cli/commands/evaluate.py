@@ -97,10 +97,8 @@ def command(
     These are hidden from the model. Give documents that it was not trained on, or use --folds.
     Concepts are scored where documents have them: from CSO, or from the vocabulary given with --vocab.
     """
-    if folds and models:
-        raise click.UsageError("--folds trains its own models; give --method in place of --model")
-    if folds and reviewed:
-        raise click.UsageError("--folds trains its own models, which --corrector does not fit; give one or the other")
+    if folds and (models or reviewed):
+        raise click.UsageError("--folds trains its own models; give --method in place of --model, and no --corrector")
     if not folds and (methods or options or language):
         raise click.UsageError("--method, its options and --language go with --folds; a model knows its own")
     language = check_language(language or DEFAULT_LANGUAGE)

@@ -57,7 +57,7 @@ class Correction:
 
 
 @dataclass(frozen=True, slots=True)
-class Corrector:
+class LearntCorrector:
     """Give it to an `Annotator`, which then applies it to the model's best suggestions."""
 
     keywords: Correction
@@ -84,7 +84,10 @@ class LessonSums:
     """The running sums over the lessons of one kind."""
 
     def __init__(self) -> None:
-        self._solver = NystromSolver(_no_correction())
+        # No data exists yet to draw landmarks from, so Weyl's sequence spreads them over the features' unit cube.
+        centres = np.outer(np.arange(1, _LANDMARKS + 1), np.sqrt([2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31])) % 1
+        basis = RadialBasis(centres.astype(np.float64), np.full(len(FEATURES), _WIDTH))
+        self._solver = NystromSolver(LSSVM(basis, np.zeros(_LANDMARKS), 0.0))
         self._lessons = 0
         self._counts: dict[str, tuple[int, int]] = {}
 
@@ -101,10 +104,3 @@ class LessonSums:
         return Correction(
             self._solver.solve(GAMMA), self._lessons / (self._lessons + _HALF_WEIGHT_PAPERS), dict(self._counts)
         )
-
-
-def _no_correction() -> LSSVM:
-    """Predicts 0. No data exists yet to draw landmarks from, so Weyl's sequence spreads them over the unit cube."""
-    primes = np.array([2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31])
-    centres = np.outer(np.arange(1, _LANDMARKS + 1), np.sqrt(primes)) % 1
-    return LSSVM(RadialBasis(centres, np.full(len(FEATURES), _WIDTH)), np.zeros(_LANDMARKS), 0.0)

@@ -11,7 +11,7 @@ import numpy as np
 import orjson
 
 from kw2rdf.errors import ModelError
-from kw2rdf.review.learning.corrector import Corrector, Lesson, LessonSums
+from kw2rdf.review.learning.corrector import LearntCorrector, Lesson, LessonSums
 from kw2rdf.review.learning.features import FEATURES
 from kw2rdf.stores.backends.folder import OUR_FOLDER
 
@@ -53,7 +53,8 @@ class Learner:
                     changes += [(paper, stored, -1) for stored in old]
                     database.execute("DELETE FROM lessons WHERE paper = ?", [paper])
                     for kind, lesson in own.items():
-                        stored = _packed(kind, lesson)
+                        rows = np.column_stack([lesson.features, lesson.errors, lesson.weights]).astype("<f4").tobytes()
+                        stored = (kind, orjson.dumps(dict(lesson.verdicts), option=orjson.OPT_SORT_KEYS), rows)
                         database.execute("INSERT INTO lessons VALUES (?, ?, ?, ?)", [paper, *stored])
                         changes.append((paper, stored, 1))
             for change in changes:
@@ -72,17 +73,18 @@ class Learner:
         self._sums = {"keywords": LessonSums(), "concepts": LessonSums()}
         self._papers: set[str] = set()
         self._digest = 0
-        self.corrector: Corrector | None = None
+        self.corrector: LearntCorrector | None = None
 
     def _add(self, paper: str, stored: _Stored, times: int) -> None:
         kind, verdicts, rows = stored
-        self._sums[kind].add(_unpacked(verdicts, rows), times)
+        table = np.frombuffer(rows, "<f4").reshape(-1, len(FEATURES) + 2).astype(np.float64)
+        self._sums[kind].add(Lesson(table[:, :-2], table[:, -2], table[:, -1], orjson.loads(verdicts)), times)
         # XOR, so that the fingerprint depends on the standing lessons and not on their history.
         self._digest ^= int.from_bytes(hashlib.sha256(f"{paper} {kind}".encode() + verdicts + rows).digest()[:8])
 
     def _solve(self) -> None:
         corrections = {kind: sums.correction() for kind, sums in self._sums.items()}
-        corrector = Corrector(corrections["keywords"], corrections["concepts"], f"{self._digest:016x}")
+        corrector = LearntCorrector(corrections["keywords"], corrections["concepts"], f"{self._digest:016x}")
         self.corrector = corrector if self._papers else None
 
     @contextmanager
@@ -100,7 +102,7 @@ class Learner:
             raise ModelError(f"{self._path} cannot be used ({error}); {remedy}") from error
 
 
-def load_corrector(store: str | Path) -> Corrector:
+def load_corrector(store: str | Path) -> LearntCorrector:
     """What was learnt from the decisions in an embedded store. This works while a server holds the store."""
     corrector = Learner(Path(store) / OUR_FOLDER).corrector
     if corrector is None:
@@ -111,13 +113,3 @@ def load_corrector(store: str | Path) -> Corrector:
 def forget(folder: Path) -> None:
     """Delete the lessons in a store's `folder`, even if they cannot be read."""
     (folder / FILE_NAME).unlink(missing_ok=True)
-
-
-def _packed(kind: str, lesson: Lesson) -> _Stored:
-    rows = np.column_stack([lesson.features, lesson.errors, lesson.weights]).astype("<f4")
-    return kind, orjson.dumps(dict(lesson.verdicts), option=orjson.OPT_SORT_KEYS), rows.tobytes()
-
-
-def _unpacked(verdicts: bytes, rows: bytes) -> Lesson:
-    table = np.frombuffer(rows, "<f4").reshape(-1, len(FEATURES) + 2).astype(np.float64)
-    return Lesson(table[:, :-2], table[:, -2], table[:, -1], orjson.loads(verdicts))
