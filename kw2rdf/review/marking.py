@@ -10,14 +10,7 @@ from kw2rdf.review.mentions import find_mentions
 from kw2rdf.review.papers import SubjectHeading
 
 _Mention = tuple[int, int, int]  # start, end, and which heading
-
-
-@dataclass(frozen=True, slots=True)
-class MarkedSpan:
-    """A stretch of text that is evidence for the same headings throughout."""
-
-    text: str
-    headings: tuple[int, ...] = ()
+MarkedSpan = tuple[str, tuple[int, ...]]  # a stretch of text, and the headings for which all of it is evidence
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,11 +49,11 @@ def cut(text: str, mentions: set[_Mention]) -> Iterator[MarkedSpan]:
     done = 0
     for at, step, number in sorted(changes):
         if at > done:
-            yield MarkedSpan(text[done:at], tuple(sorted(set(active))))
+            yield text[done:at], tuple(sorted(set(active)))
             done = at
         (active.append if step > 0 else active.remove)(number)
     if text[done:]:
-        yield MarkedSpan(text[done:])
+        yield text[done:], ()
 
 
 def _names(heading: SubjectHeading) -> set[str]:

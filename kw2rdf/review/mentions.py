@@ -1,7 +1,6 @@
 """Where given phrases occur in a document, in any inflection."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
 import numpy as np
 
@@ -10,15 +9,8 @@ from kw2rdf.language.tokens import ACRONYM, tokenize
 from kw2rdf.support.keys import Indices, phrase_keys
 
 
-class Mentions(NamedTuple):
-    """One entry a mention, ordered by phrase and then by place."""
-
-    phrases: Indices  # which phrase
-    firsts: Indices  # its first and last token in the batch
-    lasts: Indices
-
-
-def find_mentions(batch: Batch, document: int, phrases: Sequence[str]) -> Mentions:
+def find_mentions(batch: Batch, document: int, phrases: Sequence[str]) -> tuple[Indices, Indices, Indices]:
+    """Of each mention, by phrase and then by place: which phrase it is, and its first and last token in the batch."""
     labels = tokenize(phrases, batch.language)
     separators = labels.text_ids.searchsorted(np.arange(len(phrases)))
     starts = separators + 1
@@ -34,4 +26,4 @@ def find_mentions(batch: Batch, document: int, phrases: Sequence[str]) -> Mentio
     same = phrase_keys(tokens.stems, firsts, lengths[which]) == phrase_keys(labels.stems, starts, lengths)[which]
     is_acronym = labels.has(ACRONYM)[starts] & (lengths == 1)
     same &= ~is_acronym[which] | (tokens.flags[firsts] & ACRONYM > 0)  # "IT" is not "it"
-    return Mentions(which[same], firsts[same], (firsts + lengths[which] - 1)[same])
+    return which[same], firsts[same], (firsts + lengths[which] - 1)[same]

@@ -8,11 +8,13 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from heapq import nsmallest
+from operator import attrgetter
 
 from kw2rdf.annotation import Concept
 from kw2rdf.review.papers import AnnotatedPaper
 
 _WEAKEST_SHOWN = 3
+_place_in_queue = attrgetter("certainty", "iri")
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,7 +49,11 @@ class Overview:
 
     def update(self, paper: AnnotatedPaper, concepts: Mapping[str, Concept]) -> None:
         """Take in a paper as it now stands. `concepts` holds its subjects and their ancestors."""
-        summary = _summary(paper)
+        undecided = paper.undecided
+        subjects = tuple(heading.key for heading in paper.headings if heading.concept and heading.verdict != "rejected")
+        weakest = tuple(heading.label for heading in undecided[-_WEAKEST_SHOWN:])
+        counts = len(undecided), len(paper.headings) - len(undecided)
+        summary = PaperSummary(paper.iri, paper.title, paper.year, subjects, paper.certainty, *counts, weakest)
         with self._lock:
             for subject in self._summaries.get(paper.iri, summary).subjects:
                 self._papers[subject].discard(paper.iri)
@@ -126,21 +132,3 @@ def by_year(summaries: Iterable[PaperSummary]) -> dict[int, int]:
     """The number of papers in each year from the first to the last."""
     counts = Counter(summary.year for summary in summaries if summary.year)
     return {year: counts[year] for year in range(min(counts, default=1), max(counts, default=0) + 1)}
-
-
-def _place_in_queue(summary: PaperSummary) -> tuple[float, str]:
-    return summary.certainty, summary.iri
-
-
-def _summary(paper: AnnotatedPaper) -> PaperSummary:
-    undecided = paper.undecided
-    return PaperSummary(
-        iri=paper.iri,
-        title=paper.title,
-        year=paper.year,
-        subjects=tuple(heading.key for heading in paper.headings if heading.concept and heading.verdict != "rejected"),
-        certainty=paper.certainty,
-        undecided=len(undecided),
-        decided=len(paper.headings) - len(undecided),
-        weakest=tuple(heading.label for heading in undecided[-_WEAKEST_SHOWN:]),
-    )

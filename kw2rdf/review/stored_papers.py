@@ -139,15 +139,9 @@ def in_parts(items: Sequence[str]) -> Iterator[Sequence[str]]:
 
 
 def _paper(iri: str, facts: Facts, headings: list[SubjectHeading]) -> AnnotatedPaper:
-    return AnnotatedPaper(
-        iri=iri,
-        title=facts.text(DCTERMS.title),
-        headings=best_first(headings),
-        authors=facts.texts(DC.creator),
-        year=find_year(facts.text(DCTERMS.issued)),
-        venue=facts.text(DC.source),
-        identifiers=facts.texts(DCTERMS.identifier),
-    )
+    title, authors, venue = facts.text(DCTERMS.title), facts.texts(DC.creator), facts.text(DC.source)
+    year, identifiers = find_year(facts.text(DCTERMS.issued)), facts.texts(DCTERMS.identifier)
+    return AnnotatedPaper(iri, title, best_first(headings), authors, year, venue, identifiers)
 
 
 def _concept(iri: str, facts: Facts) -> Concept:

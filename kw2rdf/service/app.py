@@ -32,11 +32,8 @@ def create_app(
 
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
-        if service.loader:
-            service.loader.start()
         yield
-        if service.loader:
-            service.loader.stop()
+        service.close()
 
     app = FastAPI(title="kw2rdf", version=VERSION, docs_url=None, redoc_url=None, lifespan=lifespan)
     app.state.service = service

@@ -47,10 +47,6 @@ class Access:
     def too_large(self) -> str:
         return f"The request is past the limit of {self.megabytes:g} MB; raise `Access.megabytes`."
 
-    def check_size(self, size: int) -> None:
-        if size > self.most_bytes:
-            raise HTTPException(413, self.too_large)
-
     def check_write(self, headers: Headers) -> None:
         if _is_from_another_site(headers):
             raise HTTPException(403, "Another site's page may not write here; use this server's own pages.")
@@ -110,11 +106,11 @@ class Guard:
 
         async def counted() -> Message:
             nonlocal size
-            self._access.check_size(stated_size)
-            message = await receive()
-            size += len(message.get("body", b""))
-            self._access.check_size(size)
-            return message
+            if stated_size <= self._access.most_bytes:
+                message = await receive()
+                if (size := size + len(message.get("body", b""))) <= self._access.most_bytes:
+                    return message
+            raise HTTPException(413, self._access.too_large)
 
         return counted
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import lru_cache
 
 from anyio import to_thread
@@ -15,27 +15,20 @@ from kw2rdf.vocabulary import Vocabulary
 
 # Up to this many characters take a few milliseconds, and are annotated in the event loop: a thread would add a tenth.
 _BRIEF = 10_000
-
-
-@dataclass(frozen=True, slots=True)
-class _Call:
-    annotator: Annotator
-    documents: Sequence[Document]
+_Call = tuple[Annotator, Sequence[Document]]
 
 
 class Projects:
     def __init__(self, annotator: Annotator) -> None:
         self.annotators = _by_name(annotator)
-        self._batcher = Batcher(_annotate, lambda one, other: one.annotator.provenance == other.annotator.provenance)
+        self._batcher = Batcher(_annotate, lambda one, other: one[0].provenance == other[0].provenance)
 
     async def annotate(
         self, name: str, documents: Sequence[Document], top: int, threshold: float, corrector: Corrector | None
     ) -> list[Annotation]:
         """The documents of simultaneous calls make one batch."""
         annotator = _with_limits(self.annotators[name], top, threshold)
-        return await self._batcher.submit(
-            _Call(annotator.using(corrector=corrector) if corrector else annotator, documents)
-        )
+        return await self._batcher.submit((annotator.using(corrector=corrector) if corrector else annotator, documents))
 
 
 @lru_cache(maxsize=16)
@@ -44,11 +37,11 @@ def _with_limits(annotator: Annotator, top: int, threshold: float) -> Annotator:
 
 
 async def _annotate(calls: list[_Call]) -> list[list[Annotation]]:
-    documents = [document for call in calls for document in call.documents]
+    documents = [document for _, own in calls for document in own]
 
     def work() -> list[list[Annotation]]:
-        annotations = calls[0].annotator.annotate_all(documents)
-        return [[next(annotations) for _ in call.documents] for call in calls]
+        annotations = calls[0][0].annotate_all(documents)
+        return [[next(annotations) for _ in own] for _, own in calls]
 
     is_brief = sum(len(one.title) + len(one.abstract) + len(one.text) for one in documents) <= _BRIEF
     return work() if is_brief else await to_thread.run_sync(work)

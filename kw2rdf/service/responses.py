@@ -1,10 +1,11 @@
 """Pages, downloads and errors."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from http import HTTPStatus
 from typing import Any
 from urllib.parse import urlencode
 
+import mimeparse
 import orjson
 from fastapi import Request, Response
 from fastapi.exceptions import RequestValidationError
@@ -15,7 +16,6 @@ from starlette.exceptions import HTTPException
 
 from kw2rdf.errors import Kw2rdfError, LimitError, QueryError, ReadError, UsageError
 from kw2rdf.review.desk import NotInStoreError
-from kw2rdf.service.negotiation import preferred
 from kw2rdf.service.remedies import for_visitors
 from kw2rdf.service.state import Service
 from kw2rdf.stores import QueryTimeoutError
@@ -44,12 +44,21 @@ _templates.tests["web_address"] = lambda iri: iri.startswith(("http://", "https:
 def page(service: Service, template: str, status: int = 200, **values: Any) -> HTMLResponse:
     html = _templates.get_template(template).render(
         has_store=service.desk is not None,
-        needs_token=bool(service.access.token),
-        loading=service.loader and service.loader.is_loading,
+        access=service.access,
+        vocabulary=service.annotator.vocabulary,
+        loading=service.desk and not service.loading.done(),
         **values,
     )
     # The back button must not show a paper as it was before its decisions.
     return HTMLResponse(html.encode(errors="replace"), status, {"vary": "accept", "cache-control": "no-store"})
+
+
+def preferred(accept: str, offered: Iterable[str]) -> str | None:
+    """The offered media type that the client likes best; of equals, the one it names, and then the first."""
+    try:
+        return mimeparse.best_match(list(offered)[::-1], accept.lower() or "*/*") or None
+    except mimeparse.MimeTypeParseException:
+        return None
 
 
 def wants_page(request: Request) -> bool:
@@ -77,17 +86,12 @@ async def explain(request: Request, error: Exception) -> Response:
         status, detail = 400, "; ".join(map(_described, error.errors()[:5]))
     else:
         status, detail = status_of(error) if isinstance(error, Kw2rdfError) else 503, str(error)
-    title, detail = HTTPStatus(status).phrase, for_visitors(detail)
+    title, detail = HTTPStatus(status).phrase, for_visitors(detail).encode(errors="replace").decode()
     if wants_page(request) and request.headers.get("sec-fetch-dest", "document") == "document":
         return page(request.app.state.service, "problem.html", status, title=title, detail=detail)
     if status == 413 and request.url.path.startswith("/v1"):  # as Annif's description has it
         return PlainTextResponse(detail, status)
-    problem = {
-        "type": "about:blank",
-        "title": title,
-        "status": status,
-        "detail": detail.encode(errors="replace").decode(),
-    }
+    problem = {"type": "about:blank", "title": title, "status": status, "detail": detail}
     return Response(orjson.dumps(problem), status, headers, "application/problem+json")
 
 

@@ -1,8 +1,8 @@
 """What the routes share, and how they ask for it."""
 
 import logging
-import threading
 import time
+from concurrent.futures import ThreadPoolExecutor, wait
 from typing import Annotated
 
 from anyio import CapacityLimiter, to_thread
@@ -33,10 +33,11 @@ class Service:
         self.access = access
         self.annotator = annotator  # without what has been learnt
         self.desk = Desk(store, annotator) if store else None
-        self.loader = OverviewLoader(self.desk) if self.desk else None
         self.projects = Projects(annotator)
         self.decisions = Batcher(self._decide, lambda one, other: one.paper != other.paper)
         self.query_slots = CapacityLimiter(_QUERIES_AT_ONCE)
+        self._loader, self._loaded_at, self._closed = ThreadPoolExecutor(1), 0.0, False
+        self.load_overview()
 
     @property
     def corrector(self) -> Corrector | None:
@@ -49,56 +50,32 @@ class Service:
         return self.desk
 
     def overview(self) -> Overview:
-        if self.loader:
-            self.loader.wait()
-        return self.required_desk().overview
+        desk = self.required_desk()
+        if desk.store.folder is None and self.loading.done() and time.monotonic() - self._loaded_at > _REMOTE_AGE:
+            self.load_overview()
+        if not self._loaded_at:
+            wait([self.loading], _LONGEST_WAIT)
+        return desk.overview
+
+    def load_overview(self) -> None:
+        """In the background, so that a large store does not hold up the server."""
+        self.loading = self._loader.submit(self._load)
+
+    def close(self) -> None:
+        self._closed = True
+        self._loader.shutdown()
+
+    def _load(self) -> None:
+        try:
+            for iris in in_parts(self.desk.papers.iris() if self.desk else []):
+                if not self._closed:
+                    self.required_desk().refresh(iris)
+            self._loaded_at = time.monotonic()
+        except Kw2rdfError as error:
+            logger.warning("cannot list the store's papers: %s", error)
 
     async def _decide(self, requests: list[DecisionRequest]) -> list[AnnotatedPaper | Kw2rdfError]:
         return await to_thread.run_sync(self.required_desk().decide_each, requests)
-
-
-class OverviewLoader:
-    """Fills the desk's overview in the background, so that a large store does not hold up the server."""
-
-    def __init__(self, desk: Desk) -> None:
-        self._desk = desk
-        self._loaded = threading.Event()
-        self._wanted = threading.Event()
-        self._stopped = False
-        self._time = 0.0
-        self._thread = threading.Thread(target=self._run, daemon=True)
-
-    @property
-    def is_loading(self) -> bool:
-        return not self._loaded.is_set()
-
-    def start(self) -> None:
-        self._wanted.set()
-        self._thread.start()
-
-    def stop(self) -> None:
-        self._stopped = True
-        self._wanted.set()
-        self._thread.join()
-
-    def wait(self) -> None:
-        if self._desk.store.folder is None and time.monotonic() - self._time > _REMOTE_AGE:
-            self._wanted.set()
-        self._loaded.wait(_LONGEST_WAIT)
-
-    def _run(self) -> None:
-        while self._wanted.wait() and not self._stopped:
-            try:
-                for papers in in_parts(self._desk.papers.iris()):
-                    if self._stopped:
-                        return
-                    self._desk.refresh(papers)
-                self._time = time.monotonic()
-                self._loaded.set()
-            except Kw2rdfError as error:
-                logger.warning("cannot list the store's papers: %s", error)
-            if not self._stopped:
-                self._wanted.clear()
 
 
 def service_of(request: Request) -> Service:

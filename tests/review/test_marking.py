@@ -10,7 +10,7 @@ def test_evidence_is_marked_in_any_inflection_but_not_across_sentences():
     text = "😀 The ﬁle Ontologies use IT. We index the graph. Search it."
     headings = [SubjectHeading(None, (Phrase(name),)) for name in ("file ontology", "graph search", "IT")]
     (passage,) = marked(Document(abstract=text), headings, "en")
-    assert [(run.text, run.headings) for run in passage.spans if run.headings] == [
+    assert [span for span in passage.spans if span[1]] == [
         ("ﬁle Ontologies", (0,)),
         ("IT", (2,)),
     ]
@@ -20,5 +20,5 @@ def test_evidence_is_marked_in_any_inflection_but_not_across_sentences():
 def test_runs_cover_the_text_and_exactly_the_spans(drawn):
     text = "abcdefghijklmnopqrstuvwxyz!"
     spans = {(start, start + length, number) for start, length, number in drawn}
-    letters = [(letter, set(run.headings)) for run in cut(text, spans) for letter in run.text]
+    letters = [(letter, set(numbers)) for piece, numbers in cut(text, spans) for letter in piece]
     assert letters == [(letter, {n for start, end, n in spans if start <= at < end}) for at, letter in enumerate(text)]

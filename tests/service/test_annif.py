@@ -116,4 +116,4 @@ def test_each_vocabulary_is_a_project_even_without_a_store():
     results = client.post("/v1/projects/thesaurus/suggest", data={"text": TEXT}).json()["results"]
     assert results and not any("cso" in result["uri"] for result in results)
     assert client.post("/v1/projects/cso/learn", json=[]).status_code == 403
-    assert "kw2rdf serve STORE" in client.get("/review").json()["detail"]
+    assert "has no store" in client.get("/review").json()["detail"]

@@ -1,7 +1,7 @@
 """One paper in, its subjects out: as JSON or RDF, as a page, or into the store."""
 
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import islice
 from typing import Annotated, Any
 
@@ -20,10 +20,18 @@ from kw2rdf.readers.records.document_json import to_json
 from kw2rdf.review.marking import marked
 from kw2rdf.review.papers import paper_of
 from kw2rdf.service.forms import FORM_TYPES, content_type, documented_form, form_items, whole_body
-from kw2rdf.service.negotiation import preferred
 from kw2rdf.service.remedies import for_visitors
-from kw2rdf.service.responses import FORMAT_NAMES, attachment, json_response, link, page, status_of, wants_page
-from kw2rdf.service.state import WRITES, Service, TheDesk, TheService
+from kw2rdf.service.responses import (
+    FORMAT_NAMES,
+    attachment,
+    json_response,
+    link,
+    page,
+    preferred,
+    status_of,
+    wants_page,
+)
+from kw2rdf.service.state import WRITES, TheDesk, TheService
 
 router = APIRouter(tags=["Annotating"])
 
@@ -45,21 +53,14 @@ class Fields(BaseModel):
     detail: Detail | None = Field(None, description="One of subjects, scores and evidence.")
 
 
-@dataclass(frozen=True, slots=True)
-class Submission:
-    fields: Fields
-    file: Source | None
-
-    def document(self, reading: ReadOptions) -> Document:
-        source = identify(self.file or _record(self.fields), reading)
-        if not kind_of(source).is_safe:
-            raise ReadError(
-                f"{source.name} is of a kind that the server does not read; send a PDF, a text file or a record"
-            )
-        documents = list(islice(read(data=source.data, name=source.name, kind=source.kind, options=reading), 2))
-        if len(documents) != 1:
-            raise ReadError(f"{source.name} does not hold exactly one paper; send one paper at a time")
-        return documents[0]
+def _document(fields: Fields, file: Source | None, reading: ReadOptions) -> Document:
+    source = identify(file or _record(fields), reading)
+    if not kind_of(source).is_safe:
+        raise ReadError(f"{source.name} is of a kind that the server does not read; send a PDF, a text or a record")
+    documents = list(islice(read(data=source.data, name=source.name, kind=source.kind, options=reading), 2))
+    if len(documents) != 1:
+        raise ReadError(f"{source.name} does not hold exactly one paper; send one paper at a time")
+    return documents[0]
 
 
 def _record(fields: Fields) -> Source:
@@ -71,7 +72,7 @@ def _record(fields: Fields) -> Source:
     return Source("the record", data=fields.record.encode() or orjson.dumps(texts), kind="json")
 
 
-async def _submission(request: Request) -> Submission:
+async def _submission(request: Request) -> tuple[Fields, Source | None]:
     given: dict[str, Any] = dict(request.query_params)
     file = None
     if content_type(request) in FORM_TYPES:
@@ -83,7 +84,7 @@ async def _submission(request: Request) -> Submission:
     else:
         file = await whole_body(request, "the request")
         given |= _options_in(file) if content_type(request) == "application/json" else {}
-    return Submission(Fields.model_validate({name: value for name, value in given.items() if value != ""}), file)
+    return Fields.model_validate({name: value for name, value in given.items() if value != ""}), file
 
 
 def _options_in(record: Source) -> dict[str, Any]:
@@ -94,23 +95,21 @@ def _options_in(record: Source) -> dict[str, Any]:
     return {}
 
 
-TheSubmission = Annotated[Submission, Depends(_submission)]
+TheSubmission = Annotated[tuple[Fields, Source | None], Depends(_submission)]
 _FORM = documented_form(Fields, "multipart/form-data")
 
 
 @router.post("/annotate", openapi_extra=_FORM)
 def annotate(request: Request, submission: TheSubmission, service: TheService) -> Response:
     """Give one paper keywords and concepts, and keep nothing. The body may also be the file or the JSON itself."""
-    format = (
-        submission.fields.format
-        or _FORMATS[preferred(request.headers.get("accept", ""), _FORMATS) or "application/json"]
-    )
+    fields, accept = submission[0], request.headers.get("accept", "")
+    format = fields.format or _FORMATS[preferred(accept, _FORMATS) or "application/json"]
     check_format(format, tuple(_FORMATS.values()))
-    options = submission.fields.model_dump(include=_SETTINGS, exclude_none=True)
+    options = fields.model_dump(include=_SETTINGS, exclude_none=True)
     annotator = service.annotator.using(
         settings=replace(service.annotator.settings, **options), corrector=service.corrector
     )
-    annotation = annotator.annotate(submission.document(service.reading))
+    annotation = annotator.annotate(_document(*submission, service.reading))
     if format == "json":
         return json_response(result(annotation))
     headers = attachment(f"subjects{EXTENSIONS[format]}") if wants_page(request) else None
@@ -120,7 +119,7 @@ def annotate(request: Request, submission: TheSubmission, service: TheService) -
 @router.post("/papers", status_code=201, dependencies=WRITES, openapi_extra=_FORM)
 def add_a_paper(submission: TheSubmission, service: TheService, desk: TheDesk) -> Response:
     """Annotate a paper into the store, with the server's own settings. The Location header has its page."""
-    paper, is_added = desk.add(submission.document(service.reading))
+    paper, is_added = desk.add(_document(*submission, service.reading))
     message = "Added to the store." if is_added else "The store keeps what it has from a fuller text of this paper."
     location = {"location": link("/paper", iri=paper)}
     return json_response({"iri": paper, "message": message}, 201 if is_added else 200, location)
@@ -128,15 +127,15 @@ def add_a_paper(submission: TheSubmission, service: TheService, desk: TheDesk) -
 
 @router.get("/", include_in_schema=False)
 def home(service: TheService) -> Response:
-    return _home(service)
+    return page(service, "home.html")
 
 
 @router.post("/", include_in_schema=False)
 def preview(submission: TheSubmission, service: TheService) -> Response:
     try:
-        document = submission.document(service.reading)
+        document = _document(*submission, service.reading)
     except (ReadError, UsageError) as error:
-        return _home(service, status_of(error), for_visitors(str(error)))
+        return page(service, "home.html", status_of(error), error=for_visitors(str(error)))
     annotator = service.annotator.using(corrector=service.corrector)
     paper = paper_of(annotator.annotate(document))
     return page(
@@ -146,11 +145,4 @@ def preview(submission: TheSubmission, service: TheService) -> Response:
         passages=marked(document, paper.headings, annotator.model.language),
         record=orjson.dumps(to_json(document)).decode(),  # the page sends it back, so the server holds nothing
         formats=FORMAT_NAMES | {"csv": "CSV"},
-    )
-
-
-def _home(service: Service, status: int = 200, error: str = "") -> Response:
-    vocabularies = [thesaurus.title for thesaurus in service.annotator.vocabulary.thesauri]
-    return page(
-        service, "home.html", status, error=error, vocabularies=vocabularies, megabytes=service.access.megabytes
     )

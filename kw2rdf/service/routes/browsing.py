@@ -2,7 +2,7 @@
 
 import io
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Annotated, Any
 
 from fastapi import APIRouter, HTTPException, Query, Request, Response
@@ -17,8 +17,7 @@ from kw2rdf.rdf.local import base_of
 from kw2rdf.rdf.syntax import write_triples
 from kw2rdf.review.marking import marked
 from kw2rdf.review.overview import PaperSummary, by_year
-from kw2rdf.service.negotiation import preferred
-from kw2rdf.service.responses import page
+from kw2rdf.service.responses import page, preferred
 from kw2rdf.service.state import Service, TheDesk, TheService
 
 router = APIRouter(tags=["The store"])
@@ -30,20 +29,9 @@ PageNumber = Annotated[int, Query(alias="page", ge=1, include_in_schema=False)]
 Format = Annotated[str, Query(description=f"One of {', '.join(_OFFERED.values())}. The Accept header can choose too.")]
 
 
-@dataclass(frozen=True, slots=True)
-class Page:
-    """A part of a list of papers."""
-
-    all: Sequence[PaperSummary]
-    number: int
-
-    @property
-    def summaries(self) -> Sequence[PaperSummary]:
-        return self.all[(self.number - 1) * PAGE_SIZE : self.number * PAGE_SIZE]
-
-    @property
-    def has_next(self) -> bool:
-        return len(self.all) > self.number * PAGE_SIZE
+def paged(papers: Sequence[PaperSummary], number: int) -> dict[str, Any]:
+    end = number * PAGE_SIZE
+    return {"number": number, "summaries": papers[end - PAGE_SIZE : end], "has_next": len(papers) > end}
 
 
 @router.get("/subjects", include_in_schema=False)
@@ -116,7 +104,7 @@ def _trail(service: Service, concept: Concept) -> list[Concept]:
 def _listing(summaries: list[PaperSummary], counted: list[tuple[Concept, int]], number: int) -> dict[str, Any]:
     return {
         "total": len(summaries),
-        "page": Page(summaries, number),
+        "page": paged(summaries, number),
         "years": by_year(summaries),
         "concepts": [pair for pair in counted if base_of(pair[0].iri) is None],
         "keywords": [pair for pair in counted if base_of(pair[0].iri) is not None],

@@ -1,12 +1,12 @@
 """Exports, and what has been learnt."""
 
-from collections.abc import Iterator
 from tempfile import TemporaryFile
-from typing import Annotated, BinaryIO, Literal
+from typing import Annotated, Literal
 
 from fastapi import APIRouter, Query, Response
 from fastapi.responses import StreamingResponse
 from pydantic import Field
+from starlette.background import BackgroundTask
 
 from kw2rdf.export.policy import Policy
 from kw2rdf.export.writing import CATALOGUE_FORMATS, FORMATS, export
@@ -41,7 +41,9 @@ def export_subjects(
     file = TemporaryFile()  # noqa: SIM115 (the response closes it)
     export(desk.store, file, format, Policy(accepted_only=min_score == "", min_score=min_score or 0))
     extension, media_type = CATALOGUE_FORMATS.get(format) or (EXTENSIONS[format], MEDIA_TYPES[format])
-    return StreamingResponse(_blocks(file), headers=attachment(f"subjects{extension}"), media_type=media_type)
+    file.seek(0)
+    blocks = iter(lambda: file.read(1 << 20), b"")
+    return StreamingResponse(blocks, 200, attachment(f"subjects{extension}"), media_type, BackgroundTask(file.close))
 
 
 @router.post("/learning", dependencies=WRITES)
@@ -55,9 +57,3 @@ def reset(desk: TheDesk) -> Response:
     """Forget what was learnt. The decisions stay."""
     desk.required_learner().reset()
     return json_response({"message": "What was learnt is forgotten. The decisions stay."})
-
-
-def _blocks(file: BinaryIO) -> Iterator[bytes]:
-    with file:
-        file.seek(0)
-        yield from iter(lambda: file.read(1 << 20), b"")

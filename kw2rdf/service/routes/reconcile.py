@@ -32,7 +32,7 @@ class Search(BaseModel, coerce_numbers_to_str=True):
     limit: int = Field(5, ge=1)
 
 
-class Form(BaseModel):
+class BatchForm(BaseModel):
     queries: str = Field(description='JSON, such as {"q0": {"query": "neural nets", "limit": 3}}.')
 
 
@@ -40,7 +40,7 @@ _BATCH = TypeAdapter(dict[str, Search])
 
 
 @router.get("", summary="Manifest")
-@router.post("", openapi_extra=documented_form(Form))
+@router.post("", openapi_extra=documented_form(BatchForm))
 async def reconcile(request: Request, service: TheService) -> Response:
     """Without `queries`, the service's manifest. With them, the candidates for each."""
     queries = dict(await text_fields(request)).get("queries")

@@ -7,7 +7,7 @@ from typing import Annotated
 from anyio import to_thread
 from fastapi import APIRouter, Query, Request, Response
 from fastapi.responses import RedirectResponse
-from pydantic import BaseModel, Field, StringConstraints
+from pydantic import BaseModel, Field, StringConstraints, create_model
 
 from kw2rdf.errors import ReadError
 from kw2rdf.readers import Source
@@ -16,12 +16,13 @@ from kw2rdf.review.exchange import export_decisions, import_decisions
 from kw2rdf.review.papers import AnnotatedPaper
 from kw2rdf.service.forms import documented_form, form_items
 from kw2rdf.service.responses import attachment, json_response, link, page, wants_page
-from kw2rdf.service.routes.browsing import PAGE_SIZE, Page, PageNumber
+from kw2rdf.service.routes.browsing import PAGE_SIZE, PageNumber, paged
 from kw2rdf.service.state import WRITES, Service, TheDesk, TheService
 
 router = APIRouter(tags=["Reviewing"])
 
 _FAILURES_SHOWN = 5
+_UPLOAD = documented_form(create_model("Upload", file=(bytes, Field(description="As CSV."))), "multipart/form-data")
 Line = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=1000)]
 
 
@@ -35,15 +36,11 @@ class Judgement(Target):
     reviewer: Line = Field(description="The reviewer's name.")
 
 
-class Upload(BaseModel):
-    file: bytes = Field(description="The decisions, as CSV.")
-
-
 @router.get("/review", include_in_schema=False)
 def queue(service: TheService, number: PageNumber = 1) -> Response:
     overview = service.overview()
     waiting, decisions = overview.progress()
-    shown = Page(overview.queue(number * PAGE_SIZE + 1), number)
+    shown = paged(overview.queue(number * PAGE_SIZE + 1), number)
     return page(service, "queue.html", page=shown, papers=len(overview), waiting=waiting, decisions=decisions)
 
 
@@ -79,7 +76,7 @@ def export_all(desk: TheDesk) -> Response:
     return Response(file.getvalue(), headers=attachment("decisions.csv"), media_type="text/csv")
 
 
-@router.post("/decisions.csv", dependencies=WRITES, openapi_extra=documented_form(Upload, "multipart/form-data"))
+@router.post("/decisions.csv", dependencies=WRITES, openapi_extra=_UPLOAD)
 async def import_a_file(request: Request, desk: TheDesk) -> Response:
     """Import decisions, as `kw2rdf review import` does. Bad rows are named, and the others are kept."""
     file = dict(await form_items(request)).get("file")

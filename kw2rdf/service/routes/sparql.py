@@ -13,9 +13,8 @@ from kw2rdf.rdf.terms import Iri, Term
 from kw2rdf.retrieval.queries import ready_made
 from kw2rdf.review.overview import Overview
 from kw2rdf.service.forms import content_type, documented_form, text_fields, whole_body
-from kw2rdf.service.negotiation import preferred
 from kw2rdf.service.remedies import for_visitors
-from kw2rdf.service.responses import attachment, link, page, status_of, wants_page
+from kw2rdf.service.responses import attachment, link, page, preferred, status_of, wants_page
 from kw2rdf.service.state import Service, TheService
 from kw2rdf.stores import Answer, QueryTimeoutError, Rows, Triples
 from kw2rdf.stores.sparql.answers import serialize_answer
@@ -37,7 +36,7 @@ _LOOSE_TYPES = {"application/json": "json", "application/xml": "xml"}  # what so
 Parameters = defaultdict[str, list[str]]
 
 
-class Form(BaseModel):
+class QueryForm(BaseModel):
     query: str = Field(description="The query. It may also be the body, as application/sparql-query.")
     default_graph_uri: str = Field("", alias="default-graph-uri", description="A graph to query; may be repeated.")
     named_graph_uri: str = Field("", alias="named-graph-uri", description="A graph for GRAPH; may be repeated.")
@@ -45,7 +44,7 @@ class Form(BaseModel):
 
 
 @router.get("/sparql", summary="Query by URL")
-@router.post("/sparql", openapi_extra=documented_form(Form))
+@router.post("/sparql", openapi_extra=documented_form(QueryForm))
 async def query(request: Request, service: TheService) -> Response:
     """Run the parameter `query` over all graphs as one. Updates and SERVICE are refused, and FROM only picks graphs."""
     service.required_desk()
@@ -92,7 +91,7 @@ def _results(service: Service, given: Parameters, accept: str) -> Response:
 
 
 def _page(service: Service, given: Parameters) -> Response:
-    values: dict[str, Any] = {"ready_made": ready_made().values(), "seconds": service.access.query_seconds}
+    values: dict[str, Any] = {"ready_made": ready_made().values()}
     if not given["query"]:
         return page(service, "sparql.html", query=_example(service, *given["ready"][:1]), **values)
     values["query"] = given["query"][0]

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from kw2rdf.service.negotiation import preferred
+from kw2rdf.service.responses import preferred
 
 
 @given(st.text())
