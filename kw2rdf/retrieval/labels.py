@@ -26,7 +26,7 @@ _SIMILAR_LABELS = """SELECT DISTINCT ?label WHERE {
 
 
 @dataclass(frozen=True, slots=True)
-class Meaning:
+class NamedSubjects:
     """What a term stands for in one store."""
 
     concepts: tuple[Term, ...] = ()
@@ -50,10 +50,10 @@ def typed_paper(text: str) -> Iri:
     return Iri(bare)
 
 
-def meaning(store: Store, term: str) -> Meaning:
+def meaning(store: Store, term: str) -> NamedSubjects:
     """The concepts and keywords that `term` names, whatever its case, number and hyphens."""
     if iri := typed_iri(term):
-        return Meaning((iri,))
+        return NamedSubjects((iri,))
     # A store's index finds only exact texts, so the likely ones are tried before its labels are scanned.
     found = _labelled(store, [Literal(text, tag) for text in _spellings(term) for tag in _USUAL_LANGUAGES])
     if found.concepts:
@@ -67,13 +67,15 @@ def meaning(store: Store, term: str) -> Meaning:
     if found.keywords:
         return found
     texts = {label.value.casefold(): label.value for label in sorted(labels, key=str)}
-    return Meaning(suggestions=tuple(texts[text] for text in difflib.get_close_matches(term.casefold(), texts, 3, 0.7)))
+    return NamedSubjects(
+        suggestions=tuple(texts[text] for text in difflib.get_close_matches(term.casefold(), texts, 3, 0.7))
+    )
 
 
-def _labelled(store: Store, labels: list[Term]) -> Meaning:
+def _labelled(store: Store, labels: list[Term]) -> NamedSubjects:
     concepts = store.select(_CONCEPTS, bindings={"labels": labels})
     keywords = store.select(_KEYWORDS, bindings={"labels": labels})
-    return Meaning(tuple(row["concept"] for row in concepts), tuple(row["label"] for row in keywords))
+    return NamedSubjects(tuple(row["concept"] for row in concepts), tuple(row["label"] for row in keywords))
 
 
 def _spellings(term: str) -> list[str]:

@@ -3,10 +3,10 @@
 import difflib
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
 from pathlib import Path
+from typing import NamedTuple
 
 from kw2rdf.errors import QueryError, UsageError
 from kw2rdf.rdf.terms import Literal, Term
@@ -17,8 +17,7 @@ from kw2rdf.stores.sparql.query_text import Functions
 _PAPER_COUNT = "SELECT (COUNT(?paper) AS ?papers) WHERE { ?paper dcterms:subject $concept }"
 
 
-@dataclass(frozen=True, slots=True)
-class ReadyQuery:
+class ReadyQuery(NamedTuple):
     name: str
     description: str
     parameters: tuple[str, ...]  # the variables that are written with `$`
@@ -85,8 +84,6 @@ def _concept(store: Store, label: str) -> Term:
     if not meant.concepts:
         hint = f"; did you mean {' or '.join(map(repr, meant.suggestions))}?" if meant.suggestions else ""
         raise QueryError(f"{store.location} has no concept {label!r}{hint}")
-    if len(meant.concepts) == 1:
-        return meant.concepts[0]
     return max(
         meant.concepts, key=lambda c: int(store.select(_PAPER_COUNT, bindings={"concept": c})[0]["papers"].value)
     )

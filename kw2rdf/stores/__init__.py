@@ -7,29 +7,16 @@ from kw2rdf.namespaces import DEFAULT_GRAPH
 from kw2rdf.rdf.terms import checked_iri
 from kw2rdf.stores.backends.embedded import EmbeddedBackend
 from kw2rdf.stores.backends.folder import Mode
-from kw2rdf.stores.decisions import Decision
-from kw2rdf.stores.errors import CutResultError, QueryTimeoutError, StoreLockedError
+from kw2rdf.stores.decisions import Decision as Decision
+from kw2rdf.stores.errors import QueryTimeoutError as QueryTimeoutError
 from kw2rdf.stores.graphs import check_graph
-from kw2rdf.stores.sparql.answers import Answer, Rows, Triples
-from kw2rdf.stores.store import Store, WriteReport
-from kw2rdf.stores.updates.prepared import BATCH_TRIPLES, PreparedPaper, prepare
-
-__all__ = [
-    "BATCH_TRIPLES",
-    "Answer",
-    "CutResultError",
-    "Decision",
-    "PreparedPaper",
-    "QueryTimeoutError",
-    "Rows",
-    "Store",
-    "StoreLockedError",
-    "Triples",
-    "WriteReport",
-    "memory_store",
-    "open_store",
-    "prepare",
-]
+from kw2rdf.stores.sparql.answers import Answer as Answer
+from kw2rdf.stores.sparql.answers import Rows as Rows
+from kw2rdf.stores.sparql.answers import Triples as Triples
+from kw2rdf.stores.store import Store as Store
+from kw2rdf.stores.updates.prepared import BATCH_TRIPLES as BATCH_TRIPLES
+from kw2rdf.stores.updates.prepared import PreparedPaper as PreparedPaper
+from kw2rdf.stores.updates.prepared import prepare as prepare
 
 # Also a mistyped one, which must not become a folder's name, password and all.
 _ADDRESS = re.compile(r"(?i:https?:)|\w\w+://|[^/\\]+:\d+/")

@@ -14,9 +14,6 @@ class QueryTimeoutError(QueryError):
 class CannotMergeError(StoreError):
     """A backend cannot see the graphs of a query as one, or not quickly."""
 
-    def __init__(self, message: str = "the store cannot merge these graphs") -> None:
-        super().__init__(message)
-
 
 class CutResultError(StoreError):
     """A server gave only the first `rows` rows of an answer."""

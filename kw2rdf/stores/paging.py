@@ -32,7 +32,9 @@ def rows_by_resource(
         try:
             rows = select(query, bindings={"pageAfter": after, "pageSize": size})
         except CutResultError as cut:
-            size = _smaller(size, cut)
+            if size <= 2:
+                raise
+            size = min(size, cut.rows) - 1
             continue
         groups = [list(group) for _, group in groupby(rows, key=lambda row: row[variable])]
         # A server may cut a page silently, in the middle of a group. So the last group starts the next page.
@@ -60,9 +62,3 @@ def rows_about(store: Store, query: str, resources: Sequence[Term], scope: Scope
 def all_rows(store: Store, query: str, bindings: Bindings, scope: Scope) -> list[Row]:
     """The answer to a SELECT without a prologue, in no order."""
     return list(in_pages(partial(store.select, bindings=bindings, scope=scope), query))
-
-
-def _smaller(size: int, cut: CutResultError) -> int:
-    if size <= 2:
-        raise cut
-    return min(size, cut.rows) - 1

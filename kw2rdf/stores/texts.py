@@ -1,9 +1,6 @@
 """The text and the annotation of each paper, kept beside an embedded store for reviewers. It is never exported."""
 
-import sqlite3
-import threading
-from collections.abc import Collection, Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Collection, Iterable
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -12,7 +9,7 @@ import orjson
 
 from kw2rdf.annotation import Annotation, Concept, Evidence, Keyword, Provenance, Subject
 from kw2rdf.document import Document, Section
-from kw2rdf.errors import StoreError
+from kw2rdf.support.database import Database
 
 _TABLES = """
     PRAGMA journal_mode = WAL;
@@ -71,54 +68,28 @@ def combine(packed_old: bytes, packed_new: bytes, schemes: Collection[str], keep
 
 
 class TextStore:
-    """An SQLite file under the store's own format version, created at the first paper. In memory without a folder."""
+    """An SQLite file under the store's own format version, created at the first paper. Temporary without a folder."""
 
     def __init__(self, folder: Path | None) -> None:
-        self._path = folder / "papers.sqlite" if folder else None
-        self._connection: sqlite3.Connection | None = None
-        self._lock = threading.Lock()
+        remedy = "delete it and annotate again with `force`"
+        self._database = Database(folder / "papers.sqlite" if folder else None, _TABLES, remedy=remedy)
 
     def get(self, paper: str, graph: str) -> bytes | None:
         """The packed annotation in `graph`, else one in another graph."""
-        rows = self._select("SELECT annotation FROM papers WHERE iri = ? ORDER BY graph != ? LIMIT 1", paper, graph)
+        rows = self._database.rows("SELECT annotation FROM papers WHERE iri = ? ORDER BY graph != ?", [paper, graph])
         return bytes(rows[0][0]) if rows else None
 
     def put(self, graph: str, papers: Iterable[tuple[str, bytes]]) -> None:
-        with self._transaction() as database:
+        with self._database.transaction() as database:
             rows = ((paper, graph, packed) for paper, packed in papers)
             database.executemany("INSERT OR REPLACE INTO papers VALUES (?, ?, ?)", rows)
 
     def discard(self, graph: str, papers: Iterable[str] | None) -> None:
-        with self._transaction() as database:
+        with self._database.transaction() as database:
             if papers is None:
                 database.execute("DELETE FROM papers WHERE graph = ?", [graph])
             else:
                 database.executemany("DELETE FROM papers WHERE iri = ? AND graph = ?", ((iri, graph) for iri in papers))
 
     def close(self) -> None:
-        with self._lock:
-            if self._connection:
-                self._connection.close()
-                self._connection = None
-
-    def _select(self, query: str, *parameters: str) -> list[Any]:
-        if self._path and not self._path.exists():
-            return []
-        with self._transaction() as database:
-            return database.execute(query, parameters).fetchall()
-
-    @contextmanager
-    def _transaction(self) -> Iterator[sqlite3.Connection]:
-        try:
-            with self._lock:
-                if not self._connection:
-                    self._connection = sqlite3.connect(self._path or ":memory:", check_same_thread=False)
-                    self._connection.executescript(_TABLES)
-                with self._connection:
-                    yield self._connection
-        except sqlite3.OperationalError as error:
-            raise StoreError(
-                f"{self._path} cannot be used: {error}; check the free space and the permissions"
-            ) from error
-        except sqlite3.DatabaseError as error:
-            raise StoreError(f"{self._path} is damaged: {error}; delete it and annotate again with `force`") from error
+        self._database.close()

@@ -19,16 +19,12 @@ _LOGIN_REMEDY = "set KW2RDF_STORE_USER and KW2RDF_STORE_PASSWORD, or KW2RDF_STOR
 
 
 class RefusalError(StoreError):
-    """An answer other than success."""
+    """An answer other than success, or with status 0 a dropped connection, which some send in place of 413."""
 
     def __init__(self, message: str, status: int = 0, reason: str = "") -> None:
         super().__init__(message)
         self.status = status
         self.reason = reason  # the server's own words
-
-
-class BrokenOffError(StoreError):
-    """The server took the connection and then dropped it, as some do in place of answering 413."""
 
 
 def public_address(url: str) -> str:
@@ -98,7 +94,7 @@ class Connection:
                 raise QueryTimeoutError(f"the query was given up after {timeout:g} s; narrow it") from None
             broke_off = any(words in cause for words in ("reset", "broke"))
             message = f"{public_address(url)} failed ({cause}); check that the server is running, and run again"
-            raise (BrokenOffError if broke_off else StoreError)(message) from None
+            raise (RefusalError if broke_off else StoreError)(message) from None
 
     def _password(self, url: str) -> tuple[str, str] | None:
         user = os.environ.get("KW2RDF_STORE_USER")

@@ -11,7 +11,7 @@ from urllib3.exceptions import HTTPError
 
 from kw2rdf.errors import QueryError, StoreError
 from kw2rdf.rdf.terms import Blank, Iri, Literal, Term
-from kw2rdf.stores.backends.connection import BrokenOffError, Connection, RefusalError, public_address
+from kw2rdf.stores.backends.connection import Connection, RefusalError, public_address
 from kw2rdf.stores.backends.interface import Step
 from kw2rdf.stores.backends.products import recognize, write_addresses
 from kw2rdf.stores.errors import CutResultError
@@ -91,11 +91,10 @@ class Endpoint:
             try:
                 self._send_part(step._replace(lines=part))
                 start += len(part)
-            except (RefusalError, BrokenOffError) as error:
-                status = error.status if isinstance(error, RefusalError) else None
-                if part.count("\n") > 1 and (status == 413 or (status is None and len(part) > _SURELY_SMALL)):
+            except RefusalError as error:
+                if part.count("\n") > 1 and (error.status == 413 or (not error.status and len(part) > _SURELY_SMALL)):
                     self._most_bytes = len(part) // 2
-                elif status in (404, 405, 415) and step.action == "insert" and self._graph_store_url:
+                elif error.status in (404, 405, 415) and step.action == "insert" and self._graph_store_url:
                     self._graph_store_url = None  # updates can do the same
                 else:
                     raise

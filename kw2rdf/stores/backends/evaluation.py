@@ -4,7 +4,7 @@ pyoxigraph cannot be interrupted while it joins or counts, so only a process of 
 """
 
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import closing
 from pathlib import Path
 from typing import Any
@@ -55,9 +55,8 @@ def _native(function: Callable[..., Term | None], failures: list[Exception]) -> 
 def _graphs(database: ox.Store, query: Query) -> dict[str, Any]:
     dataset = query.dataset
     if dataset.only is not None:
-        merged = [ox.NamedNode(_absolute(graph)) for graph in dataset.only]
-        named = merged if dataset.named is None else [ox.NamedNode(_absolute(graph)) for graph in dataset.named]
-        return {"default_graph": merged, "named_graphs": named}
+        merged = _nodes(dataset.only)
+        return {"default_graph": merged, "named_graphs": merged if dataset.named is None else _nodes(dataset.named)}
     if any(database.contains_named_graph(ox.NamedNode(graph)) for graph in dataset.without):
         others = [graph for graph in database.named_graphs() if graph.value not in dataset.without]
         if len(others) > query_text.MOST_GRAPHS_TO_MERGE:
@@ -66,8 +65,8 @@ def _graphs(database: ox.Store, query: Query) -> dict[str, Any]:
     return {"use_default_graph_as_union": not query_text.names_its_graphs(query.text)}
 
 
-def _absolute(graph: str) -> str:
-    return checked_iri(graph, "the graph")[1:-1]
+def _nodes(graphs: Iterable[str]) -> list[ox.NamedNode]:
+    return [ox.NamedNode(checked_iri(graph, "the graph")[1:-1]) for graph in graphs]
 
 
 def evaluate_in_child(snapshot: Path, query: Query) -> Answer:

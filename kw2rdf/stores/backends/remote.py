@@ -6,7 +6,6 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
 
-from kw2rdf.errors import QueryError
 from kw2rdf.rdf.terms import Triple, iri, write_term
 from kw2rdf.stores.backends.endpoint import Endpoint, Parameters
 from kw2rdf.stores.backends.interface import Step, ledger_graph
@@ -35,11 +34,7 @@ class RemoteBackend:
 
     def query(self, query: Query) -> Answer:
         query_text.check(query)
-        # Standard SPARQL only: a server's own extensions can fetch other addresses.
-        if problem := query_text.syntax_problem(query.text):
-            raise query_text.invalid(problem)
-        if problem := query_text.unknown_function(query.text):
-            raise QueryError(f"{problem} on a remote store; export the store, and query the file or an embedded store")
+        query_text.check_standard(query.text)
         text, dataset = query_text.with_prefixes(query.text), query.dataset
         parameters: Parameters = {}
         if dataset.only is not None:

@@ -112,8 +112,6 @@ def _json_term(term: Term) -> dict[str, str]:
     if isinstance(term, Literal):
         notes = {"xml:lang": term.language, "datatype": term.datatype}
         return {"type": "literal", "value": term.value, **{key: note for key, note in notes.items() if note}}
-    return (
-        {"type": "uri", "value": term.value}
-        if isinstance(term, Iri)
-        else {"type": "bnode", "value": write_term(term)[2:]}
-    )
+    if isinstance(term, Iri):
+        return {"type": "uri", "value": term.value}
+    return {"type": "bnode", "value": write_term(term)[2:]}

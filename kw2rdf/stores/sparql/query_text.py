@@ -121,9 +121,12 @@ def syntax_problem(text: str) -> str:
     return describe(error) if isinstance(error := _planning_error(text), SyntaxError) else ""
 
 
-def unknown_function(text: str) -> str:
-    """The complaint about a function that is not in standard SPARQL. Empty if the query has none."""
-    return complaint if "custom function" in (complaint := str(_planning_error(text))) else ""
+def check_standard(text: str) -> None:
+    """Refuse a query that is not standard SPARQL, since a server's own extensions can fetch other addresses."""
+    if isinstance(error := _planning_error(text), SyntaxError):
+        raise invalid(describe(error))
+    if "custom function" in str(error):
+        raise QueryError(f"{error} on a remote store; export the store, and query the file or an embedded store")
 
 
 def _planning_error(text: str) -> Exception:

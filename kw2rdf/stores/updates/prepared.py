@@ -1,7 +1,6 @@
 """Annotations turned into what a store keeps. Workers do this, to spare the one process that writes."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice
 from typing import NamedTuple
 
 from kw2rdf.annotation import Annotation
@@ -14,7 +13,6 @@ from kw2rdf.stores.texts import pack
 # The embedded store's bulk loader writes new files at each call, and reaches its full rate at about this size
 # (see benchmarks/stores.py).
 BATCH_TRIPLES = 200_000
-_PREPARED_AT_ONCE = 256
 
 
 class PreparedPaper(NamedTuple):
@@ -37,14 +35,12 @@ def prepare(annotations: Sequence[Annotation]) -> list[PreparedPaper]:
 
 def batches(items: Iterable[PreparedPaper | Annotation]) -> Iterator[list[PreparedPaper]]:
     """The papers in order, in lists that are worth a bulk load and fit in memory."""
-    remaining, batch, size = iter(items), list[PreparedPaper](), 0
-    while some := list(islice(remaining, _PREPARED_AT_ONCE)):
+    batch, size = list[PreparedPaper](), 0
+    for item in items:
         if size >= 2 * BATCH_TRIPLES:
             yield batch
             batch, size = [], 0
-        prepared = iter(prepare([item for item in some if isinstance(item, Annotation)]))
-        papers = [next(prepared) if isinstance(item, Annotation) else item for item in some]
-        batch += papers
-        size += sum(paper.size for paper in papers)
+        batch += prepare([item]) if isinstance(item, Annotation) else [item]
+        size += batch[-1].size
     if batch:
         yield batch

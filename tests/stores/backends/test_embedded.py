@@ -17,7 +17,8 @@ from kw2rdf.document import Section
 from kw2rdf.errors import QueryError, ReadError, StoreError
 from kw2rdf.rdf.formats import MEDIA_TYPES, RDF_FORMATS
 from kw2rdf.rdf.terms import Iri, Literal
-from kw2rdf.stores import Decision, QueryTimeoutError, StoreLockedError, memory_store, open_store
+from kw2rdf.stores import Decision, QueryTimeoutError, memory_store, open_store
+from kw2rdf.stores.errors import StoreLockedError
 from kw2rdf.stores.sparql.answers import serialize_answer
 from tests.annotations import CHAINS, CROPS, GRAPHS, NAMES_SVM, NARROWS_GRAPHS, RICE, SVM, annotation, paper
 from tests.helpers import ROOT, SHARED, invoke, needs_shared

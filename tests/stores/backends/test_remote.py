@@ -11,8 +11,9 @@ import requests
 
 from kw2rdf.errors import QueryError, StoreError, UsageError
 from kw2rdf.identity.paper_version import PaperVersion
-from kw2rdf.stores import CutResultError, open_store
+from kw2rdf.stores import open_store
 from kw2rdf.stores.backends.products import write_addresses
+from kw2rdf.stores.errors import CutResultError
 from tests.annotations import CHAINS, GRAPHS, annotation, paper
 from tests.helpers import invoke
 from tests.stores.test_contract import LIBRARY, LIBRARY_GRAPH, content, fresh
