@@ -1,18 +1,11 @@
 """Long runs that resume. Each kind of destination is imported only when it is asked for."""
 
-from collections.abc import Iterable, Iterator
-from io import BytesIO
 from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO
 
-from kw2rdf.annotation import Annotation
-from kw2rdf.annotator import Annotator
 from kw2rdf.batch.destinations.interface import Destination, StreamDestination
-from kw2rdf.batch.run import preview, run_batch
+from kw2rdf.batch.run import pending_annotations, run_batch
 from kw2rdf.batch.summary import Observer, Summary
-from kw2rdf.batch.task import Complete
-from kw2rdf.document import Document
-from kw2rdf.errors import Failure
 from kw2rdf.namespaces import DEFAULT_GRAPH
 
 if TYPE_CHECKING:
@@ -55,18 +48,3 @@ def to_store(store: "Store") -> Destination:
     from kw2rdf.batch.destinations.store import StoreDestination
 
     return StoreDestination(store)
-
-
-def pending_annotations(
-    records: Iterable[Document | Failure],
-    annotator: Annotator,
-    store: "Store | None",
-    *,
-    force: bool = False,
-    complete: Complete | None = None,
-) -> Iterator[Annotation | Failure]:
-    """The annotations that a run would hand to the store: those of new and changed records. Nothing is written."""
-    from kw2rdf.batch.destinations.store import StoreDestination
-
-    destination = StreamDestination(BytesIO()) if store is None else StoreDestination(store)
-    return preview(records, annotator, destination, force, complete)

@@ -8,33 +8,18 @@ import logging
 from collections import Counter, deque
 from collections.abc import Iterable, Iterator
 from contextlib import closing
-from dataclasses import dataclass, field
 from typing import Any
 
-from kw2rdf.batch.destinations.interface import Destination, FinishedPiece, Location
-from kw2rdf.batch.executors.local import Executor, Pending, ready
+from kw2rdf.batch.destinations.interface import Destination, PieceState
+from kw2rdf.batch.executors.local import Executor, ready
 from kw2rdf.batch.pieces import Piece
 from kw2rdf.batch.task import Job, PieceContents, Task, TaskResult
 from kw2rdf.errors import Failure, Kw2rdfError
-from kw2rdf.identity.resolver import Resolution, Resolver
+from kw2rdf.identity.resolver import Resolver
 
 logger = logging.getLogger(__name__)
 
 _MOST_WARNINGS_REMEMBERED = 1_000
-
-
-@dataclass(slots=True)
-class _Step:
-    """A piece on its way."""
-
-    piece: Piece
-    key: str
-    pending: Pending
-    was_saved: bool = False
-    contents: PieceContents = field(default_factory=PieceContents)
-    resolution: Resolution = field(default_factory=lambda: Resolution(0, {}))
-    locations: dict[int, Location] = field(default_factory=dict)  # by position
-    annotated: int = 0
 
 
 class Pipeline:
@@ -47,16 +32,16 @@ class Pipeline:
         self._all_new = force or not destination.variant
         self._warned: set[str] = set()
 
-    def results(self, pieces: Iterable[Piece]) -> Iterator[FinishedPiece]:
+    def results(self, pieces: Iterable[Piece]) -> Iterator[PieceState]:
         stored = (lambda names: []) if self._force else self._destination.stored
         with closing(Resolver(self._job.annotator.settings.base, self._destination.repeats, stored)) as resolver:
             read = self._in_order(map(self._start, pieces))
             planned = self._in_order(self._plan(step, number, resolver) for number, step in enumerate(read))
             yield from map(self._conclude, planned)
 
-    def _in_order(self, steps: Iterator[_Step]) -> Iterator[_Step]:
+    def _in_order(self, steps: Iterator[PieceState]) -> Iterator[PieceState]:
         """The same steps, begun far enough ahead to keep the workers busy."""
-        begun: deque[_Step] = deque()
+        begun: deque[PieceState] = deque()
         try:
             for step in steps:
                 begun.append(step)
@@ -67,28 +52,28 @@ class Pipeline:
             raise
         yield from begun
 
-    def _start(self, piece: Piece) -> _Step:
+    def _start(self, piece: Piece) -> PieceState:
         key = piece.key(f"{self._job.salt} {self._job.reading}") if self._destination.wants_key(piece) else ""
         if key and not self._force and (contents := self._destination.saved_contents(piece, key)):
-            return _Step(piece, key, ready(TaskResult(contents)), was_saved=True)
+            return PieceState(piece, key, ready(TaskResult(contents)), was_saved=True)
         at_once = (self._all_new or piece.is_slow_to_read) and not self._job.complete
-        return _Step(piece, key, self._executor.submit(Task(piece, None if at_once else {})))
+        return PieceState(piece, key, self._executor.submit(Task(piece, None if at_once else {})))
 
-    def _plan(self, step: _Step, number: int, resolver: Resolver) -> _Step:
+    def _plan(self, step: PieceState, number: int, resolver: Resolver) -> PieceState:
         result = self._result_of(step)
         step.contents = result.contents
         step.resolution = resolver.resolve(number, step.contents.versions)
         versions = step.resolution.versions
         if versions and not self._force:
-            step.locations = self._destination.locate(step.resolution)
-            self._all_new = not step.locations
+            step.results = self._destination.locate(step.resolution)
+            self._all_new = not step.results
         as_read = {position for position in result.done if versions.get(position) is step.contents.versions[position]}
-        self._take(step, result, as_read - step.locations.keys())
-        wanted = {position: version for position, version in versions.items() if position not in step.locations}
+        self._take(step, result, as_read - step.results.keys())
+        wanted = {position: version for position, version in versions.items() if position not in step.results}
         step.pending = self._executor.submit(Task(step.piece, wanted)) if wanted else ready(TaskResult(step.contents))
         return step
 
-    def _conclude(self, step: _Step) -> FinishedPiece:
+    def _conclude(self, step: PieceState) -> PieceState:
         result, contents = self._result_of(step), step.contents
         failures = contents.failures + result.late_failures
         if result.contents is contents or _digests(result.contents) == _digests(contents):
@@ -99,28 +84,19 @@ class Pipeline:
             )
             contents.reusable = False
         self.passed_over += contents.passed_over
-        positions = sorted(step.locations)
-        return FinishedPiece(
-            key=step.key if contents.reusable else "",
-            was_saved=step.was_saved,
-            contents=contents,
-            resolution=step.resolution,
-            versions=[step.resolution.versions[position] for position in positions],
-            locations=[step.locations[position] for position in positions],
-            annotated=step.annotated,
-            failures=failures,
-            reached=step.piece.reached,
-        )
+        step.key = step.key if contents.reusable else ""
+        step.failures = failures
+        return step
 
-    def _take(self, step: _Step, result: TaskResult, positions: set[int]) -> None:
+    def _take(self, step: PieceState, result: TaskResult, positions: set[int]) -> None:
         if positions:
             origin: Any = self._destination.receive(result.rendered)
-            step.locations |= {
+            step.results |= {
                 position: (origin, index) for index, position in enumerate(result.done) if position in positions
             }
             step.annotated += len(positions)
 
-    def _result_of(self, step: _Step) -> TaskResult:
+    def _result_of(self, step: PieceState) -> TaskResult:
         result = step.pending.result()
         for warning in result.warnings:
             if warning not in self._warned:  # each worker says once what one process would say once

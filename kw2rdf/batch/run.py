@@ -6,12 +6,14 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from dataclasses import replace
+from io import BytesIO
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from kw2rdf.annotation import Annotation
 from kw2rdf.annotator import Annotator
-from kw2rdf.batch.destinations.interface import Destination, FinishedPiece
-from kw2rdf.batch.executors.local import Adaptive, Executor, InProcess, PdfsApart, Threads
+from kw2rdf.batch.destinations.interface import Destination, PieceState, StreamDestination
+from kw2rdf.batch.executors.local import Executor, LocalExecutor
 from kw2rdf.batch.pieces import Input, Piece, find_pieces, joined, stored_size
 from kw2rdf.batch.pipeline import Pipeline
 from kw2rdf.batch.summary import Observer, Summary
@@ -19,6 +21,9 @@ from kw2rdf.batch.task import Complete, Job
 from kw2rdf.errors import Failure, Kw2rdfError, UsageError
 from kw2rdf.readers import ReadOptions, report_passed_over
 from kw2rdf.readers.pieces import PIECE_BYTES
+
+if TYPE_CHECKING:
+    from kw2rdf.stores import Store
 
 logger = logging.getLogger(__name__)
 
@@ -56,20 +61,30 @@ def run_batch(
                 _report(finished, summary, observer)
                 destination.write(finished, summary)
                 summary.seconds = time.monotonic() - start
-                observer.advanced(summary, min(finished.reached / total, 1) if total and finished.reached else None)
+                observer.advanced(
+                    summary, min(finished.piece.reached / total, 1) if total and finished.piece.reached else None
+                )
         destination.finish(summary)
     report_passed_over(pipeline.passed_over)
     summary.seconds = time.monotonic() - start
     return summary
 
 
-def preview(
-    inputs: Iterable[Input], annotator: Annotator, destination: Destination, force: bool, complete: Complete | None
+def pending_annotations(
+    records: Iterable[Input],
+    annotator: Annotator,
+    store: "Store | None",
+    *,
+    force: bool = False,
+    complete: Complete | None = None,
 ) -> Iterator[Annotation | Failure]:
-    """The annotations that a run would write. The destination is only asked what it has."""
+    """The annotations that a run would hand to the store: those of new and changed records. Nothing is written."""
+    from kw2rdf.batch.destinations.store import StoreDestination
+
+    destination = StreamDestination(BytesIO()) if store is None else StoreDestination(store)
     job = replace(_job(annotator, ReadOptions(), destination, complete), render=lambda annotations, _: annotations)
-    pipeline = Pipeline(job, destination, InProcess(job), force=force)
-    for finished in pipeline.results(_pieces(inputs, job, pipeline.passed_over)):
+    pipeline = Pipeline(job, destination, LocalExecutor(job, workers=1), force=force)
+    for finished in pipeline.results(_pieces(records, job, pipeline.passed_over)):
         yield from finished.failures
         yield from (annotations[position] for annotations, position in finished.locations if annotations)
 
@@ -94,12 +109,7 @@ def _executor(job: Job, workers: int | None, scheduler: str | None, total: int |
         from kw2rdf.batch.executors.cluster import Cluster
 
         return Cluster(job.pickled(), scheduler)
-    local = Adaptive(job, workers, total)
-    if job.reading.grobid and not workers:
-        from kw2rdf.readers.papers.pdf.grobid import CONCURRENT_REQUESTS
-
-        return PdfsApart(Threads([job] * CONCURRENT_REQUESTS), local)
-    return local
+    return LocalExecutor(job, workers, total)
 
 
 @contextmanager
@@ -113,7 +123,7 @@ def _flushing(destination: Destination, summary: Summary) -> Iterator[None]:
     destination.flush(summary)
 
 
-def _report(finished: FinishedPiece, summary: Summary, observer: Observer) -> None:
+def _report(finished: PieceState, summary: Summary, observer: Observer) -> None:
     for failure in finished.failures:
         observer.failed(failure)
     for clash in finished.resolution.clashes:

@@ -7,7 +7,6 @@ and recorded again afterwards, so an interruption costs at most a repeat.
 import hashlib
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import Protocol
 from urllib.parse import quote_from_bytes, unquote_to_bytes
 
 import orjson
@@ -17,20 +16,6 @@ from kw2rdf.identity.paper_version import PaperVersion
 from kw2rdf.support.database import Database, as_json
 
 FORMAT = 1
-
-
-class Ledger(Protocol):
-    def find(self, names: Iterable[str]) -> list[PaperVersion]:
-        """The entries that have one of these among their `names`."""
-
-    def record(self, entries: Sequence[PaperVersion]) -> None:
-        """Note papers that are safely in the store, and have no entry."""
-
-    def forget(self, papers: Iterable[str]) -> None: ...
-
-    def clear(self) -> None: ...
-
-    def close(self) -> None: ...
 
 
 _SCHEMA = """
@@ -49,6 +34,7 @@ class FileLedger:
         self._graph = graph
 
     def find(self, names: Iterable[str]) -> list[PaperVersion]:
+        """The entries that have one of these among their `names`."""
         query = """
             SELECT entry FROM papers WHERE graph = :graph AND iri IN (
                 SELECT iri FROM names WHERE graph = :graph AND name IN (SELECT value FROM json_each(:names)))
@@ -57,6 +43,7 @@ class FileLedger:
         return [PaperVersion(*orjson.loads(entry)) for (entry,) in rows]
 
     def record(self, entries: Sequence[PaperVersion]) -> None:
+        """Note papers that are safely in the store, and have no entry."""
         with self._database.transaction() as database:
             papers = ((self._graph, entry.iri, orjson.dumps(tuple(entry))) for entry in entries)
             database.executemany("INSERT OR REPLACE INTO papers VALUES (?, ?, ?)", papers)
@@ -140,6 +127,9 @@ class GraphLedger:
         if version > FORMAT:
             raise StoreError(f"{self._graph} has format {version}, and this release reads {FORMAT}; upgrade kw2rdf")
         return PaperVersion(*fields)
+
+
+Ledger = FileLedger | GraphLedger
 
 
 def _requests(items: Sequence[str]) -> Iterator[str]:

@@ -92,34 +92,26 @@ class Child:
 
 def call_isolated(function: Callable[..., Result], *arguments: object, seconds: float) -> Result:
     """`Child.call` on a confined child that is kept for the next call. There is at most one for each core."""
-    with _pool.places:
-        child = _pool.take()
+    with _places:
+        child = _take_idle() or Child()
         try:
             return child.call(function, *arguments, seconds=seconds)
         finally:
-            _pool.idle.append(child)
+            _idle.append(child)
 
 
 def stop_children() -> None:
     """End the idle children. Their CPU time then counts as that of this process's children."""
-    while _pool.idle:
-        _pool.idle.pop().close()
+    while child := _take_idle():
+        child.close()
 
 
-class _Pool:
-    def __init__(self) -> None:
-        self.reset()
-
-    def reset(self) -> None:
-        self.idle: list[Child] = []
-        self.places = threading.Semaphore(os.cpu_count() or 1)
-
-    def take(self) -> Child:
-        with suppress(IndexError):
-            while not (child := self.idle.pop()).is_alive:
-                child.close()
-            return child
-        return Child()
+def _take_idle() -> Child | None:
+    with suppress(IndexError):
+        while not (child := _idle.pop()).is_alive:
+            child.close()
+        return child
+    return None
 
 
 def serve(confined: bool) -> None:
@@ -154,7 +146,8 @@ def _limit_memory() -> None:
             resource.setrlimit(resource.RLIMIT_DATA, (MEMORY_GIGABYTES << 30, MEMORY_GIGABYTES << 30))
 
 
-_pool = _Pool()
+_idle: list[Child] = []
+_places = threading.Semaphore(os.cpu_count() or 1)
 atexit.register(stop_children)
 if sys.platform != "win32":
-    os.register_at_fork(after_in_child=_pool.reset)
+    os.register_at_fork(after_in_child=_idle.clear)

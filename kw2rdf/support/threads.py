@@ -18,6 +18,7 @@ class ThreadPool:
 
     def __init__(self, size: int) -> None:
         self._calls: SimpleQueue[tuple[Callable[[], Any], Future[Any]] | None] = SimpleQueue()
+        self.size = size
         self._closed = False
         for _ in range(size):
             Thread(target=self._serve, daemon=True).start()

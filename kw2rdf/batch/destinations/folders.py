@@ -4,21 +4,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Protocol
+from typing import Any
 
 from kw2rdf.errors import StoreError, UsageError
 from kw2rdf.support.extras import needs_extra
 from kw2rdf.support.files import replacing
-
-
-class Folder(Protocol):
-    def names(self) -> set[str]: ...
-
-    def read(self, name: str) -> bytes: ...
-
-    def write(self, name: str, data: bytes) -> None: ...
-
-    def delete(self, name: str) -> None: ...
 
 
 @dataclass(frozen=True, slots=True)
@@ -80,6 +70,9 @@ class RemoteFolder:
             yield
         except Exception as error:  # each service's package has errors of its own
             raise StoreError(f"{self} cannot be used: {error!r}; check the URL and the login, and run again") from error
+
+
+Folder = LocalFolder | RemoteFolder
 
 
 @contextmanager

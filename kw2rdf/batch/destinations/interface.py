@@ -2,13 +2,14 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 from typing import Any, BinaryIO
 
 from kw2rdf.annotation import Annotation
 from kw2rdf.batch.destinations.folders import writing
+from kw2rdf.batch.executors.local import Pending
 from kw2rdf.batch.pieces import Piece
 from kw2rdf.batch.summary import Summary
 from kw2rdf.batch.task import PieceContents, Render
@@ -23,19 +24,27 @@ from kw2rdf.rdf.writer import Chunk, Writer, render
 Location = tuple[Any, int]
 
 
-@dataclass(frozen=True, slots=True)
-class FinishedPiece:
-    """A piece whose papers all have results, from this run or an earlier one."""
+@dataclass(slots=True)
+class PieceState:
+    """A piece on its way through the pipeline. A destination gets it when all its papers have results."""
 
-    key: str  # under which to remember `contents`; empty if it need not or must not be
-    was_saved: bool  # whether it is remembered already
-    contents: PieceContents
-    resolution: Resolution
-    versions: Sequence[PaperVersion]
-    locations: Sequence[Location]  # one for each version
-    annotated: int  # how many of them this run annotated
-    failures: Sequence[Failure]
-    reached: int  # as in `Piece`
+    piece: Piece
+    key: str  # under which to save `contents`; empty if it need not or must not be
+    pending: Pending  # its latest task
+    was_saved: bool = False  # whether `contents` is saved already
+    contents: PieceContents = field(default_factory=PieceContents)
+    resolution: Resolution = field(default_factory=lambda: Resolution(0, {}))
+    results: dict[int, Location] = field(default_factory=dict)  # by position
+    annotated: int = 0  # how many of them are from this run
+    failures: list[Failure] = field(default_factory=list)
+
+    @property
+    def versions(self) -> list[PaperVersion]:
+        return [self.resolution.versions[position] for position in sorted(self.results)]
+
+    @property
+    def locations(self) -> list[Location]:
+        return [self.results[position] for position in sorted(self.results)]
 
 
 class Destination(ABC):
@@ -77,7 +86,7 @@ class Destination(ABC):
         return rendered
 
     @abstractmethod
-    def write(self, finished: FinishedPiece, summary: Summary) -> None: ...
+    def write(self, finished: PieceState, summary: Summary) -> None: ...
 
     def flush(self, summary: Summary) -> None:  # noqa: B027
         """Save what is held back. Also called when a run stops early."""
@@ -98,7 +107,7 @@ class StreamDestination(Destination):
         self._file = file
         self._writer = Writer(file, format)
 
-    def write(self, finished: FinishedPiece, summary: Summary) -> None:
+    def write(self, finished: PieceState, summary: Summary) -> None:
         if finished.locations:
             with writing("the output"):
                 self._writer.write(gather(finished.locations))

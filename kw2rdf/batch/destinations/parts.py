@@ -11,7 +11,7 @@ from typing import Any
 
 from kw2rdf.annotation import Annotation
 from kw2rdf.batch.destinations.folders import LocalFolder, RemoteFolder, writing
-from kw2rdf.batch.destinations.interface import Destination, FinishedPiece, Location, gather
+from kw2rdf.batch.destinations.interface import Destination, Location, PieceState, gather
 from kw2rdf.batch.destinations.joined_file import JoinedFile
 from kw2rdf.batch.destinations.saved_parts import Part, SavedParts, pack, part_name
 from kw2rdf.batch.pieces import Piece
@@ -82,8 +82,8 @@ class _ResumingDestination(Destination):
             if version.digest in found
         }
 
-    def write(self, finished: FinishedPiece, summary: Summary) -> None:
-        if finished.versions:
+    def write(self, finished: PieceState, summary: Summary) -> None:
+        if finished.results:
             papers = [(version.iri, version.digest) for version in finished.versions]
             self._parts[finished.resolution.piece] = self._compose(papers, finished.locations)
         if finished.key:
@@ -93,7 +93,7 @@ class _ResumingDestination(Destination):
         for piece, earlier in finished.resolution.superseded:
             self._superseded[piece].add(earlier.iri)
         summary.annotated += finished.annotated
-        summary.unchanged += len(finished.versions) - finished.annotated
+        summary.unchanged += len(finished.results) - finished.annotated
 
     def finish(self, summary: Summary) -> None:
         if summary.failed and not summary.done:
@@ -200,7 +200,7 @@ class FileDestination(_ResumingDestination):
     def receive(self, rendered: Any) -> str:
         return self._saved.save(rendered)
 
-    def write(self, finished: FinishedPiece, summary: Summary) -> None:
+    def write(self, finished: PieceState, summary: Summary) -> None:
         super().write(finished, summary)
         if self._superseded:
             self._discard_draft()  # it has papers that must go, and only the end tells all of them

@@ -23,6 +23,8 @@ from kw2rdf.identity.paper_version import PaperVersion
 from kw2rdf.rdf.writer import Chunk
 
 FORMAT = 1
+_INDEX = "index-{}.json.gz"
+_CONTENTS = "scan-{}.json.gz"
 _COUNT = "count.json.gz"
 _GZIP = 16 + isal_zlib.MAX_WBITS
 
@@ -58,20 +60,20 @@ class SavedParts:
         """The names of the whole parts, and the keys of the saved contents."""
         notes, parts = self.notes.names(), self.parts.names()
         names = {match[1] for note in notes if (match := _OURS.fullmatch(note))}
-        whole = {name for name in names if _index_name(name) in notes and self._part(name) in parts}
-        return whole, {key for key in names if _contents_name(key) in notes}
+        whole = {name for name in names if _INDEX.format(name) in notes and self._part(name) in parts}
+        return whole, {key for key in names if _CONTENTS.format(key) in notes}
 
     def save(self, part: Part) -> str:
         self.parts.write(self._part(part.name), part.data)
-        self.notes.write(_index_name(part.name), part.index)
+        self.notes.write(_INDEX.format(part.name), part.index)
         return part.name
 
     def papers(self, name: str) -> list[tuple[str, str]]:
         """The IRI and the digest of each paper of a part."""
-        return [(iri, digest) for iri, digest in self._load(_index_name(name))["papers"]]
+        return [(iri, digest) for iri, digest in self._load(_INDEX.format(name))["papers"]]
 
     def chunk(self, name: str) -> Chunk:
-        index = self._load(_index_name(name))
+        index = self._load(_INDEX.format(name))
         with self._reading():
             data = isal_zlib.decompress(self.parts.read(self._part(name)), _GZIP, sum(index["sizes"]))
         texts = [data[start:stop] for start, stop in pairwise(accumulate(index["sizes"], initial=0))]
@@ -80,12 +82,12 @@ class SavedParts:
 
     def save_contents(self, key: str, contents: PieceContents) -> None:
         self.notes.write(
-            _contents_name(key),
+            _CONTENTS.format(key),
             _dump({"entries": [*map(tuple, contents.versions)], "passed_over": contents.passed_over}),
         )
 
     def contents(self, key: str) -> PieceContents:
-        saved = self._load(_contents_name(key))
+        saved = self._load(_CONTENTS.format(key))
         return PieceContents([*map(PaperVersion._make, saved["entries"])], passed_over=Counter(saved["passed_over"]))
 
     def save_count(self, papers: int) -> None:
@@ -118,14 +120,6 @@ class SavedParts:
             yield
         except (OSError, isal_zlib.error, orjson.JSONDecodeError) as error:  # type: ignore[misc]
             raise StoreError(f"{self.parts} is damaged ({error}); run again with `force`") from error
-
-
-def _index_name(name: str) -> str:
-    return f"index-{name}.json.gz"
-
-
-def _contents_name(key: str) -> str:
-    return f"scan-{key}.json.gz"
 
 
 def _dump(content: dict[str, Any]) -> bytes:

@@ -6,7 +6,7 @@ from contextlib import ExitStack
 from pathlib import Path
 
 from kw2rdf.annotation import Annotation
-from kw2rdf.batch.destinations.interface import Destination, FinishedPiece, Location
+from kw2rdf.batch.destinations.interface import Destination, Location, PieceState
 from kw2rdf.batch.pieces import Piece, source_name
 from kw2rdf.batch.summary import Summary
 from kw2rdf.batch.task import PieceContents
@@ -72,17 +72,17 @@ class StoreDestination(Destination):
             if version.digest in digests and (version.iri, version.extent) not in overwritten
         }
 
-    def write(self, finished: FinishedPiece, summary: Summary) -> None:
+    def write(self, finished: PieceState, summary: Summary) -> None:
         if any(version.iri in self._held for version in finished.versions):
             self.flush(summary)  # a store keeps facts of an earlier version, and that must not hang on the clock
-        file = finished.key if finished.versions == finished.contents.versions and len(finished.versions) == 1 else ""
+        file = finished.key if finished.versions == finished.contents.versions and len(finished.results) == 1 else ""
         for version, (prepared, position) in zip(finished.versions, finished.locations, strict=True):
             if prepared is not None:
                 self._held[version.iri] = (version._replace(file=file) if file else version, prepared[position])
                 self._held_triples += prepared[position].size
             elif file and not finished.was_saved:
                 self._note_file(version._replace(file=file))
-        summary.unchanged += len(finished.versions) - finished.annotated
+        summary.unchanged += len(finished.results) - finished.annotated
         # A store is fastest with much at once.
         if self._held_triples >= BATCH_TRIPLES or time.monotonic() - self._flushed > _HOLD_SECONDS:
             self.flush(summary)

@@ -3,7 +3,6 @@
 import logging
 import os
 import time
-from collections.abc import Callable, Sequence
 from concurrent.futures import Future
 from typing import Protocol
 
@@ -41,79 +40,63 @@ def ready(result: TaskResult) -> Pending:
     return future
 
 
-class InProcess:
-    lookahead = 0
-
-    def __init__(self, job: Job) -> None:
-        self._job = job
-
-    def submit(self, task: Task) -> Pending:
-        return ready(self._job(task))
-
-    def close(self) -> None:
-        """Nothing is running."""
-
-
-class Threads:
-    """A thread for each runner, which is the job itself or a worker process."""
-
-    def __init__(self, runners: Sequence[Callable[[Task], TaskResult]]) -> None:
-        self.lookahead = 2 * len(runners)
-        self._runners = runners
-        self._idle = list(runners)
-        self._pool = ThreadPool(len(runners))
-
-    def submit(self, task: Task) -> Pending:
-        return self._pool.submit(self._run, task)
-
-    def close(self) -> None:
-        self._pool.close()
-        for runner in self._runners:
-            if isinstance(runner, WorkerProcess):
-                runner.close()
-
-    def _run(self, task: Task) -> TaskResult:
-        runner = self._idle.pop()
-        try:
-            return runner(task)
-        finally:
-            self._idle.append(runner)
-
-
-class Adaptive:
+class LocalExecutor:
     """Works in this process, and starts worker processes once the rest of the input will pay for them."""
 
-    def __init__(self, job: Job, workers: int | None, total: int | None) -> None:
+    def __init__(self, job: Job, workers: int | None, total: int | None = None) -> None:
         self._job = job
         self._workers = workers
         self._total = total  # what `Piece.reached` comes to
-        self._executor: Executor = InProcess(job)
+        self._processes: list[WorkerProcess] = []
+        self._idle: list[WorkerProcess] = []
+        self._pool = ThreadPool(0)  # a thread for each process, to wait for it
+        self._waiting = ThreadPool(0)  # PDFs that only wait for GROBID need more threads than cores, and no processes
+        if job.reading.grobid and not workers:
+            from kw2rdf.readers.papers.pdf.grobid import CONCURRENT_REQUESTS
+
+            self._waiting = ThreadPool(CONCURRENT_REQUESTS)
         self._first: Piece | None = None
         self._seconds = 0.0
 
     @property
     def lookahead(self) -> int:
-        return self._executor.lookahead
+        return 2 * max(self._pool.size, self._waiting.size)
 
     def submit(self, task: Task) -> Pending:
+        if self._waiting.size and task.piece.is_slow_to_read:
+            return self._waiting.submit(self._job, task)
         count = self._workers or _usable_cores()
-        if not self.lookahead and count > 1 and self._workers_pay(task.piece):
-            self._grow(count)
+        if not self._processes and count > 1 and self._workers_pay(task.piece):
+            self._start_processes(count)
+        if self._processes:
+            return self._pool.submit(self._run_in_process, task)
         start = time.monotonic()
-        pending = self._executor.submit(task)
+        result = self._job(task)
         self._seconds += time.monotonic() - start
-        return pending
+        return ready(result)
 
     def close(self) -> None:
-        self._executor.close()
+        self._waiting.close()
+        self._pool.close()
+        for process in self._processes:
+            process.close()
 
-    def _grow(self, count: int) -> None:
+    def _start_processes(self, count: int) -> None:
         try:
             job = self._job.pickled()
-            self._executor = Threads([WorkerProcess(job) for _ in range(count)])
         except UsageError as error:
             logger.warning("%s, so one process does all the work", error)
             self._workers = 1
+        else:
+            self._processes = [WorkerProcess(job) for _ in range(count)]
+            self._idle, self._pool = list(self._processes), ThreadPool(count)
+
+    def _run_in_process(self, task: Task) -> TaskResult:
+        process = self._idle.pop()
+        try:
+            return process(task)
+        finally:
+            self._idle.append(process)
 
     def _workers_pay(self, piece: Piece) -> bool:
         self._first = self._first or piece
@@ -122,25 +105,6 @@ class Adaptive:
             return piece is not self._first or 0 < share < 0.5
         to_come = self._seconds * (1 - share) / share if share else 0
         return to_come > _PAYING_SECONDS or (self._seconds > _PAYING_SECONDS and share < 0.9)
-
-
-class PdfsApart:
-    """PDFs that only wait for a server need more threads than there are cores, and no processes."""
-
-    def __init__(self, pdfs: Executor, others: Executor) -> None:
-        self._pdfs = pdfs
-        self._others = others
-
-    @property
-    def lookahead(self) -> int:
-        return max(self._pdfs.lookahead, self._others.lookahead)
-
-    def submit(self, task: Task) -> Pending:
-        return (self._pdfs if task.piece.is_slow_to_read else self._others).submit(task)
-
-    def close(self) -> None:
-        self._pdfs.close()
-        self._others.close()
 
 
 def _usable_cores() -> int:

@@ -3,11 +3,11 @@
 import shlex
 import sys
 from collections import deque
-from contextlib import ExitStack
+from contextlib import AbstractContextManager, ExitStack
 from datetime import timedelta
 from pathlib import Path
 from types import TracebackType
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING
 
 from kw2rdf.batch import Observer, Summary
 from kw2rdf.cli.display.console import complain, say
@@ -22,7 +22,7 @@ _LINE_EVERY_SECONDS = 10
 _RATE_OVER_SECONDS = 30
 
 
-class RunReport(Observer):
+class RunReport(Observer, AbstractContextManager["RunReport"]):
     """Progress is a bar on a terminal, and now and then a line in a log."""
 
     def __init__(self, failures: Path | None, total: int | None, *, has_destination: bool) -> None:
@@ -36,9 +36,6 @@ class RunReport(Observer):
         self._resources = ExitStack()
         self._samples = deque([(0.0, 0, 0.0)])  # seconds, papers and share
         self._last_line = 0.0
-
-    def __enter__(self) -> Self:
-        return self
 
     def __exit__(self, kind: type | None, error: BaseException | None, traceback: TracebackType | None) -> None:
         self._resources.close()
