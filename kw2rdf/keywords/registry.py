@@ -1,6 +1,7 @@
 """Finding a keyword method by its name."""
 
 from importlib import import_module
+from operator import attrgetter
 
 from kw2rdf.errors import ModelError
 from kw2rdf.keywords.method import Method
@@ -25,22 +26,18 @@ def method_names() -> list[str]:
 
 def method_class(name: str) -> type[Method]:
     """Import a method. Raises `ModelError` if there is none of that name."""
-    if name not in _BUILT_IN:
-        return _installed_method(name)
-    module, attribute = _BUILT_IN[name]
-    found: type[Method] = getattr(import_module(module), attribute)
-    return found
-
-
-def _installed_method(name: str) -> type[Method]:
-    from importlib.metadata import entry_points
-
-    installed = entry_points(group=ENTRY_POINT_GROUP)
-    if name not in installed.names:
-        known = ", ".join(method_names())
-        raise ModelError(f"there is no method '{name}'; choose one of {known}, or install the package that adds it")
+    module, attribute = _BUILT_IN.get(name) or _installed(name)
     try:
-        found: type[Method] = installed[name].load()
+        found: type[Method] = attrgetter(attribute)(import_module(module))
     except (ImportError, AttributeError) as error:
         raise ModelError(f"the method '{name}' cannot be loaded ({error}); reinstall its package") from error
     return found
+
+
+def _installed(name: str) -> tuple[str, str]:
+    from importlib.metadata import entry_points
+
+    for entry in entry_points(group=ENTRY_POINT_GROUP, name=name):
+        return entry.module, entry.attr
+    known = ", ".join(method_names())
+    raise ModelError(f"there is no method '{name}'; choose one of {known}, or install the package that adds it")

@@ -49,13 +49,9 @@ def _long_form(tokens: Tokens, acronym: int, last: int) -> Definition | None:
             continue
         phrase = text[starts[at] - starts[0] :].lower()
         initials = phrase[0] + initials
-        if phrase[0] == letters[0] and len(phrase) > len(letters) + 1 and _has_in_order(phrase, letters):
+        rest = iter(phrase)  # consumed by each search, so the letters must come in order
+        if phrase[0] == letters[0] and len(phrase) > len(letters) + 1 and all(letter in rest for letter in letters):
             if initials == letters:
                 return Definition(acronym, window.start + at, last)
             best = best or Definition(acronym, window.start + at, last)
     return best
-
-
-def _has_in_order(phrase: str, letters: str) -> bool:
-    remaining = iter(phrase)
-    return all(letter in remaining for letter in letters)

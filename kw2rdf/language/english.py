@@ -101,17 +101,14 @@ class English(Analyser):
         found |= {_COMPOUND.sub(r"\g<0> ", text), _OPEN_COMPOUND.sub(r"\1", text), text.replace(" & ", " and ")}
         if not text.isascii():  # English often drops the accents of borrowed words
             found.add(_ACCENTS.sub("", unicodedata.normalize("NFD", text)))
-        for spelling in tuple(found):
-            found.update(map(" ".join, zip(*map(_american_and_british, spelling.split()), strict=True)))
-        return found
+        words = [spelling.split() for spelling in found]
+        return found | {
+            " ".join([_respelt(word, british) for word in own]) for own in words for british in (False, True) if own
+        }
 
 
-@lru_cache(maxsize=100_000)
-def _american_and_british(word: str) -> tuple[str, str]:
-    return _respelt(word, to_british=False), _respelt(word, to_british=True)
-
-
-def _respelt(word: str, *, to_british: bool) -> str:
+@lru_cache(maxsize=200_000)
+def _respelt(word: str, to_british: bool) -> str:
     for before, british, american, after in _SPELLINGS:
         old, new = (american, british) if to_british else (british, american)
         if old in word:

@@ -8,7 +8,7 @@ import re
 import struct
 import unicodedata
 import zlib
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from hashlib import blake2b
@@ -46,13 +46,12 @@ _RECORD = np.dtype(
 )
 _pack = struct.Struct("<16sHHH").pack  # the stem and the form together, and no gap yet
 _NO_GAP, _ONE_SPACE = b"\0\0", b"\1\0"
-_HASHER = blake2b(digest_size=8)
 
 _PIECES = re.compile(rf"{WORD} | [-‐]\r?\n | -{{2,200}} | \n\s{{0,200}}\n | .", re.VERBOSE | re.DOTALL)
 _JOINERS = "-‐‑–/"
 _KEPT_BREAK = re.compile(r"(\n(?:(?<=[-‐\u00ad\r\n]\n)|(?=\n)))")  # in a broken word, or at a blank line
 _CACHE_SIZE = 150_000
-_LONGEST_CACHED = 60
+_LONGEST_PLAIN_WORD = 60
 
 
 def has_any(flags: NDArray[np.uint16], wanted: int) -> NDArray[np.bool_]:
@@ -132,23 +131,6 @@ def _unwrapped(text: str) -> str:
     return "".join(stretches)
 
 
-class _Cache(dict[str, bytes]):
-    """Bounded, and twice as quick to read as `lru_cache`."""
-
-    __slots__ = ("_compute",)
-
-    def __init__(self, compute: Callable[[str], bytes]) -> None:
-        self._compute = compute
-
-    def __missing__(self, key: str) -> bytes:
-        value = self._compute(key)
-        if len(key) <= _LONGEST_CACHED:
-            if len(self) >= _CACHE_SIZE:
-                self.clear()
-            self[key] = value
-        return value
-
-
 class _Tokenizer:
     """Makes the records of one language."""
 
@@ -158,20 +140,20 @@ class _Tokenizer:
             **{word: MAYBE_FOREIGN if word in AMBIGUOUS else FOREIGN for word in foreign_stop_words(analyser.language)},
             **dict.fromkeys([*analyser.stop_words, *analyser.elisions], STOP),
         }
-        self._keys = _Cache(self._stem_and_form)
-        self._pieces = _Cache(self._piece)
+        self._keys = lru_cache(_CACHE_SIZE)(self._stem_and_form)
+        self._pieces = lru_cache(_CACHE_SIZE)(self._piece)
         self.chunks = ChunkTable(self._chunk, _RECORD)
 
     def _chunk(self, chunk: str) -> bytes:
         # Most chunks are one word, perhaps with a mark after it. Sparing them the pattern takes an eighth off the time
         # to tokenise the 3,772 ACM dev abstracts from a cold cache.
-        if len(chunk) <= _LONGEST_CACHED:
+        if len(chunk) <= _LONGEST_PLAIN_WORD:
             if chunk.isalnum():
-                return self._pieces[chunk] + _ONE_SPACE
+                return self._pieces(chunk) + _ONE_SPACE
             if (word := chunk[:-1]).isalnum() and chunk[-1] in ",.;:)":
-                return self._pieces[word] + _NO_GAP + self._pieces[chunk[-1]] + _ONE_SPACE
+                return self._pieces(word) + _NO_GAP + self._pieces(chunk[-1]) + _ONE_SPACE
         pieces = _PIECES.findall(chunk) or [""]
-        records = [self._pieces[piece] for piece in pieces]
+        records = [self._pieces(piece) for piece in pieces]
         for at in range(1, len(pieces) - 1):
             if pieces[at][0] in _JOINERS and _joins(pieces[at - 1], pieces[at], pieces[at + 1]):
                 records[at] = _pack(b"", _HYPHEN, 0, len(pieces[at]))
@@ -206,7 +188,7 @@ class _Tokenizer:
         elif (self._script != "LATIN" or not word.isascii()) and self._is_in_other_script(folded):
             flags |= FOREIGN
         ending = zlib.crc32(folded[-3:].encode()) % ENDINGS
-        return _pack(self._keys[form], flags, ending, len(word))
+        return _pack(self._keys(form), flags, ending, len(word))
 
     def _stem_and_form(self, form: str) -> bytes:
         stem, key = self._stem(form), _hash(form)
@@ -226,10 +208,13 @@ def _joins(before: str, mark: str, after: str) -> bool:
     return len(mark.rstrip()) == 1 and before[0].isalnum() and after[0].isalnum()
 
 
+def word_key(word: str) -> np.uint64:
+    """What `Tokens.forms` has for a case-folded word in the singular."""
+    return np.uint64(int.from_bytes(_hash(word), "little"))
+
+
 def _hash(text: str) -> bytes:
-    hasher = _HASHER.copy()  # quicker than setting one up
-    hasher.update(text.encode("utf-8", "replace"))
-    return hasher.digest()
+    return blake2b(text.encode("utf-8", "replace"), digest_size=8).digest()
 
 
 _tokenizer = lru_cache(maxsize=40)(_Tokenizer)

@@ -1,22 +1,21 @@
 """The phrases of a batch that could be keywords."""
 
-from functools import cache
-
 import numpy as np
 
 from kw2rdf.keywords.cascade.counts import Mask, Values
 from kw2rdf.keywords.cascade.words import BEGINS, ENDS, WITHIN, BatchWords
 from kw2rdf.language.batch import ABSTRACT, TITLE
-from kw2rdf.language.tokens import JOINED, LETTER, NUMBER, PUNCTUATION, STOP, tokenize
+from kw2rdf.language.tokens import JOINED, LETTER, NUMBER, PUNCTUATION, STOP, word_key
 from kw2rdf.support.keys import Indices, Keys, extend, group, in_document
 
 LONGEST = 4
 # Words that take such a place in a keyword less often than this are not tried there.
 _LEAST_EDGE_RATE = np.log(0.002)
 _LEAST_INNER_RATE = np.log(0.001)
+_ET = word_key("et")
 
 
-class Candidates:
+class CandidatePhrases:
     """Each document's distinct phrases, in order of document and then of key, and their mentions."""
 
     def __init__(self, words: BatchWords, rates: Values) -> None:
@@ -68,7 +67,7 @@ def _mentions(words: BatchWords, rates: Values) -> tuple[Indices, Indices, Keys]
     may_begin |= joined_after & ~joined_before & words.has(STOP | NUMBER | LETTER)
     may_end = (words.is_content | joined_before & ~joined_after) & (rates[:, ENDS] > _LEAST_EDGE_RATE)
     may_pass = ~words.has(PUNCTUATION) & ((rates[:, WITHIN] > _LEAST_INNER_RATE) | joined_before)
-    may_end[:-1] &= tokens.forms[1:] != _et()  # a cited author
+    may_end[:-1] &= tokens.forms[1:] != _ET  # a cited author
     may_stand_alone = may_end & words.is_content & ~words.has(NUMBER | LETTER)
 
     firsts = may_begin.nonzero()[0]
@@ -84,8 +83,3 @@ def _mentions(words: BatchWords, rates: Values) -> tuple[Indices, Indices, Keys]
         found_keys.append(keys.take(ended))
     lengths = np.arange(1, LONGEST + 1).repeat([len(found) for found in found_firsts])
     return np.concatenate(found_firsts), lengths, np.concatenate(found_keys)
-
-
-@cache
-def _et() -> np.uint64:
-    return np.uint64(tokenize(["et"]).forms[1])

@@ -1,7 +1,7 @@
 """The keyword database: all that the rankers know of words and phrases beyond the document in hand."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from functools import cached_property
 
 import numpy as np
@@ -54,7 +54,7 @@ class KnownKeywords:
 
 
 @dataclass(frozen=True)
-class Associations:
+class CuePairs:
     """Pairs of a phrase, the cue, and a known keyword that documents with that phrase chose. In order of cue."""
 
     sizes: NDArray[np.uint8]  # the number of pairs of each row of the phrase table, and a spare zero
@@ -62,13 +62,13 @@ class Associations:
     counts: NDArray[np.unsignedinteger]  # a document counts twice if the cue is prominent in it
 
     @staticmethod
-    def of(pairs: Counts, phrases: Counts, known: KnownKeywords) -> "Associations":
+    def of(pairs: Counts, phrases: Counts, known: KnownKeywords) -> "CuePairs":
         sizes = np.bincount(find_cues(pairs.keys, phrases.keys), minlength=len(phrases.keys) + 1)
         keywords, counts = (
             values.astype(np.min_scalar_type(int(values.max(initial=0))))
             for values in (find_keywords(pairs.keys, known.keys), pairs.values[0])
         )
-        return Associations(sizes.astype(np.uint8), keywords, counts)
+        return CuePairs(sizes.astype(np.uint8), keywords, counts)
 
     @cached_property
     def starts(self) -> Indices:
@@ -80,7 +80,7 @@ class KeywordDatabase:
     words: Counts
     phrases: Counts
     known: KnownKeywords
-    associations: Associations
+    associations: CuePairs
 
     @cached_property
     def word_rates(self) -> WordRates:
@@ -92,15 +92,9 @@ class KeywordDatabase:
         return Counts.summed(pair_keys(cues, self.known.keys[self.associations.keywords]), [self.associations.counts])
 
     def state(self) -> State:
-        known, associations = self.known, self.associations
-        return State.join(
-            {
-                "words": State(arrays={"keys": self.words.keys, "values": self.words.values}),
-                "phrases": State(arrays={"keys": self.phrases.keys, "values": self.phrases.values}),
-                "known": State({"texts": list(known.texts)}, {"keys": known.keys, "stems": known.stems}),
-                "associations": State(arrays={n: getattr(associations, n) for n in ("sizes", "keywords", "counts")}),
-            }
-        )
+        tables = {name: State(arrays=asdict(getattr(self, name))) for name in ("words", "phrases", "associations")}
+        known = State({"texts": list(self.known.texts)}, {"keys": self.known.keys, "stems": self.known.stems})
+        return State.join({**tables, "known": known})
 
     @staticmethod
     def from_state(state: State) -> "KeywordDatabase":
@@ -109,5 +103,5 @@ class KeywordDatabase:
             Counts(**state.part("words").arrays),
             Counts(**state.part("phrases").arrays),
             KnownKeywords(**known.arrays, texts=known.settings["texts"]),
-            Associations(**state.part("associations").arrays),
+            CuePairs(**state.part("associations").arrays),
         )

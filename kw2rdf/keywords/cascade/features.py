@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from kw2rdf.keywords.cascade.candidates import LONGEST, Candidates
+from kw2rdf.keywords.cascade.candidates import LONGEST, CandidatePhrases
 from kw2rdf.keywords.cascade.counts import Mask, Values
 from kw2rdf.keywords.cascade.database import CHOSEN, CHOSEN_PRESENT, CHOSEN_PROMINENT, LEAST_KNOWN, PRESENT, PROMINENT
 from kw2rdf.keywords.cascade.words import (
@@ -36,7 +36,7 @@ def log(values: NDArray[Any], offset: float = 1.0) -> Values:
     return logarithms
 
 
-def first_features(candidates: Candidates, ids: Indices, counts: Values) -> Features:
+def first_features(candidates: CandidatePhrases, ids: Indices, counts: Values) -> Features:
     """What is cheap enough to work out for all the candidates `ids`, whose rows of the phrase table are `counts`."""
     words, rates = candidates.words, candidates.rates
     firsts, lengths, mentions = candidates.firsts.take(ids), candidates.lengths.take(ids), candidates.counts.take(ids)
@@ -66,7 +66,7 @@ def first_features(candidates: Candidates, ids: Indices, counts: Values) -> Feat
 class CandidateMentions:
     """The mentions of some candidates, for sums and means over them."""
 
-    def __init__(self, candidates: Candidates, ids: Indices) -> None:
+    def __init__(self, candidates: CandidatePhrases, ids: Indices) -> None:
         rows = np.full(len(candidates) + 1, -1)  # one more, so that the id -1 (no candidate) gets the row -1
         rows[ids] = np.arange(len(ids))
         self.candidate_rows = rows
@@ -90,7 +90,7 @@ class CandidateMentions:
         return found
 
 
-def mention_features(candidates: Candidates, ids: Indices, mentions: CandidateMentions) -> Features:
+def mention_features(candidates: CandidatePhrases, ids: Indices, mentions: CandidateMentions) -> Features:
     """Where the phrase stands, and between which words."""
     words, rates = candidates.words, candidates.rates
     firsts, lasts = mentions.firsts, mentions.lasts
@@ -133,7 +133,7 @@ def mention_features(candidates: Candidates, ids: Indices, mentions: CandidateMe
     }
 
 
-def word_features(candidates: Candidates, ids: Indices, counts: Values) -> Features:
+def word_features(candidates: CandidatePhrases, ids: Indices, counts: Values) -> Features:
     """What is known of the phrase and its words."""
     words = candidates.words
     lengths = candidates.lengths.take(ids)
@@ -182,7 +182,7 @@ _STRETCHES = np.arange(LONGEST + 1).cumsum() - 1
 
 
 def rival_features(
-    candidates: Candidates, ids: Indices, mentions: CandidateMentions, scores: Values, places: Indices
+    candidates: CandidatePhrases, ids: Indices, mentions: CandidateMentions, scores: Values, places: Indices
 ) -> Features:
     """How the phrase stands among the others of the shortlist, by their first scores and places."""
     lengths, documents = candidates.lengths.take(ids), candidates.documents.take(ids)
@@ -222,7 +222,7 @@ def rival_features(
     }
 
 
-def acronym_pairs(candidates: Candidates) -> tuple[Indices, Indices]:
+def acronym_pairs(candidates: CandidatePhrases) -> tuple[Indices, Indices]:
     """The candidates that are a defined acronym, and those that are its long form; -1 where one is no candidate."""
     if not (definitions := candidates.words.batch.acronyms):
         return np.zeros(0, np.intp), np.zeros(0, np.intp)
@@ -231,7 +231,7 @@ def acronym_pairs(candidates: Candidates) -> tuple[Indices, Indices]:
     return candidates.at(acronyms, np.ones_like(acronyms)), candidates.at(firsts, lengths * (lengths <= LONGEST))
 
 
-def acronym_features(candidates: Candidates, ids: Indices, pairs: tuple[Indices, Indices]) -> Features:
+def acronym_features(candidates: CandidatePhrases, ids: Indices, pairs: tuple[Indices, Indices]) -> Features:
     acronyms, long_forms = pairs
     is_acronym, borrowed = np.zeros((2, len(candidates) + 1), np.float32)
     is_acronym[acronyms] = 1

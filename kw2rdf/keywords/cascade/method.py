@@ -14,7 +14,7 @@ from kw2rdf.errors import ModelError, UsageError
 from kw2rdf.keywords.cascade.counts import Values
 from kw2rdf.keywords.cascade.database import KeywordDatabase
 from kw2rdf.keywords.cascade.rankers import StageRanker, StageRankers
-from kw2rdf.keywords.cascade.stages import CandidatePool, Rows, Shortlist
+from kw2rdf.keywords.cascade.stages import CandidatePool, PhraseRows, PhraseShortlist
 from kw2rdf.keywords.cascade.wording.keywords import keywords
 from kw2rdf.keywords.cascade.words import EXTENTS
 from kw2rdf.keywords.method import TrainingSettings
@@ -62,7 +62,7 @@ class Cascade:
         pool = CandidatePool(batch, self.database)
         extents = pool.words.extents
         first, of_present, of_absent = zip(*self.rankers, strict=True)
-        shortlist = Shortlist(pool, _probabilities(first, pool.rows, extents))
+        shortlist = PhraseShortlist(pool, _probabilities(first, pool.rows, extents))
         present = _probabilities(of_present, shortlist.present, extents)
         absent = _probabilities(of_absent, shortlist.absent, extents)
         return keywords(pool, shortlist, present, absent, limit=limit, threshold=threshold, evidence=evidence)
@@ -109,7 +109,7 @@ def _new_papers(documents: Sequence[Document], earlier: Cascade | None) -> dict[
     return papers
 
 
-def _probabilities(rankers: Sequence[StageRanker], rows: Rows, extents: Indices) -> Values:
+def _probabilities(rankers: Sequence[StageRanker], rows: PhraseRows, extents: Indices) -> Values:
     """Each row's probability, from the ranker for its document's extent."""
     distinct = set(extents.tolist())
     if len(distinct) == 1:

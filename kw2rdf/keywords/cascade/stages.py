@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from kw2rdf.keywords.cascade.candidates import Candidates
+from kw2rdf.keywords.cascade.candidates import CandidatePhrases
 from kw2rdf.keywords.cascade.counts import Values
 from kw2rdf.keywords.cascade.database import CHOSEN, KeywordDatabase
 from kw2rdf.keywords.cascade.features import (
@@ -30,7 +30,7 @@ _CUES = 24  # the best phrases, which vote
 
 
 @dataclass(frozen=True, slots=True)
-class Rows:
+class PhraseRows:
     """Phrases for a ranker to score, in order of document."""
 
     ids: Indices  # among the candidates or, if absent from the text, among the known keywords
@@ -40,8 +40,8 @@ class Rows:
     names: tuple[str, ...]  # of the features
 
     @staticmethod
-    def of(ids: Indices, keys: Keys, documents: Indices, features: Features) -> "Rows":
-        return Rows(ids, keys, documents, np.array(list(features.values()), np.float32), tuple(features))
+    def of(ids: Indices, keys: Keys, documents: Indices, features: Features) -> "PhraseRows":
+        return PhraseRows(ids, keys, documents, np.array(list(features.values()), np.float32), tuple(features))
 
 
 class CandidatePool:
@@ -50,7 +50,7 @@ class CandidatePool:
     def __init__(self, batch: Batch, database: KeywordDatabase) -> None:
         self.database = database
         self.words = BatchWords(batch)
-        self.candidates = candidates = Candidates(self.words, database.word_rates.of(self.words.keys))
+        self.candidates = candidates = CandidatePhrases(self.words, database.word_rates.of(self.words.keys))
         self.acronyms = acronym_pairs(candidates)
 
         # In the body of a paper a phrase needs three mentions, or fewer if it is a common keyword or has an acronym.
@@ -63,10 +63,10 @@ class CandidatePool:
         ids = is_worthwhile.nonzero()[0]
         self.counts = counts.T.take(ids, axis=0).T
         features = first_features(candidates, ids, self.counts)
-        self.rows = Rows.of(ids, candidates.keys.take(ids), candidates.documents.take(ids), features)
+        self.rows = PhraseRows.of(ids, candidates.keys.take(ids), candidates.documents.take(ids), features)
 
 
-class Shortlist:
+class PhraseShortlist:
     """The candidates with the best first scores, and the absent keywords that they suggest."""
 
     def __init__(self, pool: CandidatePool, first_scores: Values) -> None:
@@ -87,18 +87,18 @@ class Shortlist:
             **acronym_features(candidates, ids, pool.acronyms),
             **votes.present_features(ids),
         }
-        self.present = Rows.of(ids, rows.keys.take(kept), rows.documents.take(kept), features)
+        self.present = PhraseRows.of(ids, rows.keys.take(kept), rows.documents.take(kept), features)
         self.is_fragment = are_fragments(features)
 
         pairs, absent_places = votes.absent(_ABSENT.take(pool.words.extents))
         keywords = votes.keywords.take(pairs)
         keys, documents = pool.database.known.keys.take(keywords), votes.documents.take(pairs)
-        self.absent = Rows.of(
+        self.absent = PhraseRows.of(
             keywords, keys, documents, votes.absent_features(pairs, absent_places, _strengths(candidates, ids, scores))
         )
 
 
-def _strengths(candidates: Candidates, ids: Indices, scores: Values) -> Values:
+def _strengths(candidates: CandidatePhrases, ids: Indices, scores: Values) -> Values:
     """For each stem of each document, the best score of a phrase that begins or ends with it."""
     stem_ids = candidates.words.stem_ids
     strengths = np.zeros(len(candidates.words.stem_counts), np.float32)

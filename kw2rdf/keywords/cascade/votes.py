@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from kw2rdf.keywords.cascade.candidates import Candidates
+from kw2rdf.keywords.cascade.candidates import CandidatePhrases
 from kw2rdf.keywords.cascade.counts import Values
 from kw2rdf.keywords.cascade.database import CHOSEN, CHOSEN_PRESENT, PRESENT, PROMINENT, KeywordDatabase, vote_chances
 from kw2rdf.keywords.cascade.features import Features, log
@@ -15,7 +15,7 @@ class Votes:
     """Each pair of a document and a known keyword that some of its phrases, the cues, vote for."""
 
     def __init__(
-        self, database: KeywordDatabase, entries: Indices, candidates: Candidates, cues: Indices, scores: Values
+        self, database: KeywordDatabase, entries: Indices, candidates: CandidatePhrases, cues: Indices, scores: Values
     ) -> None:
         """`entries` are the cues' places in the phrase table."""
         self._database, self._candidates = database, candidates

@@ -34,6 +34,7 @@ _EXTENT_LIMITS = np.array([_LONGEST_TITLE, _LONGEST_ABSTRACT])
 _OPENING_TOKENS = 200
 _SHAPES = 2 * ENDINGS  # a word's ending, and whether it is an acronym
 _SHAPE_BITS: Keys = constant(_SHAPES - 1, np.uint64)
+ACRONYM_BIT = np.uint64(ENDINGS)  # of a key in the word table
 _PRIOR_WEIGHT = 3.0
 
 
@@ -127,8 +128,3 @@ class WordRates:
         shapes = (keys & _SHAPE_BITS).view(np.intp)
         rates: Values = self._rates.take(np.where(rows < 0, len(self._counts.keys) + shapes, rows), axis=0)
         return rates
-
-
-def as_acronyms(keys: Keys) -> Keys:
-    """The keys that these words have when they are written in capitals."""
-    return keys | np.uint64(ENDINGS)

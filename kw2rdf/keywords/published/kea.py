@@ -10,17 +10,8 @@ from typing import ClassVar, Self
 import numpy as np
 
 from kw2rdf.document import Document
-from kw2rdf.keywords.method import TrainingSettings
-from kw2rdf.keywords.options import read_options
 from kw2rdf.keywords.published.phrases import Phrases, batches, content_words, word_positions
-from kw2rdf.keywords.published.ranking import (
-    CalibratedMethod,
-    Ranking,
-    calibrate,
-    check_both_classes,
-    check_new_model,
-    hold_out,
-)
+from kw2rdf.keywords.published.ranking import CalibratedMethod, Ranking, check_both_classes
 from kw2rdf.language.batch import Batch
 from kw2rdf.learners.bayes import NaiveBayes
 from kw2rdf.learners.kernel import Floats, Numbers
@@ -80,7 +71,7 @@ class KeaRanker:
     bayes: NaiveBayes
 
     @classmethod
-    def fit(cls, documents: Sequence[Document], language: str, progress: Progress) -> Self:
+    def fit(cls, documents: Sequence[Document], language: str, options: dict[str, str], progress: Progress) -> Self:
         all_keys, rows = [], []
         for batch in batches(documents, language, "Counting phrases", progress):
             found = KeaCandidates(batch)
@@ -128,11 +119,3 @@ def _without_subphrases(phrases: Phrases, ranked: Indices, limit: int) -> list[i
 class Kea(CalibratedMethod[KeaRanker]):
     name: ClassVar[str] = "kea"
     ranker_class = KeaRanker
-
-    @classmethod
-    def train(cls, documents: Sequence[Document], settings: TrainingSettings, progress: Progress) -> Self:
-        check_new_model(settings, cls.name)
-        read_options(settings.options, cls.name, {})
-        learning, held_out = hold_out(documents)
-        ranker = KeaRanker.fit(learning, settings.language, progress)
-        return cls(ranker, *calibrate(ranker, held_out, settings.language, progress))

@@ -9,8 +9,9 @@ from numpy.typing import NDArray
 
 from kw2rdf.annotation import Keyword
 from kw2rdf.document import Document
+from kw2rdf.keywords.gold import Gold
 from kw2rdf.language.batch import TITLE, Batch, batched
-from kw2rdf.language.tokens import ACRONYM, CAPITAL, LETTER, NUMBER, PUNCTUATION, SENTENCE_END, STOP, Tokens, tokenize
+from kw2rdf.language.tokens import ACRONYM, CAPITAL, LETTER, NUMBER, PUNCTUATION, SENTENCE_END, STOP, Tokens
 from kw2rdf.support.keys import Indices, Keys, extend, in_document, run_starts
 from kw2rdf.support.progress import Progress
 
@@ -28,13 +29,6 @@ def batches(documents: Sequence[Document], language: str, stage: str, progress: 
         yield Batch(group, language)
         done += len(group)
         progress(stage, done, len(documents))
-
-
-def keyword_keys(documents: Sequence[Document], language: str) -> tuple[Indices, Keys, Indices]:
-    """The documents' own keywords: whose each is, its key and its number of words."""
-    tokens = tokenize([keyword for document in documents for keyword in document.keywords], language)
-    owners = np.arange(len(documents)).repeat([len(document.keywords) for document in documents])
-    return owners, *tokens.text_keys(tokens.stems)
 
 
 def content_words(tokens: Tokens) -> Mask:
@@ -74,8 +68,7 @@ class Phrases:
     @cached_property
     def given(self) -> Mask:
         """Which phrases are among their document's own keywords."""
-        owners, keys, _ = keyword_keys(self.batch.documents, self.batch.language)
-        return np.isin(in_document(self.keys, self.documents), in_document(keys, owners))
+        return Gold(self.batch.documents, self.batch.language).has(self.keys, self.documents)
 
     @cached_property
     def proper_names(self) -> Mask:

@@ -1,6 +1,6 @@
 """What the published methods do alike: rank phrases by a learner's score, and turn that into a probability."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import ClassVar, Protocol, Self, TypeVar, cast
 
@@ -10,6 +10,7 @@ from kw2rdf.annotation import Keyword
 from kw2rdf.document import Document
 from kw2rdf.errors import ModelError, UsageError
 from kw2rdf.keywords.method import TrainingSettings
+from kw2rdf.keywords.options import read_options
 from kw2rdf.keywords.published.phrases import Mask, Phrases, batches
 from kw2rdf.language.batch import Batch
 from kw2rdf.learners.calibration import Calibrator
@@ -29,6 +30,9 @@ class Ranking:
 
 
 class PhraseRanker(Protocol):
+    @classmethod
+    def fit(cls, documents: Sequence[Document], language: str, options: dict[str, str], progress: Progress) -> Self: ...
+
     def rank(self, batch: Batch, limit: int) -> Ranking: ...
 
     def state(self) -> State: ...
@@ -42,11 +46,22 @@ R = TypeVar("R", bound=PhraseRanker)
 
 @dataclass(frozen=True)
 class CalibratedMethod(CalibratedRanker[R]):
-    """A method that consists of a ranker and its calibration. A subclass adds its name and its training."""
+    """A method that consists of a ranker and its calibration."""
 
+    name: ClassVar[str]
     ranker_class: ClassVar[type[PhraseRanker]]
+    known_options: ClassVar[Mapping[str, Sequence[str] | float]] = {}
 
     threshold: float
+
+    @classmethod
+    def train(cls, documents: Sequence[Document], settings: TrainingSettings, progress: Progress) -> Self:
+        if settings.start_from is not None:
+            raise UsageError(f"the method {cls.name} cannot adapt a trained model; train it from scratch")
+        options = read_options(settings.options, cls.name, cls.known_options)
+        learning, held_out = hold_out(documents)
+        ranker = cls.ranker_class.fit(learning, settings.language, options, progress)
+        return cls(cast(R, ranker), *calibrate(ranker, held_out, settings.language, progress))
 
     def select(self, batch: Batch, *, limit: int, threshold: float, evidence: bool) -> list[list[Keyword]]:
         ranking = self.learner.rank(batch, limit)
@@ -89,11 +104,6 @@ def calibrate(
     calibrator = Calibrator.fit(scores, right)
     f1 = right.cumsum() / (np.arange(1, len(right) + 1) + sum(len(document.keywords) for document in documents))
     return calibrator, float(calibrator.predict(scores).round(3)[f1.argmax()])
-
-
-def check_new_model(settings: TrainingSettings, method: str) -> None:
-    if settings.start_from is not None:
-        raise UsageError(f"the method {method} cannot adapt a trained model; train it from scratch")
 
 
 def check_both_classes(positive: Mask, method: str) -> None:

@@ -11,18 +11,12 @@ from typing import ClassVar, Self
 import numpy as np
 
 from kw2rdf.document import Document
-from kw2rdf.errors import ModelError
+from kw2rdf.errors import ModelError, UsageError
+from kw2rdf.keywords.gold import Gold
 from kw2rdf.keywords.method import TrainingSettings
 from kw2rdf.keywords.options import read_options
-from kw2rdf.keywords.published.phrases import Mask, Phrases, batches, keyword_keys
-from kw2rdf.keywords.published.ranking import (
-    CalibratedMethod,
-    Ranking,
-    calibrate,
-    check_both_classes,
-    check_new_model,
-    hold_out,
-)
+from kw2rdf.keywords.published.phrases import Mask, Phrases, batches
+from kw2rdf.keywords.published.ranking import CalibratedMethod, Ranking, calibrate, check_both_classes, hold_out
 from kw2rdf.language.batch import ABSTRACT, BODY, CONCLUSION, INTRODUCTION, TITLE, Batch
 from kw2rdf.language.tokens import ACRONYM, LETTER, NUMBER, STOP
 from kw2rdf.learners.dual import fit_dual
@@ -81,7 +75,7 @@ class WuDatabase:
 
     @classmethod
     def of(cls, documents: Sequence[Document], language: str) -> Self:
-        return cls(np.unique(keyword_keys(documents, language)[1]))
+        return cls(np.unique(Gold(documents, language).keys))
 
     def find(self, batch: Batch) -> tuple[Phrases, Indices]:
         """The candidates that occur, and their four counts."""
@@ -192,7 +186,8 @@ class Wu(CalibratedMethod[Classifier]):
 
     @classmethod
     def train(cls, documents: Sequence[Document], settings: TrainingSettings, progress: Progress) -> Self:
-        check_new_model(settings, cls.name)
+        if settings.start_from is not None:
+            raise UsageError("the method wu cannot adapt a trained model; train it from scratch")
         options = read_options(settings.options, cls.name, OPTIONS)
         classifier = Classifier.fit(documents, settings.language, options, progress)
         # A document's own keywords are always in the database, so only others can show how far to trust f.

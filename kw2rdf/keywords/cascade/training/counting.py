@@ -6,14 +6,14 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from kw2rdf.keywords.cascade.candidates import Candidates
-from kw2rdf.keywords.cascade.counts import Counts, Mask
+from kw2rdf.keywords.cascade.candidates import CandidatePhrases
+from kw2rdf.keywords.cascade.counts import Counts
 from kw2rdf.keywords.cascade.database import (
     CHOSEN,
     LEAST_KNOWN,
     PRESENT,
     PROMINENT,
-    Associations,
+    CuePairs,
     KeywordDatabase,
     KnownKeywords,
     find_cues,
@@ -22,9 +22,10 @@ from kw2rdf.keywords.cascade.database import (
     vote_chances,
 )
 from kw2rdf.keywords.cascade.words import DOCUMENTS, BatchWords, WordRates
+from kw2rdf.keywords.gold import Gold
 from kw2rdf.language.batch import Batch
-from kw2rdf.language.tokens import CAPITAL, tokenize
-from kw2rdf.support.keys import Indices, KeyIndex, Keys, extend, group, in_document, positions_in, ranges, ranks
+from kw2rdf.language.tokens import CAPITAL
+from kw2rdf.support.keys import KeyIndex, extend, group, in_document, positions_in, ranges, ranks
 
 _LONGEST_MARKED = 6
 _LEAST_PAIR = 2  # two documents, or one in which the cue is prominent
@@ -32,31 +33,8 @@ _PAIRS_PER_CUE = 16
 _LEAST_CHANCE = 0.01
 
 
-class Gold:
-    """The keywords that a batch's documents came with."""
-
-    def __init__(self, batch: Batch) -> None:
-        tokens = tokenize([keyword for document in batch.documents for keyword in document.keywords], batch.language)
-        owners = np.arange(len(batch.documents)).repeat([len(document.keywords) for document in batch.documents])
-        keys, _ = tokens.text_keys(tokens.stems)
-        self._local_keys, distinct = np.unique(in_document(keys, owners), return_index=True)
-        self.keys, self.documents = keys[distinct], owners[distinct]
-        self.sizes = np.bincount(self.documents, minlength=len(batch.documents))
-        words = np.concatenate([tokens.stems, ~tokens.forms])  # inverted, as a form is often its own stem
-        self._local_words = np.unique(in_document(words, np.tile(owners[tokens.text_ids], 2)))
-
-    def has(self, keys: Keys, documents: Indices) -> Mask:
-        return positions_in(self._local_keys, in_document(keys, documents)) >= 0
-
-    def has_stem(self, stems: Keys, documents: Indices) -> Mask:
-        return positions_in(self._local_words, in_document(stems, documents)) >= 0
-
-    def has_form(self, forms: Keys, documents: Indices) -> Mask:
-        return self.has_stem(~forms, documents)
-
-
 def count_words(batch: Batch) -> Counts:
-    words, gold = BatchWords(batch), Gold(batch)
+    words, gold = BatchWords(batch), Gold(batch.documents, batch.language)
     stems, documents = words.tokens.stems, words.documents
     begins, ends, within, alone = np.zeros((4, len(stems)), np.bool_)
     keys = stems
@@ -67,7 +45,7 @@ def count_words(batch: Batch) -> Counts:
         alone[firsts] |= more == 0
         keys = extend(keys[:-1], stems[more + 1 :])
     precedes, follows = np.roll(begins, -1) & ~within, np.roll(ends, 1) & ~within
-    topical, verbatim = gold.has_stem(stems, documents), gold.has_form(words.tokens.forms, documents)
+    topical, verbatim = gold.has_word(stems, documents), gold.has_word(~words.tokens.forms, documents)
     events = (begins, ends, within, alone, precedes, follows, topical, verbatim)
     _, groups = group(in_document(extend(words.keys, words.keys), documents))
     fractions = 1 / np.bincount(groups)[groups]
@@ -89,8 +67,8 @@ class PhraseCounts:
 
 def count_phrases(batch: Batch, rates: WordRates, common: KeyIndex, usage: Counter[str]) -> tuple[Counts, Counts]:
     """The batch's share of the phrase table and of the pairs. Adds to `usage` how its sentences write its keywords."""
-    words, gold = BatchWords(batch), Gold(batch)
-    candidates = Candidates(words, rates.of(words.keys))
+    words, gold = BatchWords(batch), Gold(batch.documents, batch.language)
+    candidates = CandidatePhrases(words, rates.of(words.keys))
     chosen = gold.has(candidates.keys, candidates.documents)
     present, prominent = candidates.is_present, candidates.is_prominent
     columns = np.array([present, present & chosen, prominent, prominent & chosen, np.zeros_like(chosen)])
@@ -136,7 +114,7 @@ def build_database(shares: Sequence[PhraseCounts], known: KnownKeywords) -> Keyw
 
     pairs = Counts.total([share.pairs for share in shares])
     pairs = _predictive_pairs(pairs, phrases, known, documents=words.values[DOCUMENTS].max(initial=1))
-    return KeywordDatabase(words, phrases, known, Associations.of(pairs, phrases, known))
+    return KeywordDatabase(words, phrases, known, CuePairs.of(pairs, phrases, known))
 
 
 def _predictive_pairs(pairs: Counts, phrases: Counts, known: KnownKeywords, documents: float) -> Counts:

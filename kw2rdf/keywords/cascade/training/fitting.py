@@ -1,8 +1,6 @@
 """Fitting and calibrating the ranker of one stage."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
 
 import numpy as np
 
@@ -19,40 +17,38 @@ _EARLIER_DOCUMENTS = 500  # when adapting, an earlier calibration weighs as much
 
 
 @dataclass(frozen=True, slots=True)
-class Examples:
+class StageRows:
     features: Values  # (n_features, n_rows)
     right: Mask
     documents: Indices
     keyword_counts: Indices  # by document
 
     @staticmethod
-    def joined(some: Sequence["Examples"]) -> "Examples":
+    def joined(some: list["StageRows"]) -> "StageRows":
+        """The list is emptied, as these are the largest arrays of the whole training."""
         offsets = np.cumsum([0, *(len(examples.keyword_counts) for examples in some)])
-        return Examples(
-            np.hstack([examples.features for examples in some]),
-            np.concatenate([examples.right for examples in some]),
-            np.concatenate([examples.documents + offset for examples, offset in zip(some, offsets, strict=False)]),
-            np.concatenate([examples.keyword_counts for examples in some]),
+        features = np.hstack([examples.features for examples in some])
+        columns = (
+            (own.right, own.documents + offset, own.keyword_counts) for own, offset in zip(some, offsets, strict=False)
         )
+        joined = StageRows(features, *map(np.concatenate, zip(*columns, strict=True)))
+        some.clear()
+        return joined
 
 
-class HeldOut(NamedTuple):
-    """How a ranker did on documents that it had not seen."""
-
-    probabilities: Values
-    right: Mask
-    documents: Indices
+# The probabilities of rows whose documents the ranker had not seen, which of them are right, and those documents.
+HeldOut = tuple[Values, Mask, Indices]
 
 
 def fit_ranker(
-    examples: Examples, size: KernelSize, earlier: StageRanker | None, seed: int
+    examples: StageRows, size: KernelSize, earlier: StageRanker | None, seed: int
 ) -> tuple[StageRanker, HeldOut]:
     """Fit a ranker, or a correction to an `earlier` one, and calibrate it by cross-validation over documents."""
     features, right = examples.features, examples.right
     if not right.any():
         never = Calibrator(np.zeros(1), np.zeros(1))
         ranker = earlier or StageRanker(LearntKernelSVM(), never, np.zeros((2, len(features), 1), np.float32))
-        return ranker, HeldOut(ranker.rate(features), right, examples.documents)
+        return ranker, (ranker.rate(features), right, examples.documents)
     bounds = earlier.bounds if earlier else np.array([features.min(axis=1), features.max(axis=1)])[:, :, None]
     np.clip(features, *bounds, out=features)
     start = earlier.learner if earlier else LearntKernelSVM()
@@ -68,7 +64,7 @@ def fit_ranker(
         calibrator = _blended(calibrator, earlier.calibrator, own_share(len(examples.keyword_counts)))
     probabilities = calibrator.predict(scores[held]).astype(np.float32)
     ranker = StageRanker(start.improved(features.T, right, size, seed), calibrator, bounds)
-    return ranker, HeldOut(probabilities, right[held], examples.documents[held])
+    return ranker, (probabilities, right[held], examples.documents[held])
 
 
 def own_share(documents: int) -> float:

@@ -9,11 +9,11 @@ from kw2rdf.document import Document
 from kw2rdf.errors import ModelError
 from kw2rdf.keywords.cascade.counts import Mask
 from kw2rdf.keywords.cascade.rankers import StageRankers
-from kw2rdf.keywords.cascade.stages import CandidatePool, Rows, Shortlist
-from kw2rdf.keywords.cascade.training.counting import Gold
-from kw2rdf.keywords.cascade.training.fitting import Examples, HeldOut, fit_ranker
+from kw2rdf.keywords.cascade.stages import CandidatePool, PhraseRows, PhraseShortlist
+from kw2rdf.keywords.cascade.training.fitting import HeldOut, StageRows, fit_ranker
 from kw2rdf.keywords.cascade.training.folds import Fold
 from kw2rdf.keywords.cascade.words import EXTENTS
+from kw2rdf.keywords.gold import Gold
 from kw2rdf.keywords.method import TrainingSettings
 from kw2rdf.language.batch import Batch, batched
 from kw2rdf.learners.kernel import Floats
@@ -78,27 +78,26 @@ def _train_extent(
     def pools(most: int) -> Iterator[tuple[CandidatePool, Gold, Mask]]:
         for fold in folds:
             for documents in batched(_cut_to_extent(fold.documents, extent)[:most]):
-                batch = Batch(documents, settings.language)
-                pool = CandidatePool(batch, fold.database)
-                yield pool, Gold(batch), pool.words.extents == extent
+                pool = CandidatePool(Batch(documents, settings.language), fold.database)
+                yield pool, Gold(documents, settings.language), pool.words.extents == extent
 
     all_rows = [_examples(pool.rows, gold, wanted) for pool, gold, wanted in pools(_FIRST_DOCUMENTS)]
     if not any(examples.right.any() for examples in all_rows):
         return None
     progress(stage, 1, 5)
-    first, _ = fit_ranker(_join_and_free(all_rows), sizes[0], start[0], seed)
+    first, _ = fit_ranker(StageRows.joined(all_rows), sizes[0], start[0], seed)
     progress(stage, 2, 5)
 
     present_rows, absent_rows = [], []
     for pool, gold, wanted in pools(_LATER_DOCUMENTS):
-        shortlist = Shortlist(pool, first.rate(pool.rows.features))
+        shortlist = PhraseShortlist(pool, first.rate(pool.rows.features))
         present_rows.append(_examples(shortlist.present, gold, wanted))
         absent_rows.append(_examples(shortlist.absent, gold, wanted))
     progress(stage, 3, 5)
-    examples = _join_and_free(present_rows)
+    examples = StageRows.joined(present_rows)
     present, present_results = fit_ranker(examples, sizes[1], start[1], seed)
     progress(stage, 4, 5)
-    absent, absent_results = fit_ranker(_join_and_free(absent_rows), sizes[2], start[2], seed)
+    absent, absent_results = fit_ranker(StageRows.joined(absent_rows), sizes[2], start[2], seed)
     progress(stage, 5, 5)
     f1 = _f1_by_threshold([present_results, absent_results], examples.keyword_counts)
     return ExtentResult(StageRankers(first, present, absent), len(examples.keyword_counts), f1)
@@ -121,19 +120,12 @@ def _without_long_body(document: Document) -> Document:
     return replace(document, text="", sections=()) if size > _PAGE_CHARACTERS else document
 
 
-def _examples(rows: Rows, gold: Gold, wanted: Mask) -> Examples:
+def _examples(rows: PhraseRows, gold: Gold, wanted: Mask) -> StageRows:
     """The rows of the `wanted` documents."""
     kept = wanted[rows.documents]
     documents = rows.documents[kept]
     right = gold.has(rows.keys[kept], documents)
-    return Examples(rows.features[:, kept], right, wanted.cumsum()[documents] - 1, gold.sizes[wanted])
-
-
-def _join_and_free(some: list[Examples]) -> Examples:
-    """All in one. The list is emptied, as these are the largest arrays of the whole training."""
-    examples = Examples.joined(some)
-    some.clear()
-    return examples
+    return StageRows(rows.features[:, kept], right, wanted.cumsum()[documents] - 1, gold.sizes[wanted])
 
 
 def _f1_by_threshold(results: Sequence[HeldOut], keyword_counts: Indices) -> Floats:

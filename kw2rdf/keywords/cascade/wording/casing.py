@@ -3,7 +3,7 @@
 import numpy as np
 
 from kw2rdf.keywords.cascade.counts import Mask
-from kw2rdf.keywords.cascade.words import PROPER, RARITY, BatchWords, WordRates, as_acronyms
+from kw2rdf.keywords.cascade.words import ACRONYM_BIT, PROPER, RARITY, BatchWords, WordRates
 from kw2rdf.language.normalize import tidy
 from kw2rdf.language.tokens import ACRONYM, CAPITAL, JOINED, LETTER, NUMBER, PUNCTUATION, SENTENCE_END, STOP, has_any
 from kw2rdf.support.keys import Indices, ranges
@@ -60,7 +60,7 @@ def _cases(words: BatchWords, rates: WordRates, places: Indices) -> Indices:
 
     all_capitals = (words.is_all_capitals.take(places) & ~has_any(flags, LETTER)).nonzero()[0]
     if len(all_capitals):
-        as_word, as_acronym = own[all_capitals, RARITY], rates.of(as_acronyms(keys[all_capitals]))[:, RARITY]
+        as_word, as_acronym = own[all_capitals, RARITY], rates.of(keys[all_capitals] | ACRONYM_BIT)[:, RARITY]
         is_short = (words.tokens.ends - words.tokens.starts)[places[all_capitals]] <= _LONGEST_NEW_ACRONYM
         is_acronym = (as_acronym < as_word) | (as_acronym == as_word) & is_short
         cases[all_capitals] = np.where(is_acronym, _AS_WRITTEN, np.where(is_proper[all_capitals], _CAPITALISED, _LOWER))

@@ -6,10 +6,10 @@ from functools import lru_cache
 import numpy as np
 
 from kw2rdf.annotation import Evidence, Keyword
-from kw2rdf.keywords.cascade.candidates import Candidates
+from kw2rdf.keywords.cascade.candidates import CandidatePhrases
 from kw2rdf.keywords.cascade.counts import Values
 from kw2rdf.keywords.cascade.features import CandidateMentions
-from kw2rdf.keywords.cascade.stages import CandidatePool, Shortlist
+from kw2rdf.keywords.cascade.stages import CandidatePool, PhraseShortlist
 from kw2rdf.keywords.cascade.wording.surface import surface_forms
 from kw2rdf.language import Analyser
 from kw2rdf.language.normalize import words as split_words
@@ -22,7 +22,7 @@ _LONGEST_ACRONYM = 10
 
 def keywords(
     pool: CandidatePool,
-    shortlist: Shortlist,
+    shortlist: PhraseShortlist,
     present: Values,
     absent: Values,
     *,
@@ -129,7 +129,7 @@ def _names_author(text: str, authors: Sequence[str]) -> bool:
     return any(last in author.lower() and set(split_words(text)) <= set(split_words(author)) for author in authors)
 
 
-def _evidence(candidates: Candidates, mentions: CandidateMentions) -> dict[int, tuple[Evidence, ...]]:
+def _evidence(candidates: CandidatePhrases, mentions: CandidateMentions) -> dict[int, tuple[Evidence, ...]]:
     early = ranks(mentions.rows, np.zeros(len(mentions.rows))) < MOST_MENTIONS
     found: dict[int, tuple[Evidence, ...]] = {}
     rows, firsts, lasts = (column[early].tolist() for column in (mentions.rows, mentions.firsts, mentions.lasts))

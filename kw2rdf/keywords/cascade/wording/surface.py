@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from kw2rdf.keywords.cascade.candidates import Candidates
+from kw2rdf.keywords.cascade.candidates import CandidatePhrases
 from kw2rdf.keywords.cascade.features import CandidateMentions
 from kw2rdf.keywords.cascade.stages import CandidatePool
 from kw2rdf.keywords.cascade.wording.casing import proper_texts
@@ -32,7 +32,7 @@ def surface_forms(pool: CandidatePool, ids: Indices, mentions: CandidateMentions
     return [text.removesuffix("'s") for text in texts]
 
 
-def _plainest(candidates: Candidates, mentions: CandidateMentions) -> Indices:
+def _plainest(candidates: CandidatePhrases, mentions: CandidateMentions) -> Indices:
     """The first token of each phrase's best mention: without capitals, and inflected as keywords usually are."""
     words, firsts, lasts = candidates.words, mentions.firsts, mentions.lasts
     is_capital = words.has(CAPITAL)

@@ -8,19 +8,10 @@ import numpy as np
 
 from kw2rdf.document import Document
 from kw2rdf.errors import UsageError
-from kw2rdf.keywords.method import TrainingSettings
-from kw2rdf.keywords.options import read_options
 from kw2rdf.keywords.published.chains.growing import Grower
 from kw2rdf.keywords.published.chains.words import DocumentWords, read_words
 from kw2rdf.keywords.published.phrases import batches
-from kw2rdf.keywords.published.ranking import (
-    CalibratedMethod,
-    Ranking,
-    calibrate,
-    check_both_classes,
-    check_new_model,
-    hold_out,
-)
+from kw2rdf.keywords.published.ranking import CalibratedMethod, Ranking, check_both_classes
 from kw2rdf.language import ENGLISH
 from kw2rdf.language.batch import Batch
 from kw2rdf.language.normalize import primary_language
@@ -40,7 +31,9 @@ class ChainRanker:
     options: dict[str, str]
 
     @classmethod
-    def fit(cls, documents: Sequence[Document], options: dict[str, str], progress: Progress) -> Self:
+    def fit(cls, documents: Sequence[Document], language: str, options: dict[str, str], progress: Progress) -> Self:
+        if primary_language(language) != ENGLISH:
+            raise UsageError(f"the method chains needs WordNet, which is English; use cascade for '{language}'")
         rows, labels = [], []
         for batch in batches(documents, ENGLISH, "Building chains", progress):
             for document, words in zip(batch.documents, read_words(batch), strict=True):
@@ -83,15 +76,4 @@ def _best_phrases(grower: Grower, words: DocumentWords, scores: Floats, limit: i
 class Chains(CalibratedMethod[ChainRanker]):
     name: ClassVar[str] = "chains"
     ranker_class = ChainRanker
-
-    @classmethod
-    def train(cls, documents: Sequence[Document], settings: TrainingSettings, progress: Progress) -> Self:
-        check_new_model(settings, cls.name)
-        options = read_options(settings.options, cls.name, OPTIONS)
-        if primary_language(settings.language) != ENGLISH:
-            raise UsageError(
-                f"the method chains needs WordNet, which is English; use cascade for '{settings.language}'"
-            )
-        learning, held_out = hold_out(documents)
-        ranker = ChainRanker.fit(learning, options, progress)
-        return cls(ranker, *calibrate(ranker, held_out, settings.language, progress))
+    known_options = OPTIONS
