@@ -26,7 +26,8 @@ from tests.stores.test_contract import content, fresh
 
 
 def in_another_process(folder, code):
-    start = f"from kw2rdf.stores import *; from tests.annotations import *; import os; folder = {str(folder)!r}\n"
+    imports = "from kw2rdf.stores import *; from kw2rdf.stores.errors import *; from tests.annotations import *"
+    start = f"{imports}; import os; folder = {str(folder)!r}\n"
     return subprocess.run([sys.executable, "-c", start + code], cwd=ROOT, capture_output=True, text=True, timeout=120)
 
 
