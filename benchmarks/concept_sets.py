@@ -8,7 +8,7 @@ from itertools import islice
 from pathlib import Path
 
 from benchmarks.support import SHARED
-from kw2rdf.concepts.ranking.ranker import FOR_ANY_VOCABULARY, ConceptModel, Examples
+from kw2rdf.concepts.ranking.ranker import FOR_ANY_VOCABULARY, ConceptModel, Samples
 from kw2rdf.concepts.training import fit_rankers, gather_examples
 from kw2rdf.document import Document
 from kw2rdf.keywords.model import Model
@@ -42,14 +42,14 @@ def general_model(names: Iterable[str]) -> ConceptModel:
 
 
 @cache
-def _examples(name: str) -> list[dict[str, Examples]]:
+def _examples(name: str) -> list[dict[str, Samples]]:
     first_paper = 1000 * list(VOCABULARIES).index(name)
     if name == "krapivin":
         return _examples_from_keywords(first_paper)
     return gather_examples(documents(name, "train"), vocabulary(name), Model.default(), None, first_paper)
 
 
-def _examples_from_keywords(first_paper: int) -> list[dict[str, Examples]]:
+def _examples_from_keywords(first_paper: int) -> list[dict[str, Samples]]:
     """No indexed set has whole research papers, so the CSO concepts that authors' keywords name stand in.
 
     The default model has seen those keywords, so a small one, trained on other papers, takes its place.

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cache
 from itertools import count, islice
 
 from kw2rdf.annotation import Concept
@@ -46,15 +47,31 @@ class Gap:
 
 def find_gaps(store: Store, vocabulary: Vocabulary, *, least_papers: int = 2, limit: int = 50) -> list[Gap]:
     """The most frequent first. With an empty `vocabulary`, the one that the store was annotated with is meant."""
-    finder = _ParentFinder(store, vocabulary)
+    mapper = ConceptMapper(vocabulary, Model.default()) if vocabulary else None
+
+    def concepts(query: str, keyword: Iri) -> dict[Concept, int]:
+        rows = store.select(query, bindings={"keyword": keyword}, scope="kw2rdf")
+        found = {Concept(str(row["concept"]), str(row["label"])): int(str(row.get("papers", 0))) for row in rows}
+        return {concept: papers for concept, papers in found.items() if not vocabulary or concept.iri in vocabulary}
+
+    @cache
+    def papers_on(concept: str) -> int:
+        return int(str(store.select(_PAPERS, bindings={"concept": Iri(concept)}, scope="kw2rdf")[0]["papers"]))
+
+    def parent(keyword: Iri, label: Literal, papers: int) -> tuple[Concept | None, str]:
+        if narrowed := mapper.link(label.value)[1] if mapper else list(concepts(_NARROWED, keyword)):
+            return narrowed[0], "label"
+        # A parent is on most of the keyword's papers, and on as few others as can be.
+        shared = concepts(_COMPANIONS, keyword)
+        fit = {concept: (both / papers) ** 3 * both / papers_on(concept.iri) for concept, both in shared.items()}
+        return (max(fit, key=fit.__getitem__), "papers") if fit else (None, "")
+
     lacking = (row for row in _frequent(store, least_papers) if not (vocabulary and vocabulary.find(row[1].value)))
     gaps = []
     for keyword, label, papers in islice(lacking, limit):
         rows = store.select(_SPELLINGS, bindings={"keyword": keyword}, scope="kw2rdf")
-        concept = Concept(
-            keyword.value, label.value, label.language, alt_labels=tuple(str(row["label"]) for row in rows)
-        )
-        gaps.append(Gap(concept, papers, *finder.parent(concept, papers)))
+        concept = Concept(keyword.value, label.value, label.language, "", tuple(str(row["label"]) for row in rows))
+        gaps.append(Gap(concept, papers, *parent(keyword, label, papers)))
     return gaps
 
 
@@ -80,33 +97,3 @@ def _frequent(store: Store, least: int) -> Iterator[tuple[Iri, Literal, int]]:
                 yield Iri(str(row["keyword"])), label, int(str(row["papers"]))
         if len(rows) < _PAGE:
             return
-
-
-class _ParentFinder:
-    def __init__(self, store: Store, vocabulary: Vocabulary) -> None:
-        self._store, self._vocabulary = store, vocabulary
-        self._mapper = ConceptMapper(vocabulary, Model.default()) if vocabulary else None
-        self._papers: dict[str, int] = {}
-
-    def parent(self, keyword: Concept, papers: int) -> tuple[Concept | None, str]:
-        narrowed = self._mapper.link(keyword.label)[1] if self._mapper else list(self._concepts(_NARROWED, keyword))
-        if narrowed:
-            return narrowed[0], "label"
-        # A parent is on most of the keyword's papers, and on as few others as can be.
-        shared = self._concepts(_COMPANIONS, keyword)
-        fit = {concept: (both / papers) ** 3 * both / self._count(concept) for concept, both in shared.items()}
-        return (max(fit, key=fit.__getitem__), "papers") if fit else (None, "")
-
-    def _concepts(self, query: str, keyword: Concept) -> dict[Concept, int]:
-        rows = self._store.select(query, bindings={"keyword": Iri(keyword.iri)}, scope="kw2rdf")
-        return {
-            Concept(str(row["concept"]), str(row["label"])): int(str(row.get("papers", 0)))
-            for row in rows
-            if not self._vocabulary or str(row["concept"]) in self._vocabulary
-        }
-
-    def _count(self, concept: Concept) -> int:
-        if concept.iri not in self._papers:
-            [row] = self._store.select(_PAPERS, bindings={"concept": Iri(concept.iri)}, scope="kw2rdf")
-            self._papers[concept.iri] = int(str(row["papers"]))
-        return self._papers[concept.iri]

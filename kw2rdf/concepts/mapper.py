@@ -6,10 +6,10 @@ from itertools import islice
 import numpy as np
 
 from kw2rdf.annotation import Concept, Keyword, Subject
-from kw2rdf.concepts.candidates import Candidates
+from kw2rdf.concepts.candidates.gathering import BatchCandidates
 from kw2rdf.concepts.pairs import Flags, Pairs, at_rows
 from kw2rdf.concepts.ranking.ranker import PART, ConceptModel, shipped
-from kw2rdf.concepts.ranking.selection import Scores, Selector
+from kw2rdf.concepts.ranking.selection import Scored, Selector
 from kw2rdf.concepts.text import BatchText
 from kw2rdf.document import Document
 from kw2rdf.errors import UsageError
@@ -101,7 +101,7 @@ class ConceptMapper:
         return next(named, None), keyword.narrows
 
 
-def _named_by_keywords(scores: Scores, text: BatchText, named: Indices) -> Flags:
+def _named_by_keywords(scores: Scored, text: BatchText, named: Indices) -> Flags:
     """Which concepts a given keyword names. Unless it is the author's, the ranker may rule the concept out."""
     naming = (named >= 0) & (text.keyword_scores >= text.threshold)
     pairs = Pairs(text.keyword_documents[naming], named[naming])
@@ -110,7 +110,7 @@ def _named_by_keywords(scores: Scores, text: BatchText, named: Indices) -> Flags
     return by_author | ((rows >= 0) & (scores.probabilities >= _LEAST_NAMED))
 
 
-def _best(scores: Scores, is_wanted: Flags, is_named: Flags, limit: int) -> Scores:
+def _best(scores: Scored, is_wanted: Flags, is_named: Flags, limit: int) -> Scored:
     """At most `limit` of each document's wanted concepts, the named ones last to go. Ties keep the order of IRIs."""
     rows = is_wanted.nonzero()[0]
     rows = rows[ranks(scores.documents.take(rows), (scores.probabilities + is_named).take(rows)) < limit]
@@ -130,7 +130,7 @@ def _link(keywords: list[Keyword], named: Indices, narrowed: Indices, thesaurus:
             )
 
 
-def _add_subjects(subjects: list[list[Subject]], chosen: Scores, candidates: Candidates, evidence: bool) -> None:
+def _add_subjects(subjects: list[list[Subject]], chosen: Scored, candidates: BatchCandidates, evidence: bool) -> None:
     lineage = candidates.thesaurus.lineage
     for document, number, score in zip(*(column.tolist() for column in chosen), strict=True):
         concept, ancestors = lineage(number)

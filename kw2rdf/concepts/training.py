@@ -7,8 +7,8 @@ from itertools import pairwise
 
 import numpy as np
 
-from kw2rdf.concepts.candidates import Candidates
-from kw2rdf.concepts.candidates.associations import Associations, IndexedDocument, ThesaurusAssociations
+from kw2rdf.concepts.candidates.associations import IndexedDocument, NumberedProfiles, WordProfiles
+from kw2rdf.concepts.candidates.gathering import BatchCandidates
 from kw2rdf.concepts.candidates.mentions import find_mentions
 from kw2rdf.concepts.pairs import Pairs
 from kw2rdf.concepts.ranking.ranker import (
@@ -18,8 +18,7 @@ from kw2rdf.concepts.ranking.ranker import (
     PART,
     ConceptModel,
     ConceptRanker,
-    Examples,
-    Smoothing,
+    Samples,
     extents_of,
 )
 from kw2rdf.concepts.ranking.views import heading, summary
@@ -33,7 +32,6 @@ from kw2rdf.structure.passages import passages
 from kw2rdf.support.keys import Indices
 from kw2rdf.support.progress import Progress, silent
 from kw2rdf.vocabulary import Vocabulary
-from kw2rdf.vocabulary.thesaurus import Thesaurus
 
 logger = logging.getLogger(__name__)
 
@@ -46,11 +44,7 @@ def train_concepts(
     documents: Sequence[Document], vocabulary: Vocabulary, model: Model, progress: Progress = silent
 ) -> Model:
     """The model, with what the documents that have concepts teach about this vocabulary."""
-    return model.with_part(PART, _learn(_indexed(documents, vocabulary), vocabulary, model, progress).state())
-
-
-def _learn(documents: Sequence[Document], vocabulary: Vocabulary, model: Model, progress: Progress) -> ConceptModel:
-    """The documents' concepts must be current ones of the vocabulary."""
+    documents = _indexed(documents, vocabulary)
     numbers: dict[str, int] = {}
     indexed: list[IndexedDocument] = []
     for group in batched(documents):
@@ -60,27 +54,27 @@ def _learn(documents: Sequence[Document], vocabulary: Vocabulary, model: Model, 
 
     # A paper's features come from associations that have not seen it, as they will for a new paper.
     folds = np.linspace(0, min(len(documents), _MOST_EXAMPLES), 11 if len(documents) < 500 else 5).astype(int).tolist()
-    found: list[dict[str, Examples]] = []
+    found: list[dict[str, Samples]] = []
     for start, end in pairwise(folds):
         progress("Learning concepts", start, folds[-1])
         if start < end:
-            learnt = Associations.learn(iris, [*indexed[:start], *indexed[end:]])
+            learnt = WordProfiles.learn(iris, [*indexed[:start], *indexed[end:]])
             found += gather_examples(documents[start:end], vocabulary, model, learnt, first_paper=start)
     rankers = fit_rankers(found, FOR_ONE_VOCABULARY)
     if not rankers:
         raise ModelError("no concept of these documents can be told from their text; train on more documents")
-    return ConceptModel(rankers, Associations.learn(iris, indexed))
+    return model.with_part(PART, ConceptModel(rankers, WordProfiles.learn(iris, indexed)).state())
 
 
 def gather_examples(
     documents: Sequence[Document],
     vocabulary: Vocabulary,
     model: Model,
-    learnt: Associations | None,
+    learnt: WordProfiles | None,
     first_paper: int = 0,
-) -> list[dict[str, Examples]]:
+) -> list[dict[str, Samples]]:
     """The candidates of every view of the documents, by extent."""
-    numbered = [ThesaurusAssociations(learnt, thesaurus) if learnt else None for thesaurus in vocabulary.thesauri]
+    numbered = [NumberedProfiles(learnt, thesaurus) if learnt else None for thesaurus in vocabulary.thesauri]
     found = []
     for group in batched(documents):
         papers, views = zip(*((paper, view) for paper, own in enumerate(group) for view in _views(own)), strict=True)
@@ -88,16 +82,16 @@ def gather_examples(
         selected = model.method.select(batch, limit=_KEYWORDS, threshold=model.method.threshold, evidence=False)
         text = BatchText(batch, with_author_keywords(batch, selected, evidence=False))
         for thesaurus, own in zip(vocabulary.thesauri, numbered, strict=True):
-            found.append(_examples(Candidates(text, thesaurus, own), np.add(papers, first_paper)))
+            found.append(_examples(BatchCandidates(text, thesaurus, own), np.add(papers, first_paper)))
         first_paper += len(group)
     return found
 
 
-def fit_rankers(found: Sequence[dict[str, Examples]], smoothing: Smoothing) -> dict[str, ConceptRanker]:
+def fit_rankers(found: Sequence[dict[str, Samples]], smoothing: tuple[float, float]) -> dict[str, ConceptRanker]:
     """A ranker for each extent that has enough papers with a right candidate."""
-    joined = {extent: Examples.joined([examples[extent] for examples in found]) for extent in EXTENTS}
+    joined = {extent: Samples.joined([examples[extent] for examples in found]) for extent in EXTENTS}
     return {
-        extent: ConceptRanker.fit(examples, extent, smoothing)
+        extent: ConceptRanker.fit(examples, extent, *smoothing)
         for extent, examples in joined.items()
         if len(np.unique(examples.papers[examples.documents[examples.is_right]])) >= FEWEST_DOCUMENTS - 1
     }
@@ -162,8 +156,10 @@ def _read(documents: Sequence[Document], vocabulary: Vocabulary, numbers: dict[s
     ]
 
 
-def _examples(candidates: Candidates, papers: Indices) -> dict[str, Examples]:
-    assigned = _assigned(candidates.text.batch.documents, candidates.thesaurus)
+def _examples(candidates: BatchCandidates, papers: Indices) -> dict[str, Samples]:
+    given = [(at, iri) for at, own in enumerate(candidates.text.batch.documents) for iri in own.concepts]
+    known = [(at, number) for at, iri in given if (number := candidates.thesaurus.number(iri)) is not None]
+    assigned = Pairs(*np.array(known, np.intp).reshape(-1, 2).T)
     wanted = np.bincount(assigned.documents, minlength=len(papers))
     is_right = assigned.find(candidates.shortlist.documents, candidates.shortlist.concepts) >= 0
     columns = candidates.features()
@@ -175,17 +171,5 @@ def _examples(candidates: Candidates, papers: Indices) -> dict[str, Examples]:
         chosen = (extents == position) & (wanted > 0)
         rows = chosen[candidates.shortlist.documents]
         documents = (chosen.cumsum() - 1)[candidates.shortlist.documents[rows]]
-        found[extent] = Examples(
-            tuple(columns), matrix[rows], is_right[rows], documents, papers[chosen], wanted[chosen]
-        )
+        found[extent] = Samples(tuple(columns), matrix[rows], is_right[rows], documents, papers[chosen], wanted[chosen])
     return found
-
-
-def _assigned(documents: Sequence[Document], thesaurus: Thesaurus) -> Pairs:
-    pairs = [
-        (position, number)
-        for position, document in enumerate(documents)
-        for iri in document.concepts
-        if (number := thesaurus.number(iri)) is not None
-    ]
-    return Pairs(*np.array(pairs, np.intp).reshape(-1, 2).T)

@@ -1,22 +1,11 @@
 """Finding a vocabulary's labels among tokens, for a whole batch at once."""
 
-from typing import NamedTuple
-
 import numpy as np
 from numpy.typing import NDArray
 
 from kw2rdf.support.archive import State
 from kw2rdf.support.keys import Indices, KeyIndex, Keys, extend
 from kw2rdf.support.links import Links, expand
-
-
-class Matches(NamedTuple):
-    """Stretches of tokens that have the stems of a pattern."""
-
-    firsts: Indices
-    lasts: Indices
-    patterns: Indices
-    is_exact: NDArray[np.bool_]  # the words are the pattern's too, but for case and number
 
 
 class LabelIndex:
@@ -50,8 +39,11 @@ class LabelIndex:
         self.has_phrase = np.zeros(len(self.concept_words), np.bool_)
         self.has_phrase[self.phrase_concepts] = True
 
-    def match(self, stems: Keys, forms: Keys) -> Matches:
-        """Every occurrence of every pattern. The last token must be in no pattern, as a separator is."""
+    def match(self, stems: Keys, forms: Keys) -> tuple[Indices, Indices, Indices, NDArray[np.bool_]]:
+        """Each stretch with a pattern's stems: its first and last token, the pattern, and whether it has its words.
+
+        The last token must be in no pattern, as a separator is.
+        """
         firsts, stem_keys, form_keys = np.arange(len(stems)), stems, forms
         found: list[tuple[Indices, Indices, Indices, Keys]] = []
         while True:
@@ -67,4 +59,4 @@ class LabelIndex:
             form_keys = extend(form_keys.take(going), forms.take(firsts + len(found)))
         firsts, lasts, nodes, form_keys = map(np.concatenate, zip(*found, strict=True))
         at, patterns = expand(self._node_patterns, nodes)
-        return Matches(firsts.take(at), lasts.take(at), patterns, self._forms.take(patterns) == form_keys.take(at))
+        return firsts.take(at), lasts.take(at), patterns, self._forms.take(patterns) == form_keys.take(at)

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from kw2rdf.language import analyser_for
 from kw2rdf.language.tokens import PUNCTUATION, STOP, tokenize
 from kw2rdf.support.archive import State
-from kw2rdf.support.keys import Indices, Keys, extend, run_starts
+from kw2rdf.support.keys import extend, phrase_keys, ranges, run_starts
 from kw2rdf.support.links import Links
 from kw2rdf.vocabulary.listing import Label, LabelKind
 from kw2rdf.vocabulary.variants import variants
@@ -59,25 +59,14 @@ def _block(labels: Sequence[Sequence[Label]], first: int, language: str, *, all_
     starts = padded[bounds[:-1]]
     lengths = np.where(np.diff(bounds) > 0, padded[bounds[1:] - 1] + 1 - starts, 0)
     lengths[lengths > _LONGEST_PATTERN] = 0
-    block["keys"], block["prefixes"] = _keys(tokens.stems, starts, lengths)
-    block["forms"], _ = _keys(tokens.forms, starts, lengths)
+    block["keys"], block["forms"] = (phrase_keys(keys, starts, lengths) for keys in (tokens.stems, tokens.forms))
+    shorter = ranges(np.ones_like(lengths), counts := np.maximum(lengths - 1, 0))
+    block["prefixes"] = np.unique(phrase_keys(tokens.stems, starts.repeat(counts), shorter))
 
     content = ~tokens.has(PUNCTUATION | STOP)
     block["word_stems"] = tokens.stems[content]
     block["word_counts"] = np.bincount(tokens.text_ids[content], minlength=len(rows))
     return block
-
-
-def _keys(words: Keys, starts: Indices, lengths: Indices) -> tuple[Keys, Keys]:
-    """The key of each pattern, and the keys of all their proper prefixes."""
-    keys = np.zeros(len(starts), np.uint64)
-    prefixes = [keys[:0]]
-    for position in range(lengths.max(initial=0)):
-        longer = np.flatnonzero(lengths > position)
-        if position:
-            prefixes.append(keys[longer])
-        keys[longer] = extend(keys[longer], words[starts[longer] + position])
-    return keys, np.unique(np.concatenate(prefixes))
 
 
 def _trie(table: _Arrays) -> _Arrays:

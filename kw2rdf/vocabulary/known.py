@@ -40,10 +40,5 @@ KNOWN = {
 }
 
 
-def fetched_name(name: str) -> str:
-    """The name of a fetched vocabulary. "cso" stays the built-in one, so a download changes no default."""
-    return "cso-latest" if name == "cso" else name
-
-
 def fetched_path(name: str) -> Path:
     return cache_folder("fetched") / (name + Path(KNOWN[name].url).suffix)

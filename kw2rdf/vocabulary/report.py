@@ -1,7 +1,7 @@
 """A vocabulary's size, languages and problems."""
 
 from collections import defaultdict
-from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -9,21 +9,7 @@ from kw2rdf.language.normalize import fold
 from kw2rdf.vocabulary.thesaurus import Thesaurus
 
 
-@dataclass(frozen=True, slots=True)
-class VocabularyReport:
-    title: str
-    scheme: str
-    concepts: int
-    labels: int  # preferred and alternative ones, in the chosen language
-    top_concepts: int
-    broader_links: int
-    related_links: int
-    deprecated: int
-    languages: dict[str, int]  # how many concepts have a label in each; "" for untagged labels
-    problems: dict[str, list[str]]  # every case of each kind that occurs
-
-
-def report(thesaurus: Thesaurus) -> VocabularyReport:
+def report(thesaurus: Thesaurus) -> dict[str, Any]:
     statistics = thesaurus.statistics
     problems = {
         "cycles of broader concepts": _cycles(thesaurus),
@@ -32,18 +18,18 @@ def report(thesaurus: Thesaurus) -> VocabularyReport:
         f"concepts without a label in '{thesaurus.language}'": statistics["untranslated"],
         "broader concepts that are not in the file": statistics["missing_parents"],
     }
-    return VocabularyReport(
-        title=thesaurus.title,
-        scheme=thesaurus.scheme,
-        concepts=len(thesaurus),
-        labels=len(thesaurus.labels),
-        top_concepts=int(np.sum(thesaurus.broader.counts == 0)),
-        broader_links=len(thesaurus.broader.targets),
-        related_links=len(thesaurus.related.targets),
-        deprecated=statistics["deprecated"],
-        languages=dict(sorted(statistics["languages"].items(), key=lambda item: (-item[1], item[0]))),
-        problems={kind: cases for kind, cases in problems.items() if cases},
-    )
+    return {
+        "title": thesaurus.title,
+        "scheme": thesaurus.scheme,
+        "concepts": len(thesaurus),
+        "labels": len(thesaurus.labels),
+        "top_concepts": int(np.sum(thesaurus.broader.counts == 0)),
+        "broader_links": len(thesaurus.broader.targets),
+        "related_links": len(thesaurus.related.targets),
+        "deprecated": statistics["deprecated"],
+        "languages": dict(sorted(statistics["languages"].items(), key=lambda item: (-item[1], item[0]))),
+        "problems": {kind: cases for kind, cases in problems.items() if cases},
+    }
 
 
 def _cycles(thesaurus: Thesaurus) -> list[str]:

@@ -85,8 +85,8 @@ class Thesaurus:
         words = np.flatnonzero(~tokens.has(PUNCTUATION))
         if not len(words):
             return []
-        matches = self.index.match(tokens.stems, tokens.forms)
-        patterns = matches.patterns[matches.is_exact & (matches.firsts == words[0]) & (matches.lasts == words[-1])]
+        firsts, lasts, patterns, is_exact = self.index.match(tokens.stems, tokens.forms)
+        patterns = patterns[is_exact & (firsts == words[0]) & (lasts == words[-1])]
         patterns = patterns[np.lexsort([self.index.kinds[patterns], self.index.needs_context[patterns]])]
         return list(dict.fromkeys(self.index.concepts[patterns].tolist()))
 

@@ -1,19 +1,17 @@
 """`kw2rdf vocab`."""
 
 import sys
-from dataclasses import asdict
-from typing import TYPE_CHECKING
+from typing import Any
 
 import click
+import orjson
 
 from kw2rdf.cli.display.console import say, stages
 from kw2rdf.cli.display.tables import print_rows
 from kw2rdf.cli.options.annotator import vocabulary_options
 from kw2rdf.namespaces import DEFAULT_GRAPH
-from kw2rdf.vocabulary.known import KNOWN, fetched_name
-
-if TYPE_CHECKING:
-    from kw2rdf.vocabulary.report import VocabularyReport
+from kw2rdf.vocabulary import Vocabulary
+from kw2rdf.vocabulary.known import KNOWN
 
 _CASES_SHOWN = 5
 
@@ -33,32 +31,29 @@ def command() -> None:
 @click.option("--format", "style", type=click.Choice(["text", "json"]), default="text", help="JSON lists every case.")
 def info(vocabs: tuple[str, ...], more_vocabs: tuple[str, ...], base: str | None, language: str, style: str) -> None:
     """Report a vocabulary's size, languages and problems. The default is the built-in CSO."""
-    import orjson
-
-    from kw2rdf.vocabulary import Vocabulary
     from kw2rdf.vocabulary.report import report
 
     vocabulary = Vocabulary.load(*vocabs + more_vocabs or ["cso"], base=base, language=language)
     reports = [report(thesaurus) for thesaurus in vocabulary.thesauri]
     if style == "json":
-        click.echo(orjson.dumps([asdict(found) for found in reports], option=orjson.OPT_INDENT_2))
+        click.echo(orjson.dumps(reports, option=orjson.OPT_INDENT_2))
     else:
         click.echo("\n\n".join(map(_described, reports)))
 
 
-def _described(report: "VocabularyReport") -> str:
-    languages = ", ".join(f"{tag or 'untagged'} ({count})" for tag, count in report.languages.items())
+def _described(report: dict[str, Any]) -> str:
+    languages = ", ".join(f"{tag or 'untagged'} ({count})" for tag, count in report["languages"].items())
     lines = [
-        report.title,
-        f"  scheme:     {report.scheme}",
-        f"  concepts:   {report.concepts}, of which {report.top_concepts} at the top",
-        f"  deprecated: {report.deprecated}",
-        f"  labels:     {report.labels}",
-        f"  links:      {report.broader_links} broader, {report.related_links} related",
+        report["title"],
+        f"  scheme:     {report['scheme']}",
+        f"  concepts:   {report['concepts']}, of which {report['top_concepts']} at the top",
+        f"  deprecated: {report['deprecated']}",
+        f"  labels:     {report['labels']}",
+        f"  links:      {report['broader_links']} broader, {report['related_links']} related",
         f"  languages:  {languages}",
-        f"  problems:{'' if report.problems else '   none'}",
+        f"  problems:{'' if report['problems'] else '   none'}",
     ]
-    for kind, cases in report.problems.items():
+    for kind, cases in report["problems"].items():
         lines.append(f"    {kind}: {len(cases)}")
         lines += [f"      {case if len(case) < 200 else case[:200] + '…'}" for case in cases[:_CASES_SHOWN]]
     return "\n".join(lines)
@@ -76,7 +71,8 @@ def fetch(name: str | None, url: str | None) -> None:
 
     with stages() as progress:
         click.echo(fetching.fetch(name, url=url, progress=progress))
-    say(f"Use it as --vocab {fetched_name(name)}. Its licence: {KNOWN[name].licence}.")
+    # "cso" stays the built-in one, so a download changes no default.
+    say(f"Use it as --vocab {name + '-latest' * (name == 'cso')}. Its licence: {KNOWN[name].licence}.")
 
 
 @command.command()
@@ -111,7 +107,6 @@ def gaps(
     from kw2rdf.concepts.gaps import find_gaps, gap_triples
     from kw2rdf.rdf.syntax import write_triples
     from kw2rdf.stores import open_store
-    from kw2rdf.vocabulary import Vocabulary
 
     vocabulary = Vocabulary.load(*vocabs, base=vocab_base, language=language)
     with open_store(store, mode="read", graph=graph) as opened:

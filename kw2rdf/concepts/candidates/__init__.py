@@ -1,5 +1,1 @@
-"""The concepts that documents may be about. Each kind of reason is a `Source`, and `Candidates` gathers them."""
-
-from kw2rdf.concepts.candidates.gathering import Candidates
-
-__all__ = ["Candidates"]
+"""The concepts that documents may be about: a `CandidateSource` for each kind of reason, and their gathering."""

@@ -3,12 +3,12 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
-from typing import TYPE_CHECKING, Any, NamedTuple, Self
+from typing import TYPE_CHECKING, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from kw2rdf.concepts.candidates.source import Columns, Pool, Proposals, Shortlist, Source, Spans
+from kw2rdf.concepts.candidates.source import CandidateSource, Columns, Pool, Proposals, Shortlisted, Spans
 from kw2rdf.concepts.pairs import Pairs, shares, totals
 from kw2rdf.concepts.text import BatchText
 from kw2rdf.learners.kernel import Floats
@@ -31,7 +31,7 @@ class IndexedDocument(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True)
-class Associations:
+class WordProfiles:
     """Kept by IRI, so the vocabulary may change after training."""
 
     iris: Sequence[str]
@@ -51,10 +51,8 @@ class Associations:
             starts = np.cumsum([0, *map(len, lists)])
             return csr_array((np.ones(starts[-1]), np.concatenate(lists), starts), (len(indexed), len(iris)))
 
-        mentioned, assigned = (
-            incidence([own.mentioned for own in indexed]),
-            incidence([own.assigned for own in indexed]),
-        )
+        mentioned = incidence([own.mentioned for own in indexed])
+        assigned = incidence([own.assigned for own in indexed])
         counts = np.column_stack([table.sum(axis=0) for table in (mentioned, assigned, mentioned * assigned)])
 
         stems, words, frequencies = np.unique(
@@ -77,12 +75,7 @@ class Associations:
         )
 
     def state(self) -> State:
-        arrays: dict[str, NDArray[Any]] = {
-            "counts": self.counts,
-            "stems": self.stems,
-            "rarities": self.rarities,
-            "weights": self.weights,
-        }
+        arrays = {name: getattr(self, name) for name in ("counts", "stems", "rarities", "weights")}
         return State({"iris": list(self.iris), "documents": self.documents}, arrays | self.concepts.arrays("concepts"))
 
     @classmethod
@@ -92,10 +85,10 @@ class Associations:
         return cls(settings["iris"], settings["documents"], arrays["counts"], *words)
 
 
-class ThesaurusAssociations:
+class NumberedProfiles:
     """Associations in the numbering of one thesaurus. Concepts that it no longer has are left out."""
 
-    def __init__(self, learnt: Associations, thesaurus: Thesaurus) -> None:
+    def __init__(self, learnt: WordProfiles, thesaurus: Thesaurus) -> None:
         self.learnt = learnt
         self.stems = KeyIndex(learnt.stems)
         found = [thesaurus.number(iri) for iri in learnt.iris]
@@ -113,8 +106,8 @@ class ThesaurusAssociations:
         self.tacit_use: Floats = np.sqrt((assigned - both) / (np.maximum(learnt.documents - mentioned, 0) + 2))
 
 
-class AssociatedWords(Source):
-    def __init__(self, text: BatchText, associations: ThesaurusAssociations) -> None:
+class AssociatedWords(CandidateSource):
+    def __init__(self, text: BatchText, associations: NumberedProfiles) -> None:
         self._text, self._associations, self._learnt = text, associations, associations.learnt
 
     def proposals(self) -> dict[str, Proposals]:
@@ -132,7 +125,7 @@ class AssociatedWords(Source):
     def priority(self, pool: Pool) -> Floats:
         return 10 * pool.support["associated"] + 3 * self._associations.tacit_use.take(pool.numbers)
 
-    def features(self, shortlist: Shortlist) -> Columns:
+    def features(self, shortlist: Shortlisted) -> Columns:
         associations, concepts, associated = self._associations, shortlist.concepts, shortlist.support["associated"]
         return {
             "popularity": associations.popularity.take(concepts),

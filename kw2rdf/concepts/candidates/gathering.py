@@ -6,12 +6,12 @@ The sources' hand-set weights were chosen on the train parts of the concept corp
 import numpy as np
 
 from kw2rdf.annotation import Evidence
-from kw2rdf.concepts.candidates.associations import AssociatedWords, ThesaurusAssociations
+from kw2rdf.concepts.candidates.associations import AssociatedWords, NumberedProfiles
 from kw2rdf.concepts.candidates.hierarchy import Hierarchy
 from kw2rdf.concepts.candidates.keywords import Keywords
 from kw2rdf.concepts.candidates.labels import Labels, LabelWords
-from kw2rdf.concepts.candidates.meaning import Meaning
-from kw2rdf.concepts.candidates.source import Columns, Pool, Shortlist, Source
+from kw2rdf.concepts.candidates.meaning import NearestLabels
+from kw2rdf.concepts.candidates.source import CandidateSource, Columns, Pool, Shortlisted
 from kw2rdf.concepts.text import BatchText
 from kw2rdf.support.keys import ranks
 from kw2rdf.vocabulary.thesaurus import Thesaurus
@@ -23,18 +23,23 @@ _FEWEST_IMPLIED, _MOST_IMPLIED = 5, 30  # between them, one more for every four 
 _MOST_EVIDENCE = 10
 
 
-class Candidates:
+class BatchCandidates:
     """The concepts that are mentioned, and the best of those that are only implied, for a whole batch."""
 
-    def __init__(self, text: BatchText, thesaurus: Thesaurus, learnt: ThesaurusAssociations | None = None) -> None:
+    def __init__(self, text: BatchText, thesaurus: Thesaurus, learnt: NumberedProfiles | None = None) -> None:
         self.text, self.thesaurus = text, thesaurus
         self.labels = Labels(text, thesaurus)
         self.keywords = Keywords(self.labels)
-        self._sources: list[Source] = [self.labels, self.keywords, Hierarchy(self.labels), LabelWords(self.labels)]
+        self._sources: list[CandidateSource] = [
+            self.labels,
+            self.keywords,
+            Hierarchy(self.labels),
+            LabelWords(self.labels),
+        ]
         if learnt:
             self._sources.append(AssociatedWords(text, learnt))
         if thesaurus.vectors is not None:
-            self._sources.append(Meaning(text, thesaurus.vectors))
+            self._sources.append(NearestLabels(text, thesaurus.vectors))
         self.pool = Pool({kind: own for source in self._sources for kind, own in source.proposals().items()})
         self.shortlist = self._shortlist()
 
@@ -58,7 +63,7 @@ class Candidates:
         firsts, lasts = (positions[:_MOST_EVIDENCE].tolist() for positions in spans)
         return tuple(self.text.batch.evidence(*span) for span in sorted(set(zip(firsts, lasts, strict=True))))
 
-    def _shortlist(self) -> Shortlist:
+    def _shortlist(self) -> Shortlisted:
         pool, prominence = self.pool, self.pool.support["mentioned"]
         is_mentioned = prominence > 0
         is_implied = self.thesaurus.is_subject.take(pool.numbers) & ~is_mentioned & ~self.labels.is_wrong_sense(pool)
@@ -72,4 +77,4 @@ class Candidates:
         mentioned_rows[pool.rows_of["mentioned"]] = np.arange(len(self.labels.mentioned))
         support = {kind: column.take(rows) for kind, column in pool.support.items()}
         documents, concepts = pool.documents.take(rows), pool.numbers.take(rows)
-        return Shortlist(documents, concepts, support, rows, mentioned_rows.take(rows), pool)
+        return Shortlisted(documents, concepts, support, rows, mentioned_rows.take(rows), pool)

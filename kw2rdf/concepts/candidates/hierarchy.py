@@ -5,13 +5,13 @@ from collections.abc import Iterator
 import numpy as np
 
 from kw2rdf.concepts.candidates.labels import Labels
-from kw2rdf.concepts.candidates.source import Columns, Pool, Proposals, Shortlist, Source, Spans
+from kw2rdf.concepts.candidates.source import CandidateSource, Columns, Pool, Proposals, Shortlisted, Spans
 from kw2rdf.concepts.pairs import at_rows, maxima, totals
 from kw2rdf.learners.kernel import Floats
 from kw2rdf.support.links import Links
 
 
-class Hierarchy(Source):
+class Hierarchy(CandidateSource):
     """A concept has the support of its mentioned children and grandchildren, and of related concepts."""
 
     def __init__(self, labels: Labels) -> None:
@@ -28,7 +28,7 @@ class Hierarchy(Source):
     def priority(self, pool: Pool) -> Floats:
         return pool.support["children"] + 0.3 * pool.support["grandchildren"] + 0.3 * pool.support["related"]
 
-    def features(self, shortlist: Shortlist) -> Columns:
+    def features(self, shortlist: Shortlisted) -> Columns:
         pool, support, size = shortlist.pool, shortlist.support, len(shortlist.concepts)
         at, parents = self._broader.follow(shortlist.concepts)
         rows = pool.find(shortlist.documents.take(at), parents)

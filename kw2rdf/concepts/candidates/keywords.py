@@ -3,20 +3,20 @@
 import numpy as np
 
 from kw2rdf.concepts.candidates.labels import Labels
-from kw2rdf.concepts.candidates.source import Columns, Shortlist, Source
+from kw2rdf.concepts.candidates.source import CandidateSource, Columns, Shortlisted
 from kw2rdf.concepts.pairs import Pairs, at_rows, maxima
 from kw2rdf.language.tokens import JOINED, PUNCTUATION, STOP, has_any
 from kw2rdf.learners.kernel import Floats
 from kw2rdf.support.keys import Indices
 
 
-class Keywords(Source):
+class Keywords(CandidateSource):
     """Keywords are matched together with the text, so `Labels` has already proposed the concepts in them."""
 
     def __init__(self, labels: Labels) -> None:
         self._labels, self._text = labels, labels.text
 
-    def features(self, shortlist: Shortlist) -> Columns:
+    def features(self, shortlist: Shortlisted) -> Columns:
         text, mentions, mentioned = self._text, self._labels.mentions, self._labels.mentioned
         listed = (mentions.firsts >= text.text_end).nonzero()[0]
         rows, size = mentioned.rows.take(listed), len(mentioned)

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from kw2rdf.concepts.candidates.mentions import Mentions, find_mentions
-from kw2rdf.concepts.candidates.source import Columns, Pool, Proposals, Shortlist, Source, Spans
+from kw2rdf.concepts.candidates.mentions import LabelMentions, find_mentions
+from kw2rdf.concepts.candidates.source import CandidateSource, Columns, Pool, Proposals, Shortlisted, Spans
 from kw2rdf.concepts.pairs import Flags, Pairs, at_rows, maxima, shares, totals
 from kw2rdf.concepts.text import BatchText
 from kw2rdf.language.batch import BODY, CONCLUSION, INTRODUCTION, TITLE
@@ -19,7 +19,7 @@ _LEAST_WEIGHT = 1e-3  # of a concept that only an inferred keyword names
 _SYNONYM_SHARE = 0.7
 
 
-class Labels(Source):
+class Labels(CandidateSource):
     """The concepts that the text or its keywords mention. The other sources build on these."""
 
     def __init__(self, text: BatchText, thesaurus: Thesaurus) -> None:
@@ -36,7 +36,7 @@ class Labels(Source):
     def proposals(self) -> dict[str, Proposals]:
         return {"mentioned": self.proposed}
 
-    def features(self, shortlist: Shortlist) -> Columns:
+    def features(self, shortlist: Shortlisted) -> Columns:
         text, mentions, mentioned = self.text, self.mentions, self.mentioned
         in_text = mentions.firsts < text.text_end
         zones = np.where(in_text & ~mentions.is_doubtful, text.batch.token_zones.take(mentions.firsts, mode="clip"), -1)
@@ -62,16 +62,16 @@ class Labels(Source):
         for chosen in (is_own & ~mentions.is_doubtful, is_own):
             yield mentions.firsts[chosen], mentions.lasts[chosen]
 
-    def shortlisted(self, columns: Columns, shortlist: Shortlist) -> Columns:
+    def shortlisted(self, columns: Columns, shortlist: Shortlisted) -> Columns:
         """Columns of shape (n_mentioned,) as (n_candidates,), with 0 for the concepts that are only implied."""
         table = np.zeros((len(columns), len(self.mentioned) + 1))
         table[:, :-1] = list(columns.values())
         return dict(zip(columns, table.take(shortlist.mentioned_rows, axis=1), strict=True))
 
-    def mentions_in(self, document: int) -> Mentions:
+    def mentions_in(self, document: int) -> LabelMentions:
         """Those in one document's text, without its keywords."""
         rows = slice(*self.mentions.firsts.searchsorted(self.text.batch.document_starts[document : document + 2]))
-        return Mentions._make(column[rows] for column in self.mentions)
+        return LabelMentions._make(column[rows] for column in self.mentions)
 
     def is_wrong_sense(self, pairs: Pairs) -> Flags:
         """Which pairs are a sense of a homonym that does not fit the document. Nothing may imply those."""
@@ -109,7 +109,7 @@ class Labels(Source):
         return weights
 
 
-class LabelWords(Source):
+class LabelWords(CandidateSource):
     """Labels whose words all occur in one sentence of the title, abstract or keywords, though not together."""
 
     def __init__(self, labels: Labels) -> None:
@@ -138,7 +138,7 @@ class LabelWords(Source):
     def priority(self, pool: Pool) -> Floats:
         return pool.support["scattered"]
 
-    def features(self, shortlist: Shortlist) -> Columns:
+    def features(self, shortlist: Shortlisted) -> Columns:
         """How specific the concept is, and how much of its preferred label the document has."""
         text, thesaurus, found = self._text, self._labels.thesaurus, self._labels.words
         concepts, size = shortlist.concepts, len(shortlist.concepts)

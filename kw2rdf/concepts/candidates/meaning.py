@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from kw2rdf.concepts.candidates.source import Columns, Pool, Proposals, Shortlist, Source, Spans
+from kw2rdf.concepts.candidates.source import CandidateSource, Columns, Pool, Proposals, Shortlisted, Spans
 from kw2rdf.concepts.text import BatchText
 from kw2rdf.learners.kernel import Floats
 from kw2rdf.support.keys import ranks
@@ -14,7 +14,7 @@ _NEAREST = 10
 _CHARACTERS = 1500  # about as much as the model reads
 
 
-class Meaning(Source):
+class NearestLabels(CandidateSource):
     def __init__(self, text: BatchText, label_vectors: Vectors) -> None:
         self._text, self._labels = text, label_vectors
         openings = [
@@ -33,7 +33,7 @@ class Meaning(Source):
     def priority(self, pool: Pool) -> Floats:
         return 0.5 * pool.support["similar"]
 
-    def features(self, shortlist: Shortlist) -> Columns:
+    def features(self, shortlist: Shortlisted) -> Columns:
         cosines = (self._vectors[shortlist.documents] * self._labels[shortlist.concepts]).sum(axis=1, dtype=np.float64)
         return {"similarity": cosines, "similarity_rank": 1 / np.sqrt(1 + ranks(shortlist.documents, cosines + 2))}
 

@@ -22,7 +22,7 @@ _GENERATIONS = 3  # how far above a label a nested one may be
 _PARTICLES = np.sort(tokenize(["down in off on out over up"]).forms[1:-1])
 
 
-class Mentions(NamedTuple):
+class LabelMentions(NamedTuple):
     """Columns of shape (n_mentions,), in the order of their first tokens."""
 
     firsts: Indices
@@ -36,21 +36,21 @@ class Mentions(NamedTuple):
     is_doubtful: Flags  # it counts only beside a mention of a neighbouring concept
     is_contextual: Flags  # in another document the same words could mean another concept
 
-    def only(self, chosen: NDArray[Any]) -> "Mentions":
+    def only(self, chosen: NDArray[Any]) -> "LabelMentions":
         """The rows with these numbers, or with these flags."""
         rows = chosen.nonzero()[0] if chosen.dtype == np.bool_ else chosen
         if chosen.dtype == np.bool_ and len(rows) == len(chosen):
             return self
         columns: tuple[NDArray[Any], ...] = self
-        return Mentions(*[column.take(rows) for column in columns])
+        return LabelMentions(*[column.take(rows) for column in columns])
 
-    def joined(self, others: "Mentions") -> "Mentions":
+    def joined(self, others: "LabelMentions") -> "LabelMentions":
         columns: list[NDArray[Any]] = [np.concatenate(pair) for pair in zip(self, others, strict=True)]
-        both = Mentions(*columns)
+        both = LabelMentions(*columns)
         return both.only(both.firsts.argsort(kind="stable"))
 
 
-def find_mentions(text: BatchText, thesaurus: Thesaurus, words: Pairs) -> tuple[Mentions, Mentions]:
+def find_mentions(text: BatchText, thesaurus: Thesaurus, words: Pairs) -> tuple[LabelMentions, LabelMentions]:
     """The mentions, and the rejected senses of homonyms. `words` pairs each document with its words of the index."""
     mentions = _matches(text, thesaurus)
     mentions = _follow_definitions(mentions, text, thesaurus)
@@ -60,11 +60,11 @@ def find_mentions(text: BatchText, thesaurus: Thesaurus, words: Pairs) -> tuple[
     return _confirmed(mentions.only(fits), text, thesaurus), mentions.only(~fits & mentions.is_exact)
 
 
-def _matches(text: BatchText, thesaurus: Thesaurus) -> Mentions:
+def _matches(text: BatchText, thesaurus: Thesaurus) -> LabelMentions:
     index = thesaurus.index
     firsts, lasts, patterns, is_exact = index.match(text.stems, text.forms)
     is_word = firsts == lasts
-    mentions = Mentions(
+    mentions = LabelMentions(
         firsts,
         lasts,
         text.documents.take(firsts),
@@ -100,7 +100,7 @@ def _is_in_capitals(text: BatchText, positions: Indices) -> Flags:
     return (text.has(positions, ACRONYM) & ~is_capitalised_text) | ((is_letter | is_listed) & ~is_stop)
 
 
-def _follow_definitions(mentions: Mentions, text: BatchText, thesaurus: Thesaurus) -> Mentions:
+def _follow_definitions(mentions: LabelMentions, text: BatchText, thesaurus: Thesaurus) -> LabelMentions:
     """Give every use of an acronym that a document defines to the concept that its long form names."""
     if not text.batch.acronyms:
         return mentions
@@ -137,7 +137,7 @@ def _uses(text: BatchText, acronyms: Indices) -> tuple[Indices, Indices]:
     return positions[found >= 0], earliest[found[found >= 0]]
 
 
-def _unnest(mentions: Mentions, thesaurus: Thesaurus) -> Mentions:
+def _unnest(mentions: LabelMentions, thesaurus: Thesaurus) -> LabelMentions:
     """Drop the mentions inside a longer one, unless the vocabulary relates the two."""
     firsts, lasts = mentions.firsts, mentions.lasts
     phrases = (lasts > firsts).nonzero()[0]
@@ -175,7 +175,9 @@ def _are_related(thesaurus: Thesaurus, concepts: Indices, others: Indices) -> Fl
     return are_related.take(distinct.rows)
 
 
-def _fitting_senses(mentions: Mentions, text: BatchText, thesaurus: Thesaurus, words: Pairs) -> tuple[Flags, Flags]:
+def _fitting_senses(
+    mentions: LabelMentions, text: BatchText, thesaurus: Thesaurus, words: Pairs
+) -> tuple[Flags, Flags]:
     """Which mentions are the sense that the document fits best (none, on a tie), and which had an exact rival."""
     index = thesaurus.index
     spans = Pairs(mentions.firsts, mentions.lasts - mentions.firsts)
@@ -205,7 +207,7 @@ def _fitting_senses(mentions: Mentions, text: BatchText, thesaurus: Thesaurus, w
     return fits, spans.sums(mentions.is_exact).take(spans.rows) > 1
 
 
-def _confirmed(mentions: Mentions, text: BatchText, thesaurus: Thesaurus) -> Mentions:
+def _confirmed(mentions: LabelMentions, text: BatchText, thesaurus: Thesaurus) -> LabelMentions:
     """Keep the mentions of a concept only if the document gives one of these reasons for it.
 
     - The text or an author's keyword has a mention of it that is not doubtful.

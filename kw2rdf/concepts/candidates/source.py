@@ -34,7 +34,7 @@ class Pool(Pairs):
         self.support = {kind: totals(self.rows_of[kind], own.strengths, len(self)) for kind, own in proposals.items()}
 
 
-class Shortlist(NamedTuple):
+class Shortlisted(NamedTuple):
     """The pairs of the pool that are worth scoring. Every array is (n_candidates,)."""
 
     documents: Indices
@@ -45,7 +45,7 @@ class Shortlist(NamedTuple):
     pool: Pool
 
 
-class Source:
+class CandidateSource:
     """Proposes concepts, describes the shortlisted ones to the ranker, and shows where the text speaks for one."""
 
     def proposals(self) -> dict[str, Proposals]:
@@ -56,7 +56,7 @@ class Source:
         """(n_pairs,): a rough score. The sum over all sources decides which unmentioned concepts are shortlisted."""
         return 0.0
 
-    def features(self, shortlist: Shortlist) -> Columns:
+    def features(self, shortlist: Shortlisted) -> Columns:
         """No feature may name a concept, so that one ranker serves every vocabulary."""
         return {}
 

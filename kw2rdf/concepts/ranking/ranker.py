@@ -8,7 +8,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from kw2rdf.concepts.candidates.associations import Associations
+from kw2rdf.concepts.candidates.associations import WordProfiles
 from kw2rdf.concepts.candidates.gathering import SALIENCE
 from kw2rdf.concepts.candidates.source import Columns
 from kw2rdf.concepts.pairs import Flags
@@ -35,14 +35,8 @@ _SALIENCE_WEIGHT = 3  # how many times those features count in the kernel
 _FOLDS = 5
 
 
-class Smoothing(NamedTuple):
-    sigma: float
-    gamma: float
-
-
-# A ranker that must carry over to other vocabularies has to be nearly linear.
-FOR_ANY_VOCABULARY = Smoothing(sigma=25, gamma=0.15)
-FOR_ONE_VOCABULARY = Smoothing(sigma=16, gamma=3)
+# The LS-SVM's (sigma, gamma). A ranker that must carry over to other vocabularies has to be nearly linear.
+FOR_ANY_VOCABULARY, FOR_ONE_VOCABULARY = (25, 0.15), (16, 3)
 
 
 def extents_of(text: BatchText) -> Indices:
@@ -50,7 +44,7 @@ def extents_of(text: BatchText) -> Indices:
     return np.array(EXTENT_BOUNDS).searchsorted(text.lengths)
 
 
-class Examples(NamedTuple):
+class Samples(NamedTuple):
     """Candidates of indexed documents, a row for each."""
 
     names: tuple[str, ...]
@@ -61,9 +55,9 @@ class Examples(NamedTuple):
     wanted: Indices  # how many concepts each document was given
 
     @classmethod
-    def joined(cls, parts: Sequence["Examples"]) -> "Examples":
+    def joined(cls, parts: Sequence["Samples"]) -> "Samples":
         offsets = np.cumsum([0, *(len(part.wanted) for part in parts)])
-        return Examples(
+        return Samples(
             parts[0].names,
             np.concatenate([part.features for part in parts]),
             np.concatenate([part.is_right for part in parts]),
@@ -79,17 +73,17 @@ class ConceptRanker(CalibratedRanker[LSSVM]):
     threshold: float
 
     @classmethod
-    def fit(cls, examples: Examples, extent: str, smoothing: Smoothing) -> Self:
+    def fit(cls, examples: Samples, extent: str, sigma: float, gamma: float) -> Self:
         """The calibration and the threshold come from papers that the machine that scores them has not seen."""
         features, targets = examples.features, examples.is_right.astype(np.float64)
         chances = np.where(examples.is_right, 1 / max(targets.mean(), 1e-3), 1.0)
-        basis = choose_landmarks(features, _LANDMARKS[extent], sigma=smoothing.sigma, weights=chances)
+        basis = choose_landmarks(features, _LANDMARKS[extent], sigma=sigma, weights=chances)
         basis = replace(basis, widths=basis.widths / np.where(np.isin(examples.names, SALIENCE), _SALIENCE_WEIGHT, 1))
 
         def solved(rows: Flags) -> LSSVM:
             solver = NystromSolver(basis)
             solver.add(features[rows], targets[rows])
-            return solver.solve(smoothing.gamma)
+            return solver.solve(gamma)
 
         folds = np.unique(examples.papers.take(examples.documents), return_inverse=True)[1] % _FOLDS
         held_out = held_out_scores(solved, features, folds)
@@ -111,7 +105,7 @@ class ConceptRanker(CalibratedRanker[LSSVM]):
         return cls(*load_parts(state, LSSVM.from_state, "machine"), tuple(about["features"]), about["threshold"])
 
 
-def _best_threshold(probabilities: Floats, examples: Examples) -> float:
+def _best_threshold(probabilities: Floats, examples: Samples) -> float:
     """For calibrated scores, F1 is greatest at a threshold of half that F1 (Lipton, Elkan and Naryanaswamy, 2014)."""
     choices = (probabilities >= threshold for threshold in np.arange(0.02, 0.9, 0.02))
     f1s = [f1_by_document(chosen, examples.is_right, examples.documents, examples.wanted).mean() for chosen in choices]
@@ -132,12 +126,8 @@ class ConceptModel:
     """A ranker for each extent of text that was learnt from, and what was learnt of the concepts themselves."""
 
     rankers: Mapping[str, ConceptRanker]
-    associations: Associations | None = None
+    associations: WordProfiles | None = None
     scope: Scope | None = None
-
-    @property
-    def is_semantic(self) -> bool:
-        return any("similarity" in ranker.names for ranker in self.rankers.values())
 
     def state(self) -> State:
         parts = {extent: ranker.state() for extent, ranker in self.rankers.items()}
@@ -155,7 +145,7 @@ class ConceptModel:
             )
         return cls(
             {extent: ConceptRanker.from_state(state.part(extent)) for extent in EXTENTS if extent in state.settings},
-            Associations.from_state(state.part("memory")) if "memory" in state.settings else None,
+            WordProfiles.from_state(state.part("memory")) if "memory" in state.settings else None,
             Scope(**state.settings["scope"]) if "scope" in state.settings else None,
         )
 

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from kw2rdf.concepts.candidates import Candidates
-from kw2rdf.concepts.candidates.associations import ThesaurusAssociations
+from kw2rdf.concepts.candidates.associations import NumberedProfiles
+from kw2rdf.concepts.candidates.gathering import BatchCandidates
 from kw2rdf.concepts.candidates.hierarchy import mentioned_children
 from kw2rdf.concepts.pairs import Flags, Pairs, at_rows
 from kw2rdf.concepts.ranking.ranker import EXTENTS, ConceptModel, ConceptRanker, Scope, extents_of
@@ -22,13 +22,13 @@ _ABSTRACT, _FULL_TEXT = EXTENTS.index("abstract"), EXTENTS.index("fulltext")
 _SUMMARY_SHARE = 0.6  # over half, so that a concept which only training knows of can still be likely
 
 
-class Scores(NamedTuple):
+class Scored(NamedTuple):
     documents: Indices
     concepts: Indices
     probabilities: Floats
 
-    def only(self, rows: Indices) -> "Scores":
-        return Scores(self.documents.take(rows), self.concepts.take(rows), self.probabilities.take(rows))
+    def only(self, rows: Indices) -> "Scored":
+        return Scored(self.documents.take(rows), self.concepts.take(rows), self.probabilities.take(rows))
 
 
 class Selector:
@@ -36,13 +36,14 @@ class Selector:
 
     def __init__(self, thesaurus: Thesaurus, models: Sequence[ConceptModel]) -> None:
         self.thesaurus = thesaurus
-        self._learnt: ThesaurusAssociations | None = None
+        self._learnt: NumberedProfiles | None = None
         own: dict[str, ConceptRanker] = {}
         for model in models:
-            if model.associations and (learnt := ThesaurusAssociations(model.associations, thesaurus)).knows_any:
+            if model.associations and (learnt := NumberedProfiles(model.associations, thesaurus)).knows_any:
                 self._learnt, own = learnt, dict(model.rankers)
-                if model.is_semantic != (thesaurus.vectors is not None):
-                    manner = "with" if model.is_semantic else "without"
+                learnt_meaning = any("similarity" in ranker.names for ranker in own.values())
+                if learnt_meaning != (thesaurus.vectors is not None):
+                    manner = "with" if learnt_meaning else "without"
                     raise UsageError(f"the model learnt {thesaurus.name} {manner} `semantic`; use it {manner} it too")
                 break
         scopes = [model.scope for model in models if model.scope]
@@ -53,13 +54,9 @@ class Selector:
         self._reads_summaries = "abstract" in own and "fulltext" not in own
         if self._reads_summaries:
             self._thresholds[_FULL_TEXT] = self._thresholds[_ABSTRACT:].max()
+        self.threshold = float(self._thresholds[_ABSTRACT])
 
-    @property
-    def threshold(self) -> float:
-        """The calibrated threshold for an abstract."""
-        return float(self._thresholds[_ABSTRACT])
-
-    def passes(self, scores: Scores, candidates: Candidates) -> Flags:
+    def passes(self, scores: Scored, candidates: BatchCandidates) -> Flags:
         """Which scores reach the calibrated threshold."""
         document_extents = extents_of(candidates.text)
         extents = document_extents.take(scores.documents)
@@ -77,10 +74,10 @@ class Selector:
             passes &= (extents != _FULL_TEXT) | ~candidates.labels.is_lone_word(scores.documents, scores.concepts)
         return passes
 
-    def candidates(self, text: BatchText) -> Candidates:
-        return Candidates(text, self.thesaurus, self._learnt)
+    def candidates(self, text: BatchText) -> BatchCandidates:
+        return BatchCandidates(text, self.thesaurus, self._learnt)
 
-    def score(self, candidates: Candidates) -> Scores:
+    def score(self, candidates: BatchCandidates) -> Scored:
         """Probabilities with three decimals, ordered by document and concept."""
         extents = extents_of(candidates.text)
         scores = self._ranked(candidates, extents)
@@ -88,9 +85,9 @@ class Selector:
             scores = self._with_summaries(scores, candidates, extents == _FULL_TEXT)
         # A concept is at least as likely as an inferred keyword that names it, whatever the text lacks.
         floors = candidates.keywords.inferred_scores(scores.documents, scores.concepts)
-        return Scores(scores.documents, scores.concepts, np.maximum(scores.probabilities, floors).round(3))
+        return Scored(scores.documents, scores.concepts, np.maximum(scores.probabilities, floors).round(3))
 
-    def _with_summaries(self, scores: Scores, candidates: Candidates, is_long: Flags) -> Scores:
+    def _with_summaries(self, scores: Scored, candidates: BatchCandidates, is_long: Flags) -> Scored:
         """For each long document, a mean of its scores and of those that its summary gets."""
         whole, batch, long = candidates.text, candidates.text.batch, is_long.nonzero()[0]
         summaries = Batch([summary(batch.passages[position]) for position in long.tolist()], batch.language)
@@ -98,16 +95,16 @@ class Selector:
         second = self._ranked(self.candidates(text), np.full(len(long), _ABSTRACT))
         pairs = Pairs(np.append(scores.documents, long[second.documents]), np.append(scores.concepts, second.concepts))
         own = scores.probabilities * (1 - _SUMMARY_SHARE * is_long[scores.documents])
-        means = Scores(
+        means = Scored(
             pairs.documents, pairs.numbers, pairs.sums(np.append(own, _SUMMARY_SHARE * second.probabilities))
         )
         return means.only(np.flatnonzero(~candidates.labels.is_wrong_sense(pairs)))
 
-    def _ranked(self, candidates: Candidates, extents: Indices) -> Scores:
+    def _ranked(self, candidates: BatchCandidates, extents: Indices) -> Scored:
         columns, shortlist = candidates.features(), candidates.shortlist
         probabilities = np.zeros(len(shortlist.concepts))
         row_extents = extents.take(shortlist.documents)
         for extent in set(extents.tolist()):
             rows = (row_extents == extent).nonzero()[0]
             probabilities[rows] = self._rankers[extent].score(columns, rows)
-        return Scores(shortlist.documents, shortlist.concepts, probabilities)
+        return Scored(shortlist.documents, shortlist.concepts, probabilities)

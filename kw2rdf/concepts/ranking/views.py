@@ -9,20 +9,11 @@ _TITLE_WORDS = 12
 
 def summary(passages: list[Passage]) -> Document:
     """The title and the abstract, for which the opening of the text stands in."""
-    title, others = _split(passages)
-    return Document(title=title, abstract=_opening(others, _SUMMARY_WORDS))
+    title = " ".join(passage.text for passage in passages if passage.zone == "title")
+    opening = next((passage.text for passage in passages if passage.zone != "title"), "")
+    return Document(title=title, abstract=" ".join(opening.split(maxsplit=_SUMMARY_WORDS)[:_SUMMARY_WORDS]))
 
 
 def heading(passages: list[Passage]) -> Document:
-    title, others = _split(passages)
-    return Document(title=title or _opening(others, _TITLE_WORDS))
-
-
-def _split(passages: list[Passage]) -> tuple[str, list[Passage]]:
-    return " ".join(passage.text for passage in passages if passage.zone == "title"), [
-        passage for passage in passages if passage.zone != "title"
-    ]
-
-
-def _opening(passages: list[Passage], words: int) -> str:
-    return " ".join(passages[0].text.split(maxsplit=words)[:words]) if passages else ""
+    short = summary(passages)
+    return Document(title=short.title or " ".join(short.abstract.split()[:_TITLE_WORDS]))
