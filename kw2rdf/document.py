@@ -23,6 +23,32 @@ class Section:
     text: str
 
 
+@dataclass(frozen=True, slots=True)
+class Translation:
+    """A paper's title, abstract and author's keywords in another language than that of the document."""
+
+    language: str  # a BCP 47 tag; empty where the source does not say
+    title: str = ""
+    abstract: str = ""
+    keywords: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Heading:
+    """A subject heading as a record gives it, without subdivisions. A vocabulary resolves it to a concept."""
+
+    label: str = ""
+    identifier: str = ""  # an IRI, an authority's number such as "(DE-588)4002851-3", or a MeSH UI
+    scheme: str = ""  # such as "lcsh", "gnd" or "mesh"
+    language: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class ClassMark:
+    notation: str  # such as "004.6"
+    scheme: str = ""  # such as "ddc"
+
+
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Document:
     """What is known of one paper. One of `title`, `abstract`, `text` and `sections` is enough."""
@@ -35,10 +61,19 @@ class Document:
     sections: tuple[Section, ...] = ()
     keywords: tuple[str, ...] = ()  # the author's
     concepts: tuple[str, ...] = ()  # an indexer's, as IRIs
+    translations: tuple[Translation, ...] = ()
+    headings: tuple[Heading, ...] = ()  # an indexer's
+    class_marks: tuple[ClassMark, ...] = ()
+    machine_subjects: tuple[Heading, ...] = ()  # from kw2rdf or another program, so neither keywords nor indexing
+    # A repository item's present subject values, verbatim, by column name, such as "dc.subject.other[en]"
+    subject_fields: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     stated: tuple[str, ...] = ()  # the subjects that its library's graph has already, as N-Triples writes them
     authors: tuple[str, ...] = ()
     year: int | None = None
     venue: str = ""
+    volume: str = ""
+    issue: str = ""
+    pages: str = ""
     language: str = ""  # a BCP 47 tag, where the source states one
     # "doi" (bare, lower case), "arxiv" (without version), "dblp", "sha256" (of a one-paper file), "url", ...
     identifiers: Mapping[str, str] = field(default_factory=dict)
