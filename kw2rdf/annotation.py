@@ -33,6 +33,15 @@ class Concept:
 
 
 @dataclass(frozen=True, slots=True)
+class SimilarRecord:
+    """An indexed record or a reviewed paper that has a concept, and is like the paper that it is suggested for."""
+
+    iri: str
+    similarity: float  # a cosine, from 0 to 1
+    id: str = ""  # the record's own, in its catalogue
+
+
+@dataclass(frozen=True, slots=True)
 class Subject:
     """A concept of a vocabulary, assigned to a paper."""
 
@@ -40,6 +49,7 @@ class Subject:
     score: float
     evidence: tuple[Evidence, ...] = ()
     ancestors: tuple[Concept, ...] = ()  # all of them, so that `skos:broader*` works on the output
+    similar: tuple[SimilarRecord, ...] = ()  # the nearest first; filled like `evidence`
 
     @property
     def iri(self) -> str:

@@ -2,7 +2,7 @@
 
 import hashlib
 import logging
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from copy import copy
 from dataclasses import asdict, dataclass
 from functools import cache, partial
@@ -65,8 +65,10 @@ class Corrector(Protocol):
     def correct_keywords(self, batch: Batch, keywords: list[list[Keyword]]) -> list[list[Keyword]]:
         """Each document's keywords, scored again and best first."""
 
-    def correct_concepts(self, batch: Batch, subjects: list[list[Subject]]) -> list[list[Subject]]:
-        """Each document's concepts, scored again and best first."""
+    def correct_concepts(
+        self, batch: Batch, subjects: list[list[Subject]], find: Callable[[str], Subject | None], *, evidence: bool
+    ) -> list[list[Subject]]:
+        """Each document's concepts, scored again and best first. It may add those that `find` gives for an IRI."""
 
 
 class Annotator:
@@ -155,7 +157,9 @@ class Annotator:
             return self._mapper.map(batch, keywords, top=top, threshold=threshold, evidence=evidence)
         candidates = max(top or MOST_CONCEPTS, self.corrector.candidates)
         mapped = self._mapper.map(batch, keywords, top=candidates, threshold=0, evidence=evidence)
-        corrected = self.corrector.correct_concepts(batch, [subjects for _, subjects in mapped])
+        corrected = self.corrector.correct_concepts(
+            batch, [subjects for _, subjects in mapped], self._mapper.find, evidence=evidence
+        )
         if threshold is None:
             threshold = 0 if top else self._mapper.threshold
         return [

@@ -93,6 +93,14 @@ class ConceptMapper:
         linked = iter(flat)
         return [(list(islice(linked, len(own))), found) for own, found in zip(keywords, subjects, strict=True)]
 
+    def find(self, iri: str) -> Subject | None:
+        """The concept with this IRI or its successor, with the score 0, unless it is unknown or excluded."""
+        for selector, is_excluded in zip(self._selectors, self._excluded, strict=True):
+            if (number := selector.thesaurus.number(iri)) is not None and not is_excluded[number]:
+                concept, ancestors = selector.thesaurus.lineage(number)
+                return Subject(concept, 0.0, (), ancestors)
+        return None
+
     def link(self, phrase: str) -> tuple[Subject | None, tuple[Concept, ...]]:
         """The concept that a phrase names; or else None, and what `Keyword.narrows` would be."""
         batch, keywords = Batch([Document()], self._language), [[Keyword(phrase, 1.0, "author")]]

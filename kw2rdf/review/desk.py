@@ -13,7 +13,7 @@ from kw2rdf.rdf.local import base_of, local_concept
 from kw2rdf.rdf.terms import is_iri
 from kw2rdf.readers.fields import one_line
 from kw2rdf.review.learning.learner import Learner, forget
-from kw2rdf.review.learning.lessons import frozen_annotator, lessons_of, review_of
+from kw2rdf.review.learning.lessons import review_of
 from kw2rdf.review.overview import Overview
 from kw2rdf.review.papers import AnnotatedPaper, Phrase, SubjectHeading
 from kw2rdf.review.stored_papers import StoredPapers, in_parts
@@ -49,8 +49,9 @@ class Desk:
         self.overview = Overview()
         self.learner = Learner(store.folder) if store.folder else None
         self._annotator = annotator or Annotator()
-        self._frozen = frozen_annotator(self._annotator)
         self._lock = threading.RLock()  # so that the store, the lessons and the overview change in one order
+        for some in in_parts(sorted(self.learner.pending) if self.learner else []):
+            self._learn_from(some)
 
     @property
     def annotator(self) -> Annotator:
@@ -106,6 +107,8 @@ class Desk:
                         results[paper.iri] = NotInStoreError(f"there is no decision on {request.subject!r} to undo")
                 except UsageError as error:
                     results[paper.iri] = error
+            if self.learner:
+                self.learner.expect(one.paper for one in made + undone)
             if made:
                 self.store.decide(made, concepts)
             if undone:
@@ -116,6 +119,8 @@ class Desk:
     def apply(self, decisions: Sequence[Decision], concepts: Iterable[Concept] = ()) -> None:
         """Keep many decisions at once, and learn from them."""
         with self._lock:
+            if self.learner:
+                self.learner.expect(decision.paper for decision in decisions)
             self.store.decide(decisions, concepts)
             for some in in_parts(sorted({decision.paper for decision in decisions})):
                 self._learn_from(some)
@@ -125,7 +130,7 @@ class Desk:
         learner = self.required_learner()
         with self._lock:
             iris = sorted({decision.paper for decision in self.store.decisions()})
-            learner.learn({removed: {} for removed in learner.papers.difference(iris) if is_iri(removed)})
+            learner.learn(dict.fromkeys(filter(is_iri, learner.papers.difference(iris))), self._annotator)
         done = 0
         for some in in_parts(iris):
             with self._lock:
@@ -154,10 +159,10 @@ class Desk:
     def _learn_from(self, iris: Sequence[str]) -> list[AnnotatedPaper]:
         """Bring the overview and the lessons in line with these papers' decisions."""
         papers = self.refresh(iris)
-        if self.learner and papers:
+        if self.learner and iris:
             kept = ((paper, self.store.kept(paper.iri)) for paper in papers)
             reviews = {paper.iri: review_of(paper, own.document) for paper, own in kept if own}
-            self.learner.learn({iri: {} for iri in iris} | lessons_of(reviews, self._frozen))
+            self.learner.learn(dict.fromkeys(iris) | reviews, self._annotator)
         return papers
 
     def _new_heading(self, paper: AnnotatedPaper, subject: str) -> SubjectHeading:

@@ -1,105 +1,165 @@
 """The lessons that a library has taught, kept beside its store."""
 
 import hashlib
-import sqlite3
 import threading
-from collections.abc import Iterator, Mapping
-from contextlib import closing, contextmanager
+from collections.abc import Callable, Iterable, Mapping
+from contextlib import closing
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
 import orjson
 
+from kw2rdf.annotation import Keyword, Subject
+from kw2rdf.annotator import Annotator
 from kw2rdf.errors import ModelError
-from kw2rdf.review.learning.corrector import LearntCorrector, Lesson, LessonSums
+from kw2rdf.language.batch import Batch
+from kw2rdf.rdf.terms import is_iri
+from kw2rdf.review.learning.concepts import ConceptCorrection, ConceptLesson, stem_counts
 from kw2rdf.review.learning.features import FEATURES
+from kw2rdf.review.learning.keywords import KeywordCorrection, KeywordLesson, KeywordSums, keyword_lesson
+from kw2rdf.review.learning.lessons import Review
 from kw2rdf.stores.backends.folder import OUR_FOLDER
+from kw2rdf.support.database import Database
+from kw2rdf.vocabulary import Vocabulary
 
 FILE_NAME = "lessons.sqlite"
-FORMAT = 1
-_SCHEMA = f"""
+FORMAT = 2
+CANDIDATES = 40  # of the model's best keywords, and of its best concepts, that are scored again
+
+# A lesson's kind is "keywords" or "neighbour". Format 1 had "concepts" for the latter, without the paper's stems.
+_SCHEMA = """
 CREATE TABLE IF NOT EXISTS lessons (paper TEXT, kind TEXT, verdicts BLOB, rows BLOB, PRIMARY KEY (paper, kind));
-PRAGMA user_version = {FORMAT};
+CREATE TABLE IF NOT EXISTS pending (paper TEXT PRIMARY KEY);
 """
-_Stored = tuple[str, bytes, bytes]  # kind, verdicts and rows
+_REMEDY = "run `kw2rdf review reset` and `kw2rdf review learn` to learn again from the decisions"
+_Stored = tuple[str, str, bytes, bytes]  # a row of `lessons`
+
+
+@dataclass(frozen=True, slots=True)
+class LearntCorrector:
+    """Give it to an `Annotator`, which then applies it to the model's best suggestions."""
+
+    keywords: KeywordCorrection
+    concepts: ConceptCorrection
+    fingerprint: str
+    candidates: int = CANDIDATES
+
+    def correct_keywords(self, batch: Batch, keywords: list[list[Keyword]]) -> list[list[Keyword]]:
+        return [self.keywords.corrected(batch, document, own) for document, own in enumerate(keywords)]
+
+    def correct_concepts(
+        self, batch: Batch, subjects: list[list[Subject]], find: Callable[[str], Subject | None], *, evidence: bool
+    ) -> list[list[Subject]]:
+        return [self.concepts.corrected(batch, document, own, find, evidence) for document, own in enumerate(subjects)]
 
 
 class Learner:
     """Keeps the lessons of each reviewed paper, and the corrector that they add up to. It is thread-safe."""
 
     def __init__(self, folder: Path) -> None:
-        self._path = folder / FILE_NAME
+        self._folder = folder
+        self._database = Database(folder / FILE_NAME, _SCHEMA, version=FORMAT, remedy=_REMEDY, error=ModelError)
         self._lock = threading.Lock()
-        self._clear()
-        if self._path.exists():
-            with self._transaction() as database:
-                for paper, *stored in database.execute("SELECT paper, kind, verdicts, rows FROM lessons").fetchall():
-                    self._add(paper, tuple(stored), 1)
-                    self._papers.add(paper)
-            self._solve()
+        self._corrector: LearntCorrector | None = None
+        self._load()
 
     @property
     def papers(self) -> frozenset[str]:
         """Those that it has learnt from: by IRI, or by another name if they are not in the store."""
-        return frozenset(self._papers)
-
-    def learn(self, lessons: Mapping[str, Mapping[str, Lesson]]) -> None:
-        """Put each paper's lessons in the place of its earlier ones. They are on disk when this returns."""
         with self._lock:
-            changes = []
-            with self._transaction() as database:
-                for paper, own in lessons.items():
-                    old = database.execute("SELECT kind, verdicts, rows FROM lessons WHERE paper = ?", [paper])
-                    changes += [(paper, stored, -1) for stored in old]
+            return frozenset(self._papers)
+
+    @property
+    def pending(self) -> frozenset[str]:
+        """The papers to learn again: those that were expected and never learnt, or learnt in an earlier format."""
+        query = "SELECT paper FROM pending UNION SELECT paper FROM lessons WHERE kind = 'concepts'"
+        with self._lock, closing(self._database):
+            return frozenset(paper for (paper,) in self._database.rows(query) if is_iri(paper))
+
+    @property
+    def corrector(self) -> LearntCorrector | None:
+        with self._lock:
+            if self._corrector is None and self._papers:
+                concepts = ConceptCorrection(self._concepts)
+                self._corrector = LearntCorrector(self._keywords.correction(), concepts, f"{self._digest:016x}")
+            return self._corrector
+
+    def expect(self, papers: Iterable[str]) -> None:
+        """Call this before deciding on papers, so that a crash before `learn` leaves them `pending`."""
+        with self._lock, closing(self._database), self._database.transaction() as database:
+            database.executemany("INSERT OR IGNORE INTO pending VALUES (?)", [(paper,) for paper in papers])
+
+    def learn(self, reviews: Mapping[str, Review | None], annotator: Annotator) -> None:
+        """Put each paper's lessons in the place of its earlier ones; None leaves none. They are then on disk."""
+        new = _lessons({paper: review for paper, review in reviews.items() if review}, annotator)
+        with self._lock:
+            old: list[_Stored] = []
+            with closing(self._database), self._database.transaction() as database:
+                for paper in reviews:
+                    old += database.execute("SELECT * FROM lessons WHERE paper = ?", [paper])
                     database.execute("DELETE FROM lessons WHERE paper = ?", [paper])
-                    for kind, lesson in own.items():
-                        rows = np.column_stack([lesson.features, lesson.errors, lesson.weights]).astype("<f4").tobytes()
-                        stored = (kind, orjson.dumps(dict(lesson.verdicts), option=orjson.OPT_SORT_KEYS), rows)
-                        database.execute("INSERT INTO lessons VALUES (?, ?, ?, ?)", [paper, *stored])
-                        changes.append((paper, stored, 1))
-            for change in changes:
-                self._add(*change)
-            self._papers.difference_update(lessons)
-            self._papers.update(paper for paper, own in lessons.items() if own)
-            self._solve()
+                    database.execute("DELETE FROM pending WHERE paper = ?", [paper])
+                database.executemany("INSERT INTO lessons VALUES (?, ?, ?, ?)", new)
+            for stored in old:
+                self._add(stored, -1)
+            for stored in new:
+                self._add(stored, 1)
 
     def reset(self) -> None:
         """Forget every lesson. The decisions stay in the store."""
         with self._lock:
-            forget(self._path.parent)
-            self._clear()
+            forget(self._folder)
+            self._load()
 
-    def _clear(self) -> None:
-        self._sums = {"keywords": LessonSums(), "concepts": LessonSums()}
+    def _load(self) -> None:
+        self._keywords, self._concepts = KeywordSums(), dict[str, ConceptLesson]()
         self._papers: set[str] = set()
         self._digest = 0
-        self.corrector: LearntCorrector | None = None
+        self._corrector = None
+        with closing(self._database):
+            for stored in self._database.rows("SELECT * FROM lessons"):
+                self._add(stored, 1)
 
-    def _add(self, paper: str, stored: _Stored, times: int) -> None:
-        kind, verdicts, rows = stored
-        table = np.frombuffer(rows, "<f4").reshape(-1, len(FEATURES) + 2).astype(np.float64)
-        self._sums[kind].add(Lesson(table[:, :-2], table[:, -2], table[:, -1], orjson.loads(verdicts)), times)
+    def _add(self, stored: _Stored, times: int) -> None:
+        """Take in a lesson; -1 times takes it back."""
+        paper, kind, verdicts, rows = stored
+        if kind == "keywords":
+            table = np.frombuffer(rows, "<f4").reshape(-1, len(FEATURES) + 2)
+            self._keywords.add(KeywordLesson(orjson.loads(verdicts), table), times)
+        elif times > 0:
+            stems = np.frombuffer(rows if kind == "neighbour" else b"", "<u4").reshape(-1, 2)
+            self._concepts[paper] = ConceptLesson(orjson.loads(verdicts), stems)
+        else:
+            self._concepts.pop(paper, None)
+        (self._papers.add if times > 0 else self._papers.discard)(paper)
         # XOR, so that the fingerprint depends on the standing lessons and not on their history.
         self._digest ^= int.from_bytes(hashlib.sha256(f"{paper} {kind}".encode() + verdicts + rows).digest()[:8])
+        self._corrector = None
 
-    def _solve(self) -> None:
-        corrections = {kind: sums.correction() for kind, sums in self._sums.items()}
-        corrector = LearntCorrector(corrections["keywords"], corrections["concepts"], f"{self._digest:016x}")
-        self.corrector = corrector if self._papers else None
 
-    @contextmanager
-    def _transaction(self) -> Iterator[sqlite3.Connection]:
-        remedy = "run `kw2rdf review reset` and `kw2rdf review learn` to learn again from the decisions"
-        try:
-            with closing(sqlite3.connect(self._path)) as database, database:
-                (version,) = database.execute("PRAGMA user_version").fetchone()
-                if version == 0:
-                    database.executescript(_SCHEMA)
-                elif version != FORMAT:
-                    raise ModelError(f"{self._path} has format {version}, and this release reads {FORMAT}; {remedy}")
-                yield database
-        except sqlite3.Error as error:
-            raise ModelError(f"{self._path} cannot be used ({error}); {remedy}") from error
+def _lessons(reviews: Mapping[str, Review], annotator: Annotator) -> list[_Stored]:
+    """Each paper's lesson on keywords and that on concepts, where there is a verdict on any."""
+    settings = replace(
+        annotator.settings, top=CANDIDATES, threshold=0, detail="scores", exclude=(), exclude_branches=()
+    )
+    plain = Annotator(annotator.model, Vocabulary.load(), settings)
+    stored = []
+    for paper, annotation in zip(reviews, plain.annotate_all(one.document for one in reviews.values()), strict=True):
+        review, batch = reviews[paper], Batch([annotation.document], annotation.language)
+        if review.keywords.accepted:
+            lesson = keyword_lesson(
+                batch, [one for one in annotation.keywords if one.source != "author"], review.keywords
+            )
+            stored.append((paper, "keywords", _json(lesson.verdicts), lesson.rows.astype("<f4").tobytes()))
+        if review.concepts.accepted:
+            stems = stem_counts(batch, 0).astype("<u4").tobytes()
+            stored.append((paper, "neighbour", _json(review.concepts.accepted), stems))
+    return stored
+
+
+def _json(verdicts: Mapping[str, bool]) -> bytes:
+    return orjson.dumps(dict(verdicts), option=orjson.OPT_SORT_KEYS)
 
 
 def load_corrector(store: str | Path) -> LearntCorrector:

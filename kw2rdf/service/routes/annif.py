@@ -10,7 +10,7 @@ from pydantic import AfterValidator, BaseModel, Field
 
 from kw2rdf.annotator import Annotator
 from kw2rdf.document import Document
-from kw2rdf.review.learning.lessons import Review, Verdicts, frozen_annotator, lessons_of
+from kw2rdf.review.learning.lessons import Review, Verdicts
 from kw2rdf.service.forms import documented_form, text_fields
 from kw2rdf.service.responses import json_response
 from kw2rdf.service.state import WRITES, Service, TheService, service_of
@@ -103,16 +103,16 @@ async def suggest_in_a_batch(
 @router.post("/projects/{project_id}/learn", status_code=204, dependencies=WRITES)
 def learn(service: TheService, project_id: ProjectId, texts: list[IndexedText]) -> Response:
     """Learn from a list of indexed texts. They are not added to the store."""
-    frozen = frozen_annotator(_project(service, project_id))
+    project = _project(service, project_id)
     if not (service.desk and service.desk.learner):
         raise HTTPException(403, "There is nowhere to keep what is learnt; start the server as `kw2rdf serve FOLDER`.")
     reviews = {}
     for text in texts:
-        concepts = {concept.iri: True for known in text.subjects if (concept := frozen.vocabulary.get(known.uri))}
+        concepts = {concept.iri: True for known in text.subjects if (concept := project.vocabulary.get(known.uri))}
         if concepts and text.text.strip():
             name = f"{project_id} {hashlib.sha256(text.text.encode()).hexdigest()}"
             reviews[name] = Review(_document(service, text), concepts=Verdicts(concepts))
-    service.desk.learner.learn(lessons_of(reviews, frozen))
+    service.desk.learner.learn(reviews, project)
     return Response(status_code=204, media_type="application/json")
 
 

@@ -9,11 +9,14 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 
-from kw2rdf.annotator import Annotator
+from kw2rdf.annotator import Annotator, Settings
+from kw2rdf.document import Document
 from kw2rdf.errors import ModelError
-from kw2rdf.review.learning.corrector import GAMMA, Lesson, LessonSums
+from kw2rdf.review.desk import Desk
 from kw2rdf.review.learning.features import FEATURES
+from kw2rdf.review.learning.keywords import GAMMA, KeywordLesson, KeywordSums
 from kw2rdf.review.learning.learner import FILE_NAME, Learner, load_corrector
+from kw2rdf.review.learning.lessons import Review, Verdicts
 from tests.review.library import DOCUMENT, PAPER, SVM, annotations, annotator
 
 PROBES = np.random.default_rng(0).random((50, len(FEATURES)))
@@ -22,25 +25,24 @@ PROBES = np.random.default_rng(0).random((50, len(FEATURES)))
 def lesson(seed):
     random = np.random.default_rng(seed)
     verdicts = {f"key {number}": bool(random.integers(2)) for number in random.integers(6, size=3)}
-    return Lesson(random.random((8, len(FEATURES))), random.uniform(-1, 1, 8), random.random(8), verdicts)
+    return KeywordLesson(verdicts, random.random((8, len(FEATURES) + 2)))
 
 
 @settings(max_examples=15)
 @given(st.lists(st.tuples(st.integers(0, 9), st.booleans()), min_size=1, max_size=12))
 def test_adding_and_taking_back_equals_fitting_the_standing_lessons_at_once(history):
-    tally, standing = LessonSums(), [lesson(seed) for seed, stays in history if stays] + [lesson(10)]
+    sums, standing = KeywordSums(), [lesson(seed) for seed, stays in history if stays] + [lesson(10)]
     for seed, _ in [*history, (10, True)]:
-        tally.add(lesson(seed))
+        sums.add(lesson(seed))
     for seed, stays in history:
         if not stays:
-            tally.add(lesson(seed), -1)
-    correction = tally.correction()
+            sums.add(lesson(seed), -1)
+    correction = sums.correction()
 
     # The same machine by another route: the dual problem, on the kernel that the landmarks span.
     basis = correction.machine.basis
-    X, y, weights = (
-        np.concatenate([getattr(one, name) for one in standing]) for name in ("features", "errors", "weights")
-    )
+    rows = np.concatenate([one.rows for one in standing])
+    X, y, weights = rows[:, :-2], rows[:, -2], rows[:, -1]
 
     def kernel(A):
         return basis.kernel(A) @ np.linalg.solve(basis.kernel(basis.centres), basis.kernel(X).T) + 1
@@ -65,9 +67,8 @@ def test_deciding_one_by_one_equals_a_restart_and_learning_from_all_decisions(de
 
     for other in (restarted, desk.learner.corrector):
         assert other.fingerprint == stepwise.fingerprint
-        for ours, theirs in ((stepwise.keywords, other.keywords), (stepwise.concepts, other.concepts)):
-            assert (ours.counts, ours.trust) == (theirs.counts, theirs.trust)
-            assert_allclose(ours.machine.predict(PROBES), theirs.machine.predict(PROBES), atol=1e-8)
+        assert (other.keywords.counts, other.concepts.counts) == (stepwise.keywords.counts, stepwise.concepts.counts)
+        assert_allclose(other.keywords.machine.predict(PROBES), stepwise.keywords.machine.predict(PROBES), atol=1e-8)
 
 
 def test_what_reviewers_keep_rejecting_sinks_in_other_papers(desk):
@@ -106,3 +107,57 @@ def test_missing_newer_and_damaged_lessons_are_refused(tmp_path):
     (tmp_path / FILE_NAME).write_text("not a database at all")
     with pytest.raises(ModelError, match="review reset"):
         Learner(tmp_path)
+
+
+def scores_by(annotator, document):
+    found = annotator.using(settings=Settings(top=40)).annotate(document)
+    return {one.text: one.score for one in found.keywords} | {one.iri: one.score for one in found.concepts}
+
+
+def test_rejecting_one_concept_leaves_all_other_scores_alone(desk):
+    unseen = replace(DOCUMENT, keywords=(), identifiers={})
+    for year in range(2001, 2007):
+        desk.decide(desk.add(replace(unseen, year=year))[0], SVM, "rejected", "Ann")
+    before, after = scores_by(annotator(), unseen), scores_by(desk.annotator, unseen)
+    moved = {key for key in before.keys() & after.keys() if abs(after[key] - before[key]) > 0.001}
+    assert SVM in moved
+    assert all("support vector" in key.lower().replace("_", " ") or key == "SVM" for key in moved)
+
+
+HIVES = Document(
+    title="Counting bees in hives", abstract="We count the bees that enter and leave their hives in spring."
+)
+WINTER = Document(title="Bees and their hives in winter", abstract="Few bees leave the hives in winter, as we count.")
+
+
+def test_an_added_concept_is_suggested_for_a_like_paper_until_it_is_undone(desk):
+    def suggested(document, **settings):
+        using = desk.annotator.using(settings=Settings(detail="evidence", **settings))
+        return {subject.iri: subject for subject in using.annotate(document).concepts}
+
+    paper, _ = desk.add(HIVES)
+    desk.decide(paper, SVM, "accepted", "Ann")
+    assert [record.iri for record in suggested(WINTER)[SVM].similar] == [paper]
+    assert SVM not in suggested(Document(title="Counting the castles of Wales"), top=40)
+    assert SVM not in suggested(WINTER, exclude=(SVM,))
+    desk.undo(paper, SVM)
+    assert SVM not in suggested(WINTER, top=40)
+
+
+def test_many_acceptances_do_not_make_a_weak_concept_likely_everywhere(tmp_path):
+    weak, score = list(scores_by(annotator(), DOCUMENT).items())[-1]
+    learner = Learner(tmp_path)
+    learner.learn({f"text {n}": Review(HIVES, concepts=Verdicts({weak: True})) for n in range(50)}, annotator())
+    assert score <= scores_by(annotator().using(corrector=learner.corrector), DOCUMENT)[weak] <= 3 * score + 0.001
+
+
+def test_a_decision_whose_lesson_was_lost_is_learnt_at_the_next_start(desk, monkeypatch):
+    def crash(*_):
+        raise KeyboardInterrupt
+
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(Learner, "learn", crash)
+        desk.decide(PAPER, SVM, "rejected", "Ann")
+    restarted = Desk(desk.store, annotator()).learner
+    assert restarted.corrector.concepts.counts == {SVM: (0, 1)}
+    assert not restarted.pending
