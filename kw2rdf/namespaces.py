@@ -135,6 +135,14 @@ class KW(_Namespace):
     verdict: str
     Accepted: str
     Rejected: str
+    Change: str
+    changeOf: str
+    about: str
+    action: str
+    Withdrawn: str
+    Undone: str
+    Blocked: str
+    Unblocked: str
     withheld: str
     added: str
     # A store's housekeeping

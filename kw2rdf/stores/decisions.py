@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 from typing import Literal
 
 from kw2rdf.errors import UsageError
-from kw2rdf.namespaces import DC, DCTERMS, DEFAULT_BASE, ITSRDF, KW, RDF, XSD
+from kw2rdf.namespaces import DC, DCTERMS, DEFAULT_BASE, ITSRDF, KW, OA, RDF, XSD
 from kw2rdf.rdf import terms
 from kw2rdf.rdf.local import base_of, local_concept
 from kw2rdf.rdf.terms import Triple, iri, is_iri, literal, read_term
@@ -19,8 +19,17 @@ _VERDICTS = {"accepted": KW.Accepted, "rejected": KW.Rejected}
 _SUBJECT_PREDICATES = (DC.subject, DCTERMS.subject)
 
 
-def _now() -> str:
+def now() -> str:
     return datetime.now(UTC).isoformat()
+
+
+def in_utc(time: str) -> str:
+    """A time in the one spelling in which times are kept, and so can be compared as text."""
+    try:
+        read = datetime.fromisoformat(time)
+        return read.replace(tzinfo=read.tzinfo or UTC).astimezone(UTC).isoformat()
+    except (ValueError, OverflowError) as error:
+        raise UsageError(f"{time!r} is not a time; write it like 2027-01-31T12:00:00Z") from error
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,23 +42,23 @@ class Decision:
     keyword: str = ""
     language: str = ""  # of the keyword
     reviewer: str = ""
-    time: str = field(default_factory=_now)  # ISO 8601; kept in UTC
+    time: str = field(default_factory=now)  # ISO 8601; kept in UTC
 
     def __post_init__(self) -> None:
         if self.verdict not in _VERDICTS:
             raise UsageError(f"{self.verdict!r} is no verdict; write 'accepted' or 'rejected'")
         if not is_iri(self.paper) or not (is_iri(self.concept) if self.concept else self.keyword.strip()):
             raise UsageError("a decision needs the IRI of a paper, and a keyword or the IRI of a concept")
-        try:
-            time = datetime.fromisoformat(self.time)
-        except ValueError as error:
-            raise UsageError(f"{self.time!r} is not a time; write it like 2027-01-31T12:00:00Z") from error
-        object.__setattr__(self, "time", time.replace(tzinfo=time.tzinfo or UTC).astimezone(UTC).isoformat())
+        object.__setattr__(self, "time", in_utc(self.time))
 
     @property
     def node(self) -> str:
-        subject = iri(self.concept) if self.concept else local_concept(self.keyword, self.language).label
-        return mint(DEFAULT_BASE, "decision", iri(self.paper), subject)
+        return decision_node(self.paper, self.concept, self.keyword, self.language)
+
+
+def decision_node(paper: str, concept: str, keyword: str, language: str) -> str:
+    subject = iri(concept) if concept else local_concept(keyword, language).label
+    return mint(DEFAULT_BASE, "decision", iri(paper), subject)
 
 
 def decision_triples(decision: Decision) -> list[Triple]:
@@ -68,9 +77,10 @@ def decision_triples(decision: Decision) -> list[Triple]:
 
 
 def stored_decisions(backend: Backend, papers: Collection[str] | None) -> list[Triple]:
+    """The triples of these papers' decisions, and of their history."""
     if papers is None:
         return list(backend.triples(DECISIONS))
-    nodes = [node for node, _, _ in backend.links_to(DECISIONS, [KW.paper], papers)]
+    nodes = [node for node, _, _ in backend.links_to(DECISIONS, [KW.paper, KW.changeOf], papers)]
     return list(backend.about(DECISIONS, nodes))
 
 
@@ -111,11 +121,17 @@ def without_review(triples: list[Triple]) -> list[Triple]:
 
 
 def with_review(
-    paper: str, triples: list[Triple], decisions: Iterable[Decision], labels: Mapping[str, set[str]]
+    paper: str,
+    triples: list[Triple],
+    decisions: Iterable[Decision],
+    labels: Mapping[str, set[str]],
+    blocked: Collection[str] = (),
 ) -> list[Triple]:
-    """Apply the decisions, oldest first. `labels` has those of the rejected concepts."""
+    """Withhold the `blocked` concepts, then apply the decisions, oldest first. `labels` has those of all of these."""
     proposed = {value for _, predicate, value in triples if predicate in _SUBJECT_PREDICATES}
     wanted = set(proposed)
+    if unwanted := {value for _, _, value in triples if value in blocked}:
+        wanted -= _same_subject(unwanted, wanted, triples, labels) - _by_author(triples)
     for decision in decisions:
         named = {iri(decision.concept)} if decision.concept else set()
         if decision.keyword:
@@ -131,6 +147,12 @@ def with_review(
     for value in sorted(wanted - proposed):
         reviewed += [(paper, KW.added, value), (paper, _predicate_for(value), value)]
     return reviewed
+
+
+def _by_author(triples: list[Triple]) -> set[str]:
+    """The author's keywords and their local concepts, which only a decision on the paper itself takes away."""
+    nodes = {node for node, predicate, value in triples if (predicate, value) == (KW.origin, KW.Author)}
+    return {value for node, predicate, value in triples if node in nodes and predicate in (KW.keyword, OA.hasBody)}
 
 
 def _same_subject(

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import filterfalse
 from typing import BinaryIO, Literal, Self, TypedDict, Unpack
 
 from kw2rdf.annotation import Annotation, Concept
@@ -17,6 +18,7 @@ from kw2rdf.stores import graphs, texts
 from kw2rdf.stores.backends.interface import Backend, ledger_graph
 from kw2rdf.stores.decisions import Decision, parse_decisions, stored_decisions
 from kw2rdf.stores.graph_copies import GraphCopies
+from kw2rdf.stores.history import Change, blocks, parse_history
 from kw2rdf.stores.ledger import Ledger
 from kw2rdf.stores.sparql import query_text
 from kw2rdf.stores.sparql.answers import Answer, Rows
@@ -57,6 +59,7 @@ class Store:
         self.location = backend.location
         self.folder = backend.folder
         self.page_rows = backend.page_rows
+        self.writes = 0  # rises with each write, so that what is derived from the store can tell that it is out of date
         self._backend = backend
         self._copies = GraphCopies(backend)
         self._writable = writable
@@ -109,13 +112,17 @@ class Store:
         """Stream the triples that `keep` lets through. N-Quads keep their graphs, and other formats merge them."""
 
         def lines() -> Iterator[str]:
-            for graph in graphs.content_graphs(self._backend, self._dataset(scope)):
+            for graph, triples in self.contents(scope):
                 end = f" {graph} .\n" if graph and format == "nquads" else " .\n"
-                for triple in self._backend.triples(graph):
-                    if not graphs.is_housekeeping(triple) and (keep is None or keep(triple)):
-                        yield " ".join(triple) + end
+                for triple in filter(keep, triples):
+                    yield " ".join(triple) + end
 
         write_lines(lines(), file, format)
+
+    def contents(self, scope: Scope = "all") -> Iterator[tuple[str | None, Iterator[Triple]]]:
+        """Each graph's written name, or None for the default graph, with a stream of its triples."""
+        for graph in graphs.content_graphs(self._backend, self._dataset(scope)):
+            yield graph, filterfalse(graphs.is_housekeeping, self._backend.triples(graph))
 
     def statements(self, paper: str) -> list[Triple]:
         """All that we say about a paper, without the descriptions of its concepts."""
@@ -171,16 +178,27 @@ class Store:
         """Those on one paper, or all, oldest first."""
         return parse_decisions(stored_decisions(self._backend, None if paper is None else [iri(paper)]))
 
-    def decide(self, decisions: Iterable[Decision], concepts: Iterable[Concept] = ()) -> None:
-        """Record decisions and apply them. `concepts` describes those that a reviewer added, with their ancestors."""
+    def history(self, paper: str) -> list[Change]:
+        """All that reviewers did to a paper's subjects, oldest first."""
+        return parse_history(stored_decisions(self._backend, [iri(paper)]))
+
+    def blocks(self) -> dict[str, Change]:
+        """The concepts that no paper gets unless a reviewer accepts them for it, by IRI."""
+        return blocks(self._backend)
+
+    def record(self, changes: Iterable[Change], concepts: Iterable[Concept] = ()) -> set[str]:
+        """Keep and apply reviewers' changes, and give the papers affected. `concepts` describes added ones."""
         with self._writing():
             graphs.mark_as_ours(self._backend, self.graph)
-            review.decide(self._backend, self.graph, list(decisions), concepts)
+            return review.record(self._backend, self.graph, list(changes), concepts)
 
-    def undo(self, decisions: Iterable[Decision]) -> None:
-        """Forget the decisions on these subjects, whatever their verdicts, and restore what the annotator said."""
-        with self._writing():
-            review.undo(self._backend, list(decisions))
+    def decide(self, decisions: Iterable[Decision], concepts: Iterable[Concept] = ()) -> None:
+        """Record decisions and apply them. `concepts` describes those that a reviewer added, with their ancestors."""
+        self.record(map(Change.of, decisions), concepts)
+
+    def undo(self, decisions: Iterable[Decision], reviewer: str = "") -> None:
+        """Withdraw the decisions on these subjects, whatever their verdicts, and restore what the annotator said."""
+        self.record(Change(d.paper, "withdrawn", d.concept, d.keyword, d.language, reviewer) for d in decisions)
 
     def _plan(self, papers: list[PreparedPaper], force: bool) -> Replacement:
         reviewed = graphs.holds_triples(self._backend, graphs.DECISIONS)
@@ -208,6 +226,7 @@ class Store:
                 self._backend.flush()
                 still_described = self._backend.exclusive and not swept
             finally:
+                self.writes += 1
                 self._copies.forget_outdated()
                 if not still_described:
                     self._described = RecentDescriptions()

@@ -172,7 +172,7 @@ def test_a_rejected_subject_stays_out_until_it_is_undone(store, detail):
     assert subjects(store) == {"trees", keyword_iri("tree", "en")}
     store.replace([first])
     store.undo(decisions)
-    assert content(store) == fresh(first)
+    assert {triple for triple in content(store) if not triple[0].startswith("<urn:kw2rdf:change/")} == fresh(first)
 
 
 def test_an_accepted_subject_stays_in_until_it_is_undone(store):
@@ -188,7 +188,7 @@ def test_an_accepted_subject_stays_in_until_it_is_undone(store):
     described = {subject[1:-1] for subject, predicate, _ in content(store) if predicate == SKOS.prefLabel}
     assert described == {SVM.iri, CLASSIFIERS.iri, COMPUTING.iri, GRAPHS.iri, tree}
     store.undo(decisions)
-    assert content(store) == fresh(bare)
+    assert {triple for triple in content(store) if not triple[0].startswith("<urn:kw2rdf:change/")} == fresh(bare)
 
 
 def test_decisions_outlive_taking_back_unless_they_are_asked_for(store):

@@ -11,6 +11,7 @@ from kw2rdf.rdf.terms import Triple, from_lines, iri, to_lines
 from kw2rdf.stores.backends.interface import Backend, Step, delete
 from kw2rdf.stores.decisions import by_paper, parse_decisions, stored_decisions, with_review, without_review
 from kw2rdf.stores.graphs import CONCEPTS
+from kw2rdf.stores.history import blocks
 from kw2rdf.stores.texts import TextStore, combine
 from kw2rdf.stores.updates import concepts
 from kw2rdf.stores.updates.prepared import PreparedPaper
@@ -70,14 +71,16 @@ def plan(backend: Backend, graph: str, papers: Sequence[PreparedPaper], force: b
         versions.setdefault(iri(prepared.paper), []).append(prepared)
     stored = read_statements(backend, graph, versions)
     decisions = by_paper(parse_decisions(stored_decisions(backend, versions))) if reviewed else {}
+    blocked = set(map(iri, blocks(backend))) if reviewed else set()
     replacement = Replacement()
     for paper, (prepared, *later) in list(versions.items()):
-        if not (later or paper in stored or paper in decisions):
+        if not (later or paper in stored or paper in decisions or any(map(prepared.lines.__contains__, blocked))):
             replacement.new.append(prepared)
             replacement.additions.append(prepared.lines)
             del versions[paper]
     schemes = _schemes(backend, stored, versions)
-    labels = concepts.labels_of(backend, {iri(d.concept) for each in decisions.values() for d in each if d.concept})
+    decided = {iri(decision.concept) for each in decisions.values() for decision in each if decision.concept}
+    labels = concepts.labels_of(backend, decided | blocked)
     for paper, own_versions in versions.items():
         before = stored.get(paper, [])
         triples = without_review(before)
@@ -85,7 +88,7 @@ def plan(backend: Backend, graph: str, papers: Sequence[PreparedPaper], force: b
             triples = _take(replacement, paper, triples, prepared, schemes, force)
         if len(own_versions) > 1:
             replacement.released.update(*(concepts.used_by(from_lines(prepared.lines)) for prepared in own_versions))
-        stale, additions = difference(before, with_review(paper, triples, decisions.get(paper, ()), labels))
+        stale, additions = difference(before, with_review(paper, triples, decisions.get(paper, ()), labels, blocked))
         if stale:
             replacement.stale += stale
             replacement.released |= concepts.used_by(before)

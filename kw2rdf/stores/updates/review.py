@@ -1,9 +1,9 @@
-"""Recording and undoing decisions in a store."""
+"""Recording reviewers' changes in a store."""
 
 from collections.abc import Iterable, Sequence
 
 from kw2rdf.annotation import Concept
-from kw2rdf.namespaces import KW
+from kw2rdf.namespaces import DCTERMS, ITSRDF, KW, OA
 from kw2rdf.rdf.descriptions import describe_concept, describe_keyword, describe_local_scheme
 from kw2rdf.rdf.local import base_of, keyword_iri
 from kw2rdf.rdf.terms import Triple, from_lines, iri
@@ -18,25 +18,76 @@ from kw2rdf.stores.decisions import (
     without_review,
 )
 from kw2rdf.stores.graphs import CONCEPTS, DECISIONS, annotation_graphs
+from kw2rdf.stores.history import LIBRARY, Change, blocks, change_triples, not_undone, parse_history
 from kw2rdf.stores.updates import concepts
 from kw2rdf.stores.updates.statements import difference, read_statements
 
+_PAPERS_AT_ONCE = 1000  # of those that a block changes, since a transaction is held in memory
 
-def decide(backend: Backend, graph: str, decisions: Sequence[Decision], added: Iterable[Concept]) -> None:
-    """Decisions on a paper that no annotation graph has take effect in `graph`."""
-    latest = {decision.node: decision for decision in decisions}
-    new = [triple for decision in latest.values() for triple in decision_triples(decision)]
-    texts = [*map(describe_concept, added), *(text for decision in latest.values() for text in _local(decision))]
-    offered = from_lines("".join(texts))
+
+def record(backend: Backend, graph: str, changes: Sequence[Change], added: Iterable[Concept]) -> set[str]:
+    """Keep these changes and carry them out. Gives the IRIs of the papers whose subjects they may have changed.
+
+    Decisions on a paper that no annotation graph has take effect in `graph`.
+    """
+    on_papers = [change for change in changes if change.paper != LIBRARY]
+    papers = {iri(change.paper) for change in on_papers}
+    if on_papers:
+        backend.write(_decide(backend, graph, on_papers, added))
+    if on_library := [change for change in changes if change.paper == LIBRARY]:
+        backend.write([insert(DECISIONS, [triple for change in on_library for triple in change_triples(change)])])
+        users = sorted(_papers_with(backend, {iri(change.concept) for change in on_library}))
+        for start in range(0, len(users), _PAPERS_AT_ONCE):
+            some = set(users[start : start + _PAPERS_AT_ONCE])
+            backend.write(_review(backend, some, parse_decisions(stored_decisions(backend, some)), [], None))
+        papers.update(users)
+    return {paper[1:-1] for paper in papers}
+
+
+def _decide(backend: Backend, graph: str, changes: Sequence[Change], added: Iterable[Concept]) -> list[Step]:
+    papers = {iri(change.paper) for change in changes}
+    stored = stored_decisions(backend, papers)
+    standing = {decision.node: decision for decision in parse_decisions(stored)}
+    steps = not_undone(parse_history(stored)) if any(change.action == "undone" for change in changes) else {}
+    past: list[Change] = []
+    for change in changes:
+        node, decision = change.node, change.decision
+        if (replaced := standing.pop(node, None)) and replaced != decision:
+            past.append(Change.of(replaced))
+        if decision is None:
+            past.append(change)
+        if change.action == "undone":
+            del steps[node][-1:]
+            decision = steps[node][-1].decision if steps[node] else None
+        if decision:
+            standing[node] = decision
+
+    nodes = {change.node for change in changes}
+    made = [decision for node, decision in standing.items() if node in nodes]
+    old = sorted((triple for triple in stored if triple[0] in nodes), key=lambda triple: triple[1] == KW.paper)
+    offered = from_lines("".join([*map(describe_concept, added), *(text for one in made for text in _local(one))]))
     described = {subject for subject, _, _ in backend.about(CONCEPTS, {subject for subject, _, _ in offered})}
     missing = [triple for triple in offered if triple[0] not in described]
-    # Released at once, so that the sweep takes away whichever of them no decision needs.
-    describing = [concepts.release({subject for subject, _, _ in missing}), insert(CONCEPTS, missing)]
-    backend.write([*describing, *_steps(backend, decisions, new, offered, graph)])
+    decisions = sorted(standing.values(), key=lambda decision: (decision.time, decision.node))
+    return [
+        # New descriptions are released too, so that the sweep takes away whichever of them no decision needs.
+        concepts.release({subject for subject, _, _ in missing} | concepts.used_by(old)),
+        insert(CONCEPTS, missing),
+        insert(DECISIONS, [triple for change in past for triple in change_triples(change)]),
+        delete(DECISIONS, old),
+        insert(DECISIONS, [triple for decision in made for triple in decision_triples(decision)]),
+        *_review(backend, papers, decisions, offered, graph if made else None),
+    ]
 
 
-def undo(backend: Backend, decisions: Sequence[Decision]) -> None:
-    backend.write(_steps(backend, decisions, [], [], None))
+def _papers_with(backend: Backend, wanted: set[str]) -> set[str]:
+    """Those that have one of these concepts, in force or withheld, or a keyword that names one."""
+    papers = set()
+    for graph in map(iri, annotation_graphs(backend)):
+        papers |= {paper for paper, _, _ in backend.links_to(graph, [DCTERMS.subject, KW.withheld], wanted)}
+        nodes = {node for node, _, _ in backend.links_to(graph, [ITSRDF.taIdentRef], wanted)}
+        papers |= {paper for _, predicate, paper in backend.about(graph, nodes) if predicate == OA.hasTarget}
+    return papers
 
 
 def _local(decision: Decision) -> tuple[str, ...]:
@@ -51,16 +102,13 @@ def _local(decision: Decision) -> tuple[str, ...]:
     return ()
 
 
-def _steps(
-    backend: Backend, touched: Sequence[Decision], new: list[Triple], offered: list[Triple], home: str | None
+def _review(
+    backend: Backend, papers: set[str], decisions: list[Decision], offered: list[Triple], home: str | None
 ) -> list[Step]:
-    """Put `new` in the place of the `touched` decisions, and bring their papers' subjects in line."""
-    papers, nodes = set(by_paper(touched)), {decision.node for decision in touched}
-    stored = stored_decisions(backend, papers)
-    old = sorted((triple for triple in stored if triple[0] in nodes), key=lambda triple: triple[1] == KW.paper)
-    decisions = parse_decisions([*(triple for triple in stored if triple[0] not in nodes), *new])
-    labels = concepts.labels_of(backend, {iri(decision.concept) for decision in decisions if decision.concept}, offered)
-    steps = [concepts.release(concepts.used_by(old)), delete(DECISIONS, old), insert(DECISIONS, new)]
+    """Bring these papers' subjects in line with their `decisions`. `offered` describes concepts not yet stored."""
+    blocked = set(map(iri, blocks(backend)))
+    labels = concepts.labels_of(backend, blocked | {iri(one.concept) for one in decisions if one.concept}, offered)
+    steps = []
     statements = {graph: read_statements(backend, iri(graph), papers) for graph in annotation_graphs(backend)}
     if home:
         statements[home].update((paper, []) for paper in papers.difference(*statements.values()))
@@ -68,7 +116,8 @@ def _steps(
     for graph, stored_papers in statements.items():
         stale, additions = list[Triple](), list[Triple]()
         for paper, before in stored_papers.items():
-            gone, come = difference(before, with_review(paper, without_review(before), grouped.get(paper, ()), labels))
+            after = with_review(paper, without_review(before), grouped.get(paper, ()), labels, blocked)
+            gone, come = difference(before, after)
             stale += gone
             additions += come
         # A subject is marked as withheld before it goes, and unmarked as added after it has gone: none is ever lost.
