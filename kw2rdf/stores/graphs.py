@@ -13,13 +13,14 @@ DECISIONS = iri(DECISIONS_GRAPH)
 
 def annotation_graphs(backend: Backend) -> list[str]:
     """The IRIs of the default one, and of those that `mark_as_ours` has marked."""
-    rows = backend.query(Query(f"SELECT ?graph ?node WHERE {{ GRAPH ?graph {{ ?node a {KW.AnnotationGraph} }} }}"))
+    query = f"SELECT ?graph ?node WHERE {{ GRAPH ?graph {{ ?node a {KW.AnnotationGraph} }} }}"
+    rows = backend.query(Query(query, Dataset(merged=False)))
     assert isinstance(rows, Rows)
     return sorted({DEFAULT_GRAPH, *(row["graph"].value for row in rows if row["graph"] == row["node"])})
 
 
 def holds_triples(backend: Backend, graph: str) -> bool:
-    return bool(backend.query(Query(f"ASK {{ GRAPH {graph} {{ ?s ?p ?o }} }}")))
+    return bool(backend.query(Query(f"ASK {{ GRAPH {graph} {{ ?s ?p ?o }} }}", Dataset(merged=False))))
 
 
 def mark_as_ours(backend: Backend, graph: str) -> None:

@@ -7,6 +7,7 @@ from typing import Any
 from urllib.parse import unquote, urljoin, urlsplit
 
 import requests
+from requests.adapters import HTTPAdapter
 from requests.auth import AuthBase, HTTPBasicAuth, HTTPDigestAuth
 from requests.utils import get_netrc_auth
 
@@ -68,6 +69,12 @@ class Connection:
         self._retrying.close()
         self._one_attempt.close()
 
+    def stop_retrying(self, status: int) -> None:
+        """Take this status as final from now on, unless it comes with Retry-After."""
+        for adapter in self._retrying.adapters.values():
+            assert isinstance(adapter, HTTPAdapter)
+            adapter.max_retries = adapter.max_retries.new(status_forcelist=set(net.BUSY) - {status})
+
     def post(self, url: str, *, timeout: float | None = None, **options: Any) -> requests.Response:
         """Without a `timeout` a failed request is sent again, which is safe for all of ours."""
         session = self._one_attempt if timeout else self._retrying
@@ -75,7 +82,9 @@ class Connection:
         options.update(timeout=timeout, allow_redirects=False)
         with self.explaining(url, timeout):
             response = session.post(url, auth=self._logins.get(url) or _Bearer(), **options)
-            if response.status_code in (401, 403) and url not in self._logins and (login := self._login(url, response)):
+            # A challenge may also come with a success, which then holds only what anyone may see.
+            challenged = response.status_code in (401, 403) or "WWW-Authenticate" in response.headers
+            if challenged and url not in self._logins and (login := self._login(url, response)):
                 response.close()
                 response = session.post(url, auth=login, **options)
                 if response.status_code not in (401, 403):

@@ -14,7 +14,7 @@ from kw2rdf.rdf.terms import Blank, Iri, Literal, Term
 from kw2rdf.stores.backends.connection import Connection, RefusalError, public_address
 from kw2rdf.stores.backends.interface import Step
 from kw2rdf.stores.backends.products import recognize, write_addresses
-from kw2rdf.stores.errors import CutResultError
+from kw2rdf.stores.errors import CutResultError, QueryTimeoutError
 from kw2rdf.stores.sparql.answers import TEXT_TYPES, Answer, Row, Rows, in_pages, plain_triples
 from kw2rdf.stores.sparql.query_text import split_prologue
 
@@ -39,7 +39,10 @@ class Endpoint:
         self._read_rows(probe)
         self.product = recognize(url, probe)
         usual_update, usual_graph_store = write_addresses(url, self.product)
-        self._update_url = update_url or usual_update
+        if self.product == "fuseki":
+            self._connection.stop_retrying(503)  # its answer to a query that ran out of time
+        # Blazegraph, QLever and a Fuseki without named endpoints take updates where they take queries.
+        self._update_urls = [update_url] if update_url else [usual_update, url]
         # A given `update_url` means an unusual layout, where a guessed graph store address could be another store's.
         self._graph_store_url = graph_store_url or (None if update_url else usual_graph_store)
         self._most_bytes = _MOST_BYTES
@@ -81,7 +84,18 @@ class Endpoint:
                 raise StoreError(f"{self.location} broke off its answer, or sent no RDF; run again") from None
 
     def update(self, text: str) -> None:
-        self._post(self._update_url, text, "application/sparql-update")
+        refusals = []
+        for url in self._update_urls:
+            try:
+                self._post(url, text, "application/sparql-update")
+            except RefusalError as refusal:
+                refusals.append(refusal)
+                if refusal.status not in (404, 405):
+                    break
+            else:
+                self._update_urls = [url]
+                return
+        raise refusals[0 if refusals[-1].status in (400, 404, 405, 415) else -1]
 
     def write(self, step: Step) -> None:
         """Send a step in parts, and make them smaller for as long as the server refuses their size."""
@@ -117,8 +131,9 @@ class Endpoint:
         response = self._connection.post(
             url, data=body.encode(), headers={"Content-Type": media_type, "Accept": f"{_ROWS}, */*;q=0.5"}, **options
         )
-        # A login page or a bot check says 200 too. Only these two products confirm a write in HTML.
-        if "html" in response.headers.get("Content-Type", "") and self.product not in ("fuseki", "virtuoso"):
+        # A login page or a bot check says 200 too. Only Fuseki, Virtuoso and Blazegraph confirm a write in HTML.
+        is_confirmation = self.product in ("fuseki", "virtuoso") or b"COMMIT: totalElapsed=" in response.content
+        if "html" in response.headers.get("Content-Type", "") and not is_confirmation:
             raise StoreError(
                 f"{public_address(url)} answered with a web page, and may have stored nothing; give `update_url`"
             )
@@ -134,6 +149,8 @@ class Endpoint:
         except RefusalError as error:
             if error.status == 400:
                 raise QueryError(f"{self.location} refused the query ({error.reason}); correct it") from None
+            if error.status == 503 and "timed out" in error.reason.lower():
+                raise QueryTimeoutError(f"{self.location} stopped the query at its time limit; narrow it") from None
             raise
         if response.status_code == 206 or response.headers.get("X-SQL-State") == "S1TAT":
             response.close()

@@ -1,6 +1,7 @@
 """An embedded store's folder: Oxigraph's own files, and ours in a subfolder that Oxigraph ignores."""
 
 import os
+import shlex
 import shutil
 import sys
 import threading
@@ -19,6 +20,7 @@ Mode = Literal["read", "write", "create"]
 FORMAT = 1
 OUR_FOLDER = "kw2rdf"
 SNAPSHOTS = "snapshots"
+_OLDER_FORMAT = "not possible to upgrade read-only"  # in pyoxigraph's message
 
 # A file lock does not keep out its own process, and closing a second descriptor would release it. So opening a
 # folder twice in one process is refused here.
@@ -38,6 +40,12 @@ def open_folder(path: Path, mode: Mode, holder: str, on_close: ExitStack) -> ox.
     try:
         return _open_to_read(path, on_close) if mode == "read" else _open_to_write(path, holder, on_close)
     except (OSError, RuntimeError) as error:
+        if _OLDER_FORMAT in str(error):
+            raise StoreError(
+                f"{path} is in the format of an older Oxigraph, which could not open it after an upgrade, so it was "
+                "left as it is; serve it with that Oxigraph and give its address, or upgrade it (or a copy) for good "
+                f"with: python -c 'import pyoxigraph, sys; pyoxigraph.Store(sys.argv[1])' {shlex.quote(str(path))}"
+            ) from error
         if isinstance(error, BlockingIOError) or "lock file" in str(error):
             raise _locked(path) from error
         raise StoreError(f"{path} cannot be opened: {error}; check its permissions and the free space") from error
@@ -83,6 +91,8 @@ def _open_to_read(path: Path, on_close: ExitStack) -> ox.Store:
 
 
 def _open_to_write(path: Path, holder: str, on_close: ExitStack) -> ox.Store:
+    if (path / "CURRENT").exists():
+        _refuse_older_format(path)
     ours = path / OUR_FOLDER
     if not (ours / "format").exists():  # first, so that a store whose creation was interrupted is known for ours
         with replacing(ours / "format") as file:
@@ -94,6 +104,17 @@ def _open_to_write(path: Path, holder: str, on_close: ExitStack) -> ox.Store:
         (ours / "holder").write_text(holder, encoding="utf-8")
         on_close.callback((ours / "holder").unlink, missing_ok=True)
     return database
+
+
+def _refuse_older_format(path: Path) -> None:
+    """Opening for writing would upgrade it silently, but opening for reading fails."""
+    try:
+        with ExitStack() as trial:
+            _open_to_read(path, trial)
+    except (OSError, RuntimeError) as error:
+        # Any other failure, as of a store whose creation was interrupted, is for the writer to mend or to report.
+        if _OLDER_FORMAT in str(error) or isinstance(error, BlockingIOError):
+            raise
 
 
 def _locked(path: Path) -> StoreLockedError:

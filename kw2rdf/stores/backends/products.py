@@ -10,6 +10,9 @@ Product = Literal["oxigraph", "virtuoso", "fuseki", "graphdb", "kw2rdf", "other"
 
 # SPARQL has no name for the default graph, but these two products do.
 DEFAULT_GRAPH_NAMES = {"fuseki": "urn:x-arq:DefaultGraph", "graphdb": "http://www.openrdf.org/schema/sesame#nil"}
+FUSEKI_NAMED_GRAPHS = "urn:x-arq:UnionGraph"  # all of them as one
+# QLever keeps its default graph under this name, and does not list it. Other servers find nothing there.
+QLEVER_DEFAULT_GRAPH = "http://qlever.cs.uni-freiburg.de/builtin-functions/default-graph"
 # What Virtuoso keeps about itself, and shows to every query.
 VIRTUOSO_GRAPHS = (
     "http://www.openlinksw.com/schemas/virtrdf#",

@@ -9,7 +9,12 @@ from pathlib import Path
 from kw2rdf.rdf.terms import Triple, iri, write_term
 from kw2rdf.stores.backends.endpoint import Endpoint, Parameters
 from kw2rdf.stores.backends.interface import Step, ledger_graph
-from kw2rdf.stores.backends.products import DEFAULT_GRAPH_NAMES, VIRTUOSO_GRAPHS
+from kw2rdf.stores.backends.products import (
+    DEFAULT_GRAPH_NAMES,
+    FUSEKI_NAMED_GRAPHS,
+    QLEVER_DEFAULT_GRAPH,
+    VIRTUOSO_GRAPHS,
+)
 from kw2rdf.stores.errors import CannotMergeError, CutResultError
 from kw2rdf.stores.ledger import GraphLedger, Ledger
 from kw2rdf.stores.sparql import query_text
@@ -17,6 +22,7 @@ from kw2rdf.stores.sparql.answers import Answer, written_triples
 from kw2rdf.stores.sparql.query_text import MOST_GRAPHS_TO_MERGE, Query
 
 _TERMS_PER_QUERY = 150
+_MOST_LISTED = 200_000  # characters of graphs' names; sent twice and encoded, they fit in the usual 1 MB
 _NO_GRAPH = "urn:kw2rdf:nothing"  # an empty list would mean all graphs
 
 
@@ -43,7 +49,7 @@ class RemoteBackend:
             text = _excluding([*VIRTUOSO_GRAPHS, *dataset.without]) + text
         elif dataset.without:
             parameters = self._all_but(dataset.without, text)
-        elif not query_text.names_its_graphs(query.text):
+        elif dataset.merged and not query_text.names_its_graphs(query.text):
             parameters = self._all(text)
         return self._endpoint.answer(text, parameters, query.timeout)
 
@@ -53,19 +59,31 @@ class RemoteBackend:
         if product == "oxigraph":
             return {"union-default-graph": [""]}
         if product == "fuseki":
-            named = self._named_graphs()
-            return _listing([DEFAULT_GRAPH_NAMES[product], *named], named)
+            return self._all_of_fuseki(text)
         if product == "other" and not query_text.uses_graph_patterns(text) and not self._merges_graphs():
             return self._default_and(self._named_graphs(), text)
         return {}
+
+    def _all_of_fuseki(self, text: str) -> Parameters:
+        """DSpace has a graph for each item, and so more names than fit in a request."""
+        default = DEFAULT_GRAPH_NAMES["fuseki"]
+        if len(self._graphs_at_first) <= MOST_GRAPHS_TO_MERGE:
+            named = self._named_graphs()
+            return _listing([default, *named], named)
+        if self._merges_graphs():
+            return {}
+        named = self._named_graphs() if query_text.uses_graph_patterns(text) else []
+        return _listing([default, FUSEKI_NAMED_GRAPHS], _few_enough(named))
 
     def _all_but(self, ours: Sequence[str], text: str) -> Parameters:
         product = self._endpoint.product
         if product != "virtuoso" and not any(self._holds(iri(graph)) for graph in ours):
             return self._all(text)
         named = [graph for graph in self._graphs_at_first if graph not in ours]
-        if product == "virtuoso" or (product == "other" and self._merges_graphs()):
+        if product == "virtuoso":
             return _listing(named or [_NO_GRAPH])
+        if product == "other" and self._merges_graphs():
+            return _listing([QLEVER_DEFAULT_GRAPH, *_few_enough(named)], named or [_NO_GRAPH])
         return self._default_and(named, text)
 
     def _default_and(self, named: Sequence[str], text: str) -> Parameters:
@@ -127,10 +145,11 @@ class RemoteBackend:
         if product == "virtuoso":  # it has no default graph, and a low limit on CONSTRUCT
             yield from self._select_triples(_within(graph)) if graph else ()
             return
-        if graph is None and product == "graphdb":  # there a pattern outside GRAPH matches all graphs
+        # A pattern outside GRAPH may match all graphs, so the default one is named, or else told from the others.
+        if graph is None and product in DEFAULT_GRAPH_NAMES:
             graph = iri(DEFAULT_GRAPH_NAMES[product])
         pattern = _within(graph)
-        if graph is None and product == "kw2rdf":  # so it does here, and the default graph has no name
+        if graph is None and product != "oxigraph" and self._merges_graphs():
             pattern += " FILTER NOT EXISTS { GRAPH ?g { ?s ?p ?o } }"
         expected = self._endpoint.select(f"SELECT (COUNT(*) AS ?triples) WHERE {{ {pattern} }}")
         missing = int(expected[0]["triples"].value) if expected else 0
@@ -176,6 +195,12 @@ def _portions(terms: Collection[str]) -> Iterator[str]:
 
 def _listing(merged: Sequence[str], named: Sequence[str] | None = None) -> Parameters:
     return {"default-graph-uri": merged, "named-graph-uri": merged if named is None else named}
+
+
+def _few_enough(graphs: Sequence[str]) -> Sequence[str]:
+    if sum(map(len, graphs)) > _MOST_LISTED:
+        raise CannotMergeError
+    return graphs
 
 
 def _excluding(graphs: Sequence[str]) -> str:

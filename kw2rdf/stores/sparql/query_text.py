@@ -46,6 +46,7 @@ class Dataset:
     only: Sequence[str] | None = None  # else all, the default graph included, ...
     without: Sequence[str] = ()  # ... apart from these
     named: Sequence[str] | None = None  # what GRAPH can name, where that differs from `only`
+    merged: bool = True  # False for a query whose every pattern is inside GRAPH, which any server takes as it is
 
 
 @dataclass(frozen=True, slots=True)

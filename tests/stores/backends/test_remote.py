@@ -2,12 +2,9 @@
 
 import base64
 import json
-import threading
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import parse_qs
 
 import pytest
-import requests
 
 from kw2rdf.errors import QueryError, StoreError, UsageError
 from kw2rdf.identity.paper_version import PaperVersion
@@ -19,37 +16,6 @@ from tests.helpers import invoke
 from tests.stores.test_contract import LIBRARY, LIBRARY_GRAPH, content, fresh
 
 NUMBERS = "".join(f'<urn:n:{number}> <urn:is> "{number}" .\n' for number in range(10_500))
-
-
-class Forward(BaseHTTPRequestHandler):
-    def do_POST(self):
-        body = self.rfile.read(int(self.headers["Content-Length"]))
-        self.server.seen.append((self.path, dict(self.headers), body))
-        status, headers, reply = self.server.rule(self, body) or self.forward(body)
-        self.send_response(status)
-        for name, value in {**headers, "Content-Length": len(reply)}.items():
-            self.send_header(name, value)
-        self.end_headers()
-        self.wfile.write(reply)
-
-    def forward(self, body):
-        headers = {name: self.headers[name] for name in ("Accept", "Content-Type")}
-        response = requests.post(self.server.target + self.path, body, headers=headers, timeout=60)
-        return response.status_code, {}, response.content
-
-    def log_message(self, *arguments):
-        pass
-
-
-@pytest.fixture
-def proxy(oxigraph_server):
-    """`rule(handler, body)` may answer in the server's place."""
-    with ThreadingHTTPServer(("127.0.0.1", 0), Forward) as proxy:
-        proxy.target, proxy.seen, proxy.rule = oxigraph_server.root, [], lambda handler, body: None
-        proxy.url = f"http://127.0.0.1:{proxy.server_port}/query"
-        threading.Thread(target=proxy.serve_forever, args=[0.01]).start()
-        yield proxy
-        proxy.shutdown()
 
 
 def papers(count, *more):
