@@ -13,6 +13,7 @@ from kw2rdf.annotation import Annotation
 from kw2rdf.annotator import Annotator, default_annotator
 from kw2rdf.rdf.graph import from_rdflib, to_graph, to_rdflib
 from kw2rdf.rdf.terms import write_term
+from kw2rdf.readers.dispatch import raising
 from kw2rdf.readers.graph import find_records, select_records
 from kw2rdf.stores import Store, memory_store
 
@@ -39,7 +40,8 @@ def enrich(graph: Graph, annotator: Annotator | None = None, *, select: str | No
 
 def _annotations(store: Store, annotator: Annotator, select: str | None) -> Iterator[Annotation]:
     language = annotator.model.language
-    return annotator.annotate_all(select_records(store, select, language) if select else find_records(store, language))
+    records = select_records(store, select, language) if select else find_records(store, language)
+    return annotator.annotate_all(raising(records))
 
 
 def _as_store(graph: Graph) -> Store:

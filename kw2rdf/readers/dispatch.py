@@ -42,7 +42,7 @@ def read(
     else:
         content = text.encode(errors="replace") if text is not None else data or b""
         sources = [identify(Source(name or "the input", data=content), options)]
-    return _raising(_read_sources(sources, options))
+    return raising(_read_sources(sources, options))
 
 
 def read_inputs(inputs: Iterable[str | Path], options: ReadOptions) -> Iterator[Document | Failure]:
@@ -101,7 +101,8 @@ def _read_sources(sources: Iterable[Source | Failure], options: ReadOptions) -> 
     report_passed_over(passed_over)
 
 
-def _raising(results: Iterable[Document | Failure]) -> Iterator[Document]:
+def raising(results: Iterable[Document | Failure]) -> Iterator[Document]:
+    """The documents, up to the first failure, which is raised."""
     for result in results:
         if isinstance(result, Failure):
             raise ReadError(result.message)

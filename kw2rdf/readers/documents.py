@@ -1,6 +1,7 @@
 """Handing one source to its reader, and holding what comes back to the limits and filters."""
 
 import logging
+import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
@@ -8,12 +9,26 @@ from itertools import chain
 
 from kw2rdf.document import PUBLIC_IRI_PREFIXES, Document, paper_iri
 from kw2rdf.errors import Failure, ReadError
+from kw2rdf.readers.fields import mark_lost_letters, may_have_lost_letters
 from kw2rdf.readers.kinds import kind_of
 from kw2rdf.readers.papers.one_paper import read_one_paper
 from kw2rdf.readers.pieces import cut
-from kw2rdf.readers.source import FILTERED_OUT, PassedOver, ReadOptions, ReadResult, Source, explaining
+from kw2rdf.readers.source import (
+    FILTERED_OUT,
+    Deletion,
+    Limits,
+    PassedOver,
+    ReadOptions,
+    ReadResult,
+    Source,
+    explaining,
+)
+from kw2rdf.readers.subjects import with_true_keywords
 
 logger = logging.getLogger(__name__)
+
+_MOST_NAMED = 100
+_DAMAGED_WORD = re.compile(r"\w{0,20}\ufffd\w{0,20}")
 
 
 def documents_in(
@@ -21,6 +36,7 @@ def documents_in(
 ) -> Iterator[Document | Failure]:
     """The wanted documents of a source whose kind is known. The others are counted in `passed_over`, or else logged."""
     counts: Counter[str] = Counter() if passed_over is None else passed_over
+    deleted: list[str] = []
     filters = options.selection.years or options.selection.venues
     try:
         with explaining(source.name):
@@ -29,12 +45,18 @@ def documents_in(
                     counts[outcome.reason] += 1
                 elif isinstance(outcome, Failure):
                     yield outcome
+                elif isinstance(outcome, Deletion):
+                    deleted.append(outcome.identifier)
                 elif filters and not options.selection.admits(outcome):
                     counts[FILTERED_OUT.reason] += 1
                 else:
-                    yield _finished(outcome, source, options)
+                    yield finished(outcome, source, options.limits)
     except ReadError as error:
         yield Failure(source.name, str(error))
+    if deleted:
+        logger.warning(
+            "%s: passed over %d deleted record(s): %s", source.name, len(deleted), " ".join(deleted[:_MOST_NAMED])
+        )
     if passed_over is None:
         report_passed_over(counts)
 
@@ -61,23 +83,47 @@ def _outcomes(source: Source, options: ReadOptions) -> Iterator[ReadResult]:
         raise ReadError(f"{source.name} holds no {source.kind} records; check the export, or name its kind with `kind`")
 
 
-def _finished(document: Document, source: Source, options: ReadOptions) -> Document | Failure:
-    """The document with its `id`, `reader` and `source`, if it has some text and not too much."""
+def finished(document: Document, source: Source, limits: Limits) -> Document | Failure:
+    """The document with its `id`, `reader` and `source` and true keywords, if it has some text and not too much."""
     place = document.source or source.name
-    length = len(document.title) + len(document.abstract) + len(document.text)
-    if document.sections:
-        length += sum(len(section.text) for section in document.sections)
-    if not length:
+    if not (document.title or document.abstract or document.text or _has_other_text(document)):
         return Failure(source.name, f"{place} has no title, abstract or text; add one, or remove it")
     try:
-        options.limits.check_length(length, place)
+        limits.check_document(document, place)
     except ReadError as error:
         return Failure(source.name, str(error))
+    if (
+        may_have_lost_letters(document.title)
+        or may_have_lost_letters(document.abstract)
+        or may_have_lost_letters(document.text)
+    ):
+        document = _with_lost_letters_marked(document, place)
+    if document.keywords or document.translations:
+        document = with_true_keywords(document)
     if document.id and document.reader and document.source:
         return document
     return replace(
         document, id=document.id or _default_id(document), reader=document.reader or source.kind, source=place
     )
+
+
+def _has_other_text(document: Document) -> bool:
+    return any(part.text for part in document.sections) or any(
+        other.title or other.abstract for other in document.translations
+    )
+
+
+def _with_lost_letters_marked(document: Document, place: str) -> Document:
+    title, abstract, text = map(mark_lost_letters, (document.title, document.abstract, document.text))
+    if damaged := next(
+        (word for word in _DAMAGED_WORD.findall(f"{title} {abstract} {text[:10_000]}") if len(word) > 1), ""
+    ):
+        logger.warning(
+            "%s has words with unreadable characters, such as %r, which cannot be keywords; correct them",
+            place,
+            damaged,
+        )
+    return replace(document, title=title, abstract=abstract, text=text)
 
 
 def _default_id(document: Document) -> str:

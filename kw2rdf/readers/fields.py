@@ -14,6 +14,7 @@ _SEPARATORS = r"[·•∙⋅◦▪■●|\n]|\s[-–—/.]\s|—|---"
 _COMMA = r"(?:(?<!\d),|,(?!\d))(?![^()\[\];]{0,40}[)\]])"
 _SEPARATOR = re.compile(_SEPARATORS)
 _SEPARATOR_OR_COMMA = re.compile(f"{_SEPARATORS}|{_COMMA}")
+_PRIVATE_IN_WORD = re.compile(r"[\ue000-\uf8ff](?:(?<=[^\W\d_].)|(?=[a-z]))")
 _ALPHANUMERIC = re.compile(r"[^\W_]")
 _DOI = re.compile(r'\b10\.\d{4,9}/[^\s"]{1,300}')
 _OPENING = {")": "(", "]": "[", ">": "<", "}": "{"}
@@ -33,7 +34,20 @@ _LANGUAGE_NAMES = {
     "greek": "el", "hungarian": "hu", "indonesian": "id", "italian": "it", "japanese": "ja", "korean": "ko",
     "norwegian": "no", "persian": "fa", "polish": "pl", "portuguese": "pt", "português": "pt", "romanian": "ro",
     "russian": "ru", "spanish": "es", "swedish": "sv", "turkish": "tr", "ukrainian": "uk",
+    "englisch": "en", "anglais": "en",
+    "inglés": "en", "inglês": "en", "espanol": "es", "castellano": "es", "francais": "fr", "italiano": "it",
+    "nederlands": "nl", "polski": "pl", "suomi": "fi", "svenska": "sv", "latin": "la", "hebrew": "he",
 }  # fmt: skip
+
+
+def mark_lost_letters(text: str) -> str:
+    """A PDF's font may give a ligature a private code. In a word it becomes U+FFFD, which keeps the halves together."""
+    return _PRIVATE_IN_WORD.sub("\ufffd", text) if may_have_lost_letters(text) else text
+
+
+def may_have_lost_letters(text: str) -> bool:
+    """In UTF-8, U+E000 to U+FFFF begin with one of two bytes, which are found far faster than by a pattern."""
+    return not text.isascii() and (0xEE in (data := text.encode(errors="replace")) or 0xEF in data)
 
 
 def one_line(text: str) -> str:
@@ -86,10 +100,16 @@ def find_year(text: str) -> int | None:
     return int(match[0]) if match else None
 
 
+def language_named(word: str) -> str:
+    """The tag, if a word surely names a language: "English", "eng" or "en", but not "id" or "url"."""
+    tag = language_tag(word)
+    return tag if tag.partition("-")[0] in _LANGUAGE_NAMES.values() and word.lower() not in ("id", "no") else ""
+
+
 @lru_cache(maxsize=1024)
 def language_tag(text: str) -> str:
     """The BCP 47 tag for a language's code or name, in lower case as RDF stores keep it. Empty if unknown."""
-    text = text.strip().lower().removesuffix(".").replace("_", "-")
+    text = text.strip().lower().partition(";")[0].removesuffix(".").replace("_", "-")
     if not (match := _LANGUAGE_TAG.fullmatch(text)) or match[1] in _NO_LANGUAGE:
         return _LANGUAGE_NAMES.get(text, "")
     if len(match[1]) == 2:

@@ -2,6 +2,7 @@
 
 import atexit
 import logging
+import re
 import sys
 from collections import Counter
 from collections.abc import Iterable, Iterator
@@ -11,9 +12,10 @@ from itertools import chain
 from pathlib import Path
 from tempfile import NamedTemporaryFile
 from typing import BinaryIO
+from urllib.parse import parse_qsl, urlsplit
 
 from kw2rdf.errors import Failure, ReadError
-from kw2rdf.readers.kinds import holds_one_paper, kind_name
+from kw2rdf.readers.kinds import KINDS, holds_one_paper, kind_name, kind_of
 from kw2rdf.readers.recognition import UnknownKindError, identify
 from kw2rdf.readers.source import ReadOptions, Source, explaining, is_url, plain_name
 from kw2rdf.support.files import skip_bom
@@ -22,6 +24,7 @@ logger = logging.getLogger(__name__)
 
 _BLOCK_BYTES = 1 << 16
 _MEMORY_BYTES = 1 << 23
+_FOLDER_MARKERS = frozenset(kind.folder_marker for kind in KINDS.values())
 _NOT_PAPERS = frozenset({"readme", "license", "licence", "changelog"})
 # The files that belong to a paper of the same name, best first: GROBID's TEI, and Annif's subjects.
 _COMPANIONS = {".pdf": (".grobid.tei.xml", ".tei.xml", ".pdf.tei.xml", ".tei", ".xml"), ".txt": (".tsv", ".key")}
@@ -35,6 +38,19 @@ def find_sources(inputs: Iterable[str | Path], options: ReadOptions) -> Iterator
                 yield from _sources_of(given, options)
         except ReadError as error:
             yield Failure(str(given), str(error))
+
+
+def harvest_key(given: str | Path, options: ReadOptions) -> str:
+    """What names a harvest from run to run: its address, set and format, but no dates. Empty for any other input."""
+    if not isinstance(given, str) or not is_url(given):
+        return ""
+    has_option = options.oai_set or options.oai_from or options.oai_until or options.oai_prefix
+    if not (has_option or "verb=ListRecords" in given or (options.kind and kind_name(options.kind) == "oai")):
+        return ""
+    address = urlsplit(given)
+    query = dict(parse_qsl(address.query))
+    chosen = (options.oai_set or query.get("set", ""), options.oai_prefix or query.get("metadataPrefix", ""))
+    return " ".join((address.netloc.rpartition("@")[2] + address.path.rstrip("/"), *chosen))
 
 
 def _sources_of(given: str | Path, options: ReadOptions) -> Iterable[Source | Failure]:
@@ -59,9 +75,11 @@ def _from_url(url: str, options: ReadOptions) -> Iterable[Source]:
     from kw2rdf.readers.harvest import harvest
     from kw2rdf.support import net
 
-    asks_for_harvest = options.oai_set or options.oai_from or options.oai_until or "verb=ListRecords" in url
-    if asks_for_harvest or (options.kind and kind_name(options.kind) == "oai"):
-        return harvest(url, options)
+    if key := harvest_key(url, options):
+        return harvest(url, key, options)
+    for name, kind in KINDS.items():
+        if kind.address and (kind_name(options.kind) == name if options.kind else re.match(kind.address, url)):
+            return [Source(re.sub(r"(?<=://)[^/]*@", "", url, count=1), data=url.encode(), kind=name)]
     with net.session(timeout=options.limits.seconds) as session, net.explaining(url, ReadError):
         response = session.get(url, stream=True)
         response.raise_for_status()
@@ -111,7 +129,10 @@ def _from_folder(folder: Path, options: ReadOptions) -> Iterator[Source | Failur
 def _identified(source: Source, options: ReadOptions) -> Source | Failure:
     """A folder's file with its kind, or without one if it is no paper and holds no records."""
     try:
-        return source if plain_name(source.name).stem.lower() in _NOT_PAPERS else identify(source, options)
+        if plain_name(source.name).stem.lower() in _NOT_PAPERS:
+            return source
+        found = identify(source, options)
+        return source if kind_of(found).only_if_named and not options.kind else found
     except UnknownKindError:
         return source
     except ReadError as error:
@@ -128,6 +149,9 @@ def _walk(folder: Path, visited: set[Path]) -> Iterator[Source | Failure]:
             paths = sorted(path for path in folder.iterdir() if not path.name.startswith("."))
     except ReadError as error:
         yield Failure(str(folder), str(error))
+        return
+    if marker := next((path for path in paths if path.name in _FOLDER_MARKERS), None):
+        yield Source(str(marker), marker.absolute())
         return
     companions = _companions(paths)
     taken = {companion.name for companion in companions.values()}

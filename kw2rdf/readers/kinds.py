@@ -1,14 +1,14 @@
 """The kinds of input. A `Kind` says how its files are recognised, read and split; nothing else names one."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import cache
 from pkgutil import resolve_name
-from typing import cast
+from typing import Any, cast
 
 from kw2rdf.errors import UsageError
-from kw2rdf.readers.source import Reader, Source
+from kw2rdf.readers.source import Reader, ReadResult, Source
 
 ENTRY_POINT_GROUP = "kw2rdf.readers"
 
@@ -32,6 +32,13 @@ class Kind:
     opening: str = ""  # a pattern that tells it where the name does not: standard input, or an export saved as .txt
     mistaken_for: Mapping[str, str] = field(default_factory=dict)  # other kinds, with the pattern that tells this one
     splitting: Splitting | None = None
+    # Its records' elements, as "{namespace}name" or "{*}name", and the function (element, place) that reads one.
+    # With both, the format is also read within OAI-PMH, SRU or any other wrapper, and `XML_RECORDS` can be its reader.
+    xml_records: tuple[str, ...] = ()
+    from_element: Callable[[Any, str], ReadResult] | str = ""
+    address: str = ""  # a pattern for the URLs of a service. Its reader is given the URL as `data`, and asks it.
+    folder_marker: str = ""  # a folder with a file of this name is one item, and is read through that file
+    only_if_named: bool = False  # it is passed over in a folder
     one_paper: bool = False
     has_types: bool = False  # whether `Selection.types` can choose among its records
     may_be_empty: bool = False
@@ -39,7 +46,15 @@ class Kind:
     is_safe: bool = False  # a server may read it from a stranger: it is no program, and refers to no other file
 
     def load(self) -> Reader:
-        return cast(Reader, resolve_name(self.reader)) if isinstance(self.reader, str) else self.reader
+        return cast(Reader, _imported(self.reader))
+
+    def load_converter(self) -> Callable[[Any, str], ReadResult]:
+        return cast(Callable[[Any, str], ReadResult], _imported(self.from_element))
+
+
+@cache
+def _imported(function: object) -> object:
+    return resolve_name(function) if isinstance(function, str) else function
 
 
 DBLP_TYPES = (
@@ -52,9 +67,26 @@ DBLP_SPLITTING = Splitting(
     tail=b"</dblp>",
 )
 _PAPERS, _RECORDS = "kw2rdf.readers.papers.", "kw2rdf.readers.records."
+XML_RECORDS = _RECORDS + "elements:read_xml_records"
+_DIM = "{http://www.dspace.org/xmlns/dspace/dim}dim"
+_XOAI = "{http://www.lyncode.com/xoai}metadata"
+_SIMPLE_DC = ("{http://www.openarchives.org/OAI/2.0/oai_dc/}dc", "{info:srw/schema/1/dc-schema}dc")
+_DATACITE = (
+    *(f"{{http://datacite.org/schema/kernel-{version}}}resource" for version in ("2.1", "2.2", "3", "4")),
+    "{http://namespace.openaire.eu/schema/oaire/}resource",
+)
+_OVID_NUMBER = r"(?:.*\n){0,12}?<\d+\.? ?>\s*\n(?!TY  -)[A-Z]"
 _ANNIF_LINE = r'[\r\n]*+[^\t\n]*\t"?<\w+:[^\s>]+>'
-_TITLE_CELL = r'"?(?i:(?:document |item |article )?title)"?(?:[,;\t](?! )|\r?\n)'
+_TITLE_CELL = (
+    r'"?(?i:(?:document |item |article |thesis |paper |dc\.)?title(?: primary|\[[\w-]*\])?|abstract)"?'
+    r"(?:[,;\t](?! )|\n)"
+)
 _HEADER_LINE = rf"(?=.*[,;\t])(?:.*[,;\t])?{_TITLE_CELL}|(?:.*\n){{1,5}}?(?=.*\t)(?:.*\t)?{_TITLE_CELL}"
+
+
+def _xml_kind(converter: str, *records: str, roots: tuple[str, ...] = ()) -> Kind:
+    return Kind(XML_RECORDS, xml_roots=roots, xml_records=records, from_element=_RECORDS + converter, is_safe=True)
+
 
 # Where two patterns match, the earlier kind wins.
 KINDS = {
@@ -91,17 +123,48 @@ KINDS = {
     "ris": Kind(
         _RECORDS + "citations.tagged:read_ris",
         (".ris", ".nbib", ".ciw", ".enw"),
-        opening=r"(?i)(?:.*\n){0,8}?TY  ?- |FN .*\nVR |\s*(?:PMID- |%0 )",
+        opening=r"(?i)(?:.*\n){0,8}?TY  ?- |FN .*\nVR |\s*(?:PMID- |%0 |RT [a-z, /]+\n\s*\w\w |Refworks Export)",
         is_safe=True,
     ),
+    "ovid": Kind(_RECORDS + "indexes.ovid:read_ovid", (".ovd",), opening=_OVID_NUMBER, is_safe=True),
+    "scopus": Kind(_RECORDS + "indexes.scopus:read_scopus", opening=r"\s*Scopus\s*\nEXPORT DATE", is_safe=True),
+    "endnote": _xml_kind("citations.endnote:from_endnote", "record", roots=("xml",)),
     "annif": Kind(_RECORDS + "annif:read_annif", opening=_ANNIF_LINE, mistaken_for={"csv": _ANNIF_LINE}),
     "csv": Kind(
-        _RECORDS + "spreadsheet:read_sheet",
+        _RECORDS + "sheets.delimited:read_sheet",
         (".csv", ".tsv", ".tab"),
         opening=rf"PT\t[A-Z]{{2}}\t|{_HEADER_LINE}",
         is_safe=True,
     ),
-    "oai": Kind(_RECORDS + "repositories.oai:read_oai", xml_roots=("OAI-PMH",), may_be_empty=True),
+    "excel": Kind(_RECORDS + "sheets.workbook:read_workbook", (".xlsx", ".xlsm", ".xls", ".ods"), is_safe=True),
+    "oai": Kind(
+        _RECORDS + "repositories.oai:read_oai",
+        xml_roots=("OAI-PMH",),
+        xml_records=("{http://www.openarchives.org/OAI/2.0/}record",),
+        may_be_empty=True,
+        is_safe=True,
+    ),
+    "sru": Kind(_RECORDS + "elements:read_sru", xml_roots=("searchRetrieveResponse",), is_safe=True),
+    "dc": _xml_kind("repositories.dublin_core:from_dublin_core", *_SIMPLE_DC),
+    "dim": _xml_kind("repositories.dspace:from_dim", _DIM),
+    "xoai": _xml_kind("repositories.dspace:from_xoai", _XOAI),
+    "saf": Kind(
+        _RECORDS + "repositories.dspace:read_archive_item", xml_roots=("dublin_core",), folder_marker="dublin_core.xml"
+    ),
+    "eprints": _xml_kind("repositories.eprints:from_eprint", "{*}eprint", roots=("eprints",)),
+    "datacite": _xml_kind("indexes.datacite:from_resource", *_DATACITE),
+    "crossref": Kind(
+        _RECORDS + "indexes.crossref:read_crossref",
+        xml_roots=("doi_batch", "doi_records", "crossref_result", "crossref"),
+        is_safe=True,
+    ),
+    "pubmed": _xml_kind(
+        "indexes.pubmed:from_pubmed",
+        "PubmedArticle",
+        "PubmedBookArticle",
+        "DeleteCitation",
+        roots=("PubmedArticleSet", "PubmedArticle"),
+    ),
     "dblp": Kind(
         _RECORDS + "indexes.dblp:read_dblp", xml_roots=("dblp", "dblpperson"), splitting=DBLP_SPLITTING, has_types=True
     ),
@@ -110,8 +173,25 @@ KINDS = {
         mistaken_for={"rdf": r"(?s).*?://dblp\.org/rdf/schema"},
         has_types=True,
     ),
+    "rdf": Kind(
+        "kw2rdf.readers.graph.as_input:read_rdf",
+        (".ttl", ".nt", ".nq", ".trig", ".n3", ".rdf", ".owl", ".jsonld"),
+        xml_roots=("RDF",),
+        opening=r"(?:\s|#.*\n)*+(?:@prefix|@base|PREFIX |<\w+:[^\s>]+>\s+<\w+:)",
+        only_if_named=True,  # beside papers it is a vocabulary, or our own output
+    ),
+    "sparql": Kind("kw2rdf.readers.graph.as_input:read_endpoint", address=r"[^?]*/(?:sparql|query)/?$"),
 }
-_ALIASES = {"ps": "postscript", "txt": "text", "bib": "bibtex", "tsv": "csv", "csl-json": "csl", "oai-pmh": "oai"}
+_ALIASES = {
+    "ps": "postscript",
+    "txt": "text",
+    "bib": "bibtex",
+    "tsv": "csv",
+    "csl-json": "csl",
+    "oai-pmh": "oai",
+    "xlsx": "excel",
+    "refworks": "ris",
+}
 
 
 def kind_name(name: str) -> str:

@@ -4,15 +4,30 @@ import json
 import re
 from collections.abc import Callable
 from dataclasses import replace
+from functools import lru_cache, partial
 
 from kw2rdf.errors import ReadError
 from kw2rdf.readers.kinds import KINDS, Kind, installed_kinds, kind_name
 from kw2rdf.readers.source import ReadOptions, Source, explaining, is_url, plain_name
 
 _HEAD_BYTES = 1 << 15
-_RDF_EXTENSIONS = (".ttl", ".nt", ".nq", ".trig", ".n3", ".rdf", ".owl", ".jsonld")
-_RDF_OPENING = r"(?:\s|#.*\n)*+(?:@prefix|@base|PREFIX |<\w+:[^\s>]+>\s+<\w+:)"
-_SPREADSHEET_EXTENSIONS = (".xlsx", ".xls", ".ods")
+_REMEDIES = {
+    **dict.fromkeys((".epub", ".odt", ".doc", ".rtf", ".pages"), "convert it to PDF, Word (.docx) or plain text"),
+    **dict.fromkeys((".zip", ".tar", ".tgz"), "unpack it, and give the folder"),
+    ".numbers": "save it as CSV",
+    ".enl": "export the library from EndNote as XML or RIS",
+}
+# A paper has one title. These lines begin each record of a list in some layout that no kind knows.
+_TITLE_LINE = re.compile(
+    r"^[ \t]*(?:\d+\. )?(?:(?:(?:Document|Article) )?Title ?:|TITLE ?:?$|TITLE ?:|TI ?[:-])",
+    re.MULTILINE | re.IGNORECASE,
+)
+_DETAIL_LINE = re.compile(
+    r"^[ \t]*(?:Abstract|Authors?(?:\(s\))?|Author names|Source|Year|DOI|AB|AU)(?: ?[:-]|\s*$)",
+    re.MULTILINE | re.IGNORECASE,
+)
+_PUBMED_TEXT = re.compile(r"\s*1[.:] (?s:.*?)PMID: ?\d(?s:.*?)\n\n+2[.:] (?s:.*?)PMID: ?\d")
+_FIRST_TITLE_WITHIN = 1500  # characters
 
 
 class UnknownKindError(ReadError):
@@ -27,10 +42,17 @@ def identify(source: Source, options: ReadOptions) -> Source:
         return replace(source, kind=kind_name(options.kind) if options.kind else _detect(source))
 
 
-def kind_of_root(tag: str) -> str:
-    """The kind that claims an XML element, or ""."""
+@lru_cache(maxsize=256)
+def kind_of_record(tag: str) -> Kind | None:
+    """The kind that reads such an element within a wrapper. A tag without a namespace must be its root too."""
     local_name = tag.rpartition("}")[2]
-    return _claimed(lambda kind: tag in kind.xml_roots or local_name in kind.xml_roots)
+
+    def reads_it(kind: Kind) -> bool:
+        is_record = tag in kind.xml_records or f"{{*}}{local_name}" in kind.xml_records
+        return bool(kind.from_element) and is_record and (tag != local_name or tag in kind.xml_roots)
+
+    name = _claimed(reads_it)
+    return KINDS.get(name) or installed_kinds().get(name) if name else None
 
 
 def _claimed(claims: Callable[[Kind], bool]) -> str:
@@ -41,31 +63,34 @@ def _claimed(claims: Callable[[Kind], bool]) -> str:
 
 def _detect(source: Source) -> str:
     extension = plain_name(source.name).suffix.lower()
-    name = "rdf" if extension in _RDF_EXTENSIONS else ""
-    if extension not in ("", ".xml", *_RDF_EXTENSIONS):
+    name = ""
+    if extension not in ("", ".xml"):
         name = _claimed(lambda kind: extension in kind.extensions)
         if name and name not in KINDS:
             return name
         if not name and not is_url(source.name):
-            remedy = "save it as CSV" if extension in _SPREADSHEET_EXTENSIONS else "name its kind with `kind`"
+            remedy = _REMEDIES.get(extension, "name its kind with `kind`")
             raise UnknownKindError(f"{source.name} is of an unknown kind ({extension}); {remedy}")
     head = source.head(_HEAD_BYTES)
-    start = head.decode(json.detect_encoding(head), "replace")
+    start = re.sub(r"\r\n?", "\n", head.decode(json.detect_encoding(head), "replace"))
     if not start.strip() and len(head) < _HEAD_BYTES and (extension or source.path is None):
         raise ReadError(f"{source.name} is empty; fetch or export it again")
     if re.match(r"\s*<(?:!doctype\s+)?html", start, re.IGNORECASE):
         error = ReadError if extension else UnknownKindError
         raise error(f"{source.name} is a web page, perhaps a login or a browser check; save the file with a browser")
+    if name == "text" and re.match(r"\s*<(?:\?xml|xml>|PubmedArticleSet)", start):  # PubMed saves its XML as .txt
+        name = ""
     name = _refined(name or _by_content(source, extension, head, start), start)
-    if name == "rdf":
-        raise UnknownKindError(f"{source.name} is RDF, but not dblp's; annotate its resources with `kw2rdf enrich`")
+    if name == "text" and _lists_records(start):
+        raise ReadError(
+            f"{source.name} looks like a list of records in an unknown layout; "
+            "export it as RIS or CSV, or give `kind` text if it is one paper"
+        )
     return name
 
 
 def _by_content(source: Source, extension: str, head: bytes, start: str) -> str:
-    if re.match(_RDF_OPENING, start):
-        return "rdf"
-    if extension == ".xml" or start.lstrip().startswith("<"):
+    if extension == ".xml" or re.match(r"\s*<(?:[?!]|[^\W\d][\w.-]*(?::[\w.-]+)?(?:\s|/?>))", start):
         return _by_root(source.name, head)
     name = next((name for name, kind in KINDS.items() if _begins(start, kind.opening)), "")
     if not name and ("\0" in start or (source.path and source.name != "-")):
@@ -74,15 +99,24 @@ def _by_content(source: Source, extension: str, head: bytes, start: str) -> str:
 
 
 def _by_root(name: str, head: bytes) -> str:
-    from kw2rdf.readers.xml import root_tag
+    """The kind that claims the root, or else the first element that has a namespace and is some kind's record."""
+    from kw2rdf.readers.xml import first_tags
 
-    tag = root_tag(head)
-    root = tag.rpartition("}")[2]
-    if not root:
+    tags = first_tags(head)
+    if not tags:
         raise ReadError(f"{name} is not XML, as it has no root element; name its kind with `kind`")
-    if kind := "rdf" if root == "RDF" else kind_of_root(tag):
+    root = tags[0].rpartition("}")[2]
+    by_root = _claimed(lambda kind: tags[0] in kind.xml_roots or root in kind.xml_roots)
+    wrapped = (_claimed(partial(_has_record, tag)) for tag in dict.fromkeys(tags) if "}" in tag)
+    if kind := by_root or next(filter(None, wrapped), ""):
         return kind
-    raise UnknownKindError(f"{name} is XML of an unknown kind (<{root}>); give TEI, JATS, OAI-PMH or dblp's XML")
+    raise UnknownKindError(
+        f"{name} is XML of an unknown kind (<{root}>); export it otherwise, or name its kind with `kind`"
+    )
+
+
+def _has_record(tag: str, kind: Kind) -> bool:
+    return tag in kind.xml_records
 
 
 def _refined(name: str, start: str) -> str:
@@ -90,6 +124,16 @@ def _refined(name: str, start: str) -> str:
     if name == "text":
         name = next((key for key, kind in KINDS.items() if not kind.one_paper and _begins(start, kind.opening)), name)
     return next((key for key, kind in KINDS.items() if _begins(start, kind.mistaken_for.get(name, ""))), name)
+
+
+def _lists_records(start: str) -> bool:
+    titles = [title.start() for title in _TITLE_LINE.finditer(start)]
+    if len(titles) > 1 and titles[0] < _FIRST_TITLE_WITHIN:
+        # Each of two titles has details of its own, as a title's translation has not.
+        spans = zip(titles, [*titles[1:], len(start)], strict=True)
+        if sum(bool(_DETAIL_LINE.search(start, *span)) for span in spans) > 1:
+            return True
+    return bool(_PUBMED_TEXT.match(start))
 
 
 def _begins(start: str, pattern: str) -> bool:

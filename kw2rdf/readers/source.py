@@ -42,6 +42,18 @@ class Limits:
                 f"{name} is past the limit of {self.characters:,} characters a document; raise `Limits.characters`"
             )
 
+    def check_document(self, document: Document, name: str = "") -> None:
+        length = len(document.title) + len(document.abstract) + len(document.text)
+        length += len("".join(document.keywords)) + len("".join(document.authors))
+        for section in document.sections:
+            length += len(section.heading) + len(section.text)
+        for version in document.translations:
+            length += len(version.title) + len(version.abstract) + sum(map(len, version.keywords))
+        for heading in document.headings:
+            length += len(heading.label)
+        if length > self.characters:
+            self.check_length(length, name or document.source or document.id or "the document")
+
     def past_time(self, name: str) -> LimitError:
         return LimitError(f"{name} is past the limit of {self.seconds:g} s of reading; raise `Limits.seconds`")
 
@@ -79,6 +91,17 @@ class ReadOptions:
     oai_set: str | None = None
     oai_from: str | None = None
     oai_until: str | None = None
+    oai_prefix: str | None = None  # the metadata format to harvest, in place of the richest
+    columns: tuple[tuple[str, str], ...] = ()  # a sheet's headings, each with its field, such as ("Inhalt", "abstract")
+    deletions: bool = False  # give a record that its repository deleted as a `withdrawn` document
+
+
+@dataclass(frozen=True, slots=True)
+class HarvestEnd:
+    """A harvest has fetched all that there was."""
+
+    key: str  # see `harvest_key`
+    date: str  # the repository's day at its start, as YYYY-MM-DD: the next harvest's `oai_from`
 
 
 @dataclass(frozen=True, slots=True)
@@ -103,6 +126,7 @@ class Source:
     kind: str = ""
     piece: ByteRange | None = None
     companion: "Source | None" = None  # more about the same paper: a PDF's TEI, or the subjects of a text
+    harvest_end: HarvestEnd | None = None  # on the last page of a harvest in which no page was broken
 
     @property
     def is_piece(self) -> bool:
@@ -202,9 +226,17 @@ class PassedOver:
     reason: str  # a plural, such as "person pages"
 
 
+@dataclass(frozen=True, slots=True)
+class Deletion:
+    """A record that its repository or catalogue has deleted."""
+
+    identifier: str
+    scheme: str = "oai"
+
+
 FILTERED_OUT = PassedOver("records outside `Selection.years`, `Selection.venues` or `Selection.types`")
 
-ReadResult = Document | Failure | PassedOver
+ReadResult = Document | Failure | PassedOver | Deletion
 
 # Raises `ReadError` if the whole source is unreadable, and yields a `Failure` for one bad record.
 Reader = Callable[[Source, ReadOptions], Iterator[ReadResult]]

@@ -1,21 +1,30 @@
 """XML parsing that knows the usual named entities and never loads anything from outside."""
 
+import logging
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from functools import cache, partial
+from functools import cache
 from html.entities import html5
-from itertools import chain
 from typing import Any, BinaryIO, TypeAlias
 
 from lxml import etree
 
 from kw2rdf.errors import ReadError
 from kw2rdf.readers.fields import one_line
+from kw2rdf.readers.source import Limits
+
+logger = logging.getLogger(__name__)
 
 Element: TypeAlias = etree._Element
 
 _CHUNK_BYTES = 1 << 16
+_CONTROL_CODES = bytes(set(range(32)) - set(b"\t\n\r"))
+_CONTROL_TO_SPACE = bytes.maketrans(_CONTROL_CODES, b" " * len(_CONTROL_CODES))
+_CONTROL_REFERENCE = re.compile(
+    rb"&#(?:x0{0,3}(?:[0-8bcef]|1[0-9a-f])|0{0,3}(?:[0-8]|1[124-9]|2\d|3[01]));", re.IGNORECASE
+)
+_LONGEST_REFERENCE = 8
 _PROLOG = re.compile(rb"((?:\xef\xbb\xbf)?(?:\s|<\?.*?\?>|<!--.*?-->)*+)(?:<!DOCTYPE \w+>|(?=<[A-Za-z_]))", re.DOTALL)
 _NAMED_ENTITY = re.compile(rb"&(?!amp;|[lg]t;|quot;|apos;)\w+;")
 _SETTINGS: dict[str, Any] = {
@@ -37,26 +46,38 @@ def parse(data: bytes, name: str) -> Element:
         return etree.fromstring(_with_doctype(data) if _NAMED_ENTITY.search(data) else data, parser)
 
 
-def iterparse(file: BinaryIO, name: str, tags: Sequence[str]) -> Iterator[Element]:
-    """Stream the elements with these tags. Each is freed when the next is asked for, so they must not nest."""
-    parser = etree.XMLPullParser(["end"], tag=tags, **_SETTINGS)
+def iterparse(
+    file: BinaryIO, name: str, tags: Sequence[str], limits: Limits | None = None, *, quietly: bool = False
+) -> Iterator[Element]:
+    """Stream the outermost elements with these tags. Each is freed when the next is asked for."""
+    # EPrints embeds whole files, which are past lxml's own limit on a text. Ours on a record takes its place.
+    parser = etree.XMLPullParser(["end"], tag=tags, huge_tree=limits is not None, **_SETTINGS)
     parser.resolvers.add(_EntitiesOnly(name))
-    read = partial(file.read, _CHUNK_BYTES)
+    size = 0
     with _reporting(name):
-        for chunk in chain([_with_doctype(read().lstrip())], iter(read, b"")):
+        for chunk in _chunks(file, "" if quietly else name):
+            size += len(chunk)
             try:
                 parser.feed(chunk)
             finally:  # the records before a fault are good
-                yield from _finished(parser)
+                for element in _finished(parser, tags):
+                    size = 0
+                    yield element
+            if limits:
+                limits.check_size(size - _CHUNK_BYTES, f"a record of {name}")
         parser.close()
-        yield from _finished(parser)
+        yield from _finished(parser, tags)
+
+
+def first_tags(head: bytes) -> list[str]:
+    """Each element's "{namespace}name" in a file's first bytes, the root's first."""
+    parser = etree.XMLPullParser(["start"], recover=True, resolve_entities=False, no_network=True)
+    parser.feed(head.lstrip())
+    return [str(element.tag) for _, element in parser.read_events()]
 
 
 def root_tag(head: bytes) -> str:
-    """The root element's "{namespace}name", from a file's first bytes."""
-    parser = etree.XMLPullParser(["start"], recover=True, resolve_entities=False, no_network=True)
-    parser.feed(head)
-    return next((str(element.tag) for _, element in parser.read_events()), "")
+    return "".join(first_tags(head)[:1])
 
 
 def text_of(element: Element | None) -> str:
@@ -66,12 +87,28 @@ def text_of(element: Element | None) -> str:
     return one_line("".join(element.itertext()) if len(element) else element.text or "")
 
 
-def _finished(parser: etree.XMLPullParser) -> Iterator[Element]:
+def _chunks(file: BinaryIO, name: str) -> Iterator[bytes]:
+    """Text that was pasted from a PDF brings control characters, which XML forbids. They become spaces."""
+    chunk = _with_doctype(file.read(_CHUNK_BYTES).lstrip())
+    is_utf16, is_mended = 0 in chunk[:4], False
+    while chunk:
+        if b"&" in chunk[-_LONGEST_REFERENCE:]:
+            chunk += file.read(_LONGEST_REFERENCE)
+        clean = chunk if is_utf16 else _CONTROL_REFERENCE.sub(b" ", chunk.translate(_CONTROL_TO_SPACE))
+        if name and not is_mended and (is_mended := clean != chunk):
+            logger.warning("%s has control characters, which XML forbids; they are read as spaces", name)
+        yield clean
+        chunk = file.read(_CHUNK_BYTES)
+
+
+def _finished(parser: etree.XMLPullParser, tags: Sequence[str]) -> Iterator[Element]:
     for _, element in parser.read_events():
-        yield element
-        element.clear()
-        while (parent := element.getparent()) is not None and element.getprevious() is not None:
-            del parent[0]
+        if next(element.iterancestors(tags), None) is None:
+            yield element
+            element.clear()
+            for holder in (element, *element.iterancestors()):  # a wrapper may be around each record
+                while (parent := holder.getparent()) is not None and holder.getprevious() is not None:
+                    del parent[0]
 
 
 def _with_doctype(head: bytes) -> bytes:

@@ -1,6 +1,6 @@
 """HTTP with bounded waits and retries, and failures in plain words."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
 
@@ -17,9 +17,17 @@ LONGEST_WAIT = 120  # seconds; a server that asks for more patience is not asked
 BUSY = (429, 502, 503, 504)
 
 
-def session(*, retries: int = 4, timeout: float = 60, headers: Mapping[str, str] | None = None) -> requests.Session:
+def session(
+    *,
+    retries: int = 4,
+    timeout: float = 60,
+    headers: Mapping[str, str] | None = None,
+    busy: Collection[int] = BUSY,
+    first_wait: float = 0.5,
+) -> requests.Session:
     """A session that asks again while a server is busy, as late as Retry-After says, and then gives its last answer.
 
+    Without that header it waits `first_wait` seconds, and twice as long each further time.
     POST is repeated too, so use it only for requests that can safely arrive twice.
     """
     retry = _Retry(
@@ -27,9 +35,9 @@ def session(*, retries: int = 4, timeout: float = 60, headers: Mapping[str, str]
         connect=min(retries, 2),
         read=min(retries, 1),
         other=0,
-        status_forcelist=BUSY,
+        status_forcelist=busy,
         allowed_methods=None,
-        backoff_factor=0.5,
+        backoff_factor=first_wait,
         raise_on_status=False,
     )
     client = requests.Session()
@@ -65,6 +73,10 @@ def explaining(name: str, kind: type[Kw2rdfError]) -> Iterator[None]:
 
 
 class _Retry(Retry):
+    def get_backoff_time(self) -> float:
+        """urllib3's own first retry is immediate, which a busy server only refuses again."""
+        return super().get_backoff_time() or (self.backoff_factor if self.history[-1].status else 0)
+
     def get_retry_after(self, response: BaseHTTPResponse) -> float | None:
         try:
             return super().get_retry_after(response)

@@ -44,10 +44,10 @@ class Table:
                 is_spaced = line.count(f"{delimiter} ") >= len(cells) - 1
                 yield Header(number, delimiter if len(cells) > 1 else "\t", cells, is_spaced)
 
-    def rows(self, header: Header, *, long_cells: bool = False) -> Iterator[Row]:
+    def rows(self, header: Header, *, long_cells: bool = False, verbatim: bool = False) -> Iterator[Row]:
         """The rows under the header that are not blank. A stray quote costs its own line, and never the next rows.
 
-        `long_cells` says that a table of one column may have cells of many lines.
+        `long_cells` says that a table of one column may have cells of many lines. `verbatim` keeps leading spaces.
         """
         lines = chain(self._top[header.line :], self._rest)
         taken: list[str] = []  # the lines of the row that is being parsed
@@ -61,7 +61,7 @@ class Table:
         number = header.line + 1
         while True:
             with suppress(csv.Error):
-                for row in csv.reader(take(), delimiter=header.delimiter, skipinitialspace=True, strict=True):
+                for row in csv.reader(take(), delimiter=header.delimiter, skipinitialspace=not verbatim, strict=True):
                     if len(taken) > 1 and _holds_several_rows(row, header, long_cells):
                         break
                     if any(map(str.strip, row)):

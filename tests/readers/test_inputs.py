@@ -48,7 +48,8 @@ def test_bad_inputs_are_named_and_the_rest_is_finished(tmp_path):
         "zero.xml": (b"", "is empty"),
         "cut.jsonl.gz": (gzip.compress(b'{"title": "A"}')[:15], "cut short"),
         "check.xml.gz": (b"<!DOCTYPE html><html>Are you a robot?", "web page"),
-        "sheet.xlsx": (b"PK", "save it as CSV"),
+        "sheet.xlsx": (b"PK", "no workbook"),
+        "thesis.epub": (b"PK", "convert it to PDF"),
         "header.csv": (b"title,year\n", "holds no csv records"),
     }
     write(tmp_path, {name: content for name, (content, _) in bad.items()})
@@ -162,7 +163,7 @@ def test_a_download_that_breaks_off_is_not_taken_for_whole():
     assert "broke off" in message
 
 
-@pytest.mark.parametrize(("retry_after", "calls", "waits"), [("7", 3, [7, 7]), ("86400", 1, []), ("soon", 3, [1])])
+@pytest.mark.parametrize(("retry_after", "calls", "waits"), [("7", 3, [7, 7]), ("86400", 1, []), ("soon", 3, [0.5, 1])])
 def test_retries_are_bounded_and_wait_as_told(monkeypatch, retry_after, calls, waits):
     slept = []
     monkeypatch.setattr(time, "sleep", slept.append)

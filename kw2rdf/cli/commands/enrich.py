@@ -62,9 +62,9 @@ def command(
     with ExitStack() as resources:
         library, target = _open(source, None if base == DEFAULT_BASE else base, output, dry_run, resources)
         if select:
-            records = select_records(library, query_text(select), language)
+            records = select_records(library, query_text(select), language, limits=reading.limits)
         else:
-            records = find_records(library, language, links=full_text)
+            records = find_records(library, language, limits=reading.limits, links=full_text)
         if (first := next(records, None)) is None:
             raise ReadError(f"no papers were found in {library.location}; say with --select where their titles are")
         found = chain([first], records)

@@ -44,6 +44,18 @@ def _abstracts(_: click.Context, __: click.Parameter, given: str | None) -> str 
     raise click.BadParameter(f"{given!r} is not openalex, semanticscholar or a file")
 
 
+def _columns(_: click.Context, __: click.Parameter, given: tuple[str, ...]) -> tuple[tuple[str, str], ...]:
+    if not given:
+        return ()
+    from kw2rdf.readers.records.sheets.columns import check_field
+
+    if wrong := [choice for choice in given if "=" not in choice]:
+        raise click.BadParameter(f"{wrong[0]!r} is not a heading and a field, such as Inhalt=abstract")
+    return tuple(
+        (heading, check_field(field.strip().lower())) for heading, field in (choice.rsplit("=", 1) for choice in given)
+    )
+
+
 def _limit(name: str, values: click.IntRange | click.FloatRange, text: str) -> Callable[[Command], Command]:
     return click.option(
         f"--max-{name}", type=values, default=getattr(Limits(), name), show_default=True, metavar="N", help=text
@@ -82,6 +94,15 @@ _record_options = stacked(
         type=click.Path(exists=True, file_okay=False, path_type=Path),
         help="Add to records the full texts in this folder.",
     ),
+    click.option(
+        "--column",
+        "columns",
+        multiple=True,
+        callback=_columns,
+        metavar="HEADING=FIELD",
+        help="Read a sheet's column as this field, such as Inhalt=abstract or Notes=ignore. May be repeated.",
+    ),
+    click.option("--oai-prefix", metavar="NAME", help="Harvest this format, such as oai_dc.  [default: the richest]"),
     click.option("--oai-set", metavar="SET", help="Harvest this set from an OAI-PMH URL."),
     click.option("--oai-from", metavar="DATE", help="Harvest what changed on or after YYYY-MM-DD."),
     click.option("--oai-until", metavar="DATE", help="Harvest what changed on or before YYYY-MM-DD."),
@@ -117,7 +138,8 @@ def reading_options(command: Command) -> Command:
     def with_reading(*arguments: Any, reading: ReadOptions, kind: str | None, **given: Any) -> Any:
         selection = Selection(given.pop("years"), given.pop("venues"), given.pop("types"))
         plain = {
-            name: given.pop(name) for name in ("encoding", "abstracts", "pdfs", "oai_set", "oai_from", "oai_until")
+            name: given.pop(name)
+            for name in ("encoding", "abstracts", "pdfs", "columns", "oai_prefix", "oai_set", "oai_from", "oai_until")
         }
         reading = replace(reading, kind=kind and kind_name(kind), selection=selection, **plain)
         return command(*arguments, reading=reading, **given)

@@ -5,12 +5,13 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 
-from kw2rdf.document import Document
+from kw2rdf.document import Document, Heading, Translation
 from kw2rdf.language.normalize import primary_language
 from kw2rdf.rdf.terms import Blank, Iri, Literal, Term, iri
-from kw2rdf.readers.fields import find_year, language_tag, split_keywords
+from kw2rdf.readers.fields import find_year, language_tag, one_line, split_keywords
 from kw2rdf.readers.graph import properties as known
-from kw2rdf.readers.records.record import without_markup
+from kw2rdf.readers.records.tidying import without_markup
+from kw2rdf.readers.subjects import heading
 from kw2rdf.stores import Store
 from kw2rdf.stores.paging import rows_about
 from kw2rdf.stores.store import Scope
@@ -57,21 +58,32 @@ class Description:
     def year(self) -> int | None:
         return next(filter(None, (find_year(date.value) for date in self.texts(known.DATES))), None)
 
-    def document(self, language: str) -> Document | None:
-        """The resource as a document, in `language` where it has a choice. None if it is no paper."""
+    def document(self, language: str, indexing: bool = False) -> Document | None:
+        """The resource as a document, in `language` where it has a choice. None if it is no paper.
+
+        With `indexing`, headings are kept apart from keywords, so that they can be learnt from.
+        """
         title = self.title(language)
         abstracts = self.texts(known.ABSTRACTS) or (self._summaries() if title else [])
         if not (title or abstracts) or self._is_something_else() or self._has_its_work_described():
             return None
-        document = as_document(
-            self.resource, [title] if title else [], abstracts, self._keywords(), language, self._pdf()
-        )
+        titles = [title, *self.texts(known.TITLES)] if title else []
+        document = as_document(self.resource, titles, abstracts, self._keywords(indexing), language, self._pdf())
         subtitles = _in_language(self._subtitles(), document.language or language) if document.title else []
+        subjects = self.all((*known.SUBJECTS, *known.TOPICS)) if indexing else []
         return replace(
             document,
             title=": ".join([document.title, *subtitles[:1]]),
             language=document.language or self._stated_language(),
+            concepts=tuple(dict.fromkeys(value.value for value in subjects if isinstance(value, Iri))),
+            headings=tuple(dict.fromkeys(found for value in subjects for found in self._headings_of(value))),
         )
+
+    def _headings_of(self, subject: Term) -> list[Heading]:
+        if isinstance(subject, Literal) and "--" not in subject.value:
+            return []
+        identifier = subject.value if isinstance(subject, Iri) else ""
+        return [heading(one_line(text.value), identifier, "", text.language) for text in self._texts_of(subject)[:1]]
 
     def _texts_of(self, value: Term) -> list[Literal]:
         if isinstance(value, Literal):
@@ -103,9 +115,11 @@ class Description:
         holders = [self, *(self.nodes[title] for title in self.all(known.TITLES) if title in self.nodes)]
         return [text for holder in holders for text in holder.texts(known.SUBTITLES)]
 
-    def _keywords(self) -> list[Literal]:
+    def _keywords(self, indexing: bool) -> list[Literal]:
         # A subject with an IRI of its own is controlled already, and not free text.
         free = [value for value in self.all(known.SUBJECTS) if not isinstance(value, Iri)] + self.all(known.TOPICS)
+        if indexing:
+            free = [value for value in free if not self._headings_of(value)]
         headings = [text for value in free for text in self._texts_of(value) if "://" not in text.value]
         lines = self.texts(known.KEYWORD_LINES)
         lists = [text for text in self.all(known.SUBJECTS) if isinstance(text, Literal) and _is_list(text.value)]
@@ -147,20 +161,30 @@ def describe(
 def as_document(
     resource: Term, titles: list[Literal], abstracts: list[Literal], keywords: list[Literal], language: str, pdf: str
 ) -> Document:
-    """Of texts in several languages only those in one are used: `language`, if there are any."""
+    """A document in `language` if there are texts in it, with those in other languages as its translations."""
     best = _best([*abstracts, *titles], language)
     tag = best.language if best else ""
+    tagged = {primary_language(text.language) for text in (*titles, *abstracts, *keywords) if text.language}
+    others = tagged - {primary_language(tag or language)}
     return Document(
         id=resource.value,
         iri=resource.value,
         title=next(iter(_in_language(titles, tag or language)), ""),
         abstract=next(iter(_in_language(abstracts, tag or language)), ""),
         keywords=split_keywords(*_in_language(keywords, tag or language), commas=False),
+        translations=tuple(_translation(other, titles, abstracts, keywords) for other in sorted(others)),
         language=tag,
         identifiers={"pdf": pdf} if pdf else {},
         reader="graph",
         source=resource.value,
     )
+
+
+def _translation(language: str, *fields: list[Literal]) -> Translation:
+    titles, abstracts, keywords = (
+        _in_language([text for text in texts if text.language], language) for texts in fields
+    )
+    return Translation(language, "".join(titles[:1]), "".join(abstracts[:1]), split_keywords(*keywords, commas=False))
 
 
 def _in_language(texts: list[Literal], language: str) -> list[str]:

@@ -7,12 +7,15 @@ from dataclasses import replace
 from itertools import islice
 
 from kw2rdf.document import Document
-from kw2rdf.errors import ReadError, UsageError
-from kw2rdf.namespaces import DC
+from kw2rdf.errors import Failure, LimitError, ReadError, UsageError
+from kw2rdf.language import DEFAULT_LANGUAGE
+from kw2rdf.namespaces import DC, DCTERMS
 from kw2rdf.rdf.terms import NO_BASE, Literal, Term, iri
 from kw2rdf.readers.graph import properties as known
 from kw2rdf.readers.graph.description import as_document, describe
 from kw2rdf.readers.graph.subjects import Subjects, subjects_of
+from kw2rdf.readers.source import Limits
+from kw2rdf.readers.subjects import with_true_keywords
 from kw2rdf.stores import Store
 from kw2rdf.stores.paging import rows_about, rows_by_resource
 from kw2rdf.stores.sparql import query_text
@@ -35,8 +38,18 @@ _MENTIONED = f"""SELECT DISTINCT ?resource WHERE {{ VALUES ?resource {{ $resourc
 _FROM = re.compile(r"\bFROM\s*<([^<>]*)>", re.IGNORECASE)
 
 
-def find_records(store: Store, language: str = "en", *, links: bool = False) -> Iterator[Document]:
-    """The resources that the usual schemas describe as works. With `links`, `identifiers["pdf"]` is filled."""
+def find_records(
+    store: Store,
+    language: str = DEFAULT_LANGUAGE,
+    *,
+    limits: Limits | None = None,
+    links: bool = False,
+    indexing: bool = False,
+) -> Iterator[Document | Failure]:
+    """The resources that the usual schemas describe as works, with a `Failure` for each that is past the limits.
+
+    With `links`, `identifiers["pdf"]` is filled. With `indexing`, so are `concepts` and `headings`.
+    """
     properties = (*known.PAPER_PROPERTIES, *known.LINKS) if links else known.PAPER_PROPERTIES
     for papers in _portions(rows_by_resource(store, "paper", _WITH_TEXT), "paper"):
         descriptions, subjects = describe(store, list(papers), properties), subjects_of(store, list(papers))
@@ -44,15 +57,18 @@ def find_records(store: Store, language: str = "en", *, links: bool = False) -> 
         others = {row["resource"] for row in rows_about(store, _MENTIONED, doubtful)}
         for description in descriptions:
             paper = description.resource
-            description.values[DC.subject[1:-1]] -= subjects[paper].ours
-            if paper not in others and (document := description.document(language)):
-                yield _finished(document, subjects[paper], store)
+            for name in (DC.subject, DCTERMS.subject):
+                description.values[name[1:-1]] -= subjects[paper].ours
+            if paper not in others and (document := description.document(language, indexing)):
+                yield _finished(document, subjects[paper], store, limits)
     for row in store.select(_NAMELESS, scope="library"):
         if count := int(row["count"].value):
             logger.warning("%s resources with an abstract are blank nodes; give them IRIs to have them enriched", count)
 
 
-def select_records(store: Store, query: str, language: str = "en") -> Iterator[Document]:
+def select_records(
+    store: Store, query: str, language: str = DEFAULT_LANGUAGE, *, limits: Limits | None = None
+) -> Iterator[Document | Failure]:
     """The papers that a SELECT finds: `?paper`, with any of `?title`, `?abstract`, `?keyword` and `?pdf`."""
     if problem := query_text.syntax_problem(query):
         raise query_text.invalid(problem)
@@ -74,7 +90,7 @@ def select_records(store: Store, query: str, language: str = "en") -> Iterator[D
             keywords = [keyword for keyword in keywords if keyword.value not in ours]
             if titles or abstracts:
                 document = as_document(paper, titles, abstracts, keywords, language, links[0].value if links else "")
-                yield _finished(document, subjects[paper], store)
+                yield _finished(document, subjects[paper], store, limits)
             else:
                 logger.warning("%s is passed over, since the query gives it neither a title nor an abstract", paper)
 
@@ -98,13 +114,19 @@ def _texts(rows: list[Row], column: str) -> list[Literal]:
     return sorted((term if isinstance(term, Literal) else Literal(term.value) for term in terms), key=repr)
 
 
-def _finished(document: Document, subjects: Subjects, store: Store) -> Document:
+def _finished(document: Document, subjects: Subjects, store: Store, limits: Limits | None) -> Document | Failure:
     if document.iri.startswith(NO_BASE):
         raise ReadError(
             f"{store.location} names a paper by the relative IRI <{document.iri.removeprefix(NO_BASE)}>; "
             "say with `base` what that is relative to"
         )
-    return replace(document, stated=subjects.written())
+    try:
+        (limits or Limits()).check_document(document)
+    except LimitError as error:
+        return Failure(document.iri, str(error))
+    return with_true_keywords(
+        replace(document, stated=subjects.written(), machine_subjects=subjects.machine_subjects())
+    )
 
 
 def _first_variable(select: str) -> str:

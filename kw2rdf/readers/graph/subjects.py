@@ -4,8 +4,9 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from kw2rdf.document import Heading
 from kw2rdf.namespaces import KW
-from kw2rdf.rdf.terms import Literal, Term, write_term
+from kw2rdf.rdf.terms import Iri, Literal, Term, write_term
 from kw2rdf.rdf.triples import APPLIED_TO
 from kw2rdf.stores import Store
 from kw2rdf.stores.paging import rows_about
@@ -17,13 +18,21 @@ _ANNOTATED = f"?scheme {'|'.join(APPLIED_TO.values())} ?paper"
 _ORIGINS = f"""SELECT DISTINCT ?paper ?keyword ?origin WHERE {{
     {{ VALUES ?paper {{ $resources }} {_ANNOTATED} }}
     UNION {{ VALUES ?paper {{ $resources }} ?paper kw:added ?keyword }}
-    UNION {{ VALUES ?paper {{ $resources }} ?node oa:hasTarget ?paper ; kw:keyword ?keyword ; kw:origin ?origin }} }}"""
+    UNION {{ VALUES ?paper {{ $resources }} ?node oa:hasTarget ?paper ; kw:keyword ?keyword ; kw:origin ?origin }}
+    UNION {{ VALUES ?paper {{ $resources }} ?node oa:hasTarget ?paper ; oa:hasBody ?keyword ; itsrdf:taConfidence [] .
+        ?paper dcterms:subject ?keyword }} }}"""
 
 
 @dataclass(slots=True)
 class Subjects:
     stated: set[Term] = field(default_factory=set)  # those in the form that we would give them
-    ours: set[Term] = field(default_factory=set)  # keywords from our own output, which a library may have loaded
+    ours: set[Term] = field(default_factory=set)  # subjects from our own output, which a library may have loaded
+
+    def machine_subjects(self) -> tuple[Heading, ...]:
+        return tuple(
+            Heading(term.value, language=term.language) if isinstance(term, Literal) else Heading(identifier=term.value)
+            for term in sorted(self.ours & self.stated, key=repr)
+        )
 
     def written(self) -> tuple[str, ...]:
         return tuple(sorted(map(write_term, self.stated)))
@@ -33,15 +42,14 @@ def subjects_of(store: Store, papers: Sequence[Term]) -> dict[Term, Subjects]:
     subjects: dict[Term, Subjects] = defaultdict(Subjects)
     for row in rows_about(store, _STATED, papers):
         subjects[row["paper"]].stated.add(row["subject"])
-    with_keywords = [paper for paper in subjects if any(isinstance(each, Literal) for each in subjects[paper].stated)]
-    rows = rows_about(store, _ORIGINS, with_keywords)
-    scored = {row["paper"] for row in rows if "origin" in row}
+    rows = rows_about(store, _ORIGINS, list(subjects))
+    scored = {row["paper"] for row in rows if "origin" in row or isinstance(row.get("keyword"), Iri)}
     for row in rows:
         paper = subjects[row["paper"]]
         if "keyword" in row:
             paper.ours.add(row["keyword"])
         elif row["paper"] not in scored:  # the detail "subjects" does not say which are ours, but ours are all tagged
-            paper.ours |= {subject for subject in paper.stated if isinstance(subject, Literal)}
+            paper.ours |= paper.stated
     for row in rows:
         if "origin" in row and write_term(row["origin"]) == KW.Author:
             subjects[row["paper"]].ours.discard(row["keyword"])

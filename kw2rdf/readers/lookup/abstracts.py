@@ -11,7 +11,7 @@ from kw2rdf.document import Document
 from kw2rdf.errors import Failure
 from kw2rdf.readers.lookup.abstract_services import SERVICES, AbstractService
 from kw2rdf.readers.lookup.local_texts import local_texts, open_cache
-from kw2rdf.readers.records.record import without_markup
+from kw2rdf.readers.records.tidying import tidy_abstract
 from kw2rdf.readers.source import ReadOptions
 from kw2rdf.support import net
 
@@ -45,7 +45,7 @@ def _with_fetched_abstracts(results: _Results, name: str) -> _Results:
     """Records are held back until the DOIs that the cache lacks fill a call."""
     query = "SELECT abstract FROM abstracts WHERE doi = ? AND (abstract != '' OR fetched > ?)"
     recently = time.time() - _ASK_AGAIN_SECONDS
-    with net.session() as session:
+    with net.session(retries=5, busy=(*net.BUSY, 500), first_wait=2) as session:
         service = SERVICES[name](session)
         with open_cache(f"{name} {service.url}", _SCHEMA) as cache:
             held: list[Document | Failure] = []
@@ -65,7 +65,7 @@ def _with_fetched_abstracts(results: _Results, name: str) -> _Results:
 
 
 def _fetch(dois: list[str], service: AbstractService, cache: sqlite3.Connection) -> dict[str, str]:
-    abstracts = {doi: without_markup(abstract) for doi, abstract in service.abstracts(dois).items()}
+    abstracts = {doi: tidy_abstract(abstract) for doi, abstract in service.abstracts(dois).items()}
     with cache:
         rows = [(doi, abstracts.get(doi, ""), time.time()) for doi in dois]
         cache.executemany("INSERT OR REPLACE INTO abstracts VALUES (?, ?, ?)", rows)

@@ -21,7 +21,7 @@ def with_local_full_texts(
         for result in results:
             if isinstance(result, Document) and result.extent != "fulltext":
                 paper = next((paper for paper in texts.papers_for(result) if paper.extent == "fulltext"), None)
-                result = _with_text_of(result, paper) if paper else result
+                result = with_text_of(result, paper) if paper else result
             yield result
 
 
@@ -37,7 +37,7 @@ class LinkedFullText:
             return record
         if isinstance(paper := self._read(link), Failure):
             return Failure(record.iri, f"the full text of {record.iri}: {paper.message}")
-        return _with_text_of(record, paper)
+        return with_text_of(record, paper)
 
     def _read(self, link: str) -> Document | Failure:
         is_file = link.startswith("file:")
@@ -45,18 +45,23 @@ class LinkedFullText:
             return Failure(link, f"{link} is a local file, which a remote graph may not name; link to it by http(s)")
         if not is_file and not is_url(link):
             return Failure(link, f"{link} is not an http(s) or file: URL; correct the link")
-        options = replace(self.options, kind="pdf")
-        source = next(find_sources([Path(url2pathname(urlsplit(link).path)) if is_file else link], options))
-        return source if isinstance(source, Failure) else next(documents_in(source, options))
+        return read_pdf_at(Path(url2pathname(urlsplit(link).path)) if is_file else link, self.options)
 
 
-def _with_text_of(record: Document, paper: Document) -> Document:
+def read_pdf_at(place: Path | str, options: ReadOptions) -> Document | Failure:
+    options = ReadOptions(kind="pdf", grobid=options.grobid, limits=options.limits)
+    source = next(find_sources([place], options))
+    return source if isinstance(source, Failure) else next(documents_in(source, options))
+
+
+def with_text_of(record: Document, paper: Document) -> Document:
     """The record under the same IRI. What the catalogue states wins over what the paper seems to say."""
     fuller = replace(
         record,
         title=record.title or paper.title,
         abstract=record.abstract or paper.abstract,
         keywords=record.keywords or paper.keywords,
+        translations=record.translations or paper.translations,
         text=paper.text,
         sections=paper.sections,
         reader=paper.reader,

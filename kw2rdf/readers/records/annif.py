@@ -9,6 +9,7 @@ from unicodedata import normalize
 from kw2rdf.document import Document
 from kw2rdf.errors import Failure
 from kw2rdf.readers.records.document_json import from_json
+from kw2rdf.readers.records.tidying import subject_iris
 from kw2rdf.readers.source import ReadOptions, ReadResult, Source
 
 _QUOTED = re.compile(r'"(?:[^"]|"")*+"')
@@ -35,11 +36,6 @@ def _unquoted(cell: str) -> str:
     """The format has no quoting, but a spreadsheet adds it."""
     cell = cell.strip()
     return cell[1:-1].replace('""', '"') if _QUOTED.fullmatch(cell) else cell
-
-
-def subject_iris(cell: str) -> tuple[str, ...]:
-    """The IRIs in a list, with or without angle brackets."""
-    return tuple(dict.fromkeys(filter(None, (iri.strip("<>;|") for iri in cell.split()))))
 
 
 def from_annif(item: dict[str, Any], source: str) -> Document:

@@ -1,20 +1,25 @@
 """A document as JSON, in the shape that `kw2rdf read` prints."""
 
 import re
-from collections.abc import Mapping
-from dataclasses import replace
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, replace
 from typing import Any, get_args
 from unicodedata import normalize
 
-from kw2rdf.document import Document, Role, Section, paper_iri
+from kw2rdf.document import ClassMark, Document, Heading, Role, Section, Translation, paper_iri
 from kw2rdf.errors import ReadError
 from kw2rdf.namespaces import DEFAULT_BASE
 from kw2rdf.readers.fields import find_arxiv, find_doi, find_year, language_tag, split_keywords
 from kw2rdf.readers.records.citations.csl import names
-from kw2rdf.readers.records.record import absolute_iri, find_identifiers
+from kw2rdf.readers.records.record import page_range
+from kw2rdf.readers.records.tidying import absolute_iri, find_identifiers
+from kw2rdf.readers.subjects import is_placeholder
 from kw2rdf.structure.roles import assign_roles
 
 _ROLES: dict[str, Role] = {role: role for role in get_args(Role)}
+_CATALOGUE_FIELDS = frozenset(
+    {"translations", "headings", "class_marks", "machine_subjects", "subject_fields", "volume", "issue", "pages"}
+)
 _JSON_TYPES = {bool: "true or false", str: "text", list: "a list", dict: "an object", type(None): "null"}
 
 
@@ -26,11 +31,19 @@ def to_json(document: Document, base: str = DEFAULT_BASE) -> dict[str, Any]:
         "abstract": document.abstract,
         "keywords": list(document.keywords),
         "concepts": list(document.concepts),
+        "translations": _objects(document.translations),
+        "headings": _objects(document.headings),
+        "class_marks": _objects(document.class_marks),
+        "machine_subjects": _objects(document.machine_subjects),
+        "subject_fields": {column: list(values) for column, values in document.subject_fields.items()},
         "text": document.text,
         "sections": [{"heading": part.heading, "role": part.role, "text": part.text} for part in document.sections],
         "authors": list(document.authors),
         "year": document.year,
         "venue": document.venue,
+        "volume": document.volume,
+        "issue": document.issue,
+        "pages": document.pages,
         "language": document.language,
         "identifiers": dict(document.identifiers),
         "reader": document.reader,
@@ -43,14 +56,13 @@ def from_json(item: Mapping[str, Any], source: str = "") -> Document:
     if not "".join(item).islower():
         item = {name.lower(): value for name, value in item.items()}
     get = item.get
-    keywords = get("keywords")
     document = Document(
         id=_label(get("id"), "id"),
         title=_text(get("title"), "title"),
         abstract=_text(get("abstract"), "abstract"),
         text=_text(get("text"), "text"),
         sections=_sections(sections) if (sections := get("sections")) else (),
-        keywords=split_keywords(keywords) if isinstance(keywords, str) else _texts(keywords, "keywords"),
+        keywords=_keywords(get("keywords")),
         concepts=_concepts(concepts) if (concepts := get("concepts")) else (),
         authors=_texts(names(get("authors") or get("author")), "authors"),
         year=_year(get("year")),
@@ -59,12 +71,59 @@ def from_json(item: Mapping[str, Any], source: str = "") -> Document:
         identifiers=_identifiers(get("identifiers"), get("doi")),
         reader=_text(get("reader"), "reader") or "jsonl",
         source=source,
+        **({} if _CATALOGUE_FIELDS.isdisjoint(item) else _catalogue_fields(item)),
     )
     iri = _text(get("iri"), "iri")
     # An IRI that `to_json` derived is not the document's own, and would outlast a change of base.
     if not iri or iri == paper_iri(document):
         return document
     return replace(document, iri=absolute_iri(iri, '"iri"'))
+
+
+def _objects(values: Sequence[Translation | Heading | ClassMark]) -> list[dict[str, Any]]:
+    return [
+        {name: list(value) if name == "keywords" else value for name, value in asdict(each).items() if value}
+        for each in values
+    ]
+
+
+def _catalogue_fields(item: Mapping[str, Any]) -> dict[str, Any]:
+    fields: dict[str, Any] = {name: _label(item.get(name), name) for name in ("volume", "issue", "pages")}
+    fields["pages"] = page_range(fields["pages"])
+    for name in ("headings", "machine_subjects"):
+        fields[name] = tuple(
+            Heading(*(_text(entry.get(key), key) for key in ("label", "identifier", "scheme", "language")))
+            for entry in _entries(item, name, "label")
+        )
+    fields["class_marks"] = tuple(
+        ClassMark(_label(entry.get("notation"), "notation"), _text(entry.get("scheme"), "scheme"))
+        for entry in _entries(item, "class_marks", "notation")
+    )
+    fields["translations"] = tuple(
+        Translation(
+            language_tag(_text(entry.get("language"), "language")),
+            _text(entry.get("title"), "title"),
+            _text(entry.get("abstract"), "abstract"),
+            _keywords(entry.get("keywords")),
+        )
+        for entry in _entries(item, "translations", "title")
+    )
+    columns = item.get("subject_fields") or {}
+    if not isinstance(columns, dict) or not all(isinstance(values, list) for values in columns.values()):
+        raise _wrong_type("subject_fields", columns, 'an object of lists, such as {"dc.subject": ["maps"]}')
+    return fields | {"subject_fields": {name: tuple(map(str, values)) for name, values in columns.items()}}
+
+
+def _entries(item: Mapping[str, Any], name: str, main_key: str) -> list[Mapping[str, Any]]:
+    """A list of objects, in which a string stands for an object with only its main key."""
+    entries = item.get(name) or []
+    if not isinstance(entries, list) or not all(isinstance(entry, str | dict) for entry in entries):
+        raise _wrong_type(name, entries, f'a list of objects, such as {{"{main_key}": …}}')
+    return [{main_key: entry} if isinstance(entry, str) else entry for entry in entries]
+
+
+def _keywords(given: object) -> tuple[str, ...]:
+    return split_keywords(given) if isinstance(given, str) else _texts(given, "keywords")
 
 
 def _wrong_type(name: str, value: object, expected: str) -> ReadError:
@@ -132,7 +191,9 @@ def _bare(scheme: str, value: str) -> str:
         case "dblp":
             key = find_identifiers("", [value]).get("dblp", value.removeprefix("DBLP:"))
             return key if "/" in key and key.lower() != "n/a" else ""
-    return value
+        case "handle" | "pmid" | "eid" if "://" in value:
+            return find_identifiers("", [value]).get(scheme, "")
+    return "" if not value.isdigit() and is_placeholder(value) else value.lower() if scheme == "uuid" else value
 
 
 def _sections(given: object) -> tuple[Section, ...]:

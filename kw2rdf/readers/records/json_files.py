@@ -1,4 +1,4 @@
-"""Files of JSON records: our own, CSL's, OpenAlex's and Annif's, one to a line or in a list."""
+"""Files of JSON records: our own, CSL's, Crossref's, DataCite's, OpenAlex's and Annif's, one to a line or in a list."""
 
 import json
 import re
@@ -13,6 +13,7 @@ from kw2rdf.errors import Failure, ReadError
 from kw2rdf.readers.records.annif import from_annif
 from kw2rdf.readers.records.citations.csl import from_csl
 from kw2rdf.readers.records.document_json import from_json
+from kw2rdf.readers.records.indexes.datacite import from_datacite
 from kw2rdf.readers.records.indexes.openalex import from_openalex
 from kw2rdf.readers.source import Limits, ReadOptions, ReadResult, Source
 
@@ -60,8 +61,8 @@ read_openalex = partial(read_json, convert=from_openalex)
 def _documents(value: object, convert: _Converter, source: Source, place: str) -> list[Document | Failure]:
     if not isinstance(value, dict):
         return [Failure(source.name, f'{place} is not a JSON object; write each record as {{"title": …}}')]
-    if "results" in value and "meta" in value and isinstance(value["results"], list):  # a page from OpenAlex's API
-        works = enumerate(value["results"], 1)
+    if (enclosed := _enclosed(value)) is not None:
+        works = enumerate(enclosed, 1)
         return [found for number, work in works for found in _documents(work, convert, source, f"{place}.{number}")]
     try:
         return [convert(value, place)]
@@ -71,11 +72,24 @@ def _documents(value: object, convert: _Converter, source: Source, place: str) -
         return [Failure(source.name, f"{place} has a field of the wrong shape ({error}); export it again")]
 
 
+def _enclosed(value: dict[str, Any]) -> list[object] | None:
+    """The records in an answer of OpenAlex, Crossref or DataCite, or None if the object is itself a record."""
+    if "title" in value or "text" in value or "abstract" in value:
+        return None
+    content = value.get("message", value) if "message-type" in value else value
+    for key in ("results", "items", "data"):
+        if isinstance(content, dict) and isinstance(records := content.get(key), list | dict):
+            return records if isinstance(records, list) else [records]
+    return None if content is value else [content]
+
+
 def _from_any(item: dict[str, Any], place: str) -> Document:
     """The fields tell whose record it is."""
     is_work = not _OPENALEX_FIELDS.isdisjoint(item)  # what `read` printed of a work has its id, but not these
     if "abstract_inverted_index" in item or (is_work and "openalex.org/" in str(item.get("id"))):
         return from_openalex(item, place)
+    if "title" not in item and ("attributes" in item or "titles" in item):
+        return from_datacite(item, place)
     if _OWN_FIELDS.isdisjoint(item) and not _CSL_FIELDS.isdisjoint(item):
         return from_csl(item, place)
     return from_annif(item, place) if "text" in item and not _ANNIF_FIELDS.isdisjoint(item) else from_json(item, place)

@@ -1,26 +1,165 @@
-"""What the readers of exported records share: tidying their fields into a document."""
+"""From the fields of an exported record to a document. Most readers are a table that fills a `Record`."""
 
-import html
 import re
 from collections.abc import Iterable, Mapping
-from urllib.parse import unquote
+from typing import Any
+from unicodedata import normalize
 
-from kw2rdf.document import Document
-from kw2rdf.errors import ReadError
-from kw2rdf.rdf.terms import iri, is_iri
-from kw2rdf.readers.fields import find_arxiv, find_doi, find_year, language_tag, one_line, split_keywords
-
-# Only known tags, as "a<b and c>d" is mathematics.
-_ATTRIBUTES = r"""(?:\s+[\w:-]+=(?:"[^"<]*"|'[^'<]*'))*\s*/?>"""
-_INLINE_TAG = re.compile(
-    rf"</?(?:(?:jats:)?(?:i|b|u|a|em|tt|sc|scp|sub|sup|inf|span|font|strong|italic|bold|code|uri)|tex-math|inline-formula|mml:\w+){_ATTRIBUTES}",
-    re.I,
+from kw2rdf.document import ClassMark, Document, Heading, Translation
+from kw2rdf.readers.fields import find_year, language_tag, one_line
+from kw2rdf.readers.records.tidying import (
+    absolute_iri,
+    find_identifiers,
+    keywords_of,
+    subject_iris,
+    tidy_abstract,
+    without_markup,
 )
-_BLOCK_TAG = re.compile(rf"</?(?:p|br|div|pre|blockquote|li|ul|ol|h[1-6]|jats:[\w-]+){_ATTRIBUTES}", re.I)
-_ENTITY = re.compile(r"&(?:amp;)*(#?\w+;)")
-_NO_ABSTRACT = re.compile(r"\[?(?:no abstract(?: available)?|abstract not available|n/a)\.?\]?", re.I)
+from kw2rdf.readers.subjects import find_class_mark, heading, is_placeholder
+
 _NO_AUTHOR = frozenset({"", "others", "[No author name available]", "[Anonymous]"})
-_DBLP_RECORD = re.compile(r"dblp\.[\w.-]{1,30}/rec/(?:bib(?:tex)?/)?([^\s?]{1,200}?)(?:\.bib|\.html|\.xml)?(?:\?|$)")
+_OWN_IDENTIFIERS = {
+    "pmid": re.compile(r"(?:\D*[ /:])?([1-9]\d*)/?"),
+    "eid": re.compile(r"(2-s2\.0-\d+)"),
+    "uuid": re.compile(r"([0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})"),
+}
+_PAGE_RANGE = re.compile(r"\s*[-–—]+\s*")
+_LEAST_SECOND_ABSTRACT = 200  # characters; a shorter description is a note, such as a funder's name
+_NOTHING = ("",)
+
+
+class Record:
+    """A record's values by field, each field's best value first.
+
+    The fields: id, iri, title, subtitle, other_title, abstract, description (stands in for one), text, keywords,
+    concepts, authors, date, other_date (the earliest stands in for a date), venue, volume, issue, pages, first_page,
+    last_page, language, doi, url (any link or identifier), pmid, eid, uuid and oai. Titles, abstracts, descriptions
+    and keywords may have a language. `add_subject` takes headings, class_marks and machine_subjects.
+    """
+
+    __slots__ = ("languages", "subjects", "values")
+
+    def __init__(self) -> None:
+        self.values: dict[str, list[str]] = {}
+        self.languages: dict[str, str] = {}  # of the values that state one, as primary subtags
+        self.subjects: dict[str, dict[Heading | ClassMark, None]] = {}
+
+    def add(self, field: str, text: str, language: str = "") -> None:
+        if text := text.strip():
+            self.values.setdefault(field, []).append(text)
+            if language and (tag := language_tag(language)):
+                self.languages.setdefault(text, tag.partition("-")[0])
+
+    def add_subject(self, field: str, label: str, identifier: str = "", scheme: str = "", language: str = "") -> None:
+        label = one_line(label)
+        if not identifier and (not label or (field != "class_marks" and is_placeholder(label))):
+            return
+        if field == "class_marks":
+            notation = (find_class_mark(label) or ClassMark(label)).notation
+            subject: Heading | ClassMark = ClassMark(notation or identifier, scheme)
+        else:
+            subject = heading(label, identifier, scheme, language and language_tag(language).partition("-")[0])
+        self.subjects.setdefault(field, {})[subject] = None
+
+    def first(self, field: str) -> str:
+        return self.values.get(field, _NOTHING)[0]
+
+    def document(self, reader: str, place: str, **others: Any) -> Document:
+        """Raises `ReadError` for an IRI that is none. `others` are further fields of the document."""
+        get, first = self.values.get, self.first
+        stated = next(filter(None, map(language_tag, get("language", ()))), "")
+        language, title, abstract, keywords, translations = self._versions(stated)
+        for field, subjects in self.subjects.items():
+            others[field] = tuple(subjects)
+        if "iri" in self.values:
+            others["iri"] = absolute_iri(first("iri"), "the iri column")
+        if "text" in self.values:
+            others["text"] = normalize("NFC", "\n\n".join(self.values["text"]))
+        if "concepts" in self.values:
+            others["concepts"] = subject_iris(" ".join(self.values["concepts"]))
+        return record_document(
+            id=first("id"),
+            title=f"{title}: {first('subtitle')}" if title and "subtitle" in self.values else title,
+            abstract=abstract,
+            keywords=keywords,
+            translations=translations,
+            authors=get("authors", ()),
+            date=first("date") or min(get("other_date", _NOTHING), key=lambda date: find_year(date) or 9999),
+            venue=first("venue"),
+            volume=first("volume"),
+            issue=first("issue"),
+            pages=first("pages") or "-".join(get("first_page", [])[:1] + get("last_page", [])[:1]),
+            language=language,
+            identifiers=self._identifiers(),
+            reader=reader,
+            source=place,
+            **others,
+        )
+
+    def _identifiers(self) -> dict[str, str]:
+        found = find_identifiers(self.first("doi"), self.values.get("url", ()))
+        for scheme, pattern in _OWN_IDENTIFIERS.items():
+            if scheme in self.values and (match := pattern.fullmatch(self.values[scheme][0].lower())):
+                found[scheme] = match[1]
+        if "oai" in self.values:
+            found["oai"] = self.first("oai")
+        return found
+
+    def _versions(self, stated: str) -> tuple[str, str, str, tuple[str, ...], tuple[Translation, ...]]:
+        """The document's language, title, abstract and keywords, and the same in its other languages."""
+        titles = self.values.get("title", []) + self.values.get("other_title", [])
+        keywords = self.values.get("keywords", [])
+        abstracts = self.values.get("abstract") or self._summaries()
+        if not self.languages and len(titles) < 2 and len(abstracts) < 2:
+            return stated, "".join(titles), "".join(abstracts), keywords_of(*keywords), ()
+        main = self._main_language(stated.partition("-")[0], titles, abstracts)
+        tags = {self.languages.get(text, "") for text in (*titles, *abstracts, *keywords)} - {""}
+        if len(tags) == 1 and (
+            not self.languages.keys().isdisjoint(titles[:1]) or not (stated or titles[1:] or abstracts[1:])
+        ):
+            # DSpace gives every value the site's default language, so a single tag says nothing.
+            main, tags, self.languages = stated.partition("-")[0], set(), {}
+
+        def in_language(texts: list[str], tag: str) -> list[str]:
+            """Those that state it come first."""
+            tagged = [text for text in texts if self.languages.get(text) == tag]
+            return tagged + [text for text in texts if text not in self.languages] if tag == main else tagged
+
+        own_titles, own_abstracts = (list(dict.fromkeys(in_language(texts, main))) for texts in (titles, abstracts))
+        others = [
+            _translation(tag, in_language(titles, tag), in_language(abstracts, tag), in_language(keywords, tag))
+            for tag in sorted(tags - {main})
+        ]
+        if own_titles[1:] or own_abstracts[1:]:
+            others.append(_translation("", own_titles[1:], own_abstracts[1:], []))
+        language = stated if stated.partition("-")[0] == main else main
+        title, abstract = "".join(own_titles[:1]), "".join(own_abstracts[:1])
+        return language, title, abstract, keywords_of(*in_language(keywords, main)), tuple(others)
+
+    def _main_language(self, stated: str, titles: list[str], abstracts: list[str]) -> str:
+        """The stated one if there may be a title in it, else the first title's, else that of the abstracts."""
+        of_titles = [self.languages.get(title, "") for title in titles] or [""]
+        if stated and (stated in of_titles or "" in of_titles):
+            return stated
+        of_abstracts = [self.languages.get(abstract, "") for abstract in abstracts] or [""]
+        return of_titles[0] or ("" if "" in of_abstracts else of_abstracts[0])
+
+    def _summaries(self) -> list[str]:
+        """The descriptions that are abstracts: the longest in each language, and any that is nearly as long."""
+        descriptions = self.values.get("description", [])
+        longest: dict[str | None, int] = {}
+        for text in descriptions:
+            longest[self.languages.get(text)] = max(len(text), longest.get(self.languages.get(text), 0))
+        return [
+            text
+            for text in descriptions
+            if len(text) >= min(most := longest[self.languages.get(text)], max(most // 2, _LEAST_SECOND_ABSTRACT))
+        ]
+
+
+def _translation(language: str, titles: list[str], abstracts: list[str], keywords: list[str]) -> Translation:
+    abstract = " ".join(filter(None, map(tidy_abstract, abstracts)))
+    return Translation(language, without_markup("".join(titles[:1])), abstract, keywords_of(*keywords))
 
 
 def record_document(
@@ -30,64 +169,40 @@ def record_document(
     title: str,
     id: str = "",
     abstract: str = "",
-    keywords: tuple[str, ...] = (),
     authors: Iterable[str] = (),
     date: str = "",
     venue: str = "",
+    volume: str = "",
+    issue: str = "",
+    pages: str = "",
     language: str = "",
     identifiers: Mapping[str, str],
+    **others: Any,
 ) -> Document:
-    """A document from an export's fields, without the markup and the placeholders that publishers leave in them."""
-    abstract = without_markup(abstract)
+    """A document from an export's fields, tidied. `others` are further fields of the document, taken as they are."""
     return Document(
-        id=one_line(id),
+        id=id and one_line(id),
         title=without_markup(title),
-        abstract="" if _NO_ABSTRACT.fullmatch(abstract) else abstract,
-        keywords=keywords,
-        authors=tuple([name for author in authors if (name := one_line(author)) not in _NO_AUTHOR]),
+        abstract=abstract and tidy_abstract(abstract),
+        authors=tuple(
+            [name for author in authors if (name := one_line(author).removesuffix(",null")) not in _NO_AUTHOR]
+        ),
         year=find_year(date),
-        venue=without_markup(venue),
-        language=language_tag(language),
+        venue=venue and without_markup(venue),
+        volume=volume and one_line(volume),
+        issue=issue and one_line(issue),
+        pages=pages and page_range(pages),
+        language=language and language_tag(language),
         identifiers=identifiers,
         reader=reader,
         source=source,
+        **others,
     )
 
 
-def without_markup(text: str) -> str:
-    """The text on one line, without HTML's and JATS's tags and entities."""
-    if "&" in text:
-        text = _ENTITY.sub(lambda entity: html.unescape(f"&{entity[1]}"), text)
-    if "<" in text:
-        text = _BLOCK_TAG.sub(" ", _INLINE_TAG.sub("", text))
-    return one_line(text)
-
-
-def keywords_of(*fields: str) -> tuple[str, ...]:
-    """The keywords in a record's fields. Commas part them only where nothing else does: "Neoplasms, Lung" is one."""
-    lines = [line for field in fields if (line := without_markup(field))]
-    return split_keywords(*lines, commas=len(lines) == 1 and ";" not in lines[0]) if lines else ()
-
-
-def find_identifiers(doi: str, links: Iterable[str]) -> dict[str, str]:
-    """A record's identifiers, from its DOI field and its links. A plain URL counts only where there is no other."""
-    found = {"doi": find_doi(doi)}
-    url = ""
-    for link in filter(None, map(str.strip, links)):
-        if "doi.org/" in link or link.lower().startswith(("doi:", "10.", "info:doi/")):
-            found["doi"] = found["doi"] or find_doi(link)
-        elif record := _DBLP_RECORD.search(link):
-            found.setdefault("dblp", unquote(record[1]))
-        elif arxiv := find_arxiv(link):
-            found.setdefault("arxiv", arxiv)
-        elif link.startswith(("http://", "https://")):
-            url = url or link.split()[0]
-    return {scheme: value for scheme, value in found.items() if value} or ({"url": url} if url else {})
-
-
-def absolute_iri(text: str, field: str) -> str:
-    """The text as an IRI that a strict parser accepts."""
-    text = text.strip()
-    if not is_iri(text):
-        raise ReadError(f"{field} holds {text[:80]!r}; make it an absolute IRI, such as https://example.org/paper/1")
-    return iri(text)[1:-1]
+def page_range(pages: str) -> str:
+    """The same for "12--19", "12 – 19" and PubMed's "12-9", since pages tell papers apart."""
+    first, _, last = _PAGE_RANGE.sub("-", pages.strip()).partition("-")
+    if first.isdigit() and last.isdigit() and len(last) < len(first):
+        last = first[: -len(last)] + last
+    return f"{first}-{last}" if last and last != first else first

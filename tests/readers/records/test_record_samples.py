@@ -72,3 +72,20 @@ def test_dblp_says_the_same_in_xml_and_rdf():
     in_xml = {document.id: document for document in from_inputs(SAMPLES / "dblp/dump-2025.xml")[0]}
     in_rdf, _ = from_inputs(SAMPLES / "dblp/records-b.ttl")
     assert [in_xml[document.id] for document in in_rdf] == in_rdf != []
+
+
+def stated_counts():
+    """From the table in the samples' SOURCES.md."""
+    folders = "crossref|datacite|dspace|endnote|eprints|pubmed|sheets|tagged"
+    table = SAMPLES / "library/SOURCES.md"
+    return re.findall(rf"^\| ((?:{folders})/\S+) (?:\|[^|]*){{5}}\| (\d+)", text(table), re.M) if table.exists() else []
+
+
+@pytest.mark.parametrize(("name", "count"), stated_counts())
+def test_a_librarys_export_gives_its_stated_count(name, count):
+    found, failures = from_inputs(SAMPLES / "library" / name)
+    assert (len(found), failures) == (int(count), [])
+    for document in found:
+        assert from_json(to_json(document)) == document
+        assert document.title
+        assert not re.search("is the property of|Database Record|ABSTRACT FROM", document.abstract)

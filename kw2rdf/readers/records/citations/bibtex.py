@@ -12,8 +12,10 @@ from bibtexparser.splitter import Splitter
 from kw2rdf.document import Document
 from kw2rdf.errors import Failure, ReadError
 from kw2rdf.readers.records.citations.latex import from_latex
-from kw2rdf.readers.records.record import find_identifiers, keywords_of, record_document
+from kw2rdf.readers.records.record import record_document
+from kw2rdf.readers.records.tidying import find_identifiers, keywords_of
 from kw2rdf.readers.source import FILTERED_OUT, Limits, PassedOver, ReadOptions, ReadResult, Source
+from kw2rdf.readers.subjects import heading
 
 # It logs each faulty entry, which we report ourselves.
 logging.getLogger("bibtexparser").addHandler(logging.NullHandler())
@@ -26,6 +28,7 @@ _BRACE_OR_AND = re.compile(r"[{}]|\sand\s", re.IGNORECASE)
 _FIELDS = frozenset(
     {"title", "subtitle", "abstract", "author", "year", "date", "journal", "journaltitle", "booktitle", "school"}
     | {"keywords", "keyword", "author_keywords", "source", "language", "langid", "crossref"}
+    | {"volume", "number", "issue", "pages", "pmid"}
     | {"doi", "url", "ee", "biburl", "eprint", "archiveprefix", "eprinttype"}
 )
 _COMMENTED_OUT = r"%[ \t%]*(?:@\w+\s*\{|[\w-]+\s*=|\}[ \t]*(?=\n)).*"
@@ -35,6 +38,10 @@ _UNUSED_FIELD = (
 # The parser would take commented lines for real ones, and spends most of its time on fields such as cited references.
 _NOT_FOR_THE_PARSER = re.compile(rf"\n[ \t]*+(?:{_COMMENTED_OUT}|{_UNUSED_FIELD})")
 _SPACED_TYPE = re.compile(r"@(?<=\n@)[ \t]*([A-Za-z]+)(\s*)\{")  # BibTeX allows the spaces, and the parser does not
+# Scopus makes a key from the author's name, commas included.
+_KEY_WITH_COMMA = re.compile(r"@(?<=\n@)[A-Za-z]+\{[^\n={},%]*,[^\n={},%]*[^\s={},%][^\n={}%]*(?=,[ \t]*\n)")
+_COMMA_IN_KEY = "\x1f"
+_BRACE_OR_COMMA = re.compile(r"[{},]")
 _STRAY_FIELD = re.compile(r"(?:^|,)[ \t]*(?:title|abstract|author|keywords|doi|year)[ \t]*=", re.I | re.MULTILINE)
 _WITHOUT_AT_SIGN = re.compile(r"^[ \t]*[A-Za-z]+ ?\{", re.MULTILINE)
 _INHERITED = ("year", "date", "journal", "journaltitle", "booktitle")
@@ -77,7 +84,7 @@ def _entries(source: Source, options: ReadOptions) -> Iterator[_Entry | Failure 
             if isinstance(block, String):
                 strings[block.key.lower()] = _value(block.value, strings)
             elif isinstance(block, Entry):
-                yield _Entry(block.entry_type, block.key, _fields(block, strings), place)
+                yield _Entry(block.entry_type, block.key.replace(_COMMA_IN_KEY, ","), _fields(block, strings), place)
             elif isinstance(block, ParsingFailedBlock):
                 raise ReadError("check its braces, quotes and commas")
             elif isinstance(block, ImplicitComment) and _STRAY_FIELD.search(raw):
@@ -93,7 +100,8 @@ def _blocks(source: Source, options: ReadOptions) -> Iterator[tuple[int, Block]]
     with source.open_lines(options) as lines:
         for first_line, text in _runs(lines, source.name, options.limits):
             text = _NOT_FOR_THE_PARSER.sub(lambda match: "\n" * match[0].count("\n"), f"\n{text}")
-            text = _SPACED_TYPE.sub(r"@\1{\2", text)[1:]
+            text = _SPACED_TYPE.sub(r"@\1{\2", text)
+            text = _KEY_WITH_COMMA.sub(lambda match: match[0].replace(",", _COMMA_IN_KEY), text)[1:]
             for block in Splitter(text).split().blocks:
                 line = first_line + (block.start_line or 0)
                 # An entry that only repeats a key or a field counts as failed, but is whole.
@@ -153,10 +161,16 @@ def _joined_parts(raw: str) -> Iterator[str]:
     yield raw[start:].strip()
 
 
-def _names(field: str) -> Iterator[str]:
-    """The names in a list. An "and" within braces is part of a name."""
+def _keywords(field: str) -> tuple[str, ...]:
+    if "{" in field and ";" not in field:  # braces keep "{Models, Molecular}" whole
+        return keywords_of(from_latex(";".join(_split(field, _BRACE_OR_COMMA))) + ";")
+    return keywords_of(from_latex(field))
+
+
+def _split(field: str, marks: re.Pattern[str]) -> Iterator[str]:
+    """The items of a list. `marks` finds braces and separators, and a separator within braces is text."""
     start, depth = 0, 0
-    for mark in _BRACE_OR_AND.finditer(field):
+    for mark in marks.finditer(field):
         depth += (mark[0] == "{") - (mark[0] == "}")
         if not depth and mark[0] != "}":
             yield field[start : mark.start()]
@@ -168,19 +182,22 @@ def _document(key: str, fields: Mapping[str, str], source: str) -> Document:
     def text(*names: str) -> str:
         return next((from_latex(fields[name]) for name in names if name in fields), "")
 
-    # Scopus puts its own index terms under "keywords".
-    keywords = (
-        text("author_keywords") if fields.get("source") == "Scopus" else text("author_keywords", "keywords", "keyword")
-    )
+    is_scopus = fields.get("source") == "Scopus"  # it puts its own index terms under "keywords"
+    names = ("author_keywords",) if is_scopus else ("author_keywords", "keywords", "keyword")
+    keywords = next((fields[name] for name in names if name in fields), "")
     title = ": ".join(filter(None, (text("title"), text("subtitle"))))
     return record_document(
         id=key,
         title=from_latex(title) if "\\" in title or "$" in title else title,  # dblp and ACM escape a title's formulas
         abstract=text("abstract"),
-        keywords=keywords_of(keywords),
-        authors=map(from_latex, _names(fields.get("author", ""))),
+        keywords=_keywords(keywords),
+        headings=tuple([heading(term.strip()) for term in text("keywords").split(";") if term]) if is_scopus else (),
+        authors=map(from_latex, _split(fields.get("author", ""), _BRACE_OR_AND)),
         date=text("year", "date"),
         venue=text("journal", "journaltitle", "booktitle", "school"),
+        volume=text("volume"),
+        issue=text("number", "issue"),
+        pages=fields.get("pages", ""),
         language=text("language", "langid"),
         identifiers=_identifiers(key, fields),
         reader="bibtex",
@@ -194,4 +211,6 @@ def _identifiers(key: str, fields: Mapping[str, str]) -> dict[str, str]:
         links.insert(0, f"https://dblp.org/rec/{key.removeprefix('DBLP:')}")
     if "eprint" in fields and fields.get("archiveprefix", fields.get("eprinttype", "")).lower() == "arxiv":
         links.append(f"arXiv:{fields['eprint']}")
+    if "pmid" in fields:
+        links.append(f"pmid:{fields['pmid']}")
     return find_identifiers(doi, links)

@@ -3,26 +3,29 @@
 from typing import Any
 
 from kw2rdf.document import Document
-from kw2rdf.readers.records.record import find_identifiers, keywords_of, record_document
+from kw2rdf.readers.records.record import Record
 
 _NAME_PARTS = ("given", "dropping-particle", "non-dropping-particle", "family", "suffix", "literal", "name")
 
 
+_FIELDS = {
+    "id": "id", "title": "title", "subtitle": "subtitle", "original-title": "other_title", "abstract": "abstract",
+    "container-title": "venue", "event-title": "venue", "volume": "volume", "issue": "issue", "page": "pages",
+    "language": "language", "DOI": "doi", "doi": "doi", "URL": "url", "PMID": "pmid",
+}  # fmt: skip
+
+
 def from_csl(item: dict[str, Any], source: str) -> Document:
-    keywords = item.get("keyword") or item.get("categories") or ""
-    return record_document(
-        id=_first(item.get("id")),
-        title=_first(item.get("title")),
-        abstract=_first(item.get("abstract")),
-        keywords=keywords_of(keywords) if isinstance(keywords, str) else keywords_of(*keywords),
-        authors=names(item.get("author")),
-        date=_date(item.get("issued")),
-        venue=_first(item.get("container-title") or item.get("event-title")),
-        language=_first(item.get("language")),
-        identifiers=find_identifiers(_first(item.get("DOI") or item.get("doi")), [_first(item.get("URL"))]),
-        reader="csl",
-        source=source,
-    )
+    """Crossref's `subject` is the journal's, and is not read."""
+    record = Record()
+    for key, field in _FIELDS.items():
+        if value := item.get(key):
+            record.add(field, value if isinstance(value, str) else _first(value))
+    keywords = item.get("keyword") or item.get("categories") or []
+    record.values["keywords"] = [keywords] if isinstance(keywords, str) else keywords
+    record.values["authors"] = names(item.get("author"))
+    record.add("date", _date(item.get("issued")) or _date(item.get("published") or item.get("approved")))
+    return record.document("csl", source)
 
 
 def names(people: Any) -> Any:

@@ -1,52 +1,101 @@
-"""RIS, and its relatives: Web of Science's plain text, PubMed's MEDLINE format and EndNote's tagged format."""
+"""RIS, and its relatives: Web of Science's plain text, PubMed's MEDLINE format, EndNote's and RefWorks' tagged text."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import chain
 
-from kw2rdf.document import Document
 from kw2rdf.errors import Failure, ReadError
-from kw2rdf.readers.records.record import find_identifiers, keywords_of, record_document
+from kw2rdf.readers.records.record import Record
+from kw2rdf.readers.records.tidying import tidy_abstract
 from kw2rdf.readers.source import Limits, ReadOptions, ReadResult, Source
 
 _Line = tuple[int, str]  # with its number
-_Record = dict[str, list[list[str]]]  # each tag's values, as their lines
-_LANGUAGE = "LA"
+Tags = dict[str, list[str]]  # each tag's values
+
+_FIELDS_WITH_EVERY_TAG = ("url", "headings")
 
 
-@dataclass(frozen=True, slots=True)
-class _Dialect:
-    line: re.Pattern[str]  # how a line is tagged
+@dataclass(frozen=True)
+class Dialect:
+    """How a line is tagged, and which tags hold each field of a `Record`, best first."""
+
+    line: re.Pattern[str]
     first: str
     last: str  # empty if only the next record ends one
     one_a_line: tuple[str, ...]  # tags whose further lines are further values
-    fields: dict[str, list[str]]  # the tags of each field, best first
+    fields: Mapping[str, tuple[str, ...]]
+    scheme: str = ""  # of its headings
+
+    @cached_property
+    def wanted(self) -> frozenset[str]:
+        return frozenset({self.first, self.last, *chain.from_iterable(self.fields.values())})
+
+    @cached_property
+    def opening(self) -> frozenset[str]:
+        """The tags that can begin a record. A file that was edited or joined may lack the proper first one."""
+        fields = ("id", "title", "authors", "abstract", "keywords")
+        return frozenset({self.first, *(tag for field in fields for tag in self.fields.get(field, ()))})
 
 
-def _dialect(line: str, first: str, last: str, one_a_line: tuple[str, ...], **fields: str) -> _Dialect:
-    return _Dialect(re.compile(line), first, last, one_a_line, {name: tags.split() for name, tags in fields.items()})
+def tags_of(**fields: str) -> dict[str, tuple[str, ...]]:
+    return {field: tuple(tags.split("|")) for field, tags in fields.items()}
 
 
 _DIALECTS = (
-    _dialect(
-        r"[ \t]*+([A-Za-z][A-Za-z0-9])(?:\s\s[-–]|\s[-–](?!\S)|(?<=[Ee][Rr])\s*$)",
-        "TY", "ER", ("KW", "AU", "A1", "UR"),
-        id="ID", title="TI T1 CT BT", abstract="AB N2", keywords="KW", authors="AU A1", date="PY Y1 DA",
-        venue="T2 JF JO JA J2", links="DO UR L2 L3 M3",
+    Dialect(
+        re.compile(r"[ \t]*+([A-Za-z][A-Za-z0-9])(?:\s\s[-–]|\s[-–](?!\S)|(?<=[Ee][Rr])\s*$)"),
+        first="TY",
+        last="ER",
+        one_a_line=("KW", "AU", "A1", "UR"),
+        fields=tags_of(
+            id="ID", title="TI|T1|CT|BT", other_title="TT", abstract="AB|N2", keywords="KW", authors="AU|A1",
+            date="PY|Y1|DA", venue="T2|JF|JO|JA|J2", volume="VL", issue="IS", first_page="SP", last_page="EP",
+            language="LA", url="DO|UR|L2|L3|M3",
+        ),
     ),
-    _dialect(
-        r"([A-Za-z][A-Za-z0-9])(?: |$)", "PT", "ER", ("AF", "AU"),
-        id="UT", title="TI", abstract="AB", keywords="DE", authors="AF AU", date="PY EA", venue="SO", links="DI",
+    Dialect(
+        re.compile(r"([A-Za-z][A-Za-z0-9])(?: |$)"),
+        first="PT",
+        last="ER",
+        one_a_line=("AF", "AU"),
+        fields=tags_of(
+            id="UT", title="TI", abstract="AB", keywords="DE", authors="AF|AU", date="PY|EA", venue="SO", volume="VL",
+            issue="IS", first_page="BP", last_page="EP", language="LA", url="DI", pmid="PM",
+        ),
     ),
-    _dialect(
-        r"([A-Za-z]{2,4}) *- ", "PMID", "", (),
-        id="PMID", title="TI BTI", abstract="AB", keywords="OT", authors="FAU AU", date="DP", venue="JT TA",
-        links="LID AID",
+    Dialect(
+        re.compile(r"([A-Za-z]{2,4}) *- "),
+        first="PMID",
+        last="",
+        one_a_line=(),
+        fields=tags_of(
+            id="PMID", title="TI|BTI", abstract="AB", keywords="OT", headings="MH", authors="FAU|AU", date="DP",
+            venue="JT|TA", volume="VI", issue="IP", pages="PG", language="LA", url="LID|AID", pmid="PMID",
+        ),
+        scheme="mesh",
     ),
-    _dialect(
-        r"(%\S) ", "%0", "", ("%K",),
-        id="%F", title="%T", abstract="%X", keywords="%K", authors="%A", date="%D", venue="%J %B", links="%R %U",
+    Dialect(
+        re.compile(r"(%\S) "),
+        first="%0",
+        last="",
+        one_a_line=("%K",),
+        fields=tags_of(
+            id="%F", title="%T", abstract="%X", keywords="%K", authors="%A", date="%D", venue="%J|%B", volume="%V",
+            issue="%N", pages="%P", language="%G", url="%R|%U",
+        ),
+    ),
+    Dialect(
+        re.compile(r"([A-Za-z][A-Za-z0-9]|PMID|PMCID) "),
+        first="RT",
+        last="",
+        one_a_line=(),
+        fields=tags_of(
+            id="ID", title="T1", other_title="OT", abstract="AB", keywords="K1", authors="A1", date="YR|FD",
+            venue="JF|T2|JO", volume="VO", issue="IS", first_page="SP", last_page="OP", language="LA", doi="DO",
+            url="UL|LK|NO", pmid="PMID",
+        ),
     ),
 )  # fmt: skip
 
@@ -55,39 +104,37 @@ def read_ris(source: Source, options: ReadOptions) -> Iterator[ReadResult]:
     with source.open_lines(options) as lines:
         numbered = enumerate(lines, 1)
         dialect, top = _find_dialect(numbered, source.name, options.limits)
-        for number, record in _records(chain(top, numbered), dialect, source.name, options.limits):
+        for number, tags in tagged_records(chain(top, numbered), dialect, source.name, options.limits):
             place = f"{source.name}, line {number}"
-            if record:
-                yield _document(record, dialect, place)
+            if tags:
+                yield as_record(tags, dialect).document("ris", place)
             else:
                 yield Failure(source.name, f"{place} begins a record that has no end (ER); fetch the file again")
 
 
-def _find_dialect(lines: Iterator[_Line], name: str, limits: Limits) -> tuple[_Dialect, list[_Line]]:
+def _find_dialect(lines: Iterator[_Line], name: str, limits: Limits) -> tuple[Dialect, list[_Line]]:
     """The dialect and the lines read to find it, which may hold a record that lacks its first tag."""
     top: list[_Line] = []
     size = 0
     for number, line in lines:
         top.append((number, line))
         limits.check_size(size := size + len(line), f"a record of {name}")
-        for dialect in _DIALECTS:
+        # A line of RIS, such as "PT  - Article", looks like one of its relatives' too.
+        for dialect in _DIALECTS[:1] if _DIALECTS[0].line.match(line) else _DIALECTS:
             if (tagged := dialect.line.match(line)) and tagged[1].upper() == dialect.first:
                 return dialect, top
     raise ReadError(f"{name} holds no RIS record (TY  - …); export it again, or name its kind with `kind`")
 
 
-def _records(
-    lines: Iterable[_Line], dialect: _Dialect, name: str, limits: Limits
-) -> Iterator[tuple[int, _Record | None]]:
+def tagged_records(
+    lines: Iterable[_Line], dialect: Dialect, name: str, limits: Limits
+) -> Iterator[tuple[int, Tags | None]]:
     """Each record with the number of its first line; None for one that the end of the file cuts off."""
-    record: _Record = {}
-    start, size, tag, match = 0, 0, "", dialect.line.match
-    largest, bounds, is_upper_case = limits.size, (dialect.first, dialect.last), True
-    # Joining two files may put a record's first tag on the line that ends the one before.
-    opening = {dialect.first}.union(
-        *map(dialect.fields.__getitem__, ("id", "title", "authors", "abstract", "keywords"))
-    )
-    wanted = {*bounds, _LANGUAGE}.union(*dialect.fields.values())
+    record: Tags = {}
+    start, size, tag, is_upper_case = 0, 0, "", True
+    match, largest, wanted, opening = dialect.line.match, limits.size, dialect.wanted, dialect.opening
+    first, last = dialect.first, dialect.last
+    continued: list[str] = []  # the further lines of the latest value
     for number, line in lines:
         size += len(line)
         if size > largest:
@@ -95,42 +142,48 @@ def _records(
         tagged = match(line)
         # Among tags in capitals, "it - as we show" goes on with a sentence.
         if tagged and (not is_upper_case or tagged[1].isupper() or "  " in tagged[0] or tagged[1].upper() in wanted):
+            if continued:
+                _continue(record[tag], continued, tag in dialect.one_a_line)
             tag = tagged[1].upper()
-            if record and tag in bounds:
+            if tag not in wanted:
+                continue
+            # Where records have an end, their type need not come first.
+            if record and (tag == last or (tag == first and (first in record or not last))):
                 yield start, record
                 record, size = {}, 0
             if tag in record:
-                record[tag].append([line[tagged.end() :]])
+                record[tag].append(line[tagged.end() :])
             elif record or tag in opening:
                 if not record:
-                    start, is_upper_case = number, tagged[1] == tag
-                record[tag] = [[line[tagged.end() :]]]
-        elif record and tag in wanted:
-            if tag in dialect.one_a_line:
-                record[tag].append([line])
-            else:
-                record[tag][-1].append(line)
+                    start, is_upper_case = number, tagged[1].isupper()
+                record[tag] = [line[tagged.end() :]]
+        elif tag in record:
+            continued.append(line)
     if record:
-        yield start, None if dialect.last else record
+        if continued:
+            _continue(record[tag], continued, tag in dialect.one_a_line)
+        yield start, None if last else record
 
 
-def _document(record: _Record, dialect: _Dialect, source: str) -> Document:
-    def of_tag(tag: str) -> list[str]:
-        return [value for lines in record[tag] if (value := "".join(lines).strip())] if tag in record else []
+def _continue(values: list[str], lines: list[str], one_a_line: bool) -> None:
+    if one_a_line:
+        values += lines
+    else:
+        values[-1] += "".join(lines)
+    lines.clear()
 
-    def values(field: str) -> list[str]:
-        return next(filter(None, map(of_tag, dialect.fields[field])), [""])
 
-    return record_document(
-        id=values("id")[0],
-        title=values("title")[0],
-        abstract=" ".join(values("abstract")),
-        keywords=keywords_of(*values("keywords")),
-        authors=values("authors"),
-        date=values("date")[0],
-        venue=values("venue")[0],
-        language="".join(of_tag(_LANGUAGE)[:1]),
-        identifiers=find_identifiers("", [link for tag in dialect.fields["links"] for link in of_tag(tag)]),
-        reader="ris",
-        source=source,
-    )
+def as_record(tags: Tags, dialect: Dialect) -> Record:
+    record = Record()
+    for field, names in dialect.fields.items():
+        values: Sequence[str] = ()
+        for name in names:
+            if name in tags and (not values or field in _FIELDS_WITH_EVERY_TAG):
+                values = [*values, *filter(None, map(str.strip, tags[name]))]
+        if field == "headings":
+            for label in values:
+                record.add_subject(field, label, scheme=dialect.scheme)
+        elif values:
+            is_in_parts = field == "abstract" and len(values) > 1  # each may end in a notice
+            record.values[field] = [" ".join(map(tidy_abstract, values))] if is_in_parts else list(values)
+    return record

@@ -7,7 +7,7 @@ from kw2rdf.document import Document
 from kw2rdf.errors import Failure, ReadError
 from kw2rdf.readers.fields import find_year, one_line
 from kw2rdf.readers.kinds import DBLP_SPLITTING, DBLP_TAG, DBLP_TYPES
-from kw2rdf.readers.records.record import find_identifiers
+from kw2rdf.readers.records.tidying import find_identifiers
 from kw2rdf.readers.source import FILTERED_OUT, PassedOver, ReadOptions, ReadResult, Source
 from kw2rdf.readers.xml import Element, parse, text_of
 
@@ -73,7 +73,7 @@ def _records(root: Element, source: Source, options: ReadOptions) -> Iterator[Re
 
 
 def _document(record: Element, key: str, source: Source) -> ReadResult:
-    title = year = venue = school = ""
+    title = year = venue = school = volume = issue = pages = ""
     authors, links = [], []
     for field in record:
         tag = field.tag
@@ -87,6 +87,12 @@ def _document(record: Element, key: str, source: Source) -> ReadResult:
             year = field.text or ""
         elif tag == "booktitle" or tag == "journal":
             venue = field.text or ""
+        elif tag == "pages":
+            pages = field.text or ""
+        elif tag == "volume":
+            volume = field.text or ""
+        elif tag == "number":
+            issue = field.text or ""
         elif tag == "school":
             school = field.text or ""
     if not (title := dblp_title(title)):
@@ -97,6 +103,9 @@ def _document(record: Element, key: str, source: Source) -> ReadResult:
         authors=dblp_names(authors),
         year=find_year(year),
         venue=one_line(venue or school),
+        volume=volume.strip(),
+        issue=issue.strip(),
+        pages=pages.strip(),
         identifiers=dblp_identifiers(key, links),
         reader="dblp",
         source=f"{source.name}, record {key}",

@@ -17,7 +17,8 @@ _SCHEMA = "https://dblp.org/rdf/schema#"
 _RECORD = PUBLIC_IRI_PREFIXES["dblp"]
 _OF_RECORDS = ("title", "doi", "documentPage", "yearOfPublication", "publishedIn", "bibtexType", "authoredBy")
 _OF_SIGNATURES = ("signatureDblpName", "signatureOrdinal", "signatureCreator")
-_PROPERTIES = {_SCHEMA + name: name for name in (*_OF_RECORDS, "hasSignature", *_OF_SIGNATURES)}
+_NUMBERING = ("publishedInJournalVolume", "publishedInSeriesVolume", "publishedInJournalVolumeIssue", "pagination")
+_PROPERTIES = {_SCHEMA + name: name for name in (*_OF_RECORDS, *_NUMBERING, "hasSignature", *_OF_SIGNATURES)}
 # A dump keeps a record's triples together. A smaller file may have them in any order.
 _OPEN_RECORDS = 5_000
 
@@ -68,12 +69,16 @@ def _document(iri: str, record: _Description, signatures: list[_Description], so
     creators = record.get("authoredBy", ())  # the other signatures are editors'
     authors = [signature for signature in signatures if signature.get("signatureCreator", [""])[0] in creators]
     authors.sort(key=lambda signature: signature.get("signatureOrdinal", [""])[0].zfill(6))
+    volume, series_volume, issue, pages = (record.get(name, [""])[0].strip() for name in _NUMBERING)
     return Document(
         id=key,
         title=dblp_title(one_line(record["title"][0])),
         authors=dblp_names(one_line(author.get("signatureDblpName", [""])[0]) for author in authors),
         year=find_year(record.get("yearOfPublication", [""])[0]),
         venue=one_line(record.get("publishedIn", [""])[0]),
+        volume=volume or series_volume,
+        issue=issue,
+        pages=pages,
         identifiers=dblp_identifiers(key, [*record.get("doi", ()), *record.get("documentPage", ())]),
         reader="dblp",
         source=f"{source.name}, record {key}",

@@ -1,23 +1,11 @@
+from xml.sax.saxutils import escape
+
 import pytest
 
-from kw2rdf.document import paper_iri
-from tests.readers.helpers import attempt, documents, from_inputs, stand_in, titles
-
-DELETED = '<record><header status="deleted"><identifier>oai:x:gone</identifier></header></record>'
-
-
-def record(key, *fields):
-    elements = "".join(f"<dc:{name}>{value}</dc:{name}>" for name, value in (("title", key), *fields))
-    return f"<record><header><identifier>{key}</identifier></header><metadata>{elements}</metadata></record>"
-
-
-def response(content):
-    namespaces = 'xmlns="http://www.openarchives.org/OAI/2.0/" xmlns:dc="http://purl.org/dc/elements/1.1/"'
-    return f"<OAI-PMH {namespaces}>{content}</OAI-PMH>"
-
-
-def page(records, token=""):
-    return response(f"<ListRecords>{records}<resumptionToken>{token}</resumptionToken></ListRecords>")
+from kw2rdf.document import Translation, paper_iri
+from kw2rdf.readers import Limits
+from tests.readers.helpers import attempt, documents, titles
+from tests.readers.responses import DELETED, DIM, page, record
 
 
 def test_dublin_core():
@@ -33,7 +21,7 @@ def test_dublin_core():
     ]
     [document] = documents("a.xml", page(record("oai:x:1", *fields)))
     assert (document.abstract, document.keywords) == ("The longer abstract.", ("Neoplasms, Lung", "search"))
-    assert (document.year, document.identifiers, paper_iri(document)) == (2012, {}, "oai:x:1")
+    assert (document.year, document.identifiers, paper_iri(document)) == (2012, {"oai": "oai:x:1"}, "oai:x:1")
 
 
 @pytest.mark.parametrize(
@@ -55,45 +43,61 @@ def test_a_record_in_another_format_is_named():
     assert "oai:x:1 has no Dublin Core" in message
 
 
-def test_a_harvest_follows_its_tokens(caplog):
-    answers = iter(
-        [(200, page(record("A") + DELETED, "a b&amp;c")), (503, "", {"Retry-After": 0}), (200, page(record("B")))]
+def test_a_doi_in_the_citation_does_not_displace_the_handle():
+    links = [
+        ("identifier", "Lee (2020). Maps. https://doi.org/10.1000/7"),
+        ("identifier", "http://hdl.handle.net/12/3"),
+    ]
+    [document] = documents("a.xml", page(record("oai:x:12/3", *links)))
+    assert document.identifiers == {"doi": "10.1000/7", "handle": "12/3", "oai": "oai:x:12/3"}
+
+
+@pytest.mark.parametrize(("stated", "main", "other"), [("ger", "de", "en"), ("eng", "en", "de"), ("", "de", "en")])
+def test_each_text_keeps_its_language(stated, main, other):
+    texts = {"de": ("Karten", "Karten reißen.", ("Atlanten",)), "en": ("Maps", "Maps tear.", ("atlases",))}
+    elements = "".join(
+        f'<dc:{name} xml:lang="{tag}-XX">{text}</dc:{name}>'
+        for tag, (title, abstract, [keyword]) in texts.items()
+        for name, text in (("title", title), ("description", abstract), ("subject", keyword))
     )
-    with stand_in(lambda request: next(answers)) as (url, requests):
-        found, failures = from_inputs(url, oai_set="cs:cs:AI", oai_from="2020-01-01", oai_until="2020-12-31")
-    assert (titles(found), failures) == (["A", "B"], [])
-    dates = {"from": "2020-01-01", "until": "2020-12-31"}
-    assert requests[0].query == {"verb": "ListRecords", "metadataPrefix": "oai_dc", "set": "cs:cs:AI", **dates}
-    assert requests[2].query == {"verb": "ListRecords", "resumptionToken": "a b&c"}
+    [document] = documents("a.xml", page(record("A", metadata=f"{elements}<dc:language>{stated}</dc:language>")))
+    assert (document.language, document.title, document.abstract, document.keywords) == (main, *texts[main])
+    assert document.translations == (Translation(other, *texts[other]),)
+
+
+def test_a_second_abstract_without_a_language_is_kept_and_a_note_is_not():
+    french, english = "Les cartes se plient. " * 12, "Maps fold and tear. " * 15
+    [document] = documents(
+        "a.xml", page(record("A", *(("description", text) for text in ("A grant", french, english))))
+    )
+    assert (document.abstract, document.translations) == (french.strip(), (Translation("", abstract=english.strip()),))
+
+
+@pytest.mark.parametrize("control", ["\x0b", "\x00", "&#2;", "&#x1F;"])
+def test_a_control_character_costs_no_record(control, caplog):
+    content = page(record("A") + record("B", ("description", f"Maps{control}fold.")) + record("C"))
+    assert [document.abstract for document in documents("a.xml", content)] == ["", "Maps fold.", ""]
+    assert "control characters" in caplog.text
+
+
+def test_metadata_goes_to_its_kind_under_any_wrapper():
+    harvested = record("oai:x:1", metadata=DIM)
+    [document] = documents("a.xml", page(harvested))
+    assert (document.title, document.reader, paper_iri(document)) == ("Maps", "dspace", "http://hdl.handle.net/12/3")
+    assert documents("a.xml", page(harvested).replace("OAI-PMH", "records")) == [document]
+    for data in (DIM, escape(DIM)):
+        answer = f"<searchRetrieveResponse><record><recordData>{data}</recordData></record></searchRetrieveResponse>"
+        assert titles(documents("a.xml", answer)) == ["Maps"]
+
+
+def test_deleted_records_are_named(caplog):
+    assert titles(documents("a.xml", page(DELETED + record("A")))) == ["A"]
     assert "1 deleted record(s): oai:x:gone" in caplog.text
 
 
-def test_no_match_is_no_failure():
-    with stand_in(lambda request: (422, response('<error code="noRecordsMatch"/>'))) as (url, _):
-        assert from_inputs(url, kind="oai") == ([], [])
-
-
-@pytest.mark.parametrize(
-    ("answer", "cause"),
-    [
-        ((422, response('<error code="badResumptionToken">Expired.</error>')), "badResumptionToken (Expired)"),
-        ((200, page("", "next")), "repeats a resumption token"),
-        ((200, page("", "more")[:-45]), "not well-formed"),
-        ((200, "<html/>"), "does not answer in OAI-PMH"),
-        ((500, ""), "HTTP 500"),
-    ],
-)
-def test_a_harvest_that_breaks_keeps_its_pages(answer, cause):
-    first = (200, page(record("A"), "next"))
-    with stand_in(lambda request: answer if "resumptionToken" in request.query else first) as (url, _):
-        found, [message] = from_inputs(f"{url}/oai?verb=ListRecords")
+def test_a_record_is_held_to_the_size_limit():
+    limits = Limits(megabytes=0.1)
+    assert len(documents("a.xml", page(record("A") * 3000), limits=limits)) == 3000
+    found, [message] = attempt("a.xml", page(record("A") + record("B", ("rights", "x" * 400_000))), limits=limits)
     assert titles(found) == ["A"]
-    assert cause in message
-
-
-def test_a_faulty_page_does_not_end_a_harvest():
-    pages = iter([page(record("A") + record("R & D"), "next"), page(record("B"))])
-    with stand_in(lambda request: (200, next(pages))) as (url, _):
-        found, [message] = from_inputs(url, kind="oai")
-    assert titles(found) == ["A", "B"]
-    assert "not well-formed" in message
+    assert "Limits.megabytes" in message

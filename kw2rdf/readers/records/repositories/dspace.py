@@ -1,0 +1,117 @@
+"""DSpace's own XML formats, which keep qualified fields apart: dim, xoai and the Simple Archive Format."""
+
+import logging
+from collections.abc import Iterator
+from pathlib import Path
+
+from kw2rdf.document import Document
+from kw2rdf.errors import Failure
+from kw2rdf.readers.records.elements import local_name
+from kw2rdf.readers.records.record import Record
+from kw2rdf.readers.records.repositories.dublin_core import add_value, field_of
+from kw2rdf.readers.source import ReadOptions, ReadResult, Source
+from kw2rdf.readers.xml import Element, parse
+
+logger = logging.getLogger(__name__)
+
+NO_SUBJECTS = {"dc.subject": ()}  # unlike an empty mapping, it says that the item's present values were read
+_MAIN_FILE = "dublin_core.xml"
+
+
+class Item:
+    """A record that also keeps its subject values verbatim, under the names of DSpace's CSV columns."""
+
+    def __init__(self) -> None:
+        self.record = Record()
+        self._subjects: dict[str, tuple[str, ...]] = {}
+
+    def add(self, name: str, text: str, language: str, authority: str = "", confidence: str = "") -> None:
+        add_value(self.record, field_of(name), text, language, authority)
+        if is_subject_field(name) and text:
+            column = f"{name}[{language}]" if language else name
+            value = f"{text}::{authority}::{confidence or 600}" if authority else text
+            self._subjects[column] = (*self._subjects.get(column, ()), value)
+
+    def document(self, place: str) -> Document:
+        return self.record.document("dspace", place, subject_fields=self._subjects or NO_SUBJECTS)
+
+
+def is_subject_field(name: str) -> bool:
+    return ".subject" in name
+
+
+def from_dim(element: Element, place: str) -> Document:
+    item = Item()
+    for field in element:
+        get = field.attrib.get
+        name = _field_name(get("mdschema"), get("element"), get("qualifier"))
+        if field_of(name).name or is_subject_field(name):
+            item.add(name, field.text or "", get("lang", ""), get("authority", ""), get("confidence", ""))
+    return item.document(place)
+
+
+def from_xoai(element: Element, place: str) -> Document:
+    item = Item()
+    for schema in element:
+        if schema.get("name") == "others":
+            others = {field.get("name"): field.text or "" for field in schema}
+            item.record.add("oai", others.get("identifier", ""))
+            item.record.add("url", f"hdl:{others.get('handle', '')}")
+        elif schema.get("name") not in ("bundles", "repository", "license"):
+            _add_xoai(item, schema, [])
+    return item.document(place)
+
+
+def _add_xoai(item: Item, element: Element, path: list[str]) -> None:
+    """Elements nest as schema, element, perhaps qualifier, and language. An authority follows its value."""
+    name = element.get("name", "")
+    values: list[dict[str, str]] = []
+    for child in element:
+        if local_name(child.tag) == "element":
+            _add_xoai(item, child, [*path, name])
+        elif (role := child.get("name", "")) == "value":
+            values.append({role: child.text or ""})
+        elif values:
+            values[-1][role] = child.text or ""
+    for value in values:
+        language = "" if name == "none" else name
+        item.add(".".join(path), value["value"], language, value.get("authority", ""), value.get("confidence", ""))
+
+
+def read_archive_item(source: Source, options: ReadOptions) -> Iterator[ReadResult]:
+    """The item that a metadata file belongs to, with its other schemas, its handle, and the text of its PDF."""
+    folder = source.path.parent if source.path and (source.path.parent / _MAIN_FILE).is_file() else None
+    files = [source]
+    if folder and source.path and source.path.name.startswith((_MAIN_FILE, "metadata_")):
+        paths = [folder / _MAIN_FILE, *sorted(folder.glob("metadata_*.xml"))]
+        files = [Source(str(path), path) for path in paths]
+    else:
+        folder = None
+    item = Item()
+    for file in files:
+        root = parse(file.loaded(options.limits).data, file.name)
+        for value in root:
+            get = value.attrib.get
+            name = _field_name(root.get("schema", "dc"), get("element"), get("qualifier"))
+            item.add(name, value.text or "", get("language", ""), get("authority", ""), get("confidence", ""))
+    if folder and (folder / "handle").is_file():
+        item.record.add("url", "hdl:" + Source(source.name, folder / "handle").loaded(options.limits).text().strip())
+    document = item.document(source.name)
+    yield _with_paper(document, folder, options) if folder else document
+
+
+def _with_paper(document: Document, folder: Path, options: ReadOptions) -> Document:
+    from kw2rdf.readers.lookup.full_texts import read_pdf_at, with_text_of
+
+    pdfs = [path for path in folder.iterdir() if path.suffix.lower() == ".pdf" and path.is_file()]
+    if not pdfs:
+        return document
+    paper = read_pdf_at(max(pdfs, key=lambda path: (path.stat().st_size, path.name)), options)  # not a licence form
+    if isinstance(paper, Failure):
+        logger.warning("%s; its item is read without it", paper.message)
+        return document
+    return with_text_of(document, paper)
+
+
+def _field_name(schema: str | None, element: str | None, qualifier: str | None) -> str:
+    return f"{schema}.{element}.{qualifier}" if qualifier and qualifier != "none" else f"{schema}.{element}"

@@ -1,0 +1,95 @@
+"""Tidying what exports put in a record's fields: markup, publishers' notices, lists and links."""
+
+import html
+import re
+from collections.abc import Iterable
+from urllib.parse import unquote
+
+from kw2rdf.errors import ReadError
+from kw2rdf.rdf.terms import iri, is_iri
+from kw2rdf.readers.fields import find_arxiv, find_doi, mark_lost_letters, one_line, split_keywords
+
+# Only known tags, as "a<b and c>d" is mathematics.
+_ATTRIBUTES = r"""(?:\s+[\w:-]+=(?:"[^"<]*"|'[^'<]*'))*\s*/?>"""
+_INLINE_TAG = re.compile(
+    rf"</?(?:(?:jats:)?(?:i|b|u|a|em|tt|sc|scp|sub|sup|inf|span|font|strong|italic|bold|code|uri)|tex-math|inline-formula|mml:\w+){_ATTRIBUTES}",
+    re.I,
+)
+_BLOCK_TAG = re.compile(rf"</?(?:p|br|div|pre|blockquote|li|ul|ol|h[1-6]|jats:[\w-]+){_ATTRIBUTES}", re.I)
+_ABSTRACT_HEADING = re.compile(r"^\s*<jats:title>\s*(?:abstract|summary)\W*</jats:title>", re.I)
+_ENTITY = re.compile(r"&(?:amp;)*(#?\w+;)")
+_NO_ABSTRACT = re.compile(r"\[?(?:no abstract(?: available)?|abstract not available|n/?a|none|null)\.?\]?", re.I)
+# Each runs to the end of the abstract. EBSCO's has some 550 characters, and the others seldom 200.
+_NOTICE = re.compile(
+    r"\[(?:ABSTRACT FROM [A-Z]+|PUBLICATION ABSTRACT|Copyright )|Copyright of .{1,200}? is the property of "
+    r"|\( ?Psyc\w+ Database Record|This article is protected by copyright"
+    r"|(?<=[.!?)\]”\"] )(?:(?:Crown )?Copyright:? ?(?:©|\([Cc]\)|\d{4})|©|\([Cc]\) ?\d{4}).{0,250}$"
+)
+_NOTICE_CUES = ("©", "opyright", "ABSTRACT", "c) 2", "C) 2", "c) 19", "C) 19")
+_LONGEST_NOTICE = 900
+_DBLP_RECORD = re.compile(r"dblp\.[\w.-]{1,30}/rec/(?:bib(?:tex)?/)?([^\s?]{1,200}?)(?:\.bib|\.html|\.xml)?(?:\?|$)")
+_HANDLE = re.compile(r"(?:hdl\.handle\.net/|/handle/|^hdl: ?)(\d[\w.]*/[^\s?#]*[^\s?#.,;/])")
+_PMID = re.compile(r"(?:pubmed\.ncbi\.nlm\.nih\.gov/|/pubmed/|^pmid: ?|^info:pmid/)(\d+)", re.I)
+_EID = re.compile(r"2-s2\.0-\d+")
+
+
+def without_markup(text: str) -> str:
+    """The text on one line, without HTML's and JATS's tags and entities."""
+    if "&" in text:
+        text = _ENTITY.sub(lambda entity: html.unescape(f"&{entity[1]}"), text)
+    if "<" in text:
+        text = _BLOCK_TAG.sub(" ", _INLINE_TAG.sub("", _ABSTRACT_HEADING.sub("", text)))
+    return one_line(mark_lost_letters(text))
+
+
+def tidy_abstract(text: str) -> str:
+    """The abstract without markup, and without the rights notice that a database appends."""
+    text = without_markup(text)
+    end = text[-_LONGEST_NOTICE:]
+    if any(map(end.__contains__, _NOTICE_CUES)) and (notice := _NOTICE.search(end)):
+        text = text[: notice.start() - len(end)].rstrip()
+    return "" if _NO_ABSTRACT.fullmatch(text) else text
+
+
+def keywords_of(*fields: str) -> tuple[str, ...]:
+    """The keywords in a record's fields. Commas part them only where nothing else does: "Neoplasms, Lung" is one."""
+    lines = [line for field in fields if (line := without_markup(field))]
+    if not lines:
+        return ()
+    return split_keywords(*lines, commas=len(lines) == 1 and not re.search(r"[;|]|^\*|/\*", lines[0]))
+
+
+def find_identifiers(doi: str, links: Iterable[str]) -> dict[str, str]:
+    """A record's identifiers, from its DOI field and its links. A plain URL counts only where there is no other."""
+    found = {"doi": doi} if (doi := doi and find_doi(doi)) else {}
+    urls = []
+    for link in filter(None, map(str.strip, links)):
+        if "doi.org/" in link or link.lower().startswith(("doi:", "10.", "info:doi/")):
+            if "doi" not in found and (doi := find_doi(link)):
+                found["doi"] = doi
+        elif "dblp" in link and (record := _DBLP_RECORD.search(link)):
+            found.setdefault("dblp", unquote(record[1]))
+        elif arxiv := find_arxiv(link):
+            found.setdefault("arxiv", arxiv)
+        else:
+            for scheme, pattern in (("handle", _HANDLE), ("pmid", _PMID), ("eid", _EID)):
+                if match := pattern.search(link):
+                    found.setdefault(scheme, match[match.lastindex or 0])
+            if link.startswith(("http://", "https://")):
+                urls.append(link.split()[0])
+    if urls and found.keys().isdisjoint(("doi", "dblp", "arxiv")):
+        found["url"] = next((url for url in urls if "handle" in url), urls[0])
+    return found
+
+
+def absolute_iri(text: str, field: str) -> str:
+    """The text as an IRI that a strict parser accepts."""
+    text = text.strip()
+    if not is_iri(text):
+        raise ReadError(f"{field} holds {text[:80]!r}; make it an absolute IRI, such as https://example.org/paper/1")
+    return iri(text)[1:-1]
+
+
+def subject_iris(cell: str) -> tuple[str, ...]:
+    """The IRIs in a list, with or without angle brackets."""
+    return tuple(dict.fromkeys(filter(None, (iri.strip("<>;") for iri in cell.replace("|", " ").split()))))

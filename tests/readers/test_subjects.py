@@ -1,0 +1,108 @@
+"""Only an author's words are keywords."""
+
+import json
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from kw2rdf.document import ClassMark, Document, Heading
+from kw2rdf.readers import Limits
+from kw2rdf.readers.subjects import with_true_keywords
+from tests.readers.helpers import attempt, documents
+from tests.readers.responses import page, record
+
+KEYWORDS = (
+    "C++|5G|p53|COVID-19|3D printing|802.11|H.264|CD34|TP53|PM2.5|RS232|H1N1|B12|1968|9/11|1914-1918|Na|NO|A*|"
+    "*-algebra|TCP/IP|HIV/AIDS|input/output|360 Degree feedback|220 V|Web 2.0|T cells|Law|Dewey Decimal Classification"
+).split("|")
+MARKS = {
+    "ddc:540": ("540", "ddc"),
+    "info:eu-repo/classification/udc/51": ("51", "udc"),
+    "DDC::300 Social sciences::330 Economics": ("330", "ddc"),
+    "http://dewey.info/class/641/about": ("641", "ddc"),
+    "(classificationName=bk)35.60": ("35.60", "bk"),
+    "JEL: E24": ("E24", "jel"),
+    "025.04": ("025.04", "ddc"),
+    "330 Wirtschaft": ("330", "ddc"),
+    "Z699.5.B6": ("Z699.5.B6", "lcc"),
+    "TK5105.888": ("TK5105.888", "lcc"),
+    "QA75 Electronic computers": ("QA75", "lcc"),
+    "QD Chemistry": ("QD", "lcc"),
+    "Primary 68Q25": ("68Q25", "msc"),
+    "H.3.3": ("H.3.3", "ccs"),
+    "03.67.Lx": ("03.67.Lx", "pacs"),
+    "621.3:004": ("621.3:004", ""),
+}
+PLACEHOLDERS = ["n/a", "NA", "None", "#REF!", "null", "Keyword 1", "12", "No keywords."]
+
+
+def sorted_out(*keywords, title="Maps"):
+    return with_true_keywords(Document(title=title, keywords=keywords))
+
+
+@settings(derandomize=True, max_examples=60)
+@given(st.permutations([*KEYWORDS, *MARKS, *PLACEHOLDERS]))
+def test_each_term_goes_to_its_field_in_any_company(terms):
+    document = sorted_out(*terms)
+    assert document.keywords == tuple(term for term in terms if term in KEYWORDS)
+    assert set(document.class_marks) == {ClassMark(*mark) for mark in MARKS.values()}
+    assert with_true_keywords(document) == document
+
+
+def test_what_the_paper_itself_says_is_a_keyword():
+    assert sorted_out("911", "B.1", title="Calls to 911 during the B.1 wave").keywords == ("911", "B.1")
+
+
+@pytest.mark.parametrize(
+    ("term", "keyword"),
+    [
+        ("*Asthma/drug therapy/genetics", "Asthma"),
+        ("Fatty Acids, Omega-3/*administration & dosage", "Fatty Acids, Omega-3"),
+        ("Students [*psychology, statistics & numerical data]", "Students"),
+        ("exp *Asthma/dt [Drug Therapy]", "Asthma"),
+        ("Sleep*", "Sleep"),
+    ],
+)
+def test_a_medical_heading_loses_its_star_and_qualifiers(term, keyword):
+    assert documents("a.ris", f"TY  - JOUR\nTI  - Maps\nKW  - {term}\nKW  - maps\nER  -")[0].keywords == (
+        keyword,
+        "maps",
+    )
+
+
+DC = "http://purl.org/dc/elements/1.1/"
+TERMS = ["910.2", "n/a", "sea charts", "https://example.org/maps"]
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("a.jsonl", json.dumps({"title": "A", "keywords": TERMS})),
+        ("a.csv", f"title,keywords\nA,{';'.join(TERMS)}"),
+        ("a.bib", f"@misc{{a, title={{A}}, keywords={{{', '.join(TERMS)}}}}}"),
+        ("a.xml", page(record("A", *(("subject", term) for term in TERMS)))),
+        (
+            "a.ttl",
+            f"@prefix dc: <{DC}> . <urn:a> dc:title 'A'; dc:subject {str(TERMS[:3])[1:-1]} .",
+        ),
+    ],
+)
+def test_every_reader_sorts_its_keywords(name, content):
+    [document] = documents(name, content)
+    assert (document.keywords, document.class_marks) == (("sea charts",), (ClassMark("910.2", "ddc"),))
+    assert document.headings == (() if name == "a.ttl" else (Heading(identifier=TERMS[3]),))
+
+
+@pytest.mark.parametrize(("name", "content"), [("a.jsonl", '{"title": "%s"}'), ("a.csv", "title\n%s")])
+def test_a_private_character_leaves_no_half_words(name, content, caplog):
+    assert documents(name, content % "Traf\uf001c \uf002ow")[0].title == "Traf\ufffdc \ufffdow"
+    assert "unreadable characters" in caplog.text
+
+
+@pytest.mark.parametrize(
+    "fields", [{"keywords": ["maps"] * 50}, {"authors": ["Lee"] * 50}, {"translations": [{"abstract": "Karten " * 50}]}]
+)
+def test_every_field_counts_towards_the_limit(fields):
+    _, [message] = attempt("a.jsonl", json.dumps({"title": "A", **fields}), limits=Limits(characters=100))
+    assert "Limits.characters" in message
