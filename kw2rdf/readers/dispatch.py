@@ -70,6 +70,10 @@ def read_source(
     except ReadError as error:
         return iter([Failure(source.name, str(error))])
     results = documents_in(source, options, passed_over)
+    if source.companion and not holds_one_paper(source):
+        from kw2rdf.readers.lookup.full_texts import with_companion_text
+
+        results = with_companion_text(results, source.companion, options)
     if options.pdfs and not holds_one_paper(source):
         from kw2rdf.readers.lookup.full_texts import with_local_full_texts
 

@@ -151,7 +151,9 @@ def _walk(folder: Path, visited: set[Path]) -> Iterator[Source | Failure]:
         yield Failure(str(folder), str(error))
         return
     if marker := next((path for path in paths if path.name in _FOLDER_MARKERS), None):
-        yield Source(str(marker), marker.absolute())
+        pdfs = (path for path in paths if path.suffix.lower() == ".pdf" and path.is_file())
+        paper = max(pdfs, key=lambda path: path.stat().st_size, default=None)  # the others are forms and licences
+        yield Source(str(marker), marker.absolute(), companion=Source(str(paper), paper.absolute()) if paper else None)
         return
     companions = _companions(paths)
     taken = {companion.name for companion in companions.values()}

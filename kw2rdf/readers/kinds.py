@@ -96,6 +96,7 @@ KINDS = {
     "jats": Kind(
         _PAPERS + "jats:read_jats", (".nxml", ".jats"), ("article", "pmc-articleset"), one_paper=True, is_safe=True
     ),
+    "word": Kind(_PAPERS + "word:read_word", (".docx",), one_paper=True, is_safe=True),
     "text": Kind(_PAPERS + "text:read_text", (".txt", ".text", ".md"), one_paper=True, is_safe=True),
     "jsonl": Kind(
         _RECORDS + "json_files:read_json_lines",
@@ -189,6 +190,7 @@ _ALIASES = {
     "tsv": "csv",
     "csl-json": "csl",
     "oai-pmh": "oai",
+    "docx": "word",
     "xlsx": "excel",
     "refworks": "ris",
 }

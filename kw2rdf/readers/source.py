@@ -125,7 +125,7 @@ class Source:
     data: bytes = field(default=b"", repr=False)
     kind: str = ""
     piece: ByteRange | None = None
-    companion: "Source | None" = None  # more about the same paper: a PDF's TEI, or the subjects of a text
+    companion: "Source | None" = None  # more about the same paper: a PDF's TEI, a text's subjects, an item's PDF
     harvest_end: HarvestEnd | None = None  # on the last page of a harvest in which no page was broken
 
     @property

@@ -1,5 +1,6 @@
-"""Adding a paper's full text to its record: from a folder, or by the record's link."""
+"""Adding a paper's full text to its record: from a folder, from the file beside it, or by the record's link."""
 
+import logging
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -11,7 +12,9 @@ from kw2rdf.errors import Failure
 from kw2rdf.readers.documents import documents_in
 from kw2rdf.readers.inputs import find_sources
 from kw2rdf.readers.lookup.local_texts import local_texts
-from kw2rdf.readers.source import ReadOptions, is_url
+from kw2rdf.readers.source import ReadOptions, Source, is_url
+
+logger = logging.getLogger(__name__)
 
 
 def with_local_full_texts(
@@ -21,7 +24,7 @@ def with_local_full_texts(
         for result in results:
             if isinstance(result, Document) and result.extent != "fulltext":
                 paper = next((paper for paper in texts.papers_for(result) if paper.extent == "fulltext"), None)
-                result = with_text_of(result, paper) if paper else result
+                result = _with_text_of(result, paper) if paper else result
             yield result
 
 
@@ -37,7 +40,7 @@ class LinkedFullText:
             return record
         if isinstance(paper := self._read(link), Failure):
             return Failure(record.iri, f"the full text of {record.iri}: {paper.message}")
-        return with_text_of(record, paper)
+        return _with_text_of(record, paper)
 
     def _read(self, link: str) -> Document | Failure:
         is_file = link.startswith("file:")
@@ -45,16 +48,32 @@ class LinkedFullText:
             return Failure(link, f"{link} is a local file, which a remote graph may not name; link to it by http(s)")
         if not is_file and not is_url(link):
             return Failure(link, f"{link} is not an http(s) or file: URL; correct the link")
-        return read_pdf_at(Path(url2pathname(urlsplit(link).path)) if is_file else link, self.options)
+        source = next(
+            find_sources([Path(url2pathname(urlsplit(link).path)) if is_file else link], _for_pdf(self.options))
+        )
+        return source if isinstance(source, Failure) else next(documents_in(source, _for_pdf(self.options)))
 
 
-def read_pdf_at(place: Path | str, options: ReadOptions) -> Document | Failure:
-    options = ReadOptions(kind="pdf", grobid=options.grobid, limits=options.limits)
-    source = next(find_sources([place], options))
-    return source if isinstance(source, Failure) else next(documents_in(source, options))
+def with_companion_text(
+    results: Iterator[Document | Failure], pdf: Source, options: ReadOptions
+) -> Iterator[Document | Failure]:
+    """An archive's item, with the text of the PDF in its folder. A scan without text costs only a warning."""
+    for result in results:
+        if isinstance(result, Document):
+            paper = next(documents_in(replace(pdf, kind="pdf"), _for_pdf(options)))
+            if isinstance(paper, Failure):
+                logger.warning("%s; its item is read without it", paper.message)
+            else:
+                result = _with_text_of(result, paper)
+        yield result
 
 
-def with_text_of(record: Document, paper: Document) -> Document:
+def _for_pdf(options: ReadOptions) -> ReadOptions:
+    """The filters are for records, and would leave out their papers."""
+    return ReadOptions(kind="pdf", grobid=options.grobid, limits=options.limits)
+
+
+def _with_text_of(record: Document, paper: Document) -> Document:
     """The record under the same IRI. What the catalogue states wins over what the paper seems to say."""
     fuller = replace(
         record,

@@ -22,9 +22,10 @@ _NO_ABSTRACT = re.compile(r"\[?(?:no abstract(?: available)?|abstract not availa
 # Each runs to the end of the abstract. EBSCO's has some 550 characters, and the others seldom 200.
 _NOTICE = re.compile(
     r"\[(?:ABSTRACT FROM [A-Z]+|PUBLICATION ABSTRACT|Copyright )|Copyright of .{1,200}? is the property of "
-    r"|\( ?Psyc\w+ Database Record|This article is protected by copyright"
+    r"|This article is protected by copyright"
     r"|(?<=[.!?)\]”\"] )(?:(?:Crown )?Copyright:? ?(?:©|\([Cc]\)|\d{4})|©|\([Cc]\) ?\d{4}).{0,250}$"
 )
+_APA_NOTICE = re.compile(r" ?\( ?Psyc\w+ Database Record(?: \( ?c\))?[^)]{0,60}\)?")  # a translation may follow it
 _NOTICE_CUES = ("©", "opyright", "ABSTRACT", "c) 2", "C) 2", "c) 19", "C) 19")
 _LONGEST_NOTICE = 900
 _DBLP_RECORD = re.compile(r"dblp\.[\w.-]{1,30}/rec/(?:bib(?:tex)?/)?([^\s?]{1,200}?)(?:\.bib|\.html|\.xml)?(?:\?|$)")
@@ -45,6 +46,8 @@ def without_markup(text: str) -> str:
 def tidy_abstract(text: str) -> str:
     """The abstract without markup, and without the rights notice that a database appends."""
     text = without_markup(text)
+    if "Database Record" in text:
+        text = _APA_NOTICE.sub("", text)
     end = text[-_LONGEST_NOTICE:]
     if any(map(end.__contains__, _NOTICE_CUES)) and (notice := _NOTICE.search(end)):
         text = text[: notice.start() - len(end)].rstrip()

@@ -1,18 +1,13 @@
 """DSpace's own XML formats, which keep qualified fields apart: dim, xoai and the Simple Archive Format."""
 
-import logging
 from collections.abc import Iterator
-from pathlib import Path
 
 from kw2rdf.document import Document
-from kw2rdf.errors import Failure
 from kw2rdf.readers.records.elements import local_name
 from kw2rdf.readers.records.record import Record
 from kw2rdf.readers.records.repositories.dublin_core import add_value, field_of
 from kw2rdf.readers.source import ReadOptions, ReadResult, Source
 from kw2rdf.readers.xml import Element, parse
-
-logger = logging.getLogger(__name__)
 
 NO_SUBJECTS = {"dc.subject": ()}  # unlike an empty mapping, it says that the item's present values were read
 _MAIN_FILE = "dublin_core.xml"
@@ -79,7 +74,7 @@ def _add_xoai(item: Item, element: Element, path: list[str]) -> None:
 
 
 def read_archive_item(source: Source, options: ReadOptions) -> Iterator[ReadResult]:
-    """The item that a metadata file belongs to, with its other schemas, its handle, and the text of its PDF."""
+    """The item that a metadata file belongs to, with its other schemas and its handle."""
     folder = source.path.parent if source.path and (source.path.parent / _MAIN_FILE).is_file() else None
     files = [source]
     if folder and source.path and source.path.name.startswith((_MAIN_FILE, "metadata_")):
@@ -96,21 +91,7 @@ def read_archive_item(source: Source, options: ReadOptions) -> Iterator[ReadResu
             item.add(name, value.text or "", get("language", ""), get("authority", ""), get("confidence", ""))
     if folder and (folder / "handle").is_file():
         item.record.add("url", "hdl:" + Source(source.name, folder / "handle").loaded(options.limits).text().strip())
-    document = item.document(source.name)
-    yield _with_paper(document, folder, options) if folder else document
-
-
-def _with_paper(document: Document, folder: Path, options: ReadOptions) -> Document:
-    from kw2rdf.readers.lookup.full_texts import read_pdf_at, with_text_of
-
-    pdfs = [path for path in folder.iterdir() if path.suffix.lower() == ".pdf" and path.is_file()]
-    if not pdfs:
-        return document
-    paper = read_pdf_at(max(pdfs, key=lambda path: (path.stat().st_size, path.name)), options)  # not a licence form
-    if isinstance(paper, Failure):
-        logger.warning("%s; its item is read without it", paper.message)
-        return document
-    return with_text_of(document, paper)
+    yield item.document(source.name)
 
 
 def _field_name(schema: str | None, element: str | None, qualifier: str | None) -> str:
