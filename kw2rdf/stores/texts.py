@@ -1,14 +1,15 @@
-"""The text and the annotation of each paper, kept beside an embedded store for reviewers. It is never exported."""
+"""The text and the annotation of each paper, kept beside the triples for review and reruns. It is never exported."""
 
-from collections.abc import Collection, Iterable
-from dataclasses import replace
+from collections.abc import Callable, Collection, Iterable, Mapping
+from dataclasses import fields, is_dataclass, replace
+from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args, get_origin, get_type_hints
 
 import orjson
+from isal import isal_zlib
 
-from kw2rdf.annotation import Annotation, Concept, Evidence, Keyword, Provenance, Subject
-from kw2rdf.document import Document, Section
+from kw2rdf.annotation import Annotation
 from kw2rdf.support.database import Database
 
 _TABLES = """
@@ -18,40 +19,47 @@ _TABLES = """
 
 
 def pack(annotation: Annotation) -> bytes:
-    """The annotation as JSON, without its concepts' ancestors: those are most of its size, and are in the triples."""
-    keywords = [(k.text, k.score, k.source, k.evidence, k.variants, k.concept) for k in annotation.keywords]
-    concepts = [
-        (s.concept.iri, s.concept.label, s.concept.language, s.concept.scheme, s.score, s.evidence)
-        for s in annotation.concepts
-    ]
+    """The annotation as compressed JSON. Hierarchies and synonyms are left out, since the triples have them."""
+    packed = {field.name: getattr(annotation, field.name) for field in fields(annotation)}
     # A file's name may hold bytes that are not text, which JSON refuses.
     document = replace(annotation.document, source=annotation.document.source.encode(errors="replace").decode())
-    fields = (document, annotation.iri, annotation.language, keywords, concepts, annotation.provenance)
-    return orjson.dumps(fields, default=dict, option=orjson.OPT_SERIALIZE_NUMPY)
+    packed["document"] = {field.name: value for field in fields(document) if (value := getattr(document, field.name))}
+    packed["keywords"] = [replace(one, narrows=()) if one.narrows else one for one in annotation.keywords]
+    packed["concepts"] = [
+        ((s.iri, s.label, s.concept.language, s.concept.scheme), s.score, s.evidence, (), s.similar)
+        for s in annotation.concepts
+    ]
+    return isal_zlib.compress(orjson.dumps(packed, default=dict, option=orjson.OPT_SERIALIZE_NUMPY))
 
 
 def unpack(packed: bytes) -> Annotation:
-    document, paper, language, keywords, concepts, provenance = orjson.loads(packed)
-    document["sections"] = [Section(**section) for section in document["sections"]]
-    return Annotation(
-        Document(**_with_tuples(document)),
-        paper,
-        language,
-        tuple(
-            Keyword(text, score, source, _evidence(mentions), tuple(variants), concept)
-            for text, score, source, mentions, variants, concept in keywords
-        ),
-        tuple(Subject(Concept(*concept), score, _evidence(mentions)) for *concept, score, mentions in concepts),
-        Provenance(**_with_tuples(provenance)),
-    )
+    if packed.startswith(b"["):  # store format 1: not compressed, and a concept's four fields stand beside its score
+        values = orjson.loads(packed)
+        values[4] = [(subject[:4], *subject[4:]) for subject in values[4]]
+    else:
+        values = orjson.loads(isal_zlib.decompress(packed))
+    annotation: Annotation = _builder(Annotation)(values)
+    return annotation
 
 
-def _with_tuples(fields: dict[str, Any]) -> dict[str, Any]:
-    return {name: tuple(value) if isinstance(value, list) else value for name, value in fields.items()}
+@cache
+def _builder(kind: Any) -> Callable[[Any], Any]:
+    """What makes a value of this type from JSON. A dataclass's fields come by name, or as a list in their order."""
+    if isinstance(kind, type) and is_dataclass(kind):
+        builders = {name: _builder(hint) for name, hint in get_type_hints(kind).items()}
 
+        def build(values: Any) -> Any:
+            named = values.items() if isinstance(values, dict) else zip(builders, values, strict=False)
+            return kind(**{name: builders[name](value) for name, value in named})
 
-def _evidence(mentions: list[dict[str, Any]]) -> tuple[Evidence, ...]:
-    return tuple(Evidence(**mention) for mention in mentions)
+        return build
+    if get_origin(kind) is tuple:
+        item = _builder(get_args(kind)[0])
+        return lambda values: tuple(map(item, values))
+    if get_origin(kind) is Mapping:
+        item = _builder(get_args(kind)[1])
+        return lambda values: {name: item(value) for name, value in values.items()}
+    return lambda value: value
 
 
 def combine(packed_old: bytes, packed_new: bytes, schemes: Collection[str], keep_text: bool) -> bytes:

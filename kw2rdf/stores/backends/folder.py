@@ -17,7 +17,7 @@ from kw2rdf.support.files import replacing
 
 Mode = Literal["read", "write", "create"]
 
-FORMAT = 1
+FORMAT = 2  # a store of format 1 is read as it is, and the first writer raises its number
 OUR_FOLDER = "kw2rdf"
 SNAPSHOTS = "snapshots"
 _OLDER_FORMAT = "not possible to upgrade read-only"  # in pyoxigraph's message
@@ -61,12 +61,17 @@ def sync_log(path: Path) -> int:
     return size
 
 
+def mark_format(ours: Path) -> None:
+    with replacing(ours / "format") as file:
+        file.write(f"{FORMAT}\n".encode())
+
+
 def _check_content(path: Path, mode: Mode) -> None:
     if path.is_file():
         raise StoreError(f"{path} is a file, and a store is a folder; give the store's folder or a server's address")
     if (version_file := path / OUR_FOLDER / "format").is_file():
         version = version_file.read_text(errors="replace").strip()
-        if version != str(FORMAT):
+        if version not in ("1", str(FORMAT)):
             raise StoreError(
                 f"{path} has store format {version}, and this release reads format {FORMAT}; upgrade kw2rdf"
             )
@@ -95,9 +100,10 @@ def _open_to_write(path: Path, holder: str, on_close: ExitStack) -> ox.Store:
         _refuse_older_format(path)
     ours = path / OUR_FOLDER
     if not (ours / "format").exists():  # first, so that a store whose creation was interrupted is known for ours
-        with replacing(ours / "format") as file:
-            file.write(f"{FORMAT}\n".encode())
+        mark_format(ours)
     database = ox.Store(path)
+    if (ours / "format").read_text().strip() != str(FORMAT):
+        mark_format(ours)
     shutil.rmtree(ours / SNAPSHOTS, ignore_errors=True)
     (ours / "holder").unlink(missing_ok=True)
     if holder:

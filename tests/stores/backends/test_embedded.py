@@ -53,8 +53,8 @@ def test_an_error_that_is_kept_does_not_keep_the_store_open(tmp_path):
 
 def test_a_newer_format_is_refused(tmp_path):
     open_store(tmp_path).close()
-    (tmp_path / "kw2rdf/format").write_text("2\n")
-    with pytest.raises(StoreError, match=r"store format 2.*upgrade"):
+    (tmp_path / "kw2rdf/format").write_text("3\n")
+    with pytest.raises(StoreError, match=r"store format 3.*upgrade"):
         open_store(tmp_path, mode="read")
 
 
