@@ -18,12 +18,19 @@ def find_mentions(batch: Batch, document: int, phrases: Sequence[str]) -> tuple[
 
     tokens = batch.tokens
     begin, end = batch.document_starts[document : document + 2]
-    which, firsts = np.nonzero(labels.stems[starts, None] == tokens.stems[begin:end])
-    firsts += begin
-    fits = (lengths[which] > 0) & (firsts + lengths[which] <= end)
-    which, firsts = which[fits], firsts[fits]
-
-    same = phrase_keys(tokens.stems, firsts, lengths[which]) == phrase_keys(labels.stems, starts, lengths)[which]
+    keys = phrase_keys(labels.stems, starts, lengths)
+    openings = begin + np.flatnonzero(np.isin(tokens.stems[begin:end], labels.stems[starts]))
+    found = [np.empty((2, 0), np.intp)]
+    for length in np.unique(lengths[lengths > 0]):  # a sorted join, since a paper may have thousands of keywords
+        firsts = openings[openings + length <= end]
+        in_text = phrase_keys(tokens.stems, firsts, np.full(len(firsts), length))
+        order = np.argsort(in_text, kind="stable")
+        in_text, firsts = in_text[order], firsts[order]
+        for phrase in np.flatnonzero(lengths == length):
+            own = firsts[in_text.searchsorted(keys[phrase]) : in_text.searchsorted(keys[phrase], "right")]
+            found.append(np.stack([np.full(len(own), phrase), own]))
+    which, firsts = np.hstack(found)
     is_acronym = labels.has(ACRONYM)[starts] & (lengths == 1)
-    same &= ~is_acronym[which] | (tokens.flags[firsts] & ACRONYM > 0)  # "IT" is not "it"
-    return which[same], firsts[same], (firsts + lengths[which] - 1)[same]
+    kept = np.flatnonzero(~is_acronym[which] | (tokens.flags[firsts] & ACRONYM > 0))  # "IT" is not "it"
+    kept = kept[np.argsort(which[kept], kind="stable")]
+    return which[kept], firsts[kept], (firsts + lengths[which] - 1)[kept]

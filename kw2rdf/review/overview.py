@@ -111,11 +111,13 @@ class Overview:
             )
 
     def _add_to_hierarchy(self, iri: str, concepts: Mapping[str, Concept]) -> None:
-        if iri not in self._concepts and iri in concepts:
-            concept = self._concepts[iri] = concepts[iri]
-            for broader in concept.broader or ("",):
-                self._narrower[broader].add(iri)
-                self._add_to_hierarchy(broader, concepts)
+        waiting = [iri]
+        while waiting:
+            if (iri := waiting.pop()) not in self._concepts and iri in concepts:
+                concept = self._concepts[iri] = concepts[iri]
+                for broader in concept.broader or ("",):
+                    self._narrower[broader].add(iri)
+                waiting += concept.broader
 
     def _under(self, concept: str) -> set[str]:
         branch, frontier = {concept}, {concept}

@@ -3,7 +3,7 @@
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
-from fastapi import FastAPI
+from fastapi import Depends, FastAPI
 from fastapi.exceptions import RequestValidationError
 from fastapi.staticfiles import StaticFiles
 from pydantic import ValidationError
@@ -13,8 +13,9 @@ from kw2rdf.annotator import Annotator
 from kw2rdf.errors import Kw2rdfError
 from kw2rdf.readers import ReadOptions
 from kw2rdf.service.guard import Access, Guard
+from kw2rdf.service.permissions import check_permission
 from kw2rdf.service.responses import explain
-from kw2rdf.service.routes import about, annif, annotating, browsing, publishing, reconcile, reviewing, sparql
+from kw2rdf.service.routes import about, annif, annotating, browsing, publishing, reconcile, reviewing, session, sparql
 from kw2rdf.service.state import Service
 from kw2rdf.stores import Store
 from kw2rdf.version import VERSION
@@ -35,9 +36,16 @@ def create_app(
         yield
         service.close()
 
-    app = FastAPI(title="kw2rdf", version=VERSION, docs_url=None, redoc_url=None, lifespan=lifespan)
+    app = FastAPI(
+        title="kw2rdf",
+        version=VERSION,
+        docs_url=None,
+        redoc_url=None,
+        lifespan=lifespan,
+        dependencies=[Depends(check_permission)],
+    )
     app.state.service = service
-    for part in (annif, annotating, reconcile, sparql, browsing, reviewing, publishing, about):
+    for part in (annif, annotating, reconcile, sparql, browsing, reviewing, publishing, session, about):
         app.include_router(part.router)
     app.mount("/static", StaticFiles(packages=[(__package__, "pages/static")]))
     for kind in (Kw2rdfError, OSError, HTTPException, RequestValidationError, ValidationError):

@@ -1,20 +1,24 @@
-"""Who may reach the service, who may write, and how much a request may hold."""
+"""Who may reach the service, who may write or see what is private, and how much a request may hold."""
 
 import base64
 import binascii
+import hmac
 import ipaddress
-import secrets
+import re
 from dataclasses import dataclass
 from urllib.parse import urlsplit
 
 from starlette.datastructures import Headers, MutableHeaders
 from starlette.exceptions import HTTPException
 from starlette.middleware.cors import CORSMiddleware
+from starlette.requests import HTTPConnection
 from starlette.responses import PlainTextResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 CONTENT_POLICY = "default-src 'self'; base-uri 'none'; form-action 'self'; object-src 'none'"
+CHALLENGE = {"www-authenticate": "Bearer"}
 _SAFETY_HEADERS = {
+    "cache-control": "private, no-cache",  # a proxy must not hand one client's answer to another
     "content-security-policy": f"{CONTENT_POLICY}; frame-ancestors 'none'",
     "x-content-type-options": "nosniff",
     "referrer-policy": "same-origin",
@@ -47,21 +51,54 @@ class Access:
     def too_large(self) -> str:
         return f"The request is past the limit of {self.megabytes:g} MB; raise `Access.megabytes`."
 
-    def check_write(self, headers: Headers) -> None:
-        if _is_from_another_site(headers):
-            raise HTTPException(403, "Another site's page may not write here; use this server's own pages.")
-        if self.public and not self.token:
-            raise HTTPException(403, "This server is public and has no token, so it only reads; start it with `token`.")
-        if self.token and not secrets.compare_digest(_given_token(headers), self.token.encode()):
-            remedy = "Writing needs the server's token; send it as 'Authorization: Bearer TOKEN'."
-            raise HTTPException(401, remedy, {"www-authenticate": "Bearer"})
+    @property
+    def session(self) -> str:
+        """The cookie of a browser that has shown the token. A new token ends every session."""
+        return hmac.new(self.token.encode(), b"session", "sha256").hexdigest()
+
+    def is_token(self, given: bytes) -> bool:
+        return bool(self.token) and hmac.compare_digest(given, self.token.encode())
+
+    def is_signed_in(self, request: HTTPConnection) -> bool:
+        cookie = request.cookies.get(session_cookie_name(request), "").encode(errors="replace")
+        has_session = bool(self.token) and hmac.compare_digest(cookie, self.session.encode())
+        return has_session or self.is_token(_given_token(request.headers))
+
+    def may_read(self, request: HTTPConnection) -> bool:
+        """Whether the request may see what is private."""
+        return not self.public or self.is_signed_in(request)
+
+    def check_read(self, request: HTTPConnection) -> None:
+        if not self.may_read(request):
+            raise self._refusal()
+
+    def check_write(self, request: HTTPConnection) -> None:
+        check_origin(request)
+        if (self.public or self.token) and not self.is_signed_in(request):
+            raise self._refusal()
+
+    def _refusal(self) -> HTTPException:
+        if not self.token:
+            return HTTPException(
+                403, "This server is public and has no token, so nobody may do this; give it a `token`."
+            )
+        return HTTPException(401, "This needs the server's token; send it as 'Authorization: Bearer TOKEN'.", CHALLENGE)
 
 
-def _is_from_another_site(headers: Headers) -> bool:
+def session_cookie_name(request: HTTPConnection) -> str:
+    """Servers on one host share their cookies, whatever their ports."""
+    return "session-" + re.sub(r"\W", "-", request.headers.get("host", ""), flags=re.ASCII)
+
+
+def check_origin(request: HTTPConnection) -> None:
     """Browsers say where a request comes from, and a page cannot make them lie. Other clients say nothing."""
+    headers = request.headers
     if "sec-fetch-site" in headers:
-        return headers["sec-fetch-site"] not in ("same-origin", "none")
-    return "origin" in headers and headers["origin"].partition("://")[2] != headers.get("host")
+        is_foreign = headers["sec-fetch-site"] not in ("same-origin", "none")
+    else:
+        is_foreign = "origin" in headers and headers["origin"].partition("://")[2] != headers.get("host")
+    if is_foreign:
+        raise HTTPException(403, "Another site's page may not write here; use this server's own pages.")
 
 
 def _given_token(headers: Headers) -> bytes:
@@ -96,8 +133,9 @@ class Guard:
         headers = Headers(scope=scope)
         app = self._open_app if scope["path"].startswith(_OPEN_TO_OTHER_SITES) else self._app
         # Another site can point its own name at 127.0.0.1, and its pages would then count as ours.
-        if not self._access.public and not is_loopback(_host_name(headers)):
-            app = PlainTextResponse("This server answers only as localhost; behind a proxy, give it `public`.", 421)
+        is_proxied = "forwarded" in headers or "x-forwarded-for" in headers
+        if not self._access.public and (is_proxied or not is_loopback(_host_name(headers))):
+            app = PlainTextResponse("This server answers only as localhost, since it was not started as public.", 421)
         return await app(scope, self._limited(receive, int(headers.get("content-length", 0))), send_safely)
 
     def _limited(self, receive: Receive, stated_size: int) -> Receive:

@@ -16,8 +16,9 @@ from starlette.exceptions import HTTPException
 
 from kw2rdf.errors import Kw2rdfError, LimitError, QueryError, ReadError, UsageError
 from kw2rdf.review.desk import NotInStoreError
+from kw2rdf.service.permissions import sees_private
 from kw2rdf.service.remedies import for_visitors
-from kw2rdf.service.state import Service
+from kw2rdf.service.state import service_of
 from kw2rdf.stores import QueryTimeoutError
 
 FORMAT_NAMES = {"turtle": "Turtle", "jsonld": "JSON-LD", "rdfxml": "RDF/XML", "nt": "N-Triples"}
@@ -41,16 +42,20 @@ _templates.filters["counted"] = lambda count, noun: f"{count:,} {noun}{'s' * (co
 _templates.tests["web_address"] = lambda iri: iri.startswith(("http://", "https://"))
 
 
-def page(service: Service, template: str, status: int = 200, **values: Any) -> HTMLResponse:
+def page(request: Request, template: str, status: int = 200, **values: Any) -> HTMLResponse:
+    service = service_of(request)
     html = _templates.get_template(template).render(
         has_store=service.desk is not None,
         access=service.access,
         vocabulary=service.annotator.vocabulary,
+        signed_in=service.access.is_signed_in(request),
+        private=sees_private(request),
         loading=service.desk and not service.loading.done(),
         **values,
     )
-    # The back button must not show a paper as it was before its decisions.
-    return HTMLResponse(html.encode(errors="replace"), status, {"vary": "accept", "cache-control": "no-store"})
+    # Back must not show a paper as it was before its decisions, nor ask to send a form again.
+    caching = {"cache-control": "no-store"} if request.method == "GET" else {}
+    return HTMLResponse(html.encode(errors="replace"), status, {"vary": "accept"} | caching)
 
 
 def preferred(accept: str, offered: Iterable[str]) -> str | None:
@@ -88,7 +93,7 @@ async def explain(request: Request, error: Exception) -> Response:
         status, detail = status_of(error) if isinstance(error, Kw2rdfError) else 503, str(error)
     title, detail = HTTPStatus(status).phrase, for_visitors(detail).encode(errors="replace").decode()
     if wants_page(request) and request.headers.get("sec-fetch-dest", "document") == "document":
-        return page(request.app.state.service, "problem.html", status, title=title, detail=detail)
+        return page(request, "problem.html", status, title=title, detail=detail, needs_token=status == 401)
     if status == 413 and request.url.path.startswith("/v1"):  # as Annif's description has it
         return PlainTextResponse(detail, status)
     problem = {"type": "about:blank", "title": title, "status": status, "detail": detail}

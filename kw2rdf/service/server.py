@@ -42,7 +42,9 @@ def serve(
         with open_store(holder=holder) if open_store else nullcontext() as store:
             app = create_app(annotator, store, reading=reading, access=access)
             if access.public and not access.token:
-                announce("Other machines can reach this server, so it only reads until you give it a `token`.")
+                announce(
+                    "Other machines can reach this server, so it shows only titles and subjects until it has a `token`."
+                )
             announce(f"Serving {store.location if store else 'without a store'} at {url} (Ctrl+C stops it)")
             _run(app, listener)
 

@@ -14,6 +14,7 @@ from kw2rdf.readers import ReadOptions
 from kw2rdf.review.desk import DecisionRequest, Desk
 from kw2rdf.review.overview import Overview
 from kw2rdf.review.papers import AnnotatedPaper
+from kw2rdf.review.public import PublicCopy
 from kw2rdf.review.stored_papers import in_parts
 from kw2rdf.service.batching import Batcher
 from kw2rdf.service.guard import Access
@@ -33,6 +34,7 @@ class Service:
         self.access = access
         self.annotator = annotator  # without what has been learnt
         self.desk = Desk(store, annotator) if store else None
+        self.public_copy = PublicCopy(store) if store else None
         self.projects = Projects(annotator)
         self.decisions = Batcher(self._decide, lambda one, other: one.paper != other.paper)
         self.query_slots = CapacityLimiter(_QUERIES_AT_ONCE)
@@ -92,10 +94,5 @@ async def _desk(request: Request) -> Desk:
     return service_of(request).required_desk()
 
 
-async def _check_write(request: Request) -> None:
-    service_of(request).access.check_write(request.headers)
-
-
 TheService = Annotated[Service, Depends(_service)]
 TheDesk = Annotated[Desk, Depends(_desk)]
-WRITES = [Depends(_check_write)]

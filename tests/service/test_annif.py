@@ -41,6 +41,7 @@ CASES = [
     ("post", f"{PROJECT}/suggest-batch", "cso", {"content": b"{"}, 400),
     ("post", f"{PROJECT}/suggest-batch", "cso", {"content": HALF_AN_EMOJI, "headers": JSON}, 200),
     ("post", f"{PROJECT}/learn", "cso", {"json": [{}]}, 204),
+    ("post", f"{PROJECT}/learn", "cso", {"json": [{"text": TEXT, "subjects": [{"uri": "urn:unknown"}]}]}, 400),
     ("post", f"{PROJECT}/learn", "cso", {"json": [{"text": "x", "subjects": [{}]}]}, 400),
     ("post", f"{PROJECT}/learn", "cso", {"json": [], "headers": {"origin": "https://other.example"}}, 403),
     ("post", f"{PROJECT}/learn", "nothing", {"json": []}, 404),

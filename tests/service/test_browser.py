@@ -60,14 +60,14 @@ def test_upload_review_restart_and_find_the_decisions(page, tmp_path):
     with server(store, "--public", "--token", "sesame") as url:
         page.set_viewport_size({"width": 360, "height": 700})
         page.goto(f"{url}/review")
+        page.get_by_label("Your name").fill("Bob")
+        page.get_by_label("token").fill("sesame")
+        page.keyboard.press("Enter")
         page.get_by_role("link", name="Start reviewing").click()
         expect(page.locator(".subject.accepted .label")).to_have_text([labels[0], "cryptography"])
         expect(page.locator(".subject.rejected .label")).to_have_text([labels[1]])
         expect(page.locator(".subject.rejected")).to_contain_text("by Ann")
         page.get_by_role("button", name="Reject the rest").click()
-        page.get_by_label("Your name").fill("Bob")
-        page.get_by_label("token").fill("sesame")
-        page.keyboard.press("Enter")
         expect(page.get_by_text("All decided")).to_be_visible()
         for path in (page.url.removeprefix(url), "/subjects", "/review", "/publish", "/sparql", "/docs", "/"):
             page.goto(url + path)

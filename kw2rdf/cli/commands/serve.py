@@ -24,8 +24,14 @@ _POSITIVE = click.FloatRange(min=0, min_open=True)
 @click.argument("location", metavar="[STORE]", required=False)
 @click.option("--port", type=click.IntRange(0, 65535), default=8000, show_default=True, help="0 takes any free port.")
 @click.option("--host", default="127.0.0.1", show_default=True, help="The address to listen on.")
-@click.option("--public", is_flag=True, help="A proxy passes on other machines' requests, so writing needs the token.")
-@click.option("--token", envvar="KW2RDF_TOKEN", show_envvar=True, default="", help="The secret that a write must show.")
+@click.option("--public", is_flag=True, help="A proxy passes on other machines' requests; see --token.")
+@click.option(
+    "--token",
+    envvar="KW2RDF_TOKEN",
+    show_envvar=True,
+    default="",
+    help="Needed to write and, on a public server, to see texts and decisions.",
+)
 @click.option("--max-request-megabytes", type=_POSITIVE, default=50, show_default=True, help="The largest request.")
 @click.option("--max-query-seconds", type=_POSITIVE, default=30, show_default=True, help="The longest SPARQL query.")
 @click.option("--graph", metavar="IRI", default=DEFAULT_GRAPH, show_default=True, help="The graph of added papers.")
@@ -49,7 +55,7 @@ def command(
     """Serve the review pages, a SPARQL endpoint and the HTTP API.
 
     STORE is a folder, which is made if it is new, or a SPARQL endpoint. Give the --model and --vocab that filled it.
-    Without one the server only annotates and reconciles. On an address other than loopback, writing needs --token.
+    Without one the server only annotates and reconciles. Off loopback, all but titles and subjects needs --token.
     """
     with needs_extra("serve", "`kw2rdf serve`"):
         from kw2rdf.service.guard import Access

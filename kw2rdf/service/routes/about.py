@@ -5,6 +5,7 @@ from typing import Any
 
 from fastapi import APIRouter, Request, Response
 
+from kw2rdf.service.permissions import open_to_all
 from kw2rdf.service.responses import json_response, page
 from kw2rdf.service.state import TheService
 from kw2rdf.version import VERSION
@@ -13,6 +14,7 @@ router = APIRouter(tags=["The service"])
 
 
 @router.get("/health")
+@open_to_all
 def health(service: TheService) -> Response:
     """What is loaded. The status is 503 if the store does not answer."""
     desk = service.desk
@@ -31,7 +33,8 @@ def health(service: TheService) -> Response:
 
 
 @router.get("/docs", include_in_schema=False)
-def reference(request: Request, service: TheService) -> Response:
+@open_to_all
+def reference(request: Request) -> Response:
     """Drawn here, since FastAPI's own page loads its scripts from another host."""
     description = request.app.openapi()
     groups = defaultdict(list)
@@ -39,7 +42,7 @@ def reference(request: Request, service: TheService) -> Response:
         for method, operation in operations.items():
             fields = operation.get("parameters", []) + _body_fields(operation, description["components"]["schemas"])
             groups[operation["tags"][0]].append(operation | {"path": path, "method": method, "fields": fields})
-    return page(service, "docs.html", groups=groups)
+    return page(request, "docs.html", groups=groups)
 
 
 def _body_fields(operation: dict[str, Any], schemas: dict[str, Any]) -> list[dict[str, Any]]:

@@ -12,8 +12,9 @@ from kw2rdf.annotator import Annotator
 from kw2rdf.document import Document
 from kw2rdf.review.learning.lessons import Review, Verdicts
 from kw2rdf.service.forms import documented_form, text_fields
+from kw2rdf.service.permissions import open_to_all
 from kw2rdf.service.responses import json_response
-from kw2rdf.service.state import WRITES, Service, TheService, service_of
+from kw2rdf.service.state import Service, TheService, service_of
 from kw2rdf.version import VERSION
 
 router = APIRouter(prefix="/v1", tags=["Annif's API"])
@@ -59,30 +60,35 @@ class IndexedText(BaseModel):
 
 
 @router.get("/")
+@open_to_all
 async def show_info() -> Response:
     """The service's title and version."""
     return json_response({"title": "Annif REST API, served by kw2rdf", "version": VERSION})
 
 
 @router.get("/vocabs")
+@open_to_all
 async def list_vocabularies(service: TheService) -> Response:
     """The loaded vocabularies."""
     return json_response({"vocabs": [_described(service, name)["vocab"] for name in service.projects.annotators]})
 
 
 @router.get("/projects")
+@open_to_all
 async def list_projects(service: TheService) -> Response:
     """One project for each vocabulary."""
     return json_response({"projects": [_described(service, name) for name in service.projects.annotators]})
 
 
 @router.get("/projects/{project_id}")
+@open_to_all
 async def show_a_project(service: TheService, project_id: ProjectId) -> Response:
     """A project's language and vocabulary."""
     return json_response(_described(service, project_id))
 
 
 @router.post("/projects/{project_id}/suggest", openapi_extra=documented_form(SuggestForm))
+@open_to_all
 async def suggest(request: Request, project_id: ProjectId) -> Response:
     """The concepts of one text, best first."""
     form = SuggestForm.model_validate(dict(await text_fields(request)))
@@ -92,6 +98,7 @@ async def suggest(request: Request, project_id: ProjectId) -> Response:
 
 
 @router.post("/projects/{project_id}/suggest-batch")
+@open_to_all
 async def suggest_in_a_batch(
     service: TheService, project_id: ProjectId, texts: Texts, options: Annotated[Options, Query()]
 ) -> Response:
@@ -100,7 +107,7 @@ async def suggest_in_a_batch(
     return json_response([{"results": results, "document_id": text.document_id} for text, results in answers])
 
 
-@router.post("/projects/{project_id}/learn", status_code=204, dependencies=WRITES)
+@router.post("/projects/{project_id}/learn", status_code=204)
 def learn(service: TheService, project_id: ProjectId, texts: list[IndexedText]) -> Response:
     """Learn from a list of indexed texts. They are not added to the store."""
     project = _project(service, project_id)
@@ -112,6 +119,8 @@ def learn(service: TheService, project_id: ProjectId, texts: list[IndexedText]) 
         if concepts and text.text.strip():
             name = f"{project_id} {hashlib.sha256(text.text.encode()).hexdigest()}"
             reviews[name] = Review(_document(service, text), concepts=Verdicts(concepts))
+    if any(text.subjects for text in texts) and not reviews:
+        raise HTTPException(400, "No text has a subject of this vocabulary, so nothing was learnt; check the IRIs.")
     service.desk.learner.learn(reviews, project)
     return Response(status_code=204, media_type="application/json")
 

@@ -20,6 +20,7 @@ from kw2rdf.readers.records.document_json import to_json
 from kw2rdf.review.marking import marked
 from kw2rdf.review.papers import paper_of
 from kw2rdf.service.forms import FORM_TYPES, content_type, documented_form, form_items, whole_body
+from kw2rdf.service.permissions import open_to_all
 from kw2rdf.service.remedies import for_visitors
 from kw2rdf.service.responses import (
     FORMAT_NAMES,
@@ -31,7 +32,7 @@ from kw2rdf.service.responses import (
     status_of,
     wants_page,
 )
-from kw2rdf.service.state import WRITES, TheDesk, TheService
+from kw2rdf.service.state import TheDesk, TheService
 
 router = APIRouter(tags=["Annotating"])
 
@@ -100,6 +101,7 @@ _FORM = documented_form(Fields, "multipart/form-data")
 
 
 @router.post("/annotate", openapi_extra=_FORM)
+@open_to_all
 def annotate(request: Request, submission: TheSubmission, service: TheService) -> Response:
     """Give one paper keywords and concepts, and keep nothing. The body may also be the file or the JSON itself."""
     fields, accept = submission[0], request.headers.get("accept", "")
@@ -116,7 +118,7 @@ def annotate(request: Request, submission: TheSubmission, service: TheService) -
     return Response(serialize(annotation, format), headers=headers, media_type=MEDIA_TYPES[format])
 
 
-@router.post("/papers", status_code=201, dependencies=WRITES, openapi_extra=_FORM)
+@router.post("/papers", status_code=201, openapi_extra=_FORM)
 def add_a_paper(submission: TheSubmission, service: TheService, desk: TheDesk) -> Response:
     """Annotate a paper into the store, with the server's own settings. The Location header has its page."""
     paper, is_added = desk.add(_document(*submission, service.reading))
@@ -126,20 +128,22 @@ def add_a_paper(submission: TheSubmission, service: TheService, desk: TheDesk) -
 
 
 @router.get("/", include_in_schema=False)
-def home(service: TheService) -> Response:
-    return page(service, "home.html")
+@open_to_all
+def home(request: Request) -> Response:
+    return page(request, "home.html")
 
 
 @router.post("/", include_in_schema=False)
-def preview(submission: TheSubmission, service: TheService) -> Response:
+@open_to_all
+def preview(request: Request, submission: TheSubmission, service: TheService) -> Response:
     try:
         document = _document(*submission, service.reading)
     except (ReadError, UsageError) as error:
-        return page(service, "home.html", status_of(error), error=for_visitors(str(error)))
+        return page(request, "home.html", status_of(error), error=for_visitors(str(error)))
     annotator = service.annotator.using(corrector=service.corrector)
     paper = paper_of(annotator.annotate(document))
     return page(
-        service,
+        request,
         "paper.html",
         paper=paper,
         passages=marked(document, paper.headings, annotator.model.language),

@@ -17,6 +17,8 @@ from kw2rdf.rdf.local import base_of
 from kw2rdf.rdf.syntax import write_triples
 from kw2rdf.review.marking import marked
 from kw2rdf.review.overview import PaperSummary, by_year
+from kw2rdf.review.public import public_paper, public_statements
+from kw2rdf.service.permissions import open_to_all, sees_private
 from kw2rdf.service.responses import page, preferred
 from kw2rdf.service.state import Service, TheDesk, TheService
 
@@ -25,7 +27,7 @@ router = APIRouter(tags=["The store"])
 PAGE_SIZE = 25
 _OFFERED = {"text/html": "html"} | {MEDIA_TYPES[name]: name for name in RDF_FORMATS}
 
-PageNumber = Annotated[int, Query(alias="page", ge=1, include_in_schema=False)]
+PageNumber = Annotated[int, Query(alias="page", ge=1, le=10**9, include_in_schema=False)]
 Format = Annotated[str, Query(description=f"One of {', '.join(_OFFERED.values())}. The Accept header can choose too.")]
 
 
@@ -35,13 +37,15 @@ def paged(papers: Sequence[PaperSummary], number: int) -> dict[str, Any]:
 
 
 @router.get("/subjects", include_in_schema=False)
-def subjects(service: TheService, q: str = "", number: PageNumber = 1) -> Response:
+@open_to_all
+def subjects(request: Request, service: TheService, q: str = "", number: PageNumber = 1) -> Response:
     overview, q = service.overview(), q.strip()
     counted = overview.named(q) if q else overview.narrower()
-    return page(service, "subjects.html", q=q, **_listing(overview.papers(), counted, number))
+    return page(request, "subjects.html", q=q, **_listing(overview.papers(), counted, number))
 
 
 @router.get("/concept")
+@open_to_all
 def show_a_concept(
     request: Request,
     service: TheService,
@@ -61,7 +65,7 @@ def show_a_concept(
         described = list(with_descriptions(service.required_desk().store, links, [terms.iri(concept.iri)]))
         return _rdf(described or terms.from_lines(describe_concept(concept)), format)
     return page(
-        service,
+        request,
         "concept.html",
         concept=concept,
         trail=_trail(service, concept),
@@ -71,6 +75,7 @@ def show_a_concept(
 
 
 @router.get("/paper")
+@open_to_all
 def show_a_paper(
     request: Request,
     service: TheService,
@@ -81,12 +86,16 @@ def show_a_paper(
     """A paper with its subjects, as the page on which it is reviewed or as RDF."""
     paper = desk.paper(iri)
     if (format := _format(request, format)) != "html":
-        return _rdf(with_descriptions(desk.store, desk.store.statements(iri)), format)
+        statements = desk.store.statements(iri)
+        shown = statements if sees_private(request) else public_statements(statements)
+        return _rdf(with_descriptions(desk.store, shown), format)
+    if not sees_private(request):
+        return page(request, "public_paper.html", paper=public_paper(paper))
     passages = []
     if kept := desk.store.kept(iri):
         paper = replace(paper, authors=kept.document.authors or paper.authors)  # triples have no order
         passages = marked(kept.document, paper.headings, service.annotator.model.language)
-    return page(service, "paper.html", stored=True, paper=paper, passages=passages)
+    return page(request, "paper.html", stored=True, paper=paper, passages=passages)
 
 
 def _concept(service: Service, iri: str) -> Concept | None:
@@ -95,10 +104,10 @@ def _concept(service: Service, iri: str) -> Concept | None:
 
 def _trail(service: Service, concept: Concept) -> list[Concept]:
     """One way down to the concept. A hierarchy can have cycles."""
-    trail = [concept]
-    while trail[0].broader and (parent := _concept(service, trail[0].broader[0])) and parent not in trail:
-        trail.insert(0, parent)
-    return trail[:-1]
+    trail = {concept.iri: concept}
+    while concept.broader and (parent := _concept(service, concept.broader[0])) and parent.iri not in trail:
+        trail[parent.iri] = concept = parent
+    return [*trail.values()][:0:-1]
 
 
 def _listing(summaries: list[PaperSummary], counted: list[tuple[Concept, int]], number: int) -> dict[str, Any]:

@@ -3,7 +3,7 @@
 from tempfile import TemporaryFile
 from typing import Annotated, Literal
 
-from fastapi import APIRouter, Query, Response
+from fastapi import APIRouter, Query, Request, Response
 from fastapi.responses import StreamingResponse
 from pydantic import Field
 from starlette.background import BackgroundTask
@@ -12,15 +12,15 @@ from kw2rdf.export.policy import Policy
 from kw2rdf.export.writing import CATALOGUE_FORMATS, FORMATS, export
 from kw2rdf.rdf.formats import EXTENSIONS, MEDIA_TYPES
 from kw2rdf.service.responses import FORMAT_NAMES, attachment, json_response, page
-from kw2rdf.service.state import WRITES, TheDesk, TheService
+from kw2rdf.service.state import TheDesk, TheService
 
 router = APIRouter(tags=["Publishing and learning"])
 
 
 @router.get("/publish", include_in_schema=False)
-def publish(service: TheService, desk: TheDesk) -> Response:
+def publish(request: Request, service: TheService, desk: TheDesk) -> Response:
     return page(
-        service,
+        request,
         "publish.html",
         formats=FORMAT_NAMES | {"dspace": "DSpace batch-edit CSV", "marc": "MARC 21", "marcxml": "MARCXML"},
         decisions=service.overview().progress()[1],
@@ -46,13 +46,13 @@ def export_subjects(
     return StreamingResponse(blocks, 200, attachment(f"subjects{extension}"), media_type, BackgroundTask(file.close))
 
 
-@router.post("/learning", dependencies=WRITES)
+@router.post("/learning")
 def learn_again(desk: TheDesk) -> Response:
     """Learn from every decision in the store, as after a reset or with a new model."""
     return json_response({"message": f"Papers learnt from: {desk.learn_again():,}"})
 
 
-@router.delete("/learning", dependencies=WRITES)
+@router.delete("/learning")
 def reset(desk: TheDesk) -> Response:
     """Forget what was learnt. The decisions stay."""
     desk.required_learner().reset()

@@ -11,6 +11,7 @@ from pydantic import BaseModel, Field, TypeAdapter
 from kw2rdf.annotation import Concept
 from kw2rdf.service.forms import documented_form, text_fields
 from kw2rdf.service.guard import CONTENT_POLICY
+from kw2rdf.service.permissions import open_to_all
 from kw2rdf.service.responses import json_response, link, page
 from kw2rdf.service.state import Service, TheService
 from kw2rdf.version import VERSION
@@ -29,7 +30,7 @@ Prefix = Annotated[str, Query(description="What has been typed so far.")]
 class Search(BaseModel, coerce_numbers_to_str=True):
     query: str | None = None  # an empty cell
     type: str | list[str] | None = None
-    limit: int = Field(5, ge=1)
+    limit: int = Field(5, ge=0)
 
 
 class BatchForm(BaseModel):
@@ -41,6 +42,7 @@ _BATCH = TypeAdapter(dict[str, Search])
 
 @router.get("", summary="Manifest")
 @router.post("", openapi_extra=documented_form(BatchForm))
+@open_to_all
 async def reconcile(request: Request, service: TheService) -> Response:
     """Without `queries`, the service's manifest. With them, the candidates for each."""
     queries = dict(await text_fields(request)).get("queries")
@@ -54,6 +56,7 @@ async def reconcile(request: Request, service: TheService) -> Response:
 
 
 @router.get("/suggest/entity")
+@open_to_all
 def suggest_concepts(
     service: TheService,
     prefix: Prefix = "",
@@ -67,6 +70,7 @@ def suggest_concepts(
 
 
 @router.get("/suggest/type")
+@open_to_all
 def suggest_types(service: TheService, prefix: Prefix = "") -> Response:
     """Autocomplete on the types, which are the vocabularies."""
     wanted = prefix.casefold()
@@ -76,19 +80,21 @@ def suggest_types(service: TheService, prefix: Prefix = "") -> Response:
 
 
 @router.get("/preview")
-def preview(service: TheService, id: ConceptId) -> Response:
+@open_to_all
+def preview(request: Request, service: TheService, id: ConceptId) -> Response:
     """A small page about a concept, for a frame."""
     vocabulary = service.annotator.vocabulary
     concept = vocabulary.get(id)
     if concept is None:
         raise HTTPException(404, f"{id} is not in the vocabulary.")
     broader, narrower = _broader(vocabulary, concept), vocabulary.narrower(concept.iri)
-    response = page(service, "preview.html", concept=concept, broader=broader, narrower=narrower)
+    response = page(request, "preview.html", concept=concept, broader=broader, narrower=narrower)
     response.headers["content-security-policy"] = CONTENT_POLICY  # the one page that other sites may frame
     return response
 
 
 @router.get("/view", include_in_schema=False)
+@open_to_all
 def view(service: TheService, id: ConceptId) -> Response:
     return RedirectResponse(link("/concept", iri=id) if service.desk else link("/reconcile/preview", id=id), 303)
 

@@ -17,7 +17,7 @@ from kw2rdf.review.papers import AnnotatedPaper
 from kw2rdf.service.forms import documented_form, form_items
 from kw2rdf.service.responses import attachment, json_response, link, page, wants_page
 from kw2rdf.service.routes.browsing import PAGE_SIZE, PageNumber, paged
-from kw2rdf.service.state import WRITES, Service, TheDesk, TheService
+from kw2rdf.service.state import Service, TheDesk, TheService
 
 router = APIRouter(tags=["Reviewing"])
 
@@ -37,11 +37,11 @@ class Judgement(Target):
 
 
 @router.get("/review", include_in_schema=False)
-def queue(service: TheService, number: PageNumber = 1) -> Response:
+def queue(request: Request, service: TheService, number: PageNumber = 1) -> Response:
     overview = service.overview()
     waiting, decisions = overview.progress()
     shown = paged(overview.queue(number * PAGE_SIZE + 1), number)
-    return page(service, "queue.html", page=shown, papers=len(overview), waiting=waiting, decisions=decisions)
+    return page(request, "queue.html", page=shown, papers=len(overview), waiting=waiting, decisions=decisions)
 
 
 @router.get("/review/next", include_in_schema=False)
@@ -50,13 +50,13 @@ def next_paper(service: TheService, after: str = "") -> Response:
     return RedirectResponse(link("/paper", iri=summary.iri) if summary else "/review", 303)
 
 
-@router.post("/decisions", dependencies=WRITES)
+@router.post("/decisions")
 async def decide(request: Request, judgement: Judgement, service: TheService) -> Response:
     """Accept or reject a subject, or add one by accepting it. The answer comes once the decision is on disk."""
     return await _carry_out(request, service, DecisionRequest(**judgement.model_dump()))
 
 
-@router.delete("/decisions", dependencies=WRITES)
+@router.delete("/decisions")
 async def undo(request: Request, target: Target, service: TheService) -> Response:
     """Take a decision back, and what was learnt from it."""
     return await _carry_out(request, service, DecisionRequest(target.paper, target.subject, verdict=None))
@@ -76,7 +76,7 @@ def export_all(desk: TheDesk) -> Response:
     return Response(file.getvalue(), headers=attachment("decisions.csv"), media_type="text/csv")
 
 
-@router.post("/decisions.csv", dependencies=WRITES, openapi_extra=_UPLOAD)
+@router.post("/decisions.csv", openapi_extra=_UPLOAD)
 async def import_a_file(request: Request, desk: TheDesk) -> Response:
     """Import decisions, as `kw2rdf review import` does. Bad rows are named, and the others are kept."""
     file = dict(await form_items(request)).get("file")
@@ -90,7 +90,7 @@ async def import_a_file(request: Request, desk: TheDesk) -> Response:
 
 async def _carry_out(request: Request, service: Service, wanted: DecisionRequest) -> Response:
     paper = checked(await service.decisions.submit(wanted))
-    return page(service, "headings.html", stored=True, paper=paper) if wants_page(request) else _as_json(paper)
+    return page(request, "headings.html", stored=True, paper=paper) if wants_page(request) else _as_json(paper)
 
 
 def _as_json(paper: AnnotatedPaper) -> Response:

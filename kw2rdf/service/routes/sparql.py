@@ -12,7 +12,10 @@ from kw2rdf.rdf.formats import MEDIA_TYPES, RDF_FORMATS
 from kw2rdf.rdf.terms import Iri, Term
 from kw2rdf.retrieval.queries import ready_made
 from kw2rdf.review.overview import Overview
+from kw2rdf.review.public import public_paper
 from kw2rdf.service.forms import content_type, documented_form, text_fields, whole_body
+from kw2rdf.service.guard import CHALLENGE
+from kw2rdf.service.permissions import open_to_all, sees_private
 from kw2rdf.service.remedies import for_visitors
 from kw2rdf.service.responses import attachment, link, page, preferred, status_of, wants_page
 from kw2rdf.service.state import Service, TheService
@@ -45,9 +48,12 @@ class QueryForm(BaseModel):
 
 @router.get("/sparql", summary="Query by URL")
 @router.post("/sparql", openapi_extra=documented_form(QueryForm))
+@open_to_all
 async def query(request: Request, service: TheService) -> Response:
     """Run the parameter `query` over all graphs as one. Updates and SERVICE are refused, and FROM only picks graphs."""
     service.required_desk()
+    if "authorization" in request.headers:  # or a mistyped token would pass the open part off as the whole store
+        service.access.check_read(request)
     given: Parameters = defaultdict(list)
     for name, value in await text_fields(request):
         given[name].append(value)
@@ -56,17 +62,18 @@ async def query(request: Request, service: TheService) -> Response:
     if content_type(request) == "application/sparql-query":
         given["query"].append((await whole_body(request, "the query")).text())
     if wants_page(request) and not given["format"]:
-        return await to_thread.run_sync(_page, service, given, limiter=service.query_slots)
-    accept = request.headers.get("accept", "")
-    return await to_thread.run_sync(_results, service, given, accept, limiter=service.query_slots)
+        return await to_thread.run_sync(_page, request, service, given, limiter=service.query_slots)
+    return await to_thread.run_sync(_results, request, service, given, limiter=service.query_slots)
 
 
-def _answer(service: Service, given: Parameters) -> Answer:
+def _answer(request: Request, service: Service, given: Parameters) -> Answer:
     if len(given["query"]) != 1:
         raise QueryError("give exactly one `query`, in the URL, in a form, or as application/sparql-query")
     seconds = service.access.query_seconds
+    assert service.public_copy
+    store = service.required_desk().store if sees_private(request) else service.public_copy.current()
     try:
-        return service.required_desk().store.query(
+        return store.query(
             given["query"][0],
             default_graphs=list(filter(None, given["default-graph-uri"])),
             named_graphs=list(filter(None, given["named-graph-uri"])),
@@ -77,8 +84,9 @@ def _answer(service: Service, given: Parameters) -> Answer:
         raise QueryTimeoutError(limit) from error
 
 
-def _results(service: Service, given: Parameters, accept: str) -> Response:
-    answer = _answer(service, given)
+def _results(request: Request, service: Service, given: Parameters) -> Response:
+    accept = request.headers.get("accept", "")
+    answer = _answer(request, service, given)
     types = _GRAPH_TYPES if isinstance(answer, Triples) else _RESULT_TYPES
     offered = {media_type: name for name, media_type in types.items()}
     offered |= {media_type: name for media_type, name in _LOOSE_TYPES.items() if name in types}
@@ -87,19 +95,21 @@ def _results(service: Service, given: Parameters, accept: str) -> Response:
     if name is None:
         raise HTTPException(406, f"This answer is to be had as {', '.join(types.values())}; accept one of them.")
     headers = {"vary": "accept"} | (attachment(f"answer.{name}") if "text/html" in accept else {})
+    if service.access.token and not sees_private(request):
+        headers |= CHALLENGE  # says that the token would give a fuller answer (RFC 9110, section 11.6.1)
     return Response(serialize_answer(answer, types[name]), headers=headers, media_type=types[name])
 
 
-def _page(service: Service, given: Parameters) -> Response:
+def _page(request: Request, service: Service, given: Parameters) -> Response:
     values: dict[str, Any] = {"ready_made": ready_made().values()}
     if not given["query"]:
-        return page(service, "sparql.html", query=_example(service, *given["ready"][:1]), **values)
+        return page(request, "sparql.html", query=_example(service, *given["ready"][:1]), **values)
     values["query"] = given["query"][0]
     try:
-        answer = _answer(service, given)
+        answer = _answer(request, service, given)
     except QueryError as error:
-        return page(service, "sparql.html", status_of(error), error=for_visitors(str(error)), **values)
-    return page(service, "sparql.html", **values, **_table(answer, service.overview()))
+        return page(request, "sparql.html", status_of(error), error=for_visitors(str(error)), **values)
+    return page(request, "sparql.html", **values, **_table(answer, service.overview()))
 
 
 def _example(service: Service, name: str = _FIRST_QUERY) -> str:
@@ -107,8 +117,8 @@ def _example(service: Service, name: str = _FIRST_QUERY) -> str:
     if name not in ready_made():
         raise HTTPException(404, f"There is no ready-made query {name!r}; choose from {', '.join(ready_made())}.")
     examples: dict[str, Term | str] = {}
-    for summary in service.overview().queue(1) or service.overview().papers()[:1]:
-        paper = service.required_desk().paper(summary.iri)
+    for summary in service.overview().papers()[:1]:
+        paper = public_paper(service.required_desk().paper(summary.iri))
         examples = {"paper": Iri(summary.iri), "author": "".join(paper.authors[:1])}
         if concepts := [heading.key for heading in paper.headings if heading.is_controlled] or list(summary.subjects):
             examples["concept"] = Iri(concepts[0])

@@ -1,5 +1,5 @@
 // A paper's page: evidence that lights up, decisions, and adding a subject by autocomplete.
-import { announce, reviewer, signIn, write } from "./site.js";
+import { announce, reviewer, write } from "./site.js";
 
 const panel = document.getElementById("subjects");
 const search = document.getElementById("add");
@@ -28,9 +28,8 @@ function change(method, fields, confirmation) {
   unsaved++;
   pending = pending.then(async () => {
     if (own !== generation) return;
-    if (!reviewer() && !(await signIn())) return generation++;
-    const body = JSON.stringify({ paper: panel.dataset.paper, reviewer: reviewer(), ...fields });
-    const response = await write(method, "/decisions", body, { "Content-Type": "application/json", Accept: "text/html" });
+    const body = () => JSON.stringify({ paper: panel.dataset.paper, reviewer: reviewer(), ...fields });
+    const response = await write("/decisions", () => ({ method, body: body(), headers: { "Content-Type": "application/json", Accept: "text/html" } }));
     if (!response) return generation++;
     const html = await response.text();
     const focused = document.activeElement.closest(".subject")?.dataset.key;

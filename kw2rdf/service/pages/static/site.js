@@ -12,45 +12,62 @@ export function announce(message, { error = false } = {}) {
   statusTimer = setTimeout(() => (status.textContent = ""), error ? 12000 : 3000);
 }
 
-export const reviewer = () => localStorage.getItem("reviewer") ?? "";
+// In a cookie, so that every tab has it and the server can hand each reviewer other papers.
+export const reviewer = () => decodeURIComponent(document.cookie.match(/(?:^|; )reviewer=([^;]*)/)?.[1] ?? "");
 
 function showReviewer() {
   if (signer) signer.textContent = reviewer() ? `Reviewer: ${reviewer()}` : "Set your name";
 }
 
-/** Ask for the reviewer's name, and for the token if the server has one. False if the dialog is cancelled. */
-export async function signIn() {
-  const { name, token } = dialog.querySelector("form").elements;
-  name.value = reviewer();
+const fields = dialog?.querySelector("form").elements;
+const lacksToken = () => fields.token && !fields.token.parentElement.hidden;
+
+/** Ask for the reviewer's name, and for the token if it is needed. False if the dialog is cancelled. */
+async function signIn() {
+  fields.name.value = reviewer();
   dialog.returnValue = "";
+  dialog.querySelector("[role=alert]").hidden = true;
   dialog.showModal();
   await new Promise((resolve) => dialog.addEventListener("close", resolve, { once: true }));
-  if (dialog.returnValue !== "save") return false;
-  localStorage.setItem("reviewer", name.value.trim());
-  if (token?.value) sessionStorage.setItem("token", token.value);
-  showReviewer();
-  return true;
+  return dialog.returnValue === "saved";
 }
 
-/** Send a change. Gives the response once the server has it on disk, or else says why not and gives null. */
-export async function write(method, url, body, headers = {}) {
-  const token = sessionStorage.getItem("token");
-  let response;
-  try {
-    response = await fetch(url, { method, body, headers: token ? { ...headers, Authorization: `Bearer ${token}` } : headers });
-  } catch {
-    announce("Not saved: the server does not answer.", { error: true });
-    return null;
+dialog?.addEventListener("submit", async (event) => {
+  event.preventDefault();
+  if (lacksToken()) {
+    const response = await fetch("/session", asJson("POST", { token: fields.token.value })).catch(() => null);
+    if (!response?.ok) {
+      const textContent = response ? await problemOf(response) : "The server does not answer.";
+      return Object.assign(dialog.querySelector("[role=alert]"), { textContent, hidden: false });
+    }
+    fields.token.value = "";
+    fields.token.parentElement.hidden = true;
   }
-  if (response.ok) return response;
-  if (response.status === 401) {
-    if (token) announce("That is not this server's token.", { error: true });
-    if (await signIn()) return write(method, url, body, headers);
+  document.cookie = `reviewer=${encodeURIComponent(fields.name.value.trim())}; path=/; max-age=31536000; samesite=lax`;
+  showReviewer();
+  dialog.close("saved");
+});
+
+export const asJson = (method, content) => ({ method, body: JSON.stringify(content), headers: { "Content-Type": "application/json" } });
+
+async function problemOf(response) {
+  return response.headers.get("content-type")?.includes("json") ? (await response.json()).detail : response.text();
+}
+
+/**
+ * Send a change. Gives the response once the server has it on disk, or else says why not and gives nothing.
+ * `request` makes the options of `fetch`, anew after a sign-in, since the name may have changed.
+ */
+export async function write(url, request, { named = true } = {}) {
+  if (named && !reviewer() && !(await signIn())) return announce("Not saved: a decision needs your name.", { error: true });
+  const response = await fetch(url, request()).catch(() => null);
+  if (response?.ok) return response;
+  if (response?.status === 401 && fields.token) {
+    fields.token.parentElement.hidden = false;
+    if (await signIn()) return write(url, request);
+    return announce("Not saved: this needs the server's token.", { error: true });
   }
-  const text = await response.text();
-  const isProblem = response.headers.get("content-type")?.includes("json");
-  announce(`Not saved: ${isProblem ? JSON.parse(text).detail : text}`, { error: true });
-  return null;
+  return announce(`Not saved: ${response ? await problemOf(response) : "the server does not answer."}`, { error: true });
 }
 
 // A form that changes something goes through `write`, which can add the token.
@@ -59,7 +76,7 @@ for (const form of document.querySelectorAll("form[data-write]")) {
     event.preventDefault();
     if (form.dataset.confirm && !confirm(form.dataset.confirm)) return;
     form.ariaBusy = "true";
-    const response = await write(form.dataset.write, form.action, new FormData(form));
+    const response = await write(form.action, () => ({ method: form.dataset.write, body: new FormData(form) }), { named: false });
     form.ariaBusy = null;
     if (!response) return;
     sessionStorage.setItem("news", (await response.json()).message);
@@ -97,7 +114,20 @@ document.querySelector("textarea.code")?.addEventListener("keydown", (event) => 
   if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) event.target.form.requestSubmit();
 });
 
-signer?.addEventListener("click", signIn);
+async function signInAndReload() {
+  const lacked = lacksToken();
+  if ((await signIn()) && lacked) location.reload();
+}
+
+signer?.addEventListener("click", signInAndReload);
+for (const button of document.querySelectorAll("[data-sign-in]")) {
+  button.addEventListener("click", signInAndReload);
+  if (button.dataset.signIn === "at once") button.click();
+}
+dialog?.querySelector("[data-sign-out]")?.addEventListener("click", async () => {
+  await fetch("/session", { method: "DELETE" });
+  location.assign("/");
+});
 dialog?.querySelector("[data-cancel]").addEventListener("click", () => dialog.close());
 showReviewer();
 if (sessionStorage.getItem("news")) announce(sessionStorage.getItem("news"));
