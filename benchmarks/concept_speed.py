@@ -50,7 +50,7 @@ def mapping_row(title: str, papers: Sequence[Document]) -> list[object]:
 def write_thesaurus(path: Path, size: int) -> None:
     """Invented SKOS with AGROVOC's words: two labels, a parent and a related concept each."""
     words = sorted(
-        {word for label in vocabulary("fao30").thesauri[0].labels for word in label.split() if word.isalpha()}
+        {word for label in vocabulary("fao30").thesauri[0].labels.texts for word in label.split() if word.isalpha()}
     )
     draw = random.Random(0)
     with path.open("w", encoding="utf-8") as file:

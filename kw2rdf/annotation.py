@@ -1,7 +1,7 @@
 """The results of annotating: plain, immutable values."""
 
-from dataclasses import dataclass
-from typing import Literal
+from dataclasses import dataclass, replace
+from typing import Literal, NamedTuple
 
 from kw2rdf.document import Document
 
@@ -20,6 +20,14 @@ class Evidence:
     index: int | None = None  # which of `Document.sections`
 
 
+class ConceptLabels(NamedTuple):
+    """A concept's labels in one language."""
+
+    language: str
+    label: str  # the preferred one; empty where that language has only alternatives
+    alt_labels: tuple[str, ...] = ()
+
+
 @dataclass(frozen=True, slots=True)
 class Concept:
     """What the output says about a concept."""
@@ -30,6 +38,21 @@ class Concept:
     scheme: str = ""  # the IRI that stands for its vocabulary
     alt_labels: tuple[str, ...] = ()
     broader: tuple[str, ...] = ()
+    translations: tuple[ConceptLabels, ...] = ()  # its labels in the vocabulary's other languages
+
+    @property
+    def all_labels(self) -> list[ConceptLabels]:
+        """In the order of their languages, and so the same whichever language it is shown in."""
+        return sorted([ConceptLabels(self.language, self.label, self.alt_labels), *self.translations])
+
+    def in_language(self, language: str) -> "Concept":
+        """With `label` and `alt_labels` in this language, if it has a preferred label there."""
+        wanted = language.lower().partition("-")[0]
+        for own in self.translations:
+            if own.label and own.language.partition("-")[0] == wanted:
+                others = tuple(labels for labels in self.all_labels if labels != own)
+                return replace(self, **own._asdict(), translations=others)
+        return self
 
 
 @dataclass(frozen=True, slots=True)

@@ -13,9 +13,13 @@ import lzma
 import sys
 import zipfile
 
-from kw2rdf.support.archive import save_archive
-from kw2rdf.vocabulary.loading import CSO_COMPILED, CSO_TABLE, FORMAT, KIND, compile_file
+from kw2rdf.language import ENGLISH
+from kw2rdf.support.archive import State, save_archive
+from kw2rdf.vocabulary.loading import CSO_COMPILED, KIND, compile_file
+from kw2rdf.vocabulary.matching.index import index_version
+from kw2rdf.vocabulary.thesaurus import FORMAT, Thesaurus
 
+CSO_TABLE = CSO_COMPILED.with_name("cso.csv.xz")
 KEPT_RELATIONS = (";rdfs:label;", ";klink:broaderGeneric;", ";klink:contributesTo;", ";klink:primaryLabel;")
 
 
@@ -26,7 +30,12 @@ def derive_table(wheel: str) -> None:
     CSO_TABLE.write_bytes(lzma.compress("".join(f"{row}\n" for row in kept).encode()))
 
 
+def compiled() -> dict[str, State]:
+    tables = compile_file(CSO_TABLE, None, ENGLISH)
+    return {"tables": tables, index_version(ENGLISH): Thesaurus("cso", tables).build_index(ENGLISH)}
+
+
 if __name__ == "__main__":
     if len(sys.argv) > 1:
         derive_table(sys.argv[1])
-    save_archive(CSO_COMPILED, KIND, FORMAT, compile_file(CSO_TABLE, CSO_TABLE.read_bytes(), None, "en"))
+    save_archive(CSO_COMPILED, KIND, FORMAT, compiled())

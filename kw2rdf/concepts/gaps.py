@@ -59,14 +59,15 @@ def find_gaps(store: Store, vocabulary: Vocabulary, *, least_papers: int = 2, li
         return int(str(store.select(_PAPERS, bindings={"concept": Iri(concept)}, scope="kw2rdf")[0]["papers"]))
 
     def parent(keyword: Iri, label: Literal, papers: int) -> tuple[Concept | None, str]:
-        if narrowed := mapper.link(label.value)[1] if mapper else list(concepts(_NARROWED, keyword)):
+        if narrowed := mapper.link(label.value, label.language)[1] if mapper else list(concepts(_NARROWED, keyword)):
             return narrowed[0], "label"
         # A parent is on most of the keyword's papers, and on as few others as can be.
         shared = concepts(_COMPANIONS, keyword)
         fit = {concept: (both / papers) ** 3 * both / papers_on(concept.iri) for concept, both in shared.items()}
         return (max(fit, key=fit.__getitem__), "papers") if fit else (None, "")
 
-    lacking = (row for row in _frequent(store, least_papers) if not (vocabulary and vocabulary.find(row[1].value)))
+    frequent = _frequent(store, least_papers)
+    lacking = (row for row in frequent if not vocabulary.find(row[1].value, row[1].language))
     gaps = []
     for keyword, label, papers in islice(lacking, limit):
         rows = store.select(_SPELLINGS, bindings={"keyword": keyword}, scope="kw2rdf")

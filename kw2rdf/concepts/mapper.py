@@ -1,12 +1,15 @@
 """From a batch and its keywords to concepts."""
 
 from collections.abc import Iterable, Sequence
-from itertools import islice
+from dataclasses import replace
+from itertools import chain, islice
 
 import numpy as np
 
 from kw2rdf.annotation import Concept, Keyword, Subject
 from kw2rdf.concepts.candidates.gathering import BatchCandidates
+from kw2rdf.concepts.candidates.meaning import is_semantic
+from kw2rdf.concepts.class_marks import classified
 from kw2rdf.concepts.pairs import Flags, Pairs, at_rows
 from kw2rdf.concepts.ranking.ranker import PART, ConceptModel, shipped
 from kw2rdf.concepts.ranking.selection import Scored, Selector
@@ -38,24 +41,19 @@ class ConceptMapper:
         exclude_branches: Sequence[str] = (),
         built_in: Sequence[ConceptModel] = (),
     ) -> None:
-        for name in (*exclude, *exclude_branches):
-            if not vocabulary.find(name):
-                raise UsageError(
-                    f"cannot exclude {name!r}: the vocabulary has no such IRI or label{_advice(name, vocabulary)}"
-                )
-        self._language = vocabulary.language
-        self._keyword_threshold = model.method.threshold
-        self._excluded = [_excluded(thesaurus, exclude, exclude_branches) for thesaurus in vocabulary.thesauri]
-        trained = [ConceptModel.from_state(model.parts[PART])] if vocabulary and PART in model.parts else []
-        self._selectors = [
-            Selector(thesaurus, [*trained, *(built_in or shipped(semantic=thesaurus.vectors is not None))])
-            for thesaurus in vocabulary.thesauri
-        ]
+        self._vocabulary, self._model, self._built_in = vocabulary, model, built_in
+        self._excluded = _excluded(vocabulary, exclude, exclude_branches)
+        self._trained: list[ConceptModel] = []
+        if vocabulary and PART in model.parts:
+            self._trained.append(replace(ConceptModel.from_state(model.parts[PART]), language=model.language))
+        self._selectors_by_language: dict[str, list[Selector]] = {}
+        if self._trained:
+            self._selectors(model.language)  # a model that does not fit the vocabulary is refused now
 
     @property
     def threshold(self) -> float:
         """The calibrated threshold for an abstract."""
-        return min((selector.threshold for selector in self._selectors), default=0.0)
+        return min((selector.threshold for selector in self._selectors(self._model.language)), default=0.0)
 
     def map(
         self,
@@ -70,15 +68,15 @@ class ConceptMapper:
 
         With neither `top` nor `threshold`, the calibrated threshold chooses, and a keyword brings the concept it names.
         """
-        if not self._selectors or not keywords:
+        if not self._vocabulary or not keywords:
             return [(list(own), []) for own in keywords]
-        text = BatchText(batch, keywords, self._keyword_threshold)
+        text = BatchText(batch, keywords, self._model.method.threshold)
         flat = [keyword for own in keywords for keyword in own]
         subjects: list[list[Subject]] = [[] for _ in keywords]
-        for selector, is_excluded in zip(self._selectors, self._excluded, strict=True):
+        for selector, is_excluded in zip(self._selectors(batch.language), self._excluded, strict=True):
             candidates = selector.candidates(text)
             named, narrowed = candidates.keywords.links()
-            _link(flat, named, np.where(is_excluded.take(narrowed), -1, narrowed), selector.thesaurus)
+            _link(flat, named, np.where(is_excluded.take(narrowed), -1, narrowed), selector.thesaurus, batch.language)
             scores = selector.score(candidates)
             scores = scores.only((~is_excluded.take(scores.concepts)).nonzero()[0])
             if top is None and threshold is None:
@@ -88,25 +86,46 @@ class ConceptMapper:
                 is_named = np.zeros(len(scores.concepts), np.bool_)
                 is_wanted = scores.probabilities >= (threshold or 0)
             _add_subjects(subjects, _best(scores, is_wanted, is_named, top or MOST_CONCEPTS), candidates, evidence)
-        if len(self._selectors) > 1:
-            subjects = [_merged(own, top or MOST_CONCEPTS) for own in subjects]
+            for position, concept in classified(batch.documents, selector.thesaurus):
+                if not is_excluded[concept]:
+                    found, ancestors = selector.thesaurus.lineage(concept, batch.language)
+                    subjects[position] = _merged([Subject(found, 1.0, (), ancestors), *subjects[position]], top)
+        if len(self._excluded) > 1:
+            subjects = [_merged(own, top) for own in subjects]
         linked = iter(flat)
         return [(list(islice(linked, len(own))), found) for own, found in zip(keywords, subjects, strict=True)]
 
-    def find(self, iri: str) -> Subject | None:
+    def find(self, iri: str, language: str = "") -> Subject | None:
         """The concept with this IRI or its successor, with the score 0, unless it is unknown or excluded."""
-        for selector, is_excluded in zip(self._selectors, self._excluded, strict=True):
-            if (number := selector.thesaurus.number(iri)) is not None and not is_excluded[number]:
-                concept, ancestors = selector.thesaurus.lineage(number)
+        for thesaurus, is_excluded in zip(self._vocabulary.thesauri, self._excluded, strict=True):
+            if (number := thesaurus.number(iri)) is not None and not is_excluded[number]:
+                concept, ancestors = thesaurus.lineage(number, language or self._vocabulary.language)
                 return Subject(concept, 0.0, (), ancestors)
         return None
 
-    def link(self, phrase: str) -> tuple[Subject | None, tuple[Concept, ...]]:
+    def merged(self, versions: Iterable[Iterable[Subject]], language: str, top: int | None) -> list[Subject]:
+        """One list from the subjects of a record's versions in several languages, with labels in `language`."""
+        return [
+            replace(subject, concept=subject.concept.in_language(language))
+            for subject in _merged(chain.from_iterable(versions), top)
+        ]
+
+    def link(self, phrase: str, language: str = "") -> tuple[Subject | None, tuple[Concept, ...]]:
         """The concept that a phrase names; or else None, and what `Keyword.narrows` would be."""
-        batch, keywords = Batch([Document()], self._language), [[Keyword(phrase, 1.0, "author")]]
+        batch, keywords = Batch([Document()], language or self._vocabulary.language), [[Keyword(phrase, 1.0, "author")]]
         [([keyword], subjects)] = self.map(batch, keywords, top=None, threshold=None, evidence=False)
         named = (Subject(found.concept, 1.0, (), found.ancestors) for found in subjects if found.iri == keyword.concept)
         return next(named, None), keyword.narrows
+
+    def _selectors(self, language: str) -> list[Selector]:
+        if language not in self._selectors_by_language:
+            self._selectors_by_language[language] = [
+                Selector(
+                    own, language, [*self._trained, *(self._built_in or shipped(semantic=is_semantic(own, language)))]
+                )
+                for own in self._vocabulary.thesauri
+            ]
+        return self._selectors_by_language[language]
 
 
 def _named_by_keywords(scores: Scored, text: BatchText, named: Indices) -> Flags:
@@ -125,44 +144,48 @@ def _best(scores: Scored, is_wanted: Flags, is_named: Flags, limit: int) -> Scor
     return scores.only(rows.take((-scores.probabilities.take(rows)).argsort(kind="stable")))
 
 
-def _link(keywords: list[Keyword], named: Indices, narrowed: Indices, thesaurus: Thesaurus) -> None:
+def _link(keywords: list[Keyword], named: Indices, narrowed: Indices, thesaurus: Thesaurus, language: str) -> None:
     """Fill in `concept` and `narrows`, where an earlier thesaurus has not."""
     for at, (concept, parent) in enumerate(zip(named.tolist(), narrowed.tolist(), strict=True)):
         old = keywords[at]
         if concept >= 0 and not old.concept:
             keywords[at] = Keyword(old.text, old.score, old.source, old.evidence, old.variants, thesaurus.iris[concept])
         elif parent >= 0 and not (old.concept or old.narrows):
-            broader, ancestors = thesaurus.lineage(parent)
+            broader, ancestors = thesaurus.lineage(parent, language)
             keywords[at] = Keyword(
                 old.text, old.score, old.source, old.evidence, old.variants, "", (broader, *ancestors)
             )
 
 
 def _add_subjects(subjects: list[list[Subject]], chosen: Scored, candidates: BatchCandidates, evidence: bool) -> None:
-    lineage = candidates.thesaurus.lineage
+    lineage, language = candidates.thesaurus.lineage, candidates.text.language
     for document, number, score in zip(*(column.tolist() for column in chosen), strict=True):
-        concept, ancestors = lineage(number)
+        concept, ancestors = lineage(number, language)
         reasons = candidates.evidence(document, number) if evidence else ()
         subjects[document].append(Subject(concept, score, reasons, ancestors))
 
 
-def _merged(subjects: Iterable[Subject], limit: int) -> list[Subject]:
-    """The best subjects of several thesauri, which may share concepts."""
+def _merged(subjects: Iterable[Subject], top: int | None) -> list[Subject]:
+    """The best subjects, each concept once with its highest score."""
     best: dict[str, Subject] = {}
     for subject in sorted(subjects, key=lambda subject: (-subject.score, subject.iri)):
         best.setdefault(subject.iri, subject)
-    return list(best.values())[:limit]
+    return list(best.values())[: top or MOST_CONCEPTS]
 
 
-def _excluded(thesaurus: Thesaurus, concepts: Sequence[str], branches: Sequence[str]) -> Flags:
-    roots = [number for name in branches for number in thesaurus.find(name)]
-    is_excluded = np.zeros(len(thesaurus), np.bool_)
-    is_excluded[[number for name in concepts for number in thesaurus.find(name)]] = True
-    if roots:
-        is_excluded[roots + thesaurus.narrower.reachable(roots)] = True
-    return is_excluded
-
-
-def _advice(name: str, vocabulary: Vocabulary) -> str:
-    similar = vocabulary.search(name, 1)
-    return f"; did you mean {similar[0][0].label!r}?" if similar else "; check its spelling"
+def _excluded(vocabulary: Vocabulary, concepts: Sequence[str], branches: Sequence[str]) -> list[Flags]:
+    """For each thesaurus, (n_concepts,). A branch is a concept with all under it, or a scheme or collection."""
+    excluded = [np.zeros(len(thesaurus), np.bool_) for thesaurus in vocabulary.thesauri]
+    for name in (*concepts, *branches):
+        is_known = False
+        for thesaurus, is_excluded in zip(vocabulary.thesauri, excluded, strict=True):
+            found = thesaurus.find(name, vocabulary.language)
+            if name in branches:
+                found = found + thesaurus.narrower.reachable(found) or thesaurus.members(name)
+            is_excluded[found] = True
+            is_known |= bool(found)
+        if not is_known:
+            similar = vocabulary.search(name, 1)
+            advice = f"did you mean {similar[0][0].label!r}?" if similar else "check its spelling"
+            raise UsageError(f"cannot exclude {name!r}: the vocabulary has no such IRI or label; {advice}")
+    return excluded

@@ -28,6 +28,7 @@ class BatchText:
         flat = [keyword for own in keywords for keyword in own]
         body, listed = batch.tokens, tokenize([keyword.text for keyword in flat], batch.language)
         self.batch, self.keywords, self.threshold = batch, keywords, threshold
+        self.language = batch.language
         self.size = len(batch.documents)
         self.text_end = len(body)
         # The separator after the batch's last text is not that document's own.
@@ -41,6 +42,7 @@ class BatchText:
         self.stems = np.concatenate([body.stems, listed.stems])
         self.forms = np.concatenate([body.forms, listed.forms])
         self.flags = np.concatenate([body.flags, listed.flags])
+        self._listed = listed
         self.documents: Indices = np.concatenate([batch.token_documents, self.keyword_documents.take(listed.text_ids)])
         self.keyword_ids: Indices = listed.text_ids
         # The model's keywords repeat the text, so they are no further mentions. Only an inferred one adds a concept.
@@ -87,6 +89,19 @@ class BatchText:
         passages = self.batch.tokens.text_ids
         words = words[passages[words] == passages[words[:1]]]
         return words[:1], words[-1:]
+
+    def words(self, positions: Indices) -> list[str]:
+        """These tokens as they are written."""
+        starts, ends = (bounds.take(positions).tolist() for bounds in self.bounds)
+        text = self.batch.tokens.text + self._listed.text
+        return [text[start:end] for start, end in zip(starts, ends, strict=True)]
+
+    @cached_property
+    def bounds(self) -> tuple[Indices, Indices]:
+        """Where each token starts and ends, in characters."""
+        body, listed = self.batch.tokens, self._listed
+        shift = len(body.text)
+        return np.concatenate([body.starts, listed.starts + shift]), np.concatenate([body.ends, listed.ends + shift])
 
     @cached_property
     def offsets(self) -> Indices:

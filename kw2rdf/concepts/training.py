@@ -12,7 +12,6 @@ from kw2rdf.concepts.candidates.gathering import BatchCandidates
 from kw2rdf.concepts.candidates.mentions import find_mentions
 from kw2rdf.concepts.pairs import Pairs
 from kw2rdf.concepts.ranking.ranker import (
-    EXTENT_BOUNDS,
     EXTENTS,
     FOR_ONE_VOCABULARY,
     PART,
@@ -21,14 +20,13 @@ from kw2rdf.concepts.ranking.ranker import (
     Samples,
     extents_of,
 )
-from kw2rdf.concepts.ranking.views import heading, summary
+from kw2rdf.concepts.ranking.views import views
 from kw2rdf.concepts.text import BatchText
 from kw2rdf.document import Document, paper_iri
 from kw2rdf.errors import ModelError
 from kw2rdf.keywords.author import with_author_keywords
 from kw2rdf.keywords.model import Model
 from kw2rdf.language.batch import Batch, batched
-from kw2rdf.structure.passages import passages
 from kw2rdf.support.keys import Indices
 from kw2rdf.support.progress import Progress, silent
 from kw2rdf.vocabulary import Vocabulary
@@ -77,8 +75,8 @@ def gather_examples(
     numbered = [NumberedProfiles(learnt, thesaurus) if learnt else None for thesaurus in vocabulary.thesauri]
     found = []
     for group in batched(documents):
-        papers, views = zip(*((paper, view) for paper, own in enumerate(group) for view in _views(own)), strict=True)
-        batch = Batch(views, vocabulary.language)
+        papers, viewed = zip(*((paper, view) for paper, own in enumerate(group) for view in views(own)), strict=True)
+        batch = Batch(viewed, vocabulary.language)
         selected = model.method.select(batch, limit=_KEYWORDS, threshold=model.method.threshold, evidence=False)
         text = BatchText(batch, with_author_keywords(batch, selected, evidence=False))
         for thesaurus, own in zip(vocabulary.thesauri, numbered, strict=True):
@@ -123,16 +121,6 @@ def _indexed(documents: Sequence[Document], vocabulary: Vocabulary) -> list[Docu
     )
 
 
-def _views(document: Document) -> list[Document]:
-    """The paper, its summary and its title, with and without the author's keywords."""
-    own = passages(document)
-    texts = [replace(document, keywords=())]
-    words = sum(part.text.count(" ") for part in own)
-    texts += [view(own) for view, bound in zip((heading, summary), EXTENT_BOUNDS, strict=True) if words >= bound]
-    views = [replace(text, concepts=document.concepts) for text in texts]
-    return views + [replace(view, keywords=document.keywords) for view in views if document.keywords]
-
-
 def _read(documents: Sequence[Document], vocabulary: Vocabulary, numbers: dict[str, int]) -> list[IndexedDocument]:
     """Adds the IRIs that it meets to `numbers`."""
 
@@ -143,7 +131,7 @@ def _read(documents: Sequence[Document], vocabulary: Vocabulary, numbers: dict[s
     text = BatchText(batch, with_author_keywords(batch, [[] for _ in documents], evidence=False))
     mentioned: list[list[str]] = [[] for _ in documents]
     for thesaurus in vocabulary.thesauri:
-        mentions, _ = find_mentions(text, thesaurus, text.occurrences(thesaurus.index.words)[1])
+        mentions, _ = find_mentions(text, thesaurus, text.occurrences(thesaurus.index(batch.language).words)[1])
         pairs = Pairs(mentions.documents, mentions.concepts)
         for position, concept in zip(pairs.documents.tolist(), pairs.numbers.tolist(), strict=True):
             mentioned[position].append(thesaurus.iris[concept])

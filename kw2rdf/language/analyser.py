@@ -31,6 +31,7 @@ class Analyser:
     capitalises_nouns: bool = False
     head_first: bool = False  # a noun stands before what modifies it, as in "réseau neuronal"
 
+    longest_ending: ClassVar[int] = 3  # how many letters an inflection that `singular` does not undo may add to a word
     verb_endings: ClassVar[tuple[str, ...]] = ()
     adjective_endings: ClassVar[tuple[str, ...]] = ()  # some nouns have these too
     sure_adjective_endings: ClassVar[tuple[str, ...]] = ()

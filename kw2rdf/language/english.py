@@ -63,6 +63,7 @@ _SPELLINGS = (
 
 
 class English(Analyser):
+    longest_ending = 0
     verb_endings = ("ing", "ed", "ate", "ates", "ize", "izes")
     sure_adjective_endings = ("ful", "less", "ous", "ative", "ical", "able", "ible")
     adjective_endings = (*sure_adjective_endings, "al", "ic", "ive", "ly", "ant", "ent", "ed")

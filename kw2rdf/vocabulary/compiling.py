@@ -1,67 +1,136 @@
-"""Turning what a file lists into the numbered tables of a `Thesaurus`."""
+"""Turning what a file lists into the numbered tables of a `Thesaurus`. They hold no hashes, and so can be kept."""
 
-from collections import Counter
-from collections.abc import Iterable
+import hashlib
+from collections.abc import Iterable, Iterator
+from itertools import chain
+from operator import attrgetter
 
 import numpy as np
+import orjson
 
 from kw2rdf.errors import VocabularyError
 from kw2rdf.language.normalize import primary_language
 from kw2rdf.rdf.terms import NO_BASE
 from kw2rdf.support.archive import State
+from kw2rdf.support.keys import Indices
 from kw2rdf.support.links import Links
-from kw2rdf.vocabulary.indexing import index_labels
-from kw2rdf.vocabulary.listing import Label, LabelKind, ListedConcept, Listing, escaped, main_namespace
+from kw2rdf.vocabulary.listing import Label, LabelKind, ListedConcept, Listing, code_key, escaped, main_namespace
+from kw2rdf.vocabulary.strings import Arrays, StringMap, Strings
+
+MOST_LEVELS = 200  # every subject is written and stored with all its ancestors
+
+_Entries = dict[str, ListedConcept]
 
 
-def compile_listing(listing: Listing, name: str, language: str) -> dict[str, State]:
-    """Concepts are numbered in the order of their IRIs, so the order of the file leaves no trace."""
+class _Numbering:
+    """Current concepts are numbered in the order of their IRIs. Other entries stand for their successors."""
+
+    def __init__(self, entries: _Entries) -> None:
+        self.entries = entries
+        current = (iri for iri, entry in entries.items() if entry.labels and not (entry.deprecated or entry.successors))
+        self.iris = sorted(current, key=escaped)
+        self.numbers = {iri: number for number, iri in enumerate(self.iris)}
+        others = sorted(entries.keys() - self.numbers.keys())
+        self.successors = {iri: found for iri in others if (found := self._successors(iri))}
+
+    def _successors(self, iri: str) -> list[int]:
+        queue, seen = [iri], {iri}
+        for link in queue:
+            fresh = set(self.entries[link].successors) - seen if link in self.entries else set()
+            seen |= fresh
+            queue += fresh
+        return sorted(self.numbers[link] for link in queue if link in self.numbers)
+
+    def pairs(self, field: str, *, deprecated: bool) -> tuple[list[str], list[int]]:
+        """The values of a field of the entries, each with its concept. `deprecated` includes those of such entries."""
+        values_of = attrgetter(field)
+        lists = [values_of(self.entries[iri]) for iri in self.iris]
+        owners: list[int] = np.arange(len(lists)).repeat(list(map(len, lists))).tolist()
+        values = list(chain.from_iterable(lists))
+        for iri, successors in self.successors.items():
+            if deprecated or not self.entries[iri].deprecated:
+                for value in values_of(self.entries[iri]):
+                    values += [value] * len(successors)
+                    owners += successors
+        return values, owners
+
+    def links(self, field: str) -> Links:
+        iris, owners = self.pairs(field, deprecated=False)
+        numbers = [self.numbers.get(iri, -1) for iri in iris]
+        for at in [at for at, number in enumerate(numbers) if number < 0]:
+            successors = self.successors.get(iris[at], ())
+            numbers += successors
+            owners += [owners[at]] * len(successors)
+        sources, targets = np.array(owners, np.intp), np.array(numbers, np.intp)
+        kept = (targets >= 0) & (sources != targets)
+        return Links.from_pairs(sources[kept], targets[kept], len(self.iris))
+
+    def codes(self, field: str) -> StringMap:
+        codes, owners = self.pairs(field, deprecated=True)
+        return StringMap.of(list(map(code_key, codes)), owners)
+
+
+def compile_listing(listing: Listing, name: str) -> State:
+    """The order of the file leaves no trace. Raises `VocabularyError` if the concepts cannot be used."""
     entries = listing.entries
-    iris = sorted((iri for iri, entry in entries.items() if _is_current(entry)), key=escaped)
-    languages = Counter(
-        tag for iri in iris for tag in {primary_language(label.language) for label in entries[iri].labels}
-    )
-    _check(iris, languages, name, language)
+    for entry in entries.values():
+        entry.labels = _tidy_labels(entry)
+    numbering = _Numbering(entries)
+    iris = numbering.iris
+    broader = numbering.links("broader")
+    _check(iris, broader, name)
 
-    numbers = {iri: [number] for number, iri in enumerate(iris)}
-    aliases = {iri: found for iri in entries if iri not in numbers and (found := _successors(iri, entries, numbers))}
-    numbers |= aliases
-    labels = _labels(entries, numbers, len(iris), language)
-    kept = [(iri, entry) for iri, entry in entries.items() if not entry.deprecated]
-    broader = _links(((iri, entry.broader) for iri, entry in kept), numbers, len(iris))
-    related = _links(((iri, entry.related) for iri, entry in kept), numbers, len(iris))
-
-    # A concept without a label in this language keeps one in another, for its place in the hierarchy.
-    shown = [_shown(own or [min(entries[iri].labels)]) for iri, own in zip(iris, labels, strict=True)]
-    is_subject = [bool(own) and not entries[iri].grouping for iri, own in zip(iris, labels, strict=True)]
-    matched = [own if wanted else [] for own, wanted in zip(labels, is_subject, strict=True)]
-    scheme = listing.scheme if listing.scheme and not listing.scheme.startswith(NO_BASE) else main_namespace(iris)
-    settings = {
-        "scheme": escaped(scheme),
-        "title": " ".join(listing.title.split()),
-        "iris": [escaped(iri) for iri in iris],
-        "labels": [label.text for own in shown for label in own],
-        "tags": [own[0].language for own in shown],
-        "aliases": {escaped(iri): current[0] for iri, current in aliases.items()},
-        "census": _statistics(entries, iris, labels, languages),
-    }
+    tags, labels = _labels(numbering)
+    aliases = [(escaped(iri), number) for iri, successors in numbering.successors.items() for number in successors]
     arrays = {
-        "label_starts": np.cumsum([0, *map(len, shown)], dtype=np.int32),
-        "is_subject": np.array(is_subject),
+        **Strings.of(list(map(escaped, iris))).arrays("iris"),
+        "is_subject": np.array([not entries[iri].grouping for iri in iris]),
+        **labels,
         **broader.arrays("broader"),
-        **related.arrays("related"),
+        **numbering.links("related").arrays("related"),
+        **StringMap.of([iri for iri, _ in aliases], [number for _, number in aliases]).arrays("aliases"),
+        **numbering.codes("notations").arrays("notations"),
+        **numbering.codes("identifiers").arrays("identifiers"),
     }
-    return {"concepts": State(settings, arrays), "index": index_labels(matched, broader, related, language)}
+    schemes, members = _schemes(numbering)
+    arrays |= members.arrays("members")
+    namespace = main_namespace(iris)
+    settings = {
+        "scheme": escaped(listing.scheme if listing.scheme and not listing.scheme.startswith(NO_BASE) else namespace),
+        "namespace": escaped(namespace),
+        "title": " ".join(listing.title.split()),
+        "tags": tags,
+        "languages": _languages(tags, labels),
+        "schemes": [[escaped(iri), listing.scheme_labels.get(iri, "")] for iri in schemes],
+        "statistics": _statistics(entries, iris),
+    }
+    digest = hashlib.sha256(orjson.dumps(settings, option=orjson.OPT_SORT_KEYS))
+    for _, array in sorted(arrays.items()):
+        digest.update(array.data)
+    return State(settings | {"fingerprint": digest.hexdigest()[:32]}, arrays)
 
 
-def _is_current(entry: ListedConcept) -> bool:
-    entry.labels = [
-        label._replace(text=text) for label in entry.labels if (text := " ".join(label.text.replace("\0", " ").split()))
-    ]
-    return bool(entry.labels) and not entry.deprecated and not entry.successors
+def cycle_groups(links: Links) -> Indices:
+    """(n_concepts,): a number that is the same for concepts that the links join in a cycle, and else differs."""
+    from scipy.sparse import csr_array
+    from scipy.sparse.csgraph import connected_components
+
+    size = len(links)
+    graph: csr_array[np.float64] = csr_array((np.ones(len(links.targets)), links.targets, links.starts), (size, size))
+    return connected_components(graph, connection="strong")[1].astype(np.intp)
 
 
-def _check(iris: list[str], languages: Counter[str], name: str, language: str) -> None:
+def _tidy_labels(entry: ListedConcept) -> list[Label]:
+    """On one line each. A notation that is also given as a synonym would match "Table A1", and is left out."""
+    tidy = []
+    for label in entry.labels:
+        text = " ".join(label.text.replace("\0", " ").split())
+        if text and not (label.kind and text in entry.notations and not text.isalpha()):
+            tidy.append(label if text == label.text else label._replace(text=text))
+    return tidy
+
+
+def _check(iris: list[str], broader: Links, name: str) -> None:
     if not iris:
         raise VocabularyError(
             f"{name} has no concepts; it needs labelled SKOS concepts, OWL classes, OBO terms or rows of terms"
@@ -71,75 +140,73 @@ def _check(iris: list[str], languages: Counter[str], name: str, language: str) -
             f"{name} has relative IRIs, such as <{relative.removeprefix(NO_BASE)}>, and no base; "
             "give one, as in `vocabulary_base` https://example.org/thesaurus/"
         )
-    if language not in languages and "" not in languages:
+    if len(iris) > MOST_LEVELS and _is_too_deep(broader):
         raise VocabularyError(
-            f"{name} has no labels in the documents' language ({language}), only in {', '.join(sorted(languages))}; "
-            "use a model of one of those, or another vocabulary"
+            f"{name} is past the limit of {MOST_LEVELS} levels in a hierarchy; "
+            "check that its broader links lead to parents, and not to the next concept"
         )
 
 
-def _successors(iri: str, entries: dict[str, ListedConcept], numbers: dict[str, list[int]]) -> list[int]:
-    """The current concepts that stand for a synonym or a deprecated concept, through any chain of successors."""
-    chain = [iri]
-    for link in chain:
-        if link in entries:
-            chain += [successor for successor in entries[link].successors if successor not in chain]
-    return sorted(numbers[link][0] for link in chain if link in numbers)
+def _is_too_deep(broader: Links) -> bool:
+    groups = cycle_groups(broader)
+    children, parents = groups.take(broader.sources), groups.take(broader.targets)
+    upward = Links.from_pairs(children[children != parents], parents[children != parents], len(broader))
+    level = np.arange(len(broader))
+    for _ in range(MOST_LEVELS):
+        level = np.flatnonzero(np.bincount(upward.follow(level)[1]))
+    return len(level) > 0
 
 
-def _labels(
-    entries: dict[str, ListedConcept], numbers: dict[str, list[int]], size: int, language: str
-) -> list[list[Label]]:
-    """Each concept's labels in the language, with those that it inherits. The first is the one preferred label."""
-    found: list[list[Label]] = [[] for _ in range(size)]
-    for iri, concepts in numbers.items():
-        entry = entries[iri]
-        least = (
-            LabelKind.HIDDEN if entry.deprecated else LabelKind.ALTERNATIVE if entry.successors else LabelKind.PREFERRED
-        )
-        own = [
-            label if label.kind >= least else label._replace(kind=least)
-            for label in entry.labels
-            if primary_language(label.language) in (language, "")
-        ]
-        for concept in concepts:
-            found[concept] += own
-    for own in found:
-        own.sort(key=lambda label: (label.kind, label.language != language, label.language, label.text))
-    return found
+def _labels(numbering: _Numbering) -> tuple[list[str], Arrays]:
+    """The language tags, and the arrays of a `LabelTable`. A concept inherits the labels of those it stands for."""
+    found = [numbering.entries[iri].labels for iri in numbering.iris]
+    for iri, successors in numbering.successors.items():
+        for successor in successors:
+            found[successor] += _inherited(numbering.entries[iri])
+    found = [sorted(set(own)) if len(own) > 1 else own for own in found]
+    labels = list(chain.from_iterable(found))
+    tags = {tag: number for number, tag in enumerate(sorted({label.language for label in labels}))}
+    return list(tags), {
+        **Strings.of([label.text for label in labels]).arrays("labels"),
+        "label_starts": np.cumsum([0, *map(len, found)], dtype=np.int32),
+        "label_kinds": np.fromiter((label.kind for label in labels), np.int8),
+        "label_tags": np.array([tags[label.language] for label in labels], np.int32),
+    }
 
 
-def _shown(labels: list[Label]) -> list[Label]:
-    visible = {label.text: label for label in labels[1:] if label.kind <= LabelKind.ALTERNATIVE}
-    visible.pop(labels[0].text, None)
-    return [labels[0], *visible.values()]
+def _inherited(entry: ListedConcept) -> Iterator[Label]:
+    least = LabelKind.HIDDEN if entry.deprecated else LabelKind.ALTERNATIVE
+    return (label._replace(kind=max(label.kind, least)) for label in entry.labels)
 
 
-def _links(targets: Iterable[tuple[str, list[str]]], numbers: dict[str, list[int]], size: int) -> Links:
-    pairs = [
-        (source, target)
-        for iri, others in targets
-        for source in numbers.get(iri, ())
-        for other in others
-        for target in numbers.get(other, ())
-        if source != target
-    ]
-    sources, ends = np.array(pairs, np.intp).reshape(-1, 2).T
-    return Links.from_pairs(sources, ends, size)
+def _languages(tags: list[str], labels: Arrays) -> dict[str, int]:
+    """How many concepts have a label in each language."""
+    languages, numbers = np.unique([primary_language(tag) for tag in tags], return_inverse=True)
+    concepts = np.arange(len(labels["label_starts"]) - 1).repeat(np.diff(labels["label_starts"]))
+    counts = Links.from_pairs(numbers.take(labels["label_tags"]), concepts, len(languages)).counts
+    return dict(zip(languages.tolist(), counts.tolist(), strict=True))
 
 
-def _statistics(
-    entries: dict[str, ListedConcept], iris: list[str], labels: list[list[Label]], languages: Counter[str]
-) -> dict[str, object]:
-    """What `vocab info` reports that the compiled tables no longer show."""
-    parents = {parent for iri in iris for parent in entries[iri].broader if not parent.startswith("_:")}
+def _schemes(numbering: _Numbering) -> tuple[list[str], Links]:
+    """The schemes and collections that concepts are in, and the members of each."""
+    iris, members = numbering.pairs("schemes", deprecated=False)
+    numbers = {iri: number for number, iri in enumerate(sorted(set(iris)))}
+    schemes = np.array([numbers[iri] for iri in iris], np.intp)
+    return list(numbers), Links.from_pairs(schemes, np.array(members, np.intp), len(numbers))
+
+
+def _statistics(entries: _Entries, iris: Iterable[str]) -> dict[str, object]:
+    """What the file shows and the compiled tables do not, mostly for `vocab info`."""
+    parents = {parent for iri in iris for parent in entries[iri].broader if parent not in entries}
+    notations = [notation for iri in iris for notation in entries[iri].notations]
+    numbers = {int(notation) for notation in notations if notation.isdecimal() and len(notation) < 12}
     return {
-        "languages": dict(languages),
+        # A classification's notations have letters or points, or are three digits at most.
+        "has_running_numbers": max(numbers, default=0) > 999 and 10 * len(numbers) > 9 * len(notations),
         "deprecated": sum(entry.deprecated for entry in entries.values()),
         "unlabelled": sorted(
             escaped(iri) for iri, entry in entries.items() if not (entry.labels or entry.deprecated or entry.successors)
         ),
-        "untranslated": [escaped(iri) for iri, own in zip(iris, labels, strict=True) if not own],
         "own_parents": [escaped(iri) for iri in iris if iri in entries[iri].broader],
-        "missing_parents": sorted(escaped(iri) for iri in parents - entries.keys() if "www.w3.org" not in iri),
+        "missing_parents": sorted(escaped(iri) for iri in parents if iri[:2] != "_:" and "www.w3.org" not in iri),
     }

@@ -36,6 +36,9 @@ class ListedConcept:
     broader: list[str] = field(default_factory=list)
     related: list[str] = field(default_factory=list)
     successors: list[str] = field(default_factory=list)  # the concepts to use in its place
+    notations: list[str] = field(default_factory=list)
+    identifiers: list[str] = field(default_factory=list)  # beside its IRI, such as "(DE-588)4002851-3"
+    schemes: list[str] = field(default_factory=list)  # the IRIs of the schemes and collections that it is in
     deprecated: bool = False
     grouping: bool = False  # a facet or category: part of the hierarchy, but no subject
 
@@ -45,11 +48,17 @@ class Listing:
     entries: dict[str, ListedConcept] = field(default_factory=lambda: defaultdict(ListedConcept))  # by IRI
     scheme: str = ""  # where the file names one
     title: str = ""
+    scheme_labels: dict[str, str] = field(default_factory=dict)  # of its schemes and collections, by IRI
 
 
 def escaped(iri: str) -> str:
     """The IRI with the characters that strict parsers refuse percent-encoded."""
     return terms.iri(iri)[1:-1]
+
+
+def code_key(code: str) -> str:
+    """A notation or an identifier, without differences of case and spacing."""
+    return "".join(code.replace("\0", "").lower().split())
 
 
 def main_namespace(iris: Iterable[str]) -> str:

@@ -1,83 +1,90 @@
 """Loading a vocabulary by file or name, compiled once and then cached by content."""
 
+import gc
 import hashlib
-import logging
 import re
-from contextlib import suppress
-from functools import cache
 from pathlib import Path
 
 from kw2rdf.errors import ReadError, UsageError, VocabularyError
-from kw2rdf.language import analyser_for
-from kw2rdf.language.tokens import tokenize
 from kw2rdf.support.archive import State, load_archive, save_archive
-from kw2rdf.support.files import cache_folder
 from kw2rdf.version import VERSION
+from kw2rdf.vocabulary.cache import cached
 from kw2rdf.vocabulary.known import KNOWN, fetched_path
-from kw2rdf.vocabulary.thesaurus import Thesaurus
-
-logger = logging.getLogger(__name__)
+from kw2rdf.vocabulary.thesaurus import FORMAT, Thesaurus
 
 KIND = "compiled vocabulary"
-FORMAT = 4  # raise it whenever the same file would compile to something else
-CSO_TABLE = Path(__file__).parents[1] / "data" / "cso.csv.xz"
-CSO_COMPILED = CSO_TABLE.with_name("cso.compiled")
+SAVED_SUFFIX = ".kw2vocab"
+CSO_COMPILED = Path(__file__).parents[1] / "data" / "cso.compiled"
 
-# The index holds hashes of stems, so other stemmers or stop words must not reuse it.
-_PROBE = "Organizations' generously internationalized analyses of evening C++ pasting Bücher été"
+_COMPILER = 5  # raise it whenever the same file would compile to something else
+_LISTS = {".txt", ".csv", ".tsv"}  # the IRIs of a list's terms depend on its language
 
 
-def load_thesaurus(file_or_name: str | Path, base: str | None, language: str) -> Thesaurus:
+def load_thesauri(file_or_name: str | Path, base: str | None, language: str) -> list[Thesaurus]:
+    """One thesaurus, unless the file was saved from several. A string is a name before it is a file."""
     if base and not re.match(r"(?!file:)[A-Za-z][\w+.-]+:\S*$", base):
         raise UsageError(f"the base {base!r} is not a public, absolute IRI, such as https://example.org/thesaurus/")
+    if file_or_name == "cso":
+        parts = load_archive(CSO_COMPILED, KIND, FORMAT)
+        return [Thesaurus("cso", parts.pop("tables"), parts)]
     path, base = _locate(file_or_name, base)
     try:
-        data = path.read_bytes()
+        if path.suffix == SAVED_SUFFIX:
+            return _saved(path)
+        with path.open("rb") as file:
+            content = hashlib.file_digest(file, "sha256").hexdigest()
     except OSError as error:
         raise VocabularyError(f"the vocabulary {path} cannot be read ({error.strerror}); name one file") from error
-    key = content_key(path, data, base, language)
-    cached = cache_folder("vocabularies") / f"{key}.compiled"
-    parts = (path == CSO_TABLE and _stored(CSO_COMPILED, key)) or _stored(cached, key)
-    if not parts:
-        parts = compile_file(path, data, base, language)
-        try:
-            save_archive(cached, KIND, FORMAT, parts, compress=False)
-        except OSError as error:
-            logger.warning("%s is compiled on every run, since %s; set KW2RDF_CACHE to another folder", path, error)
-    return Thesaurus(path.name.partition(".")[0] or path.name, language, key, parts)
+    suffixes = [suffix.lower() for suffix in path.suffixes[-2:] if suffix[1:].isalpha()]
+    is_list = not suffixes or not _LISTS.isdisjoint(suffixes)
+    key = hashlib.sha256(repr((VERSION, _COMPILER, suffixes, base, language * is_list, content)).encode()).hexdigest()
+    tables = cached(f"{key[:32]}.compiled", lambda: compile_file(path, base, language))
+    return [Thesaurus(path.name.partition(".")[0] or path.name, tables)]
 
 
-def content_key(path: Path, data: bytes, base: str | None, language: str) -> str:
-    suffixes = [suffix for suffix in path.suffixes[-2:] if suffix[1:].isalpha()]
-    digest = hashlib.sha256(repr((VERSION, FORMAT, suffixes, base, language)).encode())
-    digest.update(_token_signature(language))
-    digest.update(data)
-    return digest.hexdigest()[:32]
+def save_thesauri(path: Path, state: State) -> None:
+    if path.suffix != SAVED_SUFFIX:
+        raise UsageError(f"the name of a compiled vocabulary must end in {SAVED_SUFFIX}, and {path} does not")
+    try:
+        save_archive(path, KIND, FORMAT, {order: state.part(order) for order in state.settings}, compress=False)
+    except OSError as error:
+        raise VocabularyError(f"cannot write {path}: {error.strerror}; choose another place") from error
 
 
-def compile_file(path: Path, data: bytes, base: str | None, language: str) -> dict[str, State]:
+def compile_file(path: Path, base: str | None, language: str) -> State:
     from kw2rdf.readers.source import Source, explaining
     from kw2rdf.vocabulary.compiling import compile_listing
     from kw2rdf.vocabulary.formats.dispatch import read_listing
     from kw2rdf.vocabulary.listing import FormatError
 
-    name = "the built-in vocabulary cso" if path == CSO_TABLE else str(path)
+    is_packed = path.suffix.lower() in (".zip", ".bz2")
+    source = Source(str(path), data=path.read_bytes()) if is_packed else Source(str(path), path)
+    was_collecting = gc.isenabled()
+    gc.disable()  # a listing is millions of objects without a cycle, which the collector would search again and again
     try:
-        with explaining(name):
-            listing = read_listing(Source(str(path), data=data), base, language)
+        with explaining(str(path)):
+            listing = read_listing(source, base, language)
+        return compile_listing(listing, str(path))
     except FormatError as error:
-        raise VocabularyError(f"{name} cannot be read: {error}; mend it, or export it again") from error
+        raise VocabularyError(f"{path} cannot be read: {error}; mend it, or export it again") from error
     except ReadError as error:
         is_encoding = isinstance(error.__cause__, UnicodeError)
-        raise VocabularyError(f"{name} is not UTF-8 text; save it as UTF-8" if is_encoding else error) from error
-    source = State({"key": content_key(path, data, base, language)})
-    return compile_listing(listing, name, language) | {"source": source}
+        raise VocabularyError(f"{path} is not UTF-8 text; save it as UTF-8" if is_encoding else error) from error
+    finally:
+        if was_collecting:
+            gc.enable()
+
+
+def _saved(path: Path) -> list[Thesaurus]:
+    try:
+        parts = load_archive(path, KIND, FORMAT)
+        return [Thesaurus.from_state(parts[str(order)]) for order in range(len(parts))]
+    except (ValueError, KeyError) as error:
+        raise VocabularyError(f"cannot use the vocabulary {path}: {error}; give the file that it came from") from error
 
 
 def _locate(file_or_name: str | Path, base: str | None) -> tuple[Path, str | None]:
-    """The file and its base. A string is a name before it is a file, so no stray file changes the default."""
-    if file_or_name == "cso":
-        return CSO_TABLE, None
+    """The file and its base."""
     if isinstance(file_or_name, str) and (name := file_or_name.removesuffix("-latest")) in KNOWN:
         if (fetched := fetched_path(name)).exists():
             return fetched, base or KNOWN[name].base
@@ -88,20 +95,3 @@ def _locate(file_or_name: str | Path, base: str | None) -> tuple[Path, str | Non
             f"the vocabulary {file_or_name} does not exist; give a file, none, or one of {', '.join(KNOWN)}"
         )
     return Path(file_or_name), base
-
-
-def _stored(path: Path, key: str) -> dict[str, State] | None:
-    """A missing, damaged or outdated file is compiled again."""
-    with suppress(OSError, ValueError):
-        parts = load_archive(path, KIND, FORMAT)
-        if parts["source"].settings["key"] == key:
-            return parts
-    return None
-
-
-@cache
-def _token_signature(language: str) -> bytes:
-    tokens = tokenize([_PROBE], language)
-    return (
-        tokens.stems.tobytes() + tokens.forms.tobytes() + " ".join(sorted(analyser_for(language).stop_words)).encode()
-    )

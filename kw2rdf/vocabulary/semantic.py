@@ -5,7 +5,6 @@ import logging
 import os
 from collections import defaultdict
 from collections.abc import Sequence
-from contextlib import suppress
 from functools import cache, lru_cache
 from pathlib import Path
 
@@ -13,9 +12,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kw2rdf.errors import ServiceError
-from kw2rdf.support.archive import State, load_archive, save_archive
+from kw2rdf.support.archive import State
 from kw2rdf.support.extras import needs_extra
-from kw2rdf.support.files import cache_folder
+from kw2rdf.vocabulary.cache import cached
 
 logger = logging.getLogger(__name__)
 
@@ -23,7 +22,6 @@ Vectors = NDArray[np.float32]
 
 _REPOSITORY = "Xenova/all-MiniLM-L6-v2"  # the model in ONNX form
 _FOLDER_VARIABLE = "KW2RDF_SEMANTIC_MODEL"
-_KIND, _FORMAT = "table of label vectors", 1
 _DIMENSIONS = 384
 _MOST_TOKENS = 256
 _BATCH = 64
@@ -33,15 +31,13 @@ def label_vectors(labels: Sequence[str], name: str) -> Vectors:
     """(n_labels, 384), computed once for each vocabulary and then cached."""
     encoder = _encoder()  # a missing extra or model is reported now, and not in the middle of a run
     digest = hashlib.sha256("\n".join(labels).encode()).hexdigest()
-    path = cache_folder("vocabularies") / f"{digest[:32]}.vectors"
-    with suppress(OSError, ValueError):
-        return load_archive(path, _KIND, _FORMAT)["labels"].arrays["vectors"].astype(np.float32)
-    if len(labels) > 1000:
-        logger.warning("embedding the %d concepts of %s; this takes a while, but only once", len(labels), name)
-    vectors = encoder.embed(labels).astype(np.float16)
-    with suppress(OSError):  # compiling has already warned of a cache that cannot be written
-        save_archive(path, _KIND, _FORMAT, {"labels": State(arrays={"vectors": vectors})}, compress=False)
-    return vectors.astype(np.float32)
+
+    def build() -> State:
+        if len(labels) > 1000:
+            logger.warning("embedding the %d concepts of %s; this takes a while, but only once", len(labels), name)
+        return State(arrays={"vectors": encoder.embed(labels).astype(np.float16)})
+
+    return cached(f"{digest[:32]}.vectors", build).arrays["vectors"].astype(np.float32)
 
 
 @lru_cache(maxsize=4096)
@@ -90,8 +86,8 @@ def _model_file(name: str) -> str:
     with needs_extra("semantic", "`semantic`"):
         from huggingface_hub import hf_hub_download, try_to_load_from_cache
 
-    if isinstance(cached := try_to_load_from_cache(_REPOSITORY, name), str):
-        return cached
+    if isinstance(copy := try_to_load_from_cache(_REPOSITORY, name), str):
+        return copy
     try:
         return str(hf_hub_download(_REPOSITORY, name))
     except OSError as error:

@@ -47,6 +47,9 @@ def test_a_model_that_learnt_with_it_needs_it(vocabulary):
         Annotator(model, Vocabulary.load(THESAURUS))
 
 
-def test_it_is_only_for_english():
-    with pytest.raises(UsageError, match="only English"):
-        Vocabulary.load(THESAURUS, language="de", semantic=True)
+def test_a_text_in_another_language_goes_by_its_words(vocabulary):
+    def subjects(vocabulary):
+        batch = Batch([Document(title="Abfragen mit SPARQL")], "de")
+        return ConceptMapper(vocabulary, Model.default()).map(batch, [[]], top=3, threshold=None, evidence=False)[0][1]
+
+    assert subjects(vocabulary) == subjects(Vocabulary.load(THESAURUS)) != []

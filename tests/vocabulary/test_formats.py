@@ -179,7 +179,6 @@ def test_an_external_entity_is_not_read(load, tmp_path):
         ("t.txt", "\n", "has no concepts"),
         ("t.ttl", PREFIXES + ':paper dcterms:title "A paper" .', "has no concepts"),
         ("t.ttl", PREFIXES + ":a a skos:Concept\n:b a skos:Concept .", "line 6"),
-        ("t.ttl", PREFIXES + ':a a skos:Concept; skos:prefLabel "Gift"@de .', r"language \(en\), only in de"),
         ("t.rdf", XML.format(encoding="UTF-8", doctype="", body="<skos:Concept>"), "not valid RDF/XML.*line 4"),
         ("t.rdf", XML.format(encoding="UTF-8", doctype="", body="<skos:Concept>text</skos:Concept>"), "line 3"),
         ("t.xml", "<html><body/></html>", "root element is <html>"),

@@ -13,8 +13,9 @@ from kw2rdf.support.archive import load_archive
 from kw2rdf.vocabulary import Vocabulary, loading
 from kw2rdf.vocabulary.compiling import compile_listing
 from kw2rdf.vocabulary.listing import Label, LabelKind, ListedConcept, Listing
-from kw2rdf.vocabulary.thesaurus import Thesaurus
-from kw2rdf.vocabulary.variants import variants
+from kw2rdf.vocabulary.matching.variants import variants
+from kw2rdf.vocabulary.thesaurus import FORMAT, Thesaurus
+from scripts import build_cso
 from tests.helpers import EXAMPLES
 
 EX = "https://example.org/thesaurus/"
@@ -95,8 +96,8 @@ def test_a_cache_that_cannot_be_written_is_only_a_warning(tmp_path, monkeypatch,
 
 
 def test_the_shipped_cso_is_compiled_from_its_table():
-    shipped = load_archive(loading.CSO_COMPILED, loading.KIND, loading.FORMAT)
-    fresh = loading.compile_file(loading.CSO_TABLE, loading.CSO_TABLE.read_bytes(), None, "en")
+    shipped = load_archive(loading.CSO_COMPILED, loading.KIND, FORMAT)
+    fresh = build_cso.compiled()
     assert same(shipped, fresh), "run: python scripts/build_cso.py"
 
 
@@ -129,11 +130,11 @@ def test_any_labels_and_links_compile_the_same_in_any_order(rows, seed):
             f"{EX}{number}": ListedConcept([Label(LabelKind.PREFERRED, text)], [f"{EX}{parent}" for parent in parents])
             for number, (text, parents) in numbered
         }
-        return compile_listing(Listing(entries), "test", "en")
+        return {"tables": compile_listing(Listing(entries), "test")}
 
     numbered = list(enumerate([("maps", [1]), *rows]))
     parts = compiled(numbered)
     assert same(parts, compiled(random.Random(seed).sample(numbered, len(numbered))))
-    thesaurus = Thesaurus("test", "en", "", parts)
+    thesaurus = Thesaurus("test", parts["tables"])
     assert 0 in thesaurus.find("Map")
     assert all(concept not in ancestors for concept, ancestors in map(thesaurus.lineage, range(len(thesaurus))))

@@ -15,7 +15,7 @@ from kw2rdf.vocabulary.known import KNOWN
 
 _CASES_SHOWN = 5
 
-_language_option = click.option("--language", default="en", show_default=True, help="The language of the documents.")
+_language_option = click.option("--language", default="en", show_default=True, help="The language of the labels.")
 
 
 @click.group("vocab")
@@ -34,7 +34,7 @@ def info(vocabs: tuple[str, ...], more_vocabs: tuple[str, ...], base: str | None
     from kw2rdf.vocabulary.report import report
 
     vocabulary = Vocabulary.load(*vocabs + more_vocabs or ["cso"], base=base, language=language)
-    reports = [report(thesaurus) for thesaurus in vocabulary.thesauri]
+    reports = [report(thesaurus, vocabulary.language) for thesaurus in vocabulary.thesauri]
     if style == "json":
         click.echo(orjson.dumps(reports, option=orjson.OPT_INDENT_2))
     else:

@@ -91,8 +91,7 @@ class NumberedProfiles:
     def __init__(self, learnt: WordProfiles, thesaurus: Thesaurus) -> None:
         self.learnt = learnt
         self.stems = KeyIndex(learnt.stems)
-        found = [thesaurus.number(iri) for iri in learnt.iris]
-        self.numbers = np.array([-1 if number is None else number for number in found], np.intp)
+        self.numbers = thesaurus.numbers(learnt.iris)
         is_known = self.numbers >= 0
         self.knows_any = bool(learnt.counts[is_known, 1].any())
         mentioned, assigned, both = (

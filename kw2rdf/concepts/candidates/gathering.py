@@ -3,6 +3,8 @@
 The sources' hand-set weights were chosen on the train parts of the concept corpora (see benchmarks/concept_sets.py).
 """
 
+from collections.abc import Callable
+
 import numpy as np
 
 from kw2rdf.annotation import Evidence
@@ -10,7 +12,7 @@ from kw2rdf.concepts.candidates.associations import AssociatedWords, NumberedPro
 from kw2rdf.concepts.candidates.hierarchy import Hierarchy
 from kw2rdf.concepts.candidates.keywords import Keywords
 from kw2rdf.concepts.candidates.labels import Labels, LabelWords
-from kw2rdf.concepts.candidates.meaning import NearestLabels
+from kw2rdf.concepts.candidates.meaning import NearestLabels, is_semantic
 from kw2rdf.concepts.candidates.source import CandidateSource, Columns, Pool, Shortlisted
 from kw2rdf.concepts.text import BatchText
 from kw2rdf.support.keys import ranks
@@ -26,20 +28,25 @@ _MOST_EVIDENCE = 10
 class BatchCandidates:
     """The concepts that are mentioned, and the best of those that are only implied, for a whole batch."""
 
-    def __init__(self, text: BatchText, thesaurus: Thesaurus, learnt: NumberedProfiles | None = None) -> None:
+    def __init__(
+        self,
+        text: BatchText,
+        thesaurus: Thesaurus,
+        learnt: NumberedProfiles | None = None,
+        extra: Callable[[Labels], CandidateSource] | None = None,
+    ) -> None:
+        """`extra` makes one more source."""
         self.text, self.thesaurus = text, thesaurus
-        self.labels = Labels(text, thesaurus)
-        self.keywords = Keywords(self.labels)
-        self._sources: list[CandidateSource] = [
-            self.labels,
-            self.keywords,
-            Hierarchy(self.labels),
-            LabelWords(self.labels),
-        ]
+        self.labels = labels = Labels(text, thesaurus)
+        self.keywords = Keywords(labels)
+        self.extra = extra(labels) if extra else None
+        self._sources: list[CandidateSource] = [labels, self.keywords, Hierarchy(labels), LabelWords(labels)]
+        if self.extra:
+            self._sources.append(self.extra)
         if learnt:
             self._sources.append(AssociatedWords(text, learnt))
-        if thesaurus.vectors is not None:
-            self._sources.append(NearestLabels(text, thesaurus.vectors))
+        if is_semantic(thesaurus, text.language):
+            self._sources.append(NearestLabels(text, thesaurus))
         self.pool = Pool({kind: own for source in self._sources for kind, own in source.proposals().items()})
         self.shortlist = self._shortlist()
 
@@ -71,7 +78,10 @@ class BatchCandidates:
         # A document's mentioned and implied concepts are ranked apart.
         places = ranks(2 * pool.documents + is_mentioned, np.where(is_mentioned, prominence, priority * is_implied))
         room = np.minimum(_FEWEST_IMPLIED + self.text.lengths // 4, _MOST_IMPLIED).take(pool.documents)
-        rows = np.where(is_mentioned, places < _MOST_MENTIONED, is_implied & (places < room)).nonzero()[0]
+        is_chosen = np.where(is_mentioned, places < _MOST_MENTIONED, is_implied & (places < room))
+        for source in self._sources:
+            is_chosen |= source.required(pool)
+        rows = is_chosen.nonzero()[0]
 
         mentioned_rows = np.full(len(pool), -1)
         mentioned_rows[pool.rows_of["mentioned"]] = np.arange(len(self.labels.mentioned))

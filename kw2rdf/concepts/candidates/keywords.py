@@ -22,7 +22,7 @@ class Keywords(CandidateSource):
         rows, size = mentioned.rows.take(listed), len(mentioned)
         firsts = mentions.firsts.take(listed)
         keywords = text.keyword_ids.take(firsts - text.text_end)
-        is_whole = text.is_whole_keyword(firsts, mentions.lasts.take(listed))
+        is_whole = text.is_whole_keyword(firsts, mentions.lasts.take(listed)) & ~mentions.is_part.take(listed)
         by_author = text.by_author.take(keywords)
         scores = np.sqrt(text.keyword_scores.take(keywords)) * ~by_author
         columns = {
@@ -37,6 +37,7 @@ class Keywords(CandidateSource):
         """For each pair, the score of an inferred keyword that names the concept, or 0."""
         text, mentions = self._text, self._labels.mentions
         naming = text.is_inferred.take(mentions.firsts) & text.is_whole_keyword(mentions.firsts, mentions.lasts)
+        naming &= ~mentions.is_part
         if not naming.any():
             return np.zeros(len(documents))
         scores = text.keyword_scores[text.keyword_ids[mentions.firsts[naming] - text.text_end]]
@@ -46,7 +47,7 @@ class Keywords(CandidateSource):
     def links(self) -> tuple[Indices, Indices]:
         """Each (n_keywords,): the concept that a keyword names, and the one that its head names. -1 for none."""
         text, mentions = self._text, self._labels.all_mentions
-        mentions = mentions.only((mentions.firsts >= text.text_end) & mentions.is_exact & ~mentions.is_nested)
+        mentions = mentions.only((mentions.firsts >= text.text_end) & mentions.is_label & ~mentions.is_nested)
         firsts = mentions.firsts - text.text_end  # among the keywords' tokens
         keywords = text.keyword_ids.take(firsts)
         is_whole = text.is_whole_keyword(mentions.firsts, mentions.lasts)

@@ -24,7 +24,8 @@ class Labels(CandidateSource):
 
     def __init__(self, text: BatchText, thesaurus: Thesaurus) -> None:
         self.text, self.thesaurus = text, thesaurus
-        self.word_positions, self.words = text.occurrences(thesaurus.index.words)
+        self.index = thesaurus.index(text.language)
+        self.word_positions, self.words = text.occurrences(self.index.words)
         self.all_mentions, wrong_senses = find_mentions(text, thesaurus, self.words)  # also those in weak keywords
         self.mentions = self.all_mentions.only(~text.is_weak.take(self.all_mentions.firsts))
         self._wrong_senses = wrong_senses.only(~text.is_weak.take(wrong_senses.firsts))
@@ -41,7 +42,7 @@ class Labels(CandidateSource):
         in_text = mentions.firsts < text.text_end
         zones = np.where(in_text & ~mentions.is_doubtful, text.batch.token_zones.take(mentions.firsts, mode="clip"), -1)
         emphasis = mentioned.sums(self._emphasis(text.offsets.take(mentions.firsts) * (in_text & (zones != TITLE))))
-        kinds = self.thesaurus.index.kinds.take(mentions.patterns)
+        kinds = self.index.kinds.take(mentions.patterns)
         counts = mentioned.sums()
         columns: Columns = {
             "emphasis": np.sqrt(shares(mentioned.documents, emphasis, text.size)),
@@ -51,7 +52,7 @@ class Labels(CandidateSource):
             "body_count": np.log1p(mentioned.sums(zones == BODY)),
             "conclusion_count": np.log1p(mentioned.sums(zones == CONCLUSION)),
             "preferred_share": mentioned.sums(kinds == LabelKind.PREFERRED.value) / counts,
-            "nested_share": mentioned.sums(mentions.is_nested) / counts,
+            "nested_share": mentioned.sums(mentions.is_nested | mentions.is_part) / counts,
             "is_phrase": mentioned.sums(mentions.lasts > mentions.firsts) > 0,
         }
         return self.shortlisted(columns, shortlist)
@@ -89,12 +90,17 @@ class Labels(CandidateSource):
         is_lone = self.mentioned.sums((mentions.lasts > mentions.firsts) | is_acronym) == 0
         return at_rows(is_lone, self.mentioned.find(documents, concepts)) > 0
 
+    def is_foreign(self, documents: Indices, concepts: Indices) -> Flags:
+        """Which pairs are mentioned only by a label in another language."""
+        is_foreign = self.mentioned.sums(~self.index.is_foreign.take(self.mentions.patterns)) == 0
+        return at_rows(is_foreign, self.mentioned.find(documents, concepts)) > 0
+
     def _weights(self) -> Floats:
         """How many plain mentions each one is worth. Titles and authors' keywords count for more in a longer text."""
         text, mentions = self.text, self.mentions
         is_stressed = (mentions.firsts >= text.text_end) | text.is_title.take(mentions.firsts)
         weights = np.where(is_stressed, np.maximum(np.sqrt(text.lengths) / 6, 1).take(mentions.documents), 1.0)
-        weights[mentions.is_nested] *= 0.5
+        weights[mentions.is_nested | mentions.is_part] *= 0.5
         weights[mentions.is_doubtful | mentions.is_loose] *= 0.25
         weights[text.in_model_keyword.take(mentions.firsts)] = 0
         return weights
@@ -105,6 +111,7 @@ class Labels(CandidateSource):
         weights: Floats = 1 + 10 * np.sqrt(text.lengths).take(mentions.documents) / (5 + offsets)
         weights[mentions.lasts > mentions.firsts] *= 3
         weights[mentions.is_nested | mentions.is_doubtful | mentions.is_loose] *= 0.1
+        weights[mentions.is_part] *= 0.25
         weights[text.in_model_keyword.take(mentions.firsts)] = 0
         return weights
 
@@ -113,7 +120,7 @@ class LabelWords(CandidateSource):
     """Labels whose words all occur in one sentence of the title, abstract or keywords, though not together."""
 
     def __init__(self, labels: Labels) -> None:
-        self._labels, self._text, self._index = labels, labels.text, labels.thesaurus.index
+        self._labels, self._text, self._index = labels, labels.text, labels.index
 
     def proposals(self) -> dict[str, Proposals]:
         index, text, found = self._index, self._text, self._labels.words

@@ -6,17 +6,24 @@ import numpy as np
 
 from kw2rdf.concepts.candidates.source import CandidateSource, Columns, Pool, Proposals, Shortlisted, Spans
 from kw2rdf.concepts.text import BatchText
+from kw2rdf.language import ENGLISH
 from kw2rdf.learners.kernel import Floats
 from kw2rdf.support.keys import ranks
-from kw2rdf.vocabulary.semantic import Vectors, text_vector
+from kw2rdf.vocabulary.semantic import text_vector
+from kw2rdf.vocabulary.thesaurus import Thesaurus
 
 _NEAREST = 10
 _CHARACTERS = 1500  # about as much as the model reads
 
 
+def is_semantic(thesaurus: Thesaurus, language: str) -> bool:
+    """Whether texts in this language are compared with the thesaurus by meaning."""
+    return thesaurus.vectors is not None and language == ENGLISH
+
+
 class NearestLabels(CandidateSource):
-    def __init__(self, text: BatchText, label_vectors: Vectors) -> None:
-        self._text, self._labels = text, label_vectors
+    def __init__(self, text: BatchText, thesaurus: Thesaurus) -> None:
+        self._text, self._labels = text, np.asarray(thesaurus.vectors)
         openings = [
             [own.text for own in keywords if own.source == "author"] + [own.text[:_CHARACTERS] for own in passages[:3]]
             for keywords, passages in zip(text.keywords, text.batch.passages, strict=True)

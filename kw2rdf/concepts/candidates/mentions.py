@@ -7,17 +7,30 @@ from numpy.typing import NDArray
 
 from kw2rdf.concepts.pairs import Flags, Pairs, at_rows, maxima, totals
 from kw2rdf.concepts.text import BatchText
-from kw2rdf.language.tokens import ACRONYM, CAPITAL, JOINED, LETTER, STOP, has_any, tokenize
+from kw2rdf.language.tokens import (
+    ACRONYM,
+    CAPITAL,
+    JOINED,
+    LETTER,
+    NUMBER,
+    PUNCTUATION,
+    SENTENCE_END,
+    STOP,
+    has_any,
+    tokenize,
+)
 from kw2rdf.support.keys import Indices, positions_in, ranges, run_starts
 from kw2rdf.support.links import Links, expand
 from kw2rdf.vocabulary.listing import LabelKind
+from kw2rdf.vocabulary.matching.word_parts import SHORTEST_WORD
 from kw2rdf.vocabulary.thesaurus import Thesaurus
 
 # The senses of a homonym compete by their clues, in the units of `LabelIndex.word_weights`.
 _KIND_BONUS = np.array([0.7, 0.5, 0.4, 0.3])  # by `LabelKind`
 _ENOUGH_CONTEXT = 0.55  # for a word that lacks its qualifier: one clue that at most three concepts share
 _TOKENS_A_CLUE = 1000  # a long text has almost every word once, so a clue counts in full only if it is this frequent
-_EXACT_BONUS = 1000.0  # the label's very words beat any sense that shares only their stems
+_CLOSENESS_BONUS = 1000.0  # more than any clues
+_SHORTEST_LOAN_WORD = 6
 _GENERATIONS = 3  # how far above a label a nested one may be
 _PARTICLES = np.sort(tokenize(["down in off on out over up"]).forms[1:-1])
 
@@ -30,7 +43,9 @@ class LabelMentions(NamedTuple):
     documents: Indices
     concepts: Indices
     patterns: Indices
-    is_exact: Flags
+    is_exact: Flags  # the label's very words, but for case and an English plural
+    is_label: Flags  # those words, perhaps inflected, in the text's own language or as a name
+    is_part: Flags  # of a compound, or a word that only resembles a label in another language
     is_loose: Flags  # the label is only a broader or related term
     is_nested: Flags  # in a longer mention
     is_doubtful: Flags  # it counts only beside a mention of a neighbouring concept
@@ -57,12 +72,15 @@ def find_mentions(text: BatchText, thesaurus: Thesaurus, words: Pairs) -> tuple[
     mentions = _unnest(mentions, thesaurus)
     fits, is_homonym = _fitting_senses(mentions, text, thesaurus, words)
     mentions = mentions._replace(is_contextual=mentions.is_contextual | is_homonym)
-    return _confirmed(mentions.only(fits), text, thesaurus), mentions.only(~fits & mentions.is_exact)
+    confirmed = _confirmed(mentions.only(fits), text, thesaurus)
+    return _with_word_parts(confirmed, text, thesaurus), mentions.only(~fits & mentions.is_exact)
 
 
 def _matches(text: BatchText, thesaurus: Thesaurus) -> LabelMentions:
-    index = thesaurus.index
-    firsts, lasts, patterns, is_exact = index.match(text.stems, text.forms)
+    index = thesaurus.index(text.language)
+    matches = index.match(text.stems, text.forms)
+    firsts, lasts, patterns, is_exact = matches
+    is_label = index.is_inflected(matches, *text.bounds) if text.batch.analyser.longest_ending else is_exact
     is_word = firsts == lasts
     mentions = LabelMentions(
         firsts,
@@ -71,17 +89,49 @@ def _matches(text: BatchText, thesaurus: Thesaurus) -> LabelMentions:
         index.concepts.take(patterns),
         patterns,
         is_exact,
+        is_label,
+        is_part=np.zeros(len(firsts), np.bool_),
         is_loose=index.kinds.take(patterns) == LabelKind.LOOSE.value,
         is_nested=np.zeros(len(firsts), np.bool_),
         # One word with the stem of a label is often another word: "organization" and "organs".
-        is_doubtful=is_word & ~is_exact,
+        is_doubtful=is_word & ~is_label,
         is_contextual=index.needs_context.take(patterns),
     )
     is_valid = ~(is_word & (text.has(firsts, STOP) | _has_particle(text, lasts)))
+    if len(foreign := (is_word & index.is_foreign.take(patterns)).nonzero()[0]):
+        is_valid[foreign] &= is_label.take(foreign) & _is_international(text, firsts.take(foreign))
     if len(strict := index.needs_capitals.take(patterns).nonzero()[0]):
         is_valid[strict] = is_exact.take(strict) & _is_in_capitals(text, firsts.take(strict))
     valid = is_valid.nonzero()[0]
     return mentions.only(valid.take(firsts.take(valid).argsort(kind="stable")))
+
+
+def _is_international(text: BatchText, positions: Indices) -> Flags:
+    """Which words are names, or too long to be another language's word by chance, as "Gift" and "pain" are."""
+    starts, ends = (bounds.take(positions) for bounds in text.bounds)
+    is_name = text.has(positions, CAPITAL) & ~text.has(positions - 1, SENTENCE_END) & ~text.is_title.take(positions)
+    is_name &= not text.batch.analyser.capitalises_nouns
+    is_international: Flags = is_name | text.has(positions, ACRONYM) | (ends - starts >= _SHORTEST_LOAN_WORD)
+    return is_international
+
+
+def _with_word_parts(mentions: LabelMentions, text: BatchText, thesaurus: Thesaurus) -> LabelMentions:
+    """Add the labels within compounds, and the cognates, among the words that no mention covers."""
+    index = thesaurus.index(text.language)
+    if not index.word_parts:
+        return mentions
+    starts, ends = text.bounds
+    is_open = (ends - starts >= SHORTEST_WORD) & ~has_any(text.flags, STOP | PUNCTUATION | NUMBER) & ~text.is_inferred
+    is_open[ranges(mentions.firsts, mentions.lasts - mentions.firsts + 1)] = False
+    positions = is_open.nonzero()[0]
+    found = np.array(list(map(index.word_parts.find, text.words(positions))), np.intp).reshape(-1, 2)
+    rows, sides = (found >= 0).nonzero()
+    positions, patterns, no = positions.take(rows), found[rows, sides], np.zeros(len(rows), np.bool_)
+    concepts = index.concepts.take(patterns)
+    parts = LabelMentions(
+        positions, positions, text.documents.take(positions), concepts, patterns, no, no, ~no, no, no, no, no
+    )
+    return mentions.joined(parts)
 
 
 def _has_particle(text: BatchText, positions: Indices) -> Flags:
@@ -120,7 +170,9 @@ def _follow_definitions(mentions: LabelMentions, text: BatchText, thesaurus: The
     meaning_at = np.full(len(text.stems), -1)
     meaning_at[uses] = meanings
     meaning = np.where(mentions.firsts == mentions.lasts, meaning_at.take(mentions.firsts), -1)
-    is_unchecked = (senses.counts.take(meaning) == 0) & ~thesaurus.index.has_phrase.take(mentions.concepts)
+    is_unchecked = (senses.counts.take(meaning) == 0) & ~thesaurus.index(text.language).has_phrase.take(
+        mentions.concepts
+    )
     has_neighbours = thesaurus.broader.degrees(mentions.concepts) > 0
     kept = mentions._replace(is_doubtful=mentions.is_doubtful | ((meaning >= 0) & has_neighbours))
     return kept.only((meaning < 0) | is_unchecked).joined(added)
@@ -179,7 +231,7 @@ def _fitting_senses(
     mentions: LabelMentions, text: BatchText, thesaurus: Thesaurus, words: Pairs
 ) -> tuple[Flags, Flags]:
     """Which mentions are the sense that the document fits best (none, on a tie), and which had an exact rival."""
-    index = thesaurus.index
+    index = thesaurus.index(text.language)
     spans = Pairs(mentions.firsts, mentions.lasts - mentions.firsts)
     needs_context = index.needs_context.take(mentions.patterns)
     fits = (spans.sums().take(spans.rows) == 1) & ~needs_context
@@ -195,7 +247,9 @@ def _fitting_senses(
     presence = np.minimum(counts * _TOKENS_A_CLUE / text.lengths.take(documents), 1)
     context = totals(at, presence * index.clue_weights.take(clues), len(senses)).take(senses.rows)
     kind_bonus = np.where(needs_context, 0, _KIND_BONUS.take(index.kinds.take(rivals.patterns)))
-    merit = (1 + context + kind_bonus + _EXACT_BONUS * rivals.is_exact).round(4)
+    # A label in the text's language beats one in another; its very words beat an inflection, and that a shared stem.
+    closeness = 2 * rivals.is_label * (2 - index.is_foreign.take(rivals.patterns)) + rivals.is_exact
+    merit = (1 + context + kind_bonus + _CLOSENESS_BONUS * closeness).round(4)
     is_best = merit == maxima(span_rows, merit, len(spans)).take(span_rows)
 
     # Several patterns of one concept may share the lead. The first of them stands for it.

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from kw2rdf.concepts.pairs import Pairs, totals
+from kw2rdf.concepts.pairs import Flags, Pairs, totals
 from kw2rdf.learners.kernel import Floats
 from kw2rdf.support.keys import Indices
 
@@ -51,6 +51,10 @@ class CandidateSource:
     def proposals(self) -> dict[str, Proposals]:
         """By kind of support."""
         return {}
+
+    def required(self, pool: Pool) -> Flags | bool:
+        """(n_pairs,): which pairs are shortlisted however little room there is."""
+        return False
 
     def priority(self, pool: Pool) -> Floats | float:
         """(n_pairs,): a rough score. The sum over all sources decides which unmentioned concepts are shortlisted."""

@@ -14,6 +14,7 @@ from kw2rdf.concepts.candidates.source import Columns
 from kw2rdf.concepts.pairs import Flags
 from kw2rdf.concepts.text import BatchText
 from kw2rdf.errors import ModelError
+from kw2rdf.language import ENGLISH
 from kw2rdf.learners.calibration import Calibrator
 from kw2rdf.learners.kernel import LSSVM, Floats
 from kw2rdf.learners.nystrom import NystromSolver, choose_landmarks
@@ -128,6 +129,7 @@ class ConceptModel:
     rankers: Mapping[str, ConceptRanker]
     associations: WordProfiles | None = None
     scope: Scope | None = None
+    language: str = ""  # of the texts that it serves; empty for all
 
     def state(self) -> State:
         parts = {extent: ranker.state() for extent, ranker in self.rankers.items()}
@@ -158,4 +160,6 @@ def shipped_path(*, semantic: bool) -> Path:
 def shipped(*, semantic: bool) -> list[ConceptModel]:
     """The built-in models: those of particular vocabularies, and last the general one."""
     models = map(ConceptModel.from_state, load_archive(shipped_path(semantic=semantic), KIND, FORMAT).values())
-    return sorted(models, key=lambda model: model.scope is None)
+    return sorted(
+        (replace(model, language=ENGLISH if model.scope else "") for model in models), key=lambda model: not model.scope
+    )

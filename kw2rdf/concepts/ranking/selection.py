@@ -8,6 +8,7 @@ import numpy as np
 from kw2rdf.concepts.candidates.associations import NumberedProfiles
 from kw2rdf.concepts.candidates.gathering import BatchCandidates
 from kw2rdf.concepts.candidates.hierarchy import mentioned_children
+from kw2rdf.concepts.candidates.meaning import is_semantic
 from kw2rdf.concepts.pairs import Flags, Pairs, at_rows
 from kw2rdf.concepts.ranking.ranker import EXTENTS, ConceptModel, ConceptRanker, Scope, extents_of
 from kw2rdf.concepts.ranking.views import summary
@@ -19,6 +20,7 @@ from kw2rdf.support.keys import Indices
 from kw2rdf.vocabulary.thesaurus import Thesaurus
 
 _ABSTRACT, _FULL_TEXT = EXTENTS.index("abstract"), EXTENTS.index("fulltext")
+_FOREIGN_SHARE = 0.5  # a label in another language may be a false friend
 _SUMMARY_SHARE = 0.6  # over half, so that a concept which only training knows of can still be likely
 
 
@@ -32,17 +34,17 @@ class Scored(NamedTuple):
 
 
 class Selector:
-    """A thesaurus with its rankers: those of the first model that knows it, and else those of the last."""
+    """A thesaurus with its rankers for one language: those of the first model that knows it, else of the last."""
 
-    def __init__(self, thesaurus: Thesaurus, models: Sequence[ConceptModel]) -> None:
+    def __init__(self, thesaurus: Thesaurus, language: str, models: Sequence[ConceptModel]) -> None:
         self.thesaurus = thesaurus
         self._learnt: NumberedProfiles | None = None
         own: dict[str, ConceptRanker] = {}
-        for model in models:
+        for model in (model for model in models if model.language in (language, "")):
             if model.associations and (learnt := NumberedProfiles(model.associations, thesaurus)).knows_any:
                 self._learnt, own = learnt, dict(model.rankers)
                 learnt_meaning = any("similarity" in ranker.names for ranker in own.values())
-                if learnt_meaning != (thesaurus.vectors is not None):
+                if learnt_meaning != is_semantic(thesaurus, language):
                     manner = "with" if learnt_meaning else "without"
                     raise UsageError(f"the model learnt {thesaurus.name} {manner} `semantic`; use it {manner} it too")
                 break
@@ -85,7 +87,10 @@ class Selector:
             scores = self._with_summaries(scores, candidates, extents == _FULL_TEXT)
         # A concept is at least as likely as an inferred keyword that names it, whatever the text lacks.
         floors = candidates.keywords.inferred_scores(scores.documents, scores.concepts)
-        return Scored(scores.documents, scores.concepts, np.maximum(scores.probabilities, floors).round(3))
+        probabilities = np.maximum(scores.probabilities, floors)
+        if candidates.labels.index.has_foreign:
+            probabilities[candidates.labels.is_foreign(scores.documents, scores.concepts)] *= _FOREIGN_SHARE
+        return Scored(scores.documents, scores.concepts, probabilities.round(3))
 
     def _with_summaries(self, scores: Scored, candidates: BatchCandidates, is_long: Flags) -> Scored:
         """For each long document, a mean of its scores and of those that its summary gets."""

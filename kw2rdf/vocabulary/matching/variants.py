@@ -10,6 +10,7 @@ _BRACKETED = re.compile(r"(?P<before>.*?\S) +\((?P<inside>[^()]+)\)(?P<after>(?:
 _INVERTED = re.compile(r"(?P<head>[^,]+), +(?P<modifier>(?!.*\b(?:and|or)\b)[^,&]+)")
 _OF = re.compile(r"(?P<head>[\w-]+) of (?P<modifier>(?!the |an? )[\w-]+(?: [\w-]+)?)", re.IGNORECASE)
 _INNER_MARKS = re.compile(r"[,/()]")
+_NUMBER = re.compile(r"\d+(?:\.\d+)?")
 _LONGEST_ACRONYM = 6
 
 
@@ -17,17 +18,21 @@ class Variant(NamedTuple):
     text: str
     lacks_qualifier: bool
     needs_context: bool  # one word that lacks it is too vague
-    needs_capitals: bool  # "IT" is not "it"
+    needs_capitals: bool  # or to be a whole keyword: "IT" is not "it", and "02" is not "Table 02"
 
 
-def variants(label: str, analyser: Analyser) -> Iterator[Variant]:
+def variants(label: str, analyser: Analyser) -> list[Variant]:
     """The label itself, and then its other word orders and spellings. Some may be the same."""
+    found = []
     for text, lacks_qualifier in _word_orders(label):
         is_one_word = " " not in text and "-" not in text
         lowered = text.lower()
-        needs_capitals = is_one_word and (_is_acronym(text) or len(text) == 1 or lowered in analyser.stop_words)
+        is_number = lowered == text.upper() and _NUMBER.fullmatch(text) is not None
+        is_vague = is_number or len(text) == 1 or lowered in analyser.stop_words
+        needs_capitals = is_one_word and (is_vague or _is_acronym(text))
         for spelling in [text] if needs_capitals else [text, *sorted(analyser.spellings(lowered) - {lowered})]:
-            yield Variant(spelling, lacks_qualifier, lacks_qualifier and is_one_word, needs_capitals)
+            found.append(Variant(spelling, lacks_qualifier, lacks_qualifier and is_one_word, needs_capitals))
+    return found
 
 
 def _is_acronym(word: str) -> bool:

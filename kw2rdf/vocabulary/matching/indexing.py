@@ -1,8 +1,7 @@
 """Building the arrays of a `LabelIndex`."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from itertools import islice
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,47 +9,67 @@ from numpy.typing import NDArray
 from kw2rdf.language import analyser_for
 from kw2rdf.language.tokens import PUNCTUATION, STOP, tokenize
 from kw2rdf.support.archive import State
-from kw2rdf.support.keys import extend, phrase_keys, ranges, run_starts
+from kw2rdf.support.keys import Indices, extend, group, phrase_keys, ranges, run_starts
 from kw2rdf.support.links import Links
-from kw2rdf.vocabulary.listing import Label, LabelKind
-from kw2rdf.vocabulary.variants import variants
+from kw2rdf.vocabulary.labels import LabelRows, LabelTable
+from kw2rdf.vocabulary.listing import LabelKind
+from kw2rdf.vocabulary.matching.variants import variants
+from kw2rdf.vocabulary.matching.word_parts import index_words
+from kw2rdf.vocabulary.strings import Arrays
 
-_Arrays = dict[str, NDArray[Any]]
-
-_CONCEPTS_AT_A_TIME = 20_000
+_LABELS_AT_A_TIME = 40_000
+_LONGEST_LABEL = 500  # in characters
 _LONGEST_PATTERN = 16  # in tokens; no text repeats a longer label word for word
 _MOST_NEIGHBOURS = 30
+# These two bound the work for each word of a text, whatever the vocabulary.
+_MOST_SENSES = 100  # of one pattern
+_MOST_PHRASES = 300  # with the same rarest word
 
 
-def index_labels(labels: Sequence[Sequence[Label]], broader: Links, related: Links, language: str) -> State:
-    """Index each concept's labels, of which the first is its preferred one."""
+def index_labels(
+    labels: LabelTable, is_subject: NDArray[np.bool_], broader: Links, related: Links, language: str
+) -> State:
+    chosen = labels.rows_for(language)
+    preferred = labels.texts.take(chosen.rows[run_starts(chosen.concepts)])
     # Where most labels are in capitals, that says nothing about acronyms.
-    all_capitals = sum(own[0].text.isupper() and len(own[0].text) > 6 for own in labels if own) > len(labels) / 3
+    all_capitals = sum(text.isupper() and len(text) > 6 for text in preferred) > len(preferred) / 3
+    kept = np.flatnonzero(is_subject[chosen.concepts])
     blocks = [
-        _block(labels[first : first + _CONCEPTS_AT_A_TIME], first, language, all_capitals=all_capitals)
-        for first in range(0, len(labels), _CONCEPTS_AT_A_TIME)
+        _block(labels, LabelRows._make(column[rows] for column in chosen), language, all_capitals=all_capitals)
+        for rows in np.array_split(kept, len(kept) // _LABELS_AT_A_TIME + 1)
     ]
     table = {name: np.concatenate([block.pop(name) for block in blocks]) for name in list(blocks[0])}
-    words = _words(table, len(labels))
-    return State(arrays=_trie(table) | words | _clues(table, words, broader, related))
+    for among in (table["needs_context"], table["keys"] != 0):
+        senses = group(table["keys"][among])[1]
+        is_crowded = (
+            Links.from_pairs(senses, table["concepts"][among].astype(np.intp), len(senses)).counts > _MOST_SENSES
+        )
+        table["keys"][np.flatnonzero(among)[is_crowded[senses]]] = 0
+    words, order = _words(table, len(is_subject)), _pattern_order(table)
+    arrays = _trie(table, order) | words | _clues(table, words, broader, related)
+    arrays |= _single_words(table, order, labels, language)
+    return State({"has_unmatched_labels": bool((table["keys"] == 0).any())}, arrays)
 
 
-def _block(labels: Sequence[Sequence[Label]], first: int, language: str, *, all_capitals: bool) -> _Arrays:
-    """Columns of the patterns, and of their words, for the concepts from number `first` on."""
+def _block(labels: LabelTable, chosen: LabelRows, language: str, *, all_capitals: bool) -> Arrays:
+    """Columns of shape (n_patterns,) for these labels, then `prefixes` of the patterns and their `word_stems`."""
     analyser = analyser_for(language)
-    rows = [
-        (concept, max(label.kind, LabelKind.HIDDEN) if variant.lacks_qualifier else label.kind, order, variant)
-        for concept, own in enumerate(labels, first)
-        for label in own
-        for order, variant in enumerate(variants(label.text.lower() if all_capitals else label.text, analyser))
-    ]
-    tokens = tokenize([variant.text for *_, variant in rows], language)
-    block: _Arrays = {
-        "concepts": np.array([concept for concept, *_ in rows], np.int32),
-        "kinds": np.array([kind for _, kind, *_ in rows], np.int8),
-        "is_label": np.array([order == 0 for _, _, order, _ in rows], np.bool_),  # and not a variant of it
-        "needs_capitals": np.array([variant.needs_capitals for *_, variant in rows], np.bool_),
-        "needs_context": np.array([variant.needs_context for *_, variant in rows], np.bool_),
+    texts = [text[:_LONGEST_LABEL] for text in labels.texts.take(chosen.rows)]
+    found = [variants(text.lower() if all_capitals else text, analyser) for text in texts]
+    rows = [variant for own in found for variant in own]
+    at = np.arange(len(found)).repeat([len(own) for own in found])
+    tokens = tokenize([variant.text for variant in rows], language)
+    kinds = labels.kinds[chosen.rows[at]]
+    lacks_qualifier = np.array([variant.lacks_qualifier for variant in rows], np.bool_)
+    block: Arrays = {
+        "label_rows": chosen.rows[at].astype(np.int32),
+        "concepts": chosen.concepts[at].astype(np.int32),
+        "kinds": np.where(lacks_qualifier, np.maximum(kinds, LabelKind.HIDDEN), kinds).astype(np.int8),
+        "is_foreign": chosen.is_foreign[at],
+        "is_label": np.diff(at, prepend=-1) > 0,  # and not a variant of it
+        "needs_capitals": np.array([variant.needs_capitals for variant in rows], np.bool_),
+        "needs_context": np.array([variant.needs_context for variant in rows], np.bool_),
+        "lengths": np.array([len(variant.text) for variant in rows], np.int16),
     }
     # A pattern runs from its first word to its last, with any punctuation between them.
     words = np.flatnonzero(~tokens.has(PUNCTUATION))
@@ -62,6 +81,7 @@ def _block(labels: Sequence[Sequence[Label]], first: int, language: str, *, all_
     block["keys"], block["forms"] = (phrase_keys(keys, starts, lengths) for keys in (tokens.stems, tokens.forms))
     shorter = ranges(np.ones_like(lengths), counts := np.maximum(lengths - 1, 0))
     block["prefixes"] = np.unique(phrase_keys(tokens.stems, starts.repeat(counts), shorter))
+    block["is_word"] = lengths == 1
 
     content = ~tokens.has(PUNCTUATION | STOP)
     block["word_stems"] = tokens.stems[content]
@@ -69,23 +89,38 @@ def _block(labels: Sequence[Sequence[Label]], first: int, language: str, *, all_
     return block
 
 
-def _trie(table: _Arrays) -> _Arrays:
+def _pattern_order(table: Arrays) -> Indices:
     """Patterns are ordered by key and concept, the surest first, and repeats are dropped."""
     order = np.lexsort([table[name] for name in ("kinds", "needs_context", "needs_capitals", "concepts", "keys")])
     order = order[table["keys"][order] != 0]
     identities = extend(table["forms"][order], table["concepts"][order].astype(np.uint64))
-    order = order[np.sort(np.unique(identities, return_index=True)[1])]
+    distinct: Indices = order[np.sort(np.unique(identities, return_index=True)[1])]
+    return distinct
+
+
+def _trie(table: Arrays, order: Indices) -> Arrays:
+    columns = ("forms", "concepts", "kinds", "needs_capitals", "needs_context", "is_foreign", "lengths")
     keys = table["keys"][order]
     nodes = np.union1d(keys, table["prefixes"])
     return {
         "nodes": nodes,
         "node_patterns": np.append(keys.searchsorted(nodes), len(keys)).astype(np.int32),
         "continues": np.isin(nodes, table["prefixes"]),
-        **{name: table[name][order] for name in ("forms", "concepts", "kinds", "needs_capitals", "needs_context")},
+        **{name: table[name][order] for name in columns},
     }
 
 
-def _words(table: _Arrays, size: int) -> _Arrays:
+def _single_words(table: Arrays, order: Indices, labels: LabelTable, language: str) -> Arrays:
+    """The labels of one plain word, the preferred ones first, for finding as cognates and in compounds."""
+    analyser = analyser_for(language)
+    is_plain = table["is_word"] & table["is_label"] & ~table["needs_capitals"] & (table["kinds"] < LabelKind.LOOSE)
+    patterns = np.flatnonzero((is_plain & (table["is_foreign"] | bool(analyser.compound_links)))[order])
+    patterns = patterns[table["kinds"][order[patterns]].argsort(kind="stable")]
+    words = labels.texts.take(table["label_rows"][order[patterns]])
+    return index_words(words, patterns.tolist(), table["is_foreign"][order[patterns]].tolist(), analyser)
+
+
+def _words(table: Arrays, size: int) -> Arrays:
     """Which words the labels have, and how telling each is. Adds the column `words` to the table."""
     stems, table["words"] = np.unique(table["word_stems"], return_inverse=True)
     patterns = np.arange(len(table["concepts"])).repeat(table["word_counts"])
@@ -94,22 +129,23 @@ def _words(table: _Arrays, size: int) -> _Arrays:
 
     is_preferred = (table["is_label"] & (table["kinds"] == LabelKind.PREFERRED))[patterns]
     distinct_words = Links.from_pairs(patterns, table["words"], len(table["concepts"])).counts
-    is_phrase = table["is_label"] & (table["kinds"] < LabelKind.LOOSE) & (distinct_words > 1)
+    is_phrase = table["is_label"] & (table["kinds"] < LabelKind.LOOSE) & (distinct_words > 1) & ~table["is_foreign"]
     chosen = is_phrase[patterns]
     phrase_words = Links.from_pairs(is_phrase.cumsum()[patterns[chosen]] - 1, table["words"][chosen], is_phrase.sum())
     by_rarity = phrase_words.targets[np.lexsort([uses[phrase_words.targets], phrase_words.sources])]
     rarest = by_rarity[phrase_words.starts[:-1]]
+    anchored = np.flatnonzero(np.bincount(rarest)[rarest] <= _MOST_PHRASES)
     return {
         "stems": stems,
         "word_weights": (uses**-0.5).astype(np.float32),
         "phrase_concepts": table["concepts"][is_phrase],
         **Links.from_pairs(concepts[is_preferred], table["words"][is_preferred], size).arrays("concept_words"),
         **Links(phrase_words.starts, by_rarity).arrays("phrase_words"),
-        **Links.from_pairs(rarest, np.arange(len(rarest)), len(stems)).arrays("anchored"),
+        **Links.from_pairs(rarest[anchored], anchored, len(stems)).arrays("anchored"),
     }
 
 
-def _clues(table: _Arrays, words: _Arrays, broader: Links, related: Links) -> _Arrays:
+def _clues(table: Arrays, words: Arrays, broader: Links, related: Links) -> Arrays:
     """For each concept with an ambiguous pattern: the words of its other labels, and of its neighbours'."""
     size = len(broader)
     order = np.lexsort([table["concepts"], table["keys"]])

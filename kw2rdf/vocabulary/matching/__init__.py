@@ -1,0 +1,1 @@
+"""Finding the labels of one language in a text."""
