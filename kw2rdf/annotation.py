@@ -18,6 +18,7 @@ class Evidence:
     end: int
     quote: str
     index: int | None = None  # which of `Document.sections`
+    translation: int | None = None  # which of `Document.translations` has that title or abstract
 
 
 class ConceptLabels(NamedTuple):
@@ -92,6 +93,7 @@ class Keyword:
     variants: tuple[str, ...] = ()  # other spellings in the paper, and an acronym that it defines
     concept: str = ""  # the vocabulary's concept that it names; without one it joins the local scheme
     narrows: tuple[Concept, ...] = ()  # else the concept that its label narrows, followed by that one's ancestors
+    language: str = ""  # a tag without region; the annotator gives every keyword one
 
 
 @dataclass(frozen=True, slots=True)
@@ -100,7 +102,7 @@ class Provenance:
 
     fingerprint: str  # a hash of the release, the model, the vocabularies and the settings
     method: str
-    model: str  # the model's fingerprint
+    model: str  # the fingerprint of each model
     schemes: tuple[str, ...]  # the vocabularies in the run, as in `Concept.scheme`
     settings: str  # as JSON
     base: str
@@ -114,7 +116,8 @@ class Annotation:
 
     document: Document
     iri: str
-    language: str  # of the keywords
+    language: str  # of its longest text, and of any keyword that names none
     keywords: tuple[Keyword, ...]
     concepts: tuple[Subject, ...]
     provenance: Provenance
+    readable: bool = True  # False if its text is in no language that has an analyser

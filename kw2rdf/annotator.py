@@ -1,12 +1,11 @@
 """The one call behind every front end: documents in, annotations out."""
 
 import hashlib
-import logging
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from copy import copy
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from functools import cache, partial
-from typing import Protocol
+from typing import Protocol, TypeVar
 
 import orjson
 
@@ -15,21 +14,23 @@ from kw2rdf.concepts import MOST_CONCEPTS, ConceptMapper
 from kw2rdf.document import Document, paper_iri
 from kw2rdf.errors import UsageError
 from kw2rdf.keywords.author import with_author_keywords
+from kw2rdf.keywords.cascade import Cascade
+from kw2rdf.keywords.method import Method
 from kw2rdf.keywords.model import Model
+from kw2rdf.language import LANGUAGES
 from kw2rdf.language.batch import Batch, batched
-from kw2rdf.language.detection import in_language
-from kw2rdf.language.normalize import primary_language
+from kw2rdf.language.versions import Version, versions
 from kw2rdf.namespaces import DEFAULT_BASE
 from kw2rdf.rdf.terms import is_iri
 from kw2rdf.version import VERSION
 from kw2rdf.vocabulary import Vocabulary
 
-logger = logging.getLogger(__name__)
-
 MOST_KEYWORDS = 10
-MOST_WARNINGS = 5
 # A wrong keyword that the text lacks misleads more than one that it has, so by default it must be this much likelier.
 INFERRED_MARGIN = 1.5
+
+Subjects = tuple[tuple[Keyword, ...], tuple[Subject, ...]]
+Item = TypeVar("Item", Keyword, Subject)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -72,30 +73,34 @@ class Corrector(Protocol):
 
 
 class Annotator:
-    """Selects keywords with a model and concepts from a vocabulary. The defaults are the built-in ones."""
+    """Selects keywords with a model and concepts from a vocabulary. The defaults are the built-in ones.
+
+    Of several models, the first that has a document's language serves it.
+    """
 
     def __init__(
         self,
-        model: Model | None = None,
+        model: Model | Sequence[Model] | None = None,
         vocabulary: Vocabulary | None = None,
         settings: Settings | None = None,
         corrector: Corrector | None = None,
     ) -> None:
-        self.model = model or Model.default()
+        self.models = (model,) if isinstance(model, Model) else tuple(model or [Model.default()])
+        self.model = self.models[0]
         self.vocabulary = Vocabulary.load("cso") if vocabulary is None else vocabulary
         self.settings = settings or Settings()
         self.corrector = corrector
         self.provenance = self._provenance()
-        self._mapper = ConceptMapper(
-            self.vocabulary, self.model, exclude=self.settings.exclude, exclude_branches=self.settings.exclude_branches
-        )
-        self._foreign_documents = 0
+        exclude, branches = self.settings.exclude, self.settings.exclude_branches
+        self._mappers = [
+            ConceptMapper(self.vocabulary, own, exclude=exclude, exclude_branches=branches) for own in self.models
+        ]
 
     def using(self, *, settings: Settings | None = None, corrector: Corrector | None = None) -> "Annotator":
         """This annotator with other settings or another corrector. It is quick to make."""
         settings, corrector = settings or self.settings, corrector or self.corrector
         if (settings.exclude, settings.exclude_branches) != (self.settings.exclude, self.settings.exclude_branches):
-            return Annotator(self.model, self.vocabulary, settings, corrector)
+            return Annotator(self.models, self.vocabulary, settings, corrector)
         other = copy(self)
         other.settings, other.corrector = settings, corrector
         other.provenance = other._provenance()
@@ -111,31 +116,51 @@ class Annotator:
 
     def annotate_batch(self, documents: Sequence[Document]) -> list[Annotation]:
         """Annotate documents together, which is much faster than one by one and gives the same results."""
-        if not documents:
-            return []
-        language = self.model.language
-        batch = Batch(documents, language)
-        readable = in_language(batch)
-        if not all(readable):
-            batch = Batch(
-                [d if ok else self._without_text(d) for d, ok in zip(documents, readable, strict=True)], language
-            )
-        mapped = self._concepts(batch, self._keywords(batch))
+        all_versions = list(map(versions, documents))
+        by_language: dict[str, list[Document]] = {}
+        for own in all_versions:
+            for version in own:
+                by_language.setdefault(version.language, []).append(version.document)
+        found = {language: iter(self._subjects(some, language)) for language, some in by_language.items()}
+        annotations = []
+        for document, own in zip(documents, all_versions, strict=True):
+            language = own[0].language
+            if len(own) == 1 and not own[0].translations:
+                keywords, concepts = next(found[language])
+            else:
+                keywords, concepts = self._merged(own, [next(found[version.language]) for version in own])
+            iri = paper_iri(document, self.settings.base)
+            readable = any(version.language in LANGUAGES and version.has_text for version in own) or not own[0].has_text
+            annotations.append(Annotation(document, iri, language, keywords, concepts, self.provenance, readable))
+        return annotations
+
+    def model_for(self, language: str) -> Model:
+        """The model that selects keywords in that language."""
+        return next((model for model in self.models if language in model.languages), Model.default())
+
+    def _subjects(self, documents: list[Document], language: str) -> list[Subjects]:
+        """For documents that are all in one language."""
+        model = self.model_for(language)
+        # Concepts come from the language's own model if it has learnt any, else from the first that has.
+        at = max(range(len(self.models)), key=lambda at: (bool(self.models[at].parts), self.models[at] is model))
+        keywords: list[list[Keyword]] = [[] for _ in documents]
+        if language in LANGUAGES:
+            batch = Batch(documents, model.analyser_tag(language))
+            keywords = self._keywords(batch, model.method_for(language))
+            if batch.language != language:  # an older model's analyser, which the vocabulary does not share
+                batch = Batch(documents, language)
+        else:  # without an analyser, only what a model has learnt from such texts makes sense of them
+            batch = Batch(documents if self.models[at].parts else list(map(_without_text, documents)), language)
+        if self.settings.author_keywords:
+            keywords = with_author_keywords(batch, keywords, self.settings.detail == "evidence")
         return [
-            Annotation(
-                document,
-                paper_iri(document, self.settings.base),
-                language if is_readable else _other_language(document, language),
-                self.choose_keywords(keywords),
-                tuple(concepts),
-                self.provenance,
-            )
-            for document, is_readable, (keywords, concepts) in zip(documents, readable, mapped, strict=True)
+            (self.choose_keywords([k if k.language else replace(k, language=language) for k in own]), tuple(concepts))
+            for own, concepts in self._concepts(batch, keywords, self._mappers[at])
         ]
 
-    def _keywords(self, batch: Batch) -> list[list[Keyword]]:
+    def _keywords(self, batch: Batch, method: Method) -> list[list[Keyword]]:
         """The keywords in the running. Weak ones are among them where they may be chosen, or be corrected."""
-        settings, method = self.settings, self.model.method
+        settings = self.settings
         evidence = settings.detail == "evidence"
         limit = max(MOST_KEYWORDS, settings.top or 0, self.corrector.candidates if self.corrector else 0)
         select = partial(method.select, limit=limit, evidence=evidence)
@@ -149,57 +174,66 @@ class Annotator:
                 again = select(Batch([batch.documents[at] for at in weak], batch.language), threshold=0)
                 for at, own in zip(weak, again, strict=True):
                     keywords[at] = own
-        return with_author_keywords(batch, keywords, evidence) if settings.author_keywords else keywords
+        return keywords
 
-    def _concepts(self, batch: Batch, keywords: list[list[Keyword]]) -> list[tuple[list[Keyword], list[Subject]]]:
+    def _concepts(
+        self, batch: Batch, keywords: list[list[Keyword]], mapper: ConceptMapper
+    ) -> list[tuple[list[Keyword], list[Subject]]]:
         top, threshold, evidence = self.settings.top, self.settings.threshold, self.settings.detail == "evidence"
         if not self.corrector:
-            return self._mapper.map(batch, keywords, top=top, threshold=threshold, evidence=evidence)
+            return mapper.map(batch, keywords, top=top, threshold=threshold, evidence=evidence)
         candidates = max(top or MOST_CONCEPTS, self.corrector.candidates)
-        mapped = self._mapper.map(batch, keywords, top=candidates, threshold=0, evidence=evidence)
+        mapped = mapper.map(batch, keywords, top=candidates, threshold=0, evidence=evidence)
         corrected = self.corrector.correct_concepts(
-            batch, [subjects for _, subjects in mapped], self._mapper.find, evidence=evidence
+            batch, [subjects for _, subjects in mapped], mapper.find, evidence=evidence
         )
         if threshold is None:
-            threshold = 0 if top else self._mapper.threshold
+            threshold = 0 if top else mapper.threshold
         return [
             (linked, [subject for subject in subjects[: top or MOST_CONCEPTS] if subject.score >= threshold])
             for (linked, _), subjects in zip(mapped, corrected, strict=True)
         ]
 
+    def _merged(self, own: Sequence[Version], found: Sequence[Subjects]) -> Subjects:
+        """The subjects of a record's versions together. A concept has the best score that any of them gave it."""
+        keywords: list[Keyword] = []
+        concepts: dict[str, Subject] = {}
+        for version, (own_keywords, own_concepts) in zip(own, found, strict=True):
+            keywords += [_placed(keyword, version) for keyword in own_keywords]
+            for subject in (_placed(subject, version) for subject in own_concepts):
+                first = concepts.setdefault(subject.iri, subject)  # its labels are in the main language, if possible
+                if first is not subject:
+                    evidence = first.evidence + subject.evidence
+                    concepts[subject.iri] = replace(first, score=max(first.score, subject.score), evidence=evidence)
+        keywords.sort(key=lambda keyword: (keyword.source != "author", -keyword.score))
+        best = sorted(concepts.values(), key=lambda subject: (-subject.score, subject.iri))
+        return tuple(keywords[: self.settings.top]), tuple(best[: self.settings.top or MOST_CONCEPTS])
+
     def choose_keywords(self, keywords: Sequence[Keyword]) -> tuple[Keyword, ...]:
-        """Those of a document's ranked keywords that the settings let through."""
+        """Those of a document's ranked keywords in one language that the settings let through."""
         top, threshold = self.settings.top, self.settings.threshold
         if top is None and len(keywords) > MOST_KEYWORDS:  # only `top` cuts the author's own list
             keywords = keywords[: max(MOST_KEYWORDS, sum(keyword.source == "author" for keyword in keywords))]
         if top or threshold is not None:
             return tuple([keyword for keyword in keywords[:top] if keyword.score >= (threshold or 0)])
-        bar = self.model.method.threshold
+        if all(keyword.source == "author" for keyword in keywords):
+            return tuple(keywords)
+        language = keywords[-1].language or self.model.language
+        bar = self.model_for(language).method_for(language).threshold
         chosen = [k for k in keywords if k.score >= (bar * INFERRED_MARGIN if k.source == "inferred" else bar)]
         # A paper's best phrase serves a catalogue better than none.
         return tuple(chosen or [keyword for keyword in keywords if keyword.source != "inferred"][:1])
 
-    def _without_text(self, document: Document) -> Document:
-        """What the model may see of a document in another language, where it would find only nonsense."""
-        self._foreign_documents += 1
-        if self._foreign_documents <= MOST_WARNINGS:
-            logger.warning(
-                "%s is not in the model's language (%s), so it gets only its author's keywords; "
-                "train a model for it with `language`%s",
-                document.source or document.id or repr(document.title[:60]),
-                self.model.language,
-                " (further such documents are not named)" if self._foreign_documents == MOST_WARNINGS else "",
-            )
-        return Document(keywords=document.keywords)
-
     def _provenance(self) -> Provenance:
         settings = orjson.dumps(asdict(self.settings)).decode()
         learnt = self.corrector.fingerprint if self.corrector else ""
-        causes = orjson.dumps([VERSION, self.model.fingerprint, self.vocabulary.fingerprint, learnt, settings])
+        models = " ".join(model.fingerprint for model in self.models)
+        causes = orjson.dumps([VERSION, models, self.vocabulary.fingerprint, learnt, settings])
         return Provenance(
             fingerprint=hashlib.sha256(causes).hexdigest()[:16],
-            method=self.model.method.name,
-            model=self.model.fingerprint,
+            method=" ".join(dict.fromkeys(m.name for model in self.models for m in model.methods.values()))
+            or Cascade.name,
+            model=models,
             schemes=tuple(self.vocabulary.schemes),
             settings=settings,
             base=self.settings.base,
@@ -210,10 +244,17 @@ class Annotator:
 
 @cache
 def default_annotator() -> Annotator:
-    """The built-in model with CSO, loaded once."""
+    """The built-in models with CSO, loaded once."""
     return Annotator()
 
 
-def _other_language(document: Document, model_language: str) -> str:
-    """The language of a document that is not in the model's: the stated one, unless that is the model's after all."""
-    return "" if primary_language(document.language) == primary_language(model_language) else document.language
+def _without_text(document: Document) -> Document:
+    return replace(document, title="", abstract="", text="", sections=())
+
+
+def _placed(item: Item, version: Version) -> Item:
+    """With evidence that says which of the record's translations it is from."""
+    if not (item.evidence and version.translations):
+        return item
+    mentions = (replace(mention, translation=version.translations.get(mention.section)) for mention in item.evidence)
+    return replace(item, evidence=tuple(mentions))

@@ -40,6 +40,7 @@ class DC(_Namespace):
 
 class DCTERMS(_Namespace):
     BibliographicResource: str
+    alternative: str
     created: str
     identifier: str
     issued: str

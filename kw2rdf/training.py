@@ -1,26 +1,19 @@
 """Making a model from documents that have keywords or concepts."""
 
-import logging
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
-from itertools import compress
 
 from kw2rdf.document import Document
 from kw2rdf.errors import ModelError, UsageError
 from kw2rdf.evaluation.runs import Evaluation, evaluate, unseen
 from kw2rdf.keywords.cascade import checksum
-from kw2rdf.keywords.method import TrainingSettings
 from kw2rdf.keywords.model import Model
-from kw2rdf.keywords.registry import method_class
-from kw2rdf.language import DEFAULT_LANGUAGE, LANGUAGES
-from kw2rdf.language.batch import Batch, batched
-from kw2rdf.language.detection import in_language
+from kw2rdf.keywords.training import train_keywords
+from kw2rdf.language import LANGUAGES
 from kw2rdf.language.normalize import primary_language
 from kw2rdf.support.progress import Progress, silent
 from kw2rdf.vocabulary import Vocabulary
-
-logger = logging.getLogger(__name__)
 
 _HOLD_BACK_ONE_IN = 10
 _FEWEST_HELD_BACK, _MOST_HELD_BACK = 3, 500
@@ -43,7 +36,7 @@ def train(
     documents: Iterable[Document],
     *,
     method: str = "cascade",
-    language: str = DEFAULT_LANGUAGE,
+    language: str | None = None,
     options: Mapping[str, str] | None = None,
     start_from: Model | None = None,
     vocabulary: Vocabulary | None = None,
@@ -55,17 +48,23 @@ def train(
     With `start_from` the result is that model, adapted. Raises `ModelError` if there is nothing to learn.
     """
     documents = list(documents)
-    language = check_language(language, start_from)
+    language = language and check_language(language)
     with_keywords = [document for document in documents if document.keywords]
     learns_concepts = bool(vocabulary) and any(document.concepts for document in documents)
     if with_keywords:
-        settings = TrainingSettings(language, seed, start_from.method if start_from else None, options or {})
-        trained = method_class(method).train(with_keywords, settings, progress)
-        model = replace(start_from, method=trained) if start_from else Model(trained, language)
-    elif learns_concepts and (start_from or language == Model.default().language):
+        model = train_keywords(
+            with_keywords,
+            method=method,
+            language=language,
+            options=options,
+            start_from=start_from,
+            seed=seed,
+            progress=progress,
+        )
+    elif learns_concepts:
         model = start_from or Model.default()
     else:
-        raise ModelError(_why_nothing_to_learn(documents, learns_concepts))
+        raise ModelError(_why_nothing_to_learn(documents))
     if vocabulary and learns_concepts:
         from kw2rdf.concepts.training import train_concepts
 
@@ -77,7 +76,7 @@ def train_and_score(
     documents: Iterable[Document],
     *,
     method: str = "cascade",
-    language: str = DEFAULT_LANGUAGE,
+    language: str | None = None,
     options: Mapping[str, str] | None = None,
     start_from: Model | None = None,
     from_scratch: bool = False,
@@ -85,10 +84,10 @@ def train_and_score(
     progress: Progress = silent,
 ) -> Training:
     """`train` as the command does it: adapting the built-in model where it fits, and scoring on held-back documents."""
-    language = check_language(language, start_from)
-    documents = _in_language(list(documents), language)
+    language = language and check_language(language)
+    documents = list(documents)
     labelled = [d for d in documents if d.keywords or (vocabulary and d.concepts)] or documents
-    if not (start_from or from_scratch) and (method, language) == ("cascade", DEFAULT_LANGUAGE):
+    if not (start_from or from_scratch) and method == "cascade":
         start_from = _built_in_start(labelled)
     fit = partial(train, method=method, language=language, options=options, start_from=start_from, progress=progress)
     learnt, held = hold_back(labelled, start_from)
@@ -100,30 +99,13 @@ def train_and_score(
     return Training(model, start_from, learnt, len(documents) - len(labelled), scores, start_scores)
 
 
-def check_language(tag: str, start_from: Model | None = None) -> str:
+def check_language(tag: str) -> str:
     """The language of a model for this tag or English name. Raises `UsageError` if there can be none."""
     by_name = {analyser.name: code for code, analyser in LANGUAGES.items()}
     language = by_name.get(tag.lower()) or primary_language(tag)
     if language not in LANGUAGES:
         raise UsageError(f"there is no stemmer for the language '{tag}'; choose one of {', '.join(LANGUAGES)}")
-    if start_from and start_from.language != language:
-        raise UsageError(
-            f"the starting model is for the language {start_from.language}, not {language}; train from scratch"
-        )
     return language
-
-
-def _in_language(documents: Sequence[Document], language: str) -> list[Document]:
-    """Without the documents in other languages, whose keywords the model would offer in the wrong one."""
-    verdicts = (verdict for some in batched(documents) for verdict in in_language(Batch(some, language)))
-    kept = list(compress(documents, verdicts))
-    if documents and not kept:
-        raise ModelError(f"no document is in the language '{language}'; name theirs with `language`")
-    if len(kept) < len(documents):
-        logger.warning(
-            "passed over %d documents that are not in the language '%s'", len(documents) - len(kept), language
-        )
-    return kept
 
 
 def _built_in_start(documents: list[Document]) -> Model | None:
@@ -143,11 +125,9 @@ def hold_back(documents: Sequence[Document], start_from: Model | None = None) ->
     return sides
 
 
-def _why_nothing_to_learn(documents: Sequence[Document], learns_concepts: bool) -> str:
+def _why_nothing_to_learn(documents: Sequence[Document]) -> str:
     if not documents:
         return "there are no documents to learn from; give papers or records that have keywords"
-    if learns_concepts:
-        return "no document has keywords, and the built-in model is English; start from a model in their language"
     if any(document.concepts for document in documents):
         return "the documents have concepts but no keywords; name their vocabulary with `vocabulary`"
     return f"none of the {len(documents):,} documents has keywords or concepts to learn from; give some that do"

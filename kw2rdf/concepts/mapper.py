@@ -70,7 +70,7 @@ class ConceptMapper:
         """
         if not self._vocabulary or not keywords:
             return [(list(own), []) for own in keywords]
-        text = BatchText(batch, keywords, self._model.method.threshold)
+        text = BatchText(batch, keywords, self._model.method_for(batch.language).threshold)
         flat = [keyword for own in keywords for keyword in own]
         subjects: list[list[Subject]] = [[] for _ in keywords]
         for selector, is_excluded in zip(self._selectors(batch.language), self._excluded, strict=True):
@@ -149,11 +149,13 @@ def _link(keywords: list[Keyword], named: Indices, narrowed: Indices, thesaurus:
     for at, (concept, parent) in enumerate(zip(named.tolist(), narrowed.tolist(), strict=True)):
         old = keywords[at]
         if concept >= 0 and not old.concept:
-            keywords[at] = Keyword(old.text, old.score, old.source, old.evidence, old.variants, thesaurus.iris[concept])
+            keywords[at] = Keyword(
+                old.text, old.score, old.source, old.evidence, old.variants, thesaurus.iris[concept], (), old.language
+            )
         elif parent >= 0 and not (old.concept or old.narrows):
             broader, ancestors = thesaurus.lineage(parent, language)
             keywords[at] = Keyword(
-                old.text, old.score, old.source, old.evidence, old.variants, "", (broader, *ancestors)
+                old.text, old.score, old.source, old.evidence, old.variants, "", (broader, *ancestors), old.language
             )
 
 

@@ -15,6 +15,7 @@ from kw2rdf.evaluation.scores import Result, Scores
 from kw2rdf.keywords.cascade import Cascade, checksum
 from kw2rdf.keywords.model import Model
 from kw2rdf.keywords.published.wu import Wu
+from kw2rdf.language.versions import by_language
 from kw2rdf.support.progress import Progress, silent
 from kw2rdf.vocabulary import Vocabulary
 
@@ -78,7 +79,8 @@ def cross_validate(
 
 def unseen(documents: Sequence[Document], model: Model) -> list[Document]:
     """The documents that the model was not trained on, as far as it knows."""
-    seen = set(model.method.papers.tolist()) if isinstance(model.method, Cascade) else set()
+    methods = [*model.methods.values()] or [model.method_for(language) for language in by_language(documents)]
+    seen = {paper for method in methods if isinstance(method, Cascade) for paper in method.papers.tolist()}
     return [document for document in documents if checksum(document) not in seen]
 
 
@@ -141,11 +143,11 @@ def _judge_keywords(documents: Sequence[Document], annotator: Annotator, progres
     model = annotator.model
     ranked = _annotate_without_gold(annotator, documents, "Selecting keywords", progress, top=max(CUTS))
     results = [
-        judge_keywords(document, best.keywords, annotator.choose_keywords(best.keywords), model.language)
+        judge_keywords(document, best.keywords, annotator.choose_keywords(best.keywords), best.language)
         for document, best in zip(documents, ranked, strict=True)
     ]
     if isinstance(model.method, Wu) and not annotator.corrector:
-        rates = model.method.learner.correct_rates(documents, model.language, progress)
+        rates = model.method.learner.correct_rates(documents, model.analyser_tag(model.language), progress)
         return [replace(result, ratios={**result.ratios, **own}) for result, own in zip(results, rates, strict=True)]
     return results
 

@@ -15,11 +15,11 @@ MOST_MENTIONS = 10
 
 def with_author_keywords(batch: Batch, selected: Sequence[list[Keyword]], evidence: bool) -> list[list[Keyword]]:
     """Each document's own keywords, then those selected for it that say something else."""
-    merged = []
+    merged, language = [], batch.analyser.language
     for position, (document, keywords) in enumerate(zip(batch.documents, selected, strict=True)):
         if document.keywords:
             own = [
-                Keyword(text, 1.0, "author", _mentions(batch, position, text) if evidence else ())
+                Keyword(text, 1.0, "author", _mentions(batch, position, text) if evidence else (), language=language)
                 for text in document.keywords
             ]
             keywords = _merge(own, keywords, batch.analyser)

@@ -10,7 +10,7 @@ from typing import ClassVar
 import Stemmer
 
 from kw2rdf.language.normalize import fold, words
-from kw2rdf.language.stopwords import stop_words
+from kw2rdf.language.stopwords import first_stop_words, stop_words
 
 _HYPHEN_IN_WORD = re.compile(r"(?<=[^\W\d_])-(?=[^\W\d_])")
 _CACHED_PHRASES = 50_000
@@ -25,13 +25,14 @@ class Analyser:
 
     language: str  # a tag without region or script
     name: str = ""  # in English, as Snowball has it; without one, words are not stemmed
-    script: str = "LATIN"  # how the Unicode names of its letters begin
     elisions: tuple[str, ...] = ()  # function words that lose their vowel, as in "l'eau"
     compound_links: tuple[str, ...] = ()  # what may stand between the parts of a compound that is written as one word
     capitalises_nouns: bool = False
     head_first: bool = False  # a noun stands before what modifies it, as in "réseau neuronal"
+    is_first_edition: bool = False  # it reads as the analysers of format 1 did, for the models that were saved then
 
     longest_ending: ClassVar[int] = 3  # how many letters an inflection that `singular` does not undo may add to a word
+    declines: ClassVar[bool] = False  # whether `uninflected` does anything
     verb_endings: ClassVar[tuple[str, ...]] = ()
     adjective_endings: ClassVar[tuple[str, ...]] = ()  # some nouns have these too
     sure_adjective_endings: ClassVar[tuple[str, ...]] = ()
@@ -41,11 +42,14 @@ class Analyser:
     interchangeable: ClassVar[tuple[tuple[str, str], ...]] = (("s\n", "\n"),)
 
     def __post_init__(self) -> None:
-        self.stop_words = stop_words(self.language)
         self.stem_key = lru_cache(_CACHED_PHRASES)(self._stem_key)
         self.singular_form = lru_cache(_CACHED_PHRASES)(self._singular_form)
         self._stem_word = Stemmer.Stemmer(self.name, 0).stemWord if self.name else str
         self._lock = threading.Lock()  # a Snowball stemmer has state
+
+    @cached_property
+    def stop_words(self) -> frozenset[str]:
+        return first_stop_words(self.language) if self.is_first_edition else stop_words(self.language)
 
     def stem(self, word: str) -> str:
         with self._lock:
@@ -63,6 +67,17 @@ class Analyser:
     def head(self, words: list[str]) -> int:
         """Which word of a phrase takes the plural."""
         return 0
+
+    def cased(self, phrase: str) -> str:
+        """A case-folded phrase with the capitals that the language's grammar asks for."""
+        return phrase
+
+    def uninflected(self, phrase: str, frequency: Callable[[str], float]) -> str:
+        """A phrase as written, without the endings that its place in a sentence gave it.
+
+        `frequency` says how common a word is in the language, or 0.
+        """
+        return phrase
 
     def spellings(self, text: str) -> set[str]:
         """The ways of spelling a phrase in lower case, itself included."""

@@ -46,23 +46,65 @@ _WORDS = {
     "tr": "ama ancak arasında bir bu çok da daha de en gibi göre her için ile ise kadar olan olarak üzerine ve veya ya",
 }
 
-# Other languages' function words that English uses too, as words, abbreviations or parts of names.
-AMBIGUOUS = frozenset(
-    """ad ai al ale als ama ant au aux bei bis car ce com come con cu da dal dan das dat de del della den der des det di
-    die din door dos du ed el em en er es ett fra ha han har hat il im ini itu kan la las le les lo los ma med meg met
-    mint mit na ne nem non nos ob om op os ou par para pas pe plus po pod por pour pro sa sans se sem sen ser ses si
-    sin som son su sua sui tai te til till tot tra um un uno van ve ved vi vid volt von war ya yang zu""".split()
-)
+# Added since the first models were saved, which go on without them.
+_LATER_WORDS = {
+    "de": """ab alle allem allen aller allerdings alles also andere anderem anderen anderer anderes anhand ans aufgrund
+        außer außerdem beide beiden bereits besonders bevor bezüglich bisher bspw bzw ca da dadurch dagegen damals
+        daneben dann daran darauf daraus darf darin darum darunter darüber davon dazu daß denen dennoch deshalb desto
+        dich dies dir doch dort du dürfen eben ebenfalls ebenso einige einigen einiger entweder er erst etc etwa etwas
+        euch gegenüber geworden ggf gibt habe hatte hatten hier hierbei hierfür hierzu hin hinaus hinsichtlich hinter
+        hätte ich ihm ihn ihnen ihrem ihres immer indem innerhalb ins insbesondere je jede jedem jeden jeder jedes jene
+        jenen jener jeweils kein keine keinem keinen keiner konnte konnten könnte könnten lassen lässt man manche mehr
+        mehrere mehreren meist mich mir mittels muss musste muß müssen neben nichts nie nun obwohl oft per schon sei
+        seien sein seine seinem seinen seiner seines seit selbst so sogar solche solchem solchen solcher soll sollen
+        sollte sollten somit sowohl statt trotz uns unserem unseren unserer unseres usw versus vgl via viel viele vielen
+        vieler vs wann waren warum was weder wegen weil weitere weiteren welchem welchen welcher welches wer wieder will
+        wo wobei wodurch wollen worden während wäre wären würde würden zudem zunächst zwar""",
+    "es": """acerca además ahora algo alguna algunas alguno algunos algún allí ambas ambos ante antes aquel aquella
+        aquellas aquello aquellos aquí asimismo así aun aunque aún cada casi contra cuales cualquier cuanto cuya cuyas
+        cuyo cuyos cuál cuáles cómo debe deben dentro después dicha dichas dicho dichos donde durante dónde ellas ello
+        ellos era eran esa esas ese eso esos estaba estaban estar esto está están etc fueron haber había habían hasta
+        hay hemos le les luego me menos mi mientras mis misma mismas mismo mismos mucha muchas mucho muchos ni ninguna
+        ningún nos nosotros nuestra nuestras nuestro nuestros otra otras otro otros podría podrían porque puede pueden
+        pues quien quienes qué sea sean será serán si sido siendo sino solo sí sólo tal tales tan tanto tiene tienen
+        toda todas todo todos tras través u unas versus vs ya él ésta éstas éste éstos""",
+    "fr": """afin ai aient ainsi ait alors après aucun aucune auprès auquel aura auraient aurait aussi autant
+        autour autre autres auxquelles auxquels avaient avait avant avoir avons ayant beaucoup car ceci cela celle
+        celles celui cependant certaine certaines certains ceux chacun chacune chaque ci comment contre depuis
+        desquelles desquels doit doivent donc duquel durant dès déjà elles encore enfin ensuite envers etc eu eux furent
+        fut ici je jusqu jusque laquelle lequel lesquelles lesquels lors lorsqu lorsque lui là malgré me moins mon même
+        mêmes ni nos notamment notre néanmoins parce parfois parmi pendant peu peut peuvent plusieurs plutôt pourquoi
+        pourraient pourrait pourtant puis puisqu puisque quand quant quel quelle quelles quelque quelques quels quoi
+        selon sera seraient serait seront si soient soit sommes sous souvent surtout tandis tant tel telle telles tels
+        toujours tous tout toute toutefois toutes trop très versus via voire vous vs y également étaient était étant""",
+}
+_WHOLE_LISTS = {"en", *_LATER_WORDS}
+_LONGEST_BORROWED = 3
 
 
 @cache
-def stop_words(language: str) -> frozenset[str]:
-    """Empty for a language that has no list. A trained model then learns where phrases begin and end by itself."""
+def first_stop_words(language: str) -> frozenset[str]:
+    """Those of the models of format 1. Empty for a language that had no list."""
     return frozenset(_WORDS.get(language, "").split())
 
 
 @cache
+def stop_words(language: str) -> frozenset[str]:
+    """A language whose own list is short also borrows the shortest of its common words, which are seldom nouns."""
+    if language in _WHOLE_LISTS:
+        return first_stop_words(language).union(_LATER_WORDS.get(language, "").casefold().split())
+    return first_stop_words(language).union(word for word in common_words(language) if len(word) <= _LONGEST_BORROWED)
+
+
+@cache
+def common_words(language: str) -> frozenset[str]:
+    """The list of stopwords-iso: function words, and the commonest verbs, adverbs and nouns."""
+    from stopwordsiso import stopwords
+
+    return frozenset(map(str.casefold, stopwords(language)))
+
+
+@cache
 def foreign_stop_words(language: str) -> frozenset[str]:
-    """The function words of the other languages, without single letters, which formulas are full of."""
-    own = stop_words(language)
-    return frozenset(word for words in _WORDS.values() for word in words.split() if len(word) > 1 and word not in own)
+    """The function words of the other languages."""
+    return frozenset(" ".join(_WORDS.values()).split()) - stop_words(language)

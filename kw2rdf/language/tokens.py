@@ -6,7 +6,6 @@ mostly looking them up.
 
 import re
 import struct
-import unicodedata
 import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -20,7 +19,7 @@ from numpy.typing import NDArray
 from kw2rdf.language import DEFAULT_LANGUAGE, Analyser, analyser_for
 from kw2rdf.language.chunks import ChunkTable
 from kw2rdf.language.normalize import WORD, fold, tidy
-from kw2rdf.language.stopwords import AMBIGUOUS, foreign_stop_words
+from kw2rdf.language.stopwords import common_words
 from kw2rdf.support.keys import Indices, Keys, constant, phrase_keys
 
 PUNCTUATION = 1  # anything that no phrase crosses: also symbols, blank lines and the separator between texts
@@ -33,8 +32,7 @@ JOINED = 64  # by a hyphen, to the token before
 LETTER = 128  # a single one
 SENTENCE_END = 256
 OPENING = 512  # "("
-FOREIGN = 1024  # another language's function word, or a word in another script
-MAYBE_FOREIGN = 2048  # the same, but also found in names and abbreviations
+COMMON = 1024  # among the commonest words of its language
 _BLANK = 4096
 _HYPHEN = 8192
 
@@ -47,7 +45,12 @@ _RECORD = np.dtype(
 _pack = struct.Struct("<16sHHH").pack  # the stem and the form together, and no gap yet
 _NO_GAP, _ONE_SPACE = b"\0\0", b"\1\0"
 
-_PIECES = re.compile(rf"{WORD} | [-‐]\r?\n | -{{2,200}} | \n\s{{0,200}}\n | .", re.VERBOSE | re.DOTALL)
+# What a PDF leaves of a ligature that it cannot name. The letters around it are no words.
+_DAMAGE = re.compile(r"[\ufffd\ue000-\uf8ff]")
+_PIECES = re.compile(
+    rf"(?:\w{{0,60}}+{_DAMAGE.pattern}){{1,9}}\w{{0,60}} | {WORD} | [-‐]\r?\n | -{{2,200}} | \n\s{{0,200}}\n | .",
+    re.VERBOSE | re.DOTALL,
+)
 _JOINERS = "-‐‑–/"
 _KEPT_BREAK = re.compile(r"(\n(?:(?<=[-‐\u00ad\r\n]\n)|(?=\n)))")  # in a broken word, or at a blank line
 _CACHE_SIZE = 150_000
@@ -135,11 +138,11 @@ class _Tokenizer:
     """Makes the records of one language."""
 
     def __init__(self, analyser: Analyser) -> None:
-        self._stem, self._singular, self._script = analyser.stem, analyser.singular, analyser.script
-        self._word_flags = {
-            **{word: MAYBE_FOREIGN if word in AMBIGUOUS else FOREIGN for word in foreign_stop_words(analyser.language)},
-            **dict.fromkeys([*analyser.stop_words, *analyser.elisions], STOP),
-        }
+        self._stem, self._singular = analyser.stem, analyser.singular
+        self._word_flags = dict.fromkeys(common_words(analyser.language), COMMON)
+        self._word_flags |= dict.fromkeys([*analyser.stop_words, *analyser.elisions], STOP)
+        self._elisions = () if analyser.is_first_edition else analyser.elisions
+        self._writes_compounds = bool(analyser.compound_links)
         self._keys = lru_cache(_CACHE_SIZE)(self._stem_and_form)
         self._pieces = lru_cache(_CACHE_SIZE)(self._piece)
         self.chunks = ChunkTable(self._chunk, _RECORD)
@@ -157,16 +160,19 @@ class _Tokenizer:
         for at in range(1, len(pieces) - 1):
             if pieces[at][0] in _JOINERS and _joins(pieces[at - 1], pieces[at], pieces[at + 1]):
                 records[at] = _pack(b"", _HYPHEN, 0, len(pieces[at]))
+            elif pieces[at] in "'’" and pieces[at - 1].lower() in self._elisions:  # "histoire de l'art" is one phrase
+                records[at] = _pack(b"", _BLANK, 0, 1)
+        if self._writes_compounds and len(pieces) > 1 and chunk.endswith(("-", "-,")):  # "Arbeits- und Sozialrecht"
+            at = -3 if chunk[-1] == "," and len(pieces) > 2 else -2
+            records[at] = _mark(pieces[at])
         return _NO_GAP.join(records) + _ONE_SPACE
 
     def _piece(self, piece: str) -> bytes:
-        if piece[:1].isalnum() or piece[1:2].isalpha():
+        if (piece[:1].isalnum() or piece[1:2].isalpha()) and (piece.isascii() or not _DAMAGE.search(piece)):
             return self._word(piece)
         if not piece.strip() and piece.count("\n") < 2:
             return _pack(b"", _BLANK, 0, len(piece))
-        ends_sentence = piece[0] in ".!?:\0\n•"
-        flags = PUNCTUATION | SENTENCE_END * ends_sentence | OPENING * (piece == "(")
-        return _pack(_hash(piece) * 2, flags, 0, len(piece))
+        return _mark(piece)
 
     def _word(self, word: str) -> bytes:
         folded = fold(word)
@@ -185,20 +191,17 @@ class _Tokenizer:
             flags |= PLURAL
         if len(word) == 1 and not flags & NUMBER:
             flags |= LETTER
-        elif (self._script != "LATIN" or not word.isascii()) and self._is_in_other_script(folded):
-            flags |= FOREIGN
-        ending = zlib.crc32(folded[-3:].encode()) % ENDINGS
-        return _pack(self._keys(form), flags, ending, len(word))
+        return _pack(self._keys(form), flags, ending_of(folded), len(word))
 
     def _stem_and_form(self, form: str) -> bytes:
         stem, key = self._stem(form), _hash(form)
         return (key if stem == form else _hash(stem)) + key
 
-    def _is_in_other_script(self, word: str) -> bool:
-        letters = [letter for letter in word[:3] if letter.isalpha()]
-        return len(letters) > 1 and not any(
-            letter.isascii() or unicodedata.name(letter, "").startswith(self._script) for letter in letters
-        )
+
+def _mark(piece: str) -> bytes:
+    """The record of something that no phrase crosses."""
+    ends_sentence = piece[0] in ".!?:\0\n•"
+    return _pack(_hash(piece) * 2, PUNCTUATION | SENTENCE_END * ends_sentence | OPENING * (piece == "("), 0, len(piece))
 
 
 def _joins(before: str, mark: str, after: str) -> bool:
@@ -206,6 +209,10 @@ def _joins(before: str, mark: str, after: str) -> bool:
     if mark == "/":
         return before.isupper() and after.isupper()
     return len(mark.rstrip()) == 1 and before[0].isalnum() and after[0].isalnum()
+
+
+def ending_of(word: str) -> int:
+    return zlib.crc32(word[-3:].encode()) % ENDINGS
 
 
 def word_key(word: str) -> np.uint64:

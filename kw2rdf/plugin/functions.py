@@ -37,7 +37,7 @@ def call(name: str, *arguments: Term) -> Term | None:
         return Literal(" ".join(subject.iri for subject in annotation.concepts))
     annotation, position = _annotation(text, top=None), (number or 1) - 1
     if name == "keywordAt":
-        return next((Literal(keyword.text, annotation.language) for keyword in annotation.keywords[position:]), None)
+        return next((Literal(keyword.text, keyword.language) for keyword in annotation.keywords[position:]), None)
     return next((Iri(subject.iri) for subject in annotation.concepts[position:]), None)
 
 

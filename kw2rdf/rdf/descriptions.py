@@ -24,7 +24,9 @@ def descriptions(annotation: Annotation) -> tuple[str, ...]:
         # Only annotation nodes record which paper gave a variant, and a store needs that to remove it again.
         variants = keyword.variants if scored else ()
         broad_match = keyword.narrows[0].iri if keyword.narrows else ""
-        needed += describe_keyword(keyword.text, annotation.language, provenance.base, variants, broad_match)
+        needed += describe_keyword(
+            keyword.text, keyword.language or annotation.language, provenance.base, variants, broad_match
+        )
         if keyword.narrows:
             needed += _with_ancestors(keyword.narrows[0], keyword.narrows[1:])
     if needed:

@@ -21,9 +21,10 @@ def local_scheme(base: str) -> str:
 def local_concept(text: str, language: str, base: str = DEFAULT_BASE) -> Concept:
     """The concept of a keyword. Spellings that differ only in case or number give the same IRI and label."""
     language = primary if re.fullmatch("[a-z]{2,8}", primary := primary_language(language)) else "und"
-    label = analyser_for(language).singular_form(text)
+    analyser = analyser_for(language)
+    label = analyser.singular_form(text)
     slug = _NOT_IN_SLUG.sub(_escape, label).replace(" ", "-")
-    return Concept(f"{base}keyword/{language}/{slug}", label, language, local_scheme(base))
+    return Concept(f"{base}keyword/{language}/{slug}", analyser.cased(label), language, local_scheme(base))
 
 
 def _escape(match: re.Match[str]) -> str:

@@ -18,7 +18,13 @@ def result(annotation: Annotation) -> dict[str, Any]:
     """The object of one line of JSON Lines."""
     document = annotation.document
     keywords: list[dict[str, Any]] = [
-        {"text": keyword.text, "score": keyword.score, "source": keyword.source} for keyword in annotation.keywords
+        {
+            "text": keyword.text,
+            "score": keyword.score,
+            "source": keyword.source,
+            "language": keyword.language or annotation.language,
+        }
+        for keyword in annotation.keywords
     ]
     concepts: list[dict[str, Any]] = [
         {"iri": subject.concept.iri, "label": subject.concept.label, "score": subject.score}
@@ -44,7 +50,8 @@ def _items(annotation: Annotation) -> tuple[Keyword | Subject, ...]:
 
 def _mention(evidence: Evidence) -> dict[str, Any]:
     fields = {"section": evidence.section, "start": evidence.start, "end": evidence.end, "quote": evidence.quote}
-    return fields if evidence.index is None else {**fields, "index": evidence.index}
+    places = {"index": evidence.index, "translation": evidence.translation}
+    return fields | {name: place for name, place in places.items() if place is not None}
 
 
 def json_line(annotation: Annotation) -> bytes:
@@ -63,7 +70,9 @@ def csv_rows(annotation: Annotation) -> bytes:
     rows: list[tuple[str, ...]] = []
     for item in _items(annotation):
         if isinstance(item, Keyword):
-            concept = item.concept or keyword_iri(item.text, annotation.language, annotation.provenance.base)
+            concept = item.concept or keyword_iri(
+                item.text, item.language or annotation.language, annotation.provenance.base
+            )
             subject = ("keyword", item.text, concept, str(item.score), item.source)
         else:
             subject = ("concept", item.label, item.iri, str(item.score), "")

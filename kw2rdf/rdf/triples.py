@@ -6,6 +6,7 @@ from hashlib import blake2b
 
 from kw2rdf.annotation import Annotation, Evidence, Keyword, Provenance
 from kw2rdf.document import Document, public_iri
+from kw2rdf.language.detection import detect
 from kw2rdf.namespaces import DC, DCTERMS, ITSRDF, KW, OA, OWL, PROV, RDF, XSD
 from kw2rdf.rdf.local import local_concept, local_scheme
 from kw2rdf.rdf.terms import Triple, decimal, integer, iri, literal
@@ -27,11 +28,12 @@ def _keyword_terms(text: str, language: str, base: str) -> tuple[str, str]:
 
 def paper_triples(annotation: Annotation) -> list[Triple]:
     """The paper and its subjects. The concepts themselves are in `descriptions`, since papers share them."""
-    provenance, language = annotation.provenance, annotation.language
+    provenance = annotation.provenance
     paper = iri(annotation.iri)
     triples = _record(paper, annotation.document) if provenance.describe_papers else []
     concepts = [(paper, DCTERMS.subject, _recurring_iri(subject.concept.iri)) for subject in annotation.concepts]
     for keyword in annotation.keywords:
+        language = keyword.language or annotation.language
         if keyword.concept:
             text = literal(keyword.text, language)
         else:
@@ -59,8 +61,12 @@ def mint(base: str, kind: str, *parts: str) -> str:
 
 def _record(paper: str, document: Document) -> list[Triple]:
     triples = [(paper, RDF.type, DCTERMS.BibliographicResource)]
+    # A record's only title has no tag, as in most catalogues. Beside its translations, each has its own.
+    others = [(other.title, detect(other.title, other.language)) for other in document.translations if other.title]
     if document.title:
-        triples.append((paper, DCTERMS.title, literal(document.title)))
+        language = detect(document.title, document.language) if others else ""
+        triples.append((paper, DCTERMS.title, literal(document.title, language)))
+    triples += [(paper, DCTERMS.alternative, literal(title, language)) for title, language in others]
     for author in filter(None, document.authors):
         triples.append((paper, DC.creator, literal(author)))
     if document.year:
@@ -98,7 +104,7 @@ def _annotation_nodes(paper: str, annotation: Annotation) -> Iterator[Triple]:
         yield node, OA.hasBody, concept
         yield from score_and_evidence(node, subject.score, subject.evidence)
     for keyword in annotation.keywords:
-        text = literal(keyword.text, annotation.language)
+        text = literal(keyword.text, keyword.language or annotation.language)
         node = mint(provenance.base, "annotation", paper, text)
         yield node, OA.hasTarget, paper
         yield from _keyword_meaning(node, keyword, annotation)
@@ -113,9 +119,13 @@ def _keyword_meaning(node: str, keyword: Keyword, annotation: Annotation) -> Ite
         yield node, ITSRDF.taIdentRef, iri(keyword.concept)
         return
     yield node, RDF.type, OA.Annotation
-    yield node, OA.hasBody, _keyword_terms(keyword.text, annotation.language, annotation.provenance.base)[1]
+    yield (
+        node,
+        OA.hasBody,
+        _keyword_terms(keyword.text, keyword.language or annotation.language, annotation.provenance.base)[1],
+    )
     for variant in keyword.variants:
-        yield node, KW.variant, literal(variant, annotation.language)
+        yield node, KW.variant, literal(variant, keyword.language or annotation.language)
 
 
 def _evidence(node: str, paper: str, mentions: tuple[Evidence, ...]) -> Iterator[Triple]:

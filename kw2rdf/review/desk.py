@@ -176,7 +176,10 @@ class Desk:
             raise UsageError(f"{subject} is not in the vocabulary; give the right one with `vocabulary`")
         if not any(map(str.isalnum, subject)):
             raise UsageError(f"{subject!r} has no letter or digit; give a concept or a keyword")
-        language = self._annotator.model.language
+        language = next(
+            (phrase.language for heading in paper.headings for phrase in heading.phrases),
+            self._annotator.model.language,
+        )
         bases = (base for heading in paper.headings if (base := base_of(heading.key)))
         concept = local_concept(subject, language, next(bases, self._annotator.settings.base))
         return SubjectHeading(concept, (Phrase(subject, language),))

@@ -87,7 +87,13 @@ def paper_of(annotation: Annotation) -> AnnotatedPaper:
     """A paper that is not in a store."""
     headings = {subject.iri: SubjectHeading(subject.concept, score=subject.score) for subject in annotation.concepts}
     for keyword in annotation.keywords:
-        phrase = Phrase(keyword.text, annotation.language, keyword.score, keyword.source == "author", keyword.variants)
+        phrase = Phrase(
+            keyword.text,
+            keyword.language or annotation.language,
+            keyword.score,
+            keyword.source == "author",
+            keyword.variants,
+        )
         if named := headings.get(keyword.concept):
             headings[keyword.concept] = replace(named, phrases=(*named.phrases, phrase))
         else:

@@ -60,5 +60,5 @@ def _by_name(annotator: Annotator) -> dict[str, Annotator]:
         )
         name = re.sub(r"[^\w-]+", "-", thesaurus.name)
         name += f"-{len(projects) + 1}" if name in projects else ""
-        projects[name] = Annotator(annotator.model, alone, settings, annotator.corrector)
+        projects[name] = Annotator(annotator.models, alone, settings, annotator.corrector)
     return projects

@@ -48,14 +48,17 @@ def save_archive(path: Path, kind: str, version: int, parts: Mapping[str, State]
                     np.save(member, array, allow_pickle=False)
 
 
-def load_archive(path: Path, kind: str, version: int) -> dict[str, State]:
-    """Read the parts. Raises `ValueError`, with the cause, if the file is not a whole `kind` of that format."""
+def load_archive(path: Path, kind: str, version: int, *, oldest: int | None = None) -> dict[str, State]:
+    """Read the parts. Raises `ValueError`, with the cause, if the file is not a whole `kind` of that format.
+
+    With `oldest`, the formats from that one on are read too.
+    """
     try:
         with zipfile.ZipFile(path) as archive:
             header = orjson.loads(archive.read(_HEADER))
             if header["kind"] != kind:
                 raise ValueError(f"it is a {header['kind']}, not a {kind}")
-            if header["format"] != version:
+            if header["format"] not in range(oldest or version, version + 1):
                 raise ValueError(f"it has format {header['format']}, and this release reads format {version}")
             return {name: State(settings, _arrays(archive, name)) for name, settings in header["parts"].items()}
     except (zipfile.BadZipFile, zlib.error, KeyError, TypeError, EOFError) as error:

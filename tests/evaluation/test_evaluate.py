@@ -51,7 +51,7 @@ class Cheat:
 
 
 def test_the_own_keywords_are_hidden():
-    assert evaluate(papers(3), Model(Cheat())).keywords.figure("R@10").mean == 0
+    assert evaluate(papers(3), Model({"en": Cheat()})).keywords.figure("R@10").mean == 0
 
 
 def test_an_inferred_keyword_must_pass_the_same_higher_bar_as_in_annotate():
@@ -60,7 +60,7 @@ def test_an_inferred_keyword_must_pass_the_same_higher_bar_as_in_annotate():
             return [[Keyword("graphs", 0.9), Keyword("yeast", 0.6, "inferred")] for _ in batch.documents]
 
     document = Document(title="On the mining of graphs", keywords=("graphs",))
-    assert evaluate([document], Model(Guess())).keywords.figure("P@threshold").mean == 100
+    assert evaluate([document], Model({"en": Guess()})).keywords.figure("P@threshold").mean == 100
 
 
 def test_figures_at_the_threshold_are_those_of_annotate(tmp_path):
@@ -97,7 +97,7 @@ def test_cross_validation_tests_each_paper_once_and_never_on_a_copy():
 
     def fit(training):
         seen.append([document.title for document in training])
-        return Model(Cheat())
+        return Model({"en": Cheat()})
 
     assert cross_validate(documents, fit, 3).keywords.documents == 18
     assert [(len(titles), len(set(titles))) for titles in seen] == [(12, 6)] * 3

@@ -7,7 +7,6 @@ from kw2rdf.document import Document
 from kw2rdf.language import analyser_for
 from kw2rdf.language import tokens as tokenizer
 from kw2rdf.language.batch import Batch
-from kw2rdf.language.detection import in_language
 from kw2rdf.language.tokens import PUNCTUATION, STOP, tokenize
 
 stem_key, singular_form = analyser_for("en").stem_key, analyser_for("en").singular_form
@@ -140,21 +139,3 @@ def test_acronyms_are_found_with_their_long_forms(text, expected):
     assert [
         (quote(found.acronym, found.acronym), quote(found.first, found.last)) for found in batch.acronyms
     ] == expected
-
-
-@pytest.mark.parametrize(
-    ("title", "stated", "is_english"),
-    [
-        ("Compact de Bruijn graphs", "", True),
-        ("Traffic in Los Angeles and at MIT", "", True),
-        ("Graph mining", "en-GB", True),
-        ("The effect of noise on the learning of words", "tr", True),
-        ("Ein Verfahren zur Bildanalyse", "", False),
-        ("Analyse automatique de la parole", "en", False),
-        ("Bildanalyse", "de", False),
-        ("Анализ изображений", "", False),
-        ("基于深度学习的图像分析", "", False),
-    ],
-)
-def test_the_language_is_recognised(title, stated, is_english):
-    assert in_language(Batch([Document(title=title, language=stated)])) == [is_english]

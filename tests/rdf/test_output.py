@@ -102,7 +102,7 @@ def test_spellings_meet_in_one_local_concept_and_different_things_do_not():
 def test_json_lines():
     first, _, last = map(json.loads, serialize(PAPERS, "jsonl").splitlines())
     assert (first["id"], first["iri"], first["title"], first["extent"]) == ("1", paper(), TITLE, "abstract")
-    assert first["keywords"][2] == {"text": "C#", "score": 0.6, "source": "extracted", "evidence": []}
+    assert first["keywords"][2] == {"text": "C#", "score": 0.6, "source": "extracted", "language": "en", "evidence": []}
     assert first["concepts"][0]["evidence"][0] == {
         "section": "abstract",
         "start": 4,

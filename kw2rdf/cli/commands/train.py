@@ -53,11 +53,11 @@ def command(
     method_class(method)
     _check_output(output, inputs)
     start = Model.load(start_from) if start_from else None
-    language = check_language(language or (start.language if start else DEFAULT_LANGUAGE), start)
+    language = language and check_language(language)
 
     with stages() as progress:
         documents, failed = read_corpus(inputs, reading, progress)
-        vocabulary = vocabulary_of(documents, vocabs, vocab_base, language, semantic=semantic)
+        vocabulary = vocabulary_of(documents, vocabs, vocab_base, language or DEFAULT_LANGUAGE, semantic=semantic)
         if vocabulary is None and set(vocabs) - {"none"}:
             say("warning: no document has concepts, so there is nothing to learn about the vocabulary")
         training = train_and_score(
@@ -73,7 +73,9 @@ def command(
     training.model.save(output)
 
     origin = f"starting from {start_from or 'the built-in model'}" if training.start else "from scratch"
-    say(f"Wrote {output}: {training.model.method.name} ({language}), {origin}.")
+    say(
+        f"Wrote {output}: {training.model.method.name} ({', '.join(training.model.languages) or 'built-in'}), {origin}."
+    )
     _report_sources(training, learnt_concepts=bool(vocabulary))
     _report_scores(training.scores, training.start_scores)
     if failed:

@@ -40,7 +40,13 @@ semantic_option = click.option(
 )
 
 _annotator_options = stacked(
-    click.option("--model", type=click.Path(path_type=Path), help="A model from `train`.  [default: built-in English]"),
+    click.option(
+        "--model",
+        "models",
+        multiple=True,
+        type=click.Path(path_type=Path),
+        help="A model from `train`, for its languages; may be repeated.  [default: built-in]",
+    ),
     vocabulary_options,
     semantic_option,
     click.option("--top", type=click.IntRange(min=1), metavar="K", help="Give the K best keywords and concepts."),
@@ -74,7 +80,7 @@ def annotator_options(command: Command) -> Command:
     @wraps(command)
     def with_annotator(
         *,
-        model: Path | None,
+        models: tuple[Path, ...],
         vocabs: tuple[str, ...],
         vocab_base: str | None,
         semantic: bool,
@@ -106,9 +112,11 @@ def annotator_options(command: Command) -> Command:
             from kw2rdf.review.learning.learner import load_corrector
 
             learnt = load_corrector(corrector)
-        loaded = Model.load(model) if model else Model.default()
+        loaded = [Model.load(model) for model in models] or [Model.default()]
         vocab_base = vocab_base or (None if base == DEFAULT_BASE else base)
-        vocabulary = Vocabulary.load(*vocabs or ["cso"], base=vocab_base, language=loaded.language, semantic=semantic)
+        vocabulary = Vocabulary.load(
+            *vocabs or ["cso"], base=vocab_base, language=loaded[0].language, semantic=semantic
+        )
         return command(annotator=Annotator(loaded, vocabulary, settings, learnt), **others)
 
     return with_annotator

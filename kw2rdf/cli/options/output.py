@@ -131,7 +131,7 @@ def output_options(command: Command) -> Command:
     @wraps(command)
     def with_output(**options: Any) -> Any:
         output = Output(**{field.name: options.pop(field.name) for field in fields(Output)})
-        output.protect(filter(None, [*options["vocabs"], options["model"], options.get("abstracts")]))
+        output.protect(filter(None, [*options["vocabs"], *options["models"], options.get("abstracts")]))
         return command(output=output, **options)
 
     return with_output

@@ -5,7 +5,7 @@ import numpy as np
 from kw2rdf.keywords.cascade.counts import Mask, Values
 from kw2rdf.keywords.cascade.words import BEGINS, ENDS, WITHIN, BatchWords
 from kw2rdf.language.batch import ABSTRACT, TITLE
-from kw2rdf.language.tokens import JOINED, LETTER, NUMBER, PUNCTUATION, STOP, word_key
+from kw2rdf.language.tokens import ACRONYM, CAPITAL, JOINED, LETTER, NUMBER, PUNCTUATION, STOP, word_key
 from kw2rdf.support.keys import Indices, Keys, extend, group, in_document
 
 LONGEST = 4
@@ -68,6 +68,9 @@ def _mentions(words: BatchWords, rates: Values) -> tuple[Indices, Indices, Keys]
     may_end = (words.is_content | joined_before & ~joined_after) & (rates[:, ENDS] > _LEAST_EDGE_RATE)
     may_pass = ~words.has(PUNCTUATION) & ((rates[:, WITHIN] > _LEAST_INNER_RATE) | joined_before)
     may_end[:-1] &= tokens.forms[1:] != _ET  # a cited author
+    if words.batch.analyser.capitalises_nouns:  # unless a text is all in lower case
+        has_capitals = (tokens.count_by_text(tokens.has(CAPITAL)) > 1).take(tokens.text_ids)
+        may_end &= tokens.has(CAPITAL | ACRONYM | NUMBER) | ~has_capitals
     may_stand_alone = may_end & words.is_content & ~words.has(NUMBER | LETTER)
 
     firsts = may_begin.nonzero()[0]

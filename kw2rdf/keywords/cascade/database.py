@@ -7,8 +7,9 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
+from kw2rdf.keywords.cascade.candidates import LONGEST
 from kw2rdf.keywords.cascade.counts import Counts, Values
-from kw2rdf.keywords.cascade.words import WordRates
+from kw2rdf.keywords.cascade.words import DOCUMENTS, WordRates
 from kw2rdf.support.archive import State
 from kw2rdf.support.keys import Indices, KeyIndex, Keys
 
@@ -81,6 +82,14 @@ class KeywordDatabase:
     phrases: Counts
     known: KnownKeywords
     associations: CuePairs
+
+    @staticmethod
+    def empty() -> "KeywordDatabase":
+        """That of a model that knows no words, and so serves any language."""
+        keys, none = np.zeros(0, np.uint64), np.zeros(0, np.uint8)
+        words, phrases = (Counts(keys, np.zeros((last + 1, 0), np.float32)) for last in (DOCUMENTS, CHOSEN))
+        known = KnownKeywords(keys, np.zeros((0, LONGEST), np.uint64), [])
+        return KeywordDatabase(words, phrases, known, CuePairs(np.zeros(1, np.uint8), none, none))
 
     @cached_property
     def word_rates(self) -> WordRates:

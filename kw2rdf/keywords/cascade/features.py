@@ -22,7 +22,18 @@ from kw2rdf.keywords.cascade.words import (
     WITHIN,
 )
 from kw2rdf.language.batch import ABSTRACT, CONCLUSION, INTRODUCTION, TITLE
-from kw2rdf.language.tokens import ACRONYM, CAPITAL, JOINED, LETTER, NUMBER, PLURAL, PUNCTUATION, SENTENCE_END, has_any
+from kw2rdf.language.tokens import (
+    ACRONYM,
+    CAPITAL,
+    COMMON,
+    JOINED,
+    LETTER,
+    NUMBER,
+    PLURAL,
+    PUNCTUATION,
+    SENTENCE_END,
+    has_any,
+)
 from kw2rdf.support.keys import Indices, constant, ranges
 
 Features = Mapping[str, NDArray[Any]]
@@ -237,6 +248,47 @@ def acronym_features(candidates: CandidatePhrases, ids: Indices, pairs: tuple[In
     is_acronym[acronyms] = 1
     borrowed[long_forms] = np.concatenate([candidates.counts, [1]]).take(acronyms)
     return {"defined acronym": is_acronym.take(ids), "mentions by acronym": log(borrowed.take(ids))}
+
+
+def setting_features(candidates: CandidatePhrases, ids: Indices, mentions: CandidateMentions) -> Features:
+    """The phrase's place in the title, the kinds of word in and around it, and what its document is like."""
+    words, tokens = candidates.words, candidates.words.tokens
+    documents, firsts, lasts = candidates.documents.take(ids), candidates.firsts.take(ids), candidates.lasts.take(ids)
+    size = len(words.lengths)
+    in_title = candidates.zones.take(ids) == TITLE
+    title_lengths = np.bincount(words.documents.compress(words.zones == TITLE), minlength=size).take(documents)
+    before, after = words.flags.take(mentions.firsts - 1), words.flags.take(mentions.lasts + 1)
+    first_flags, last_flags = words.flags.take(firsts), words.flags.take(lasts)
+    sizes = np.bincount(documents, minlength=size).take(documents)
+    counts = log(mentions.counts, 0)
+    rarity = candidates.rates[lasts, RARITY]
+    topical = candidates.rates[lasts, TOPICAL]
+    r = candidates.rates
+    return {
+        "title length": log(title_lengths),
+        "whole in title": in_title & ~words.is_content.take(firsts - 1) & ~words.is_content.take(lasts + 1),
+        "ends title part": in_title & has_any(words.flags.take(lasts + 1), PUNCTUATION),
+        "opens title part": in_title & has_any(words.flags.take(firsts - 1), PUNCTUATION),
+        "usual mentions": np.bincount(documents, counts).take(documents) / sizes,
+        "usual rarity": np.bincount(documents, rarity).take(documents) / sizes,
+        "usual topical": np.bincount(documents, topical).take(documents) / sizes,
+        "first common": has_any(first_flags, COMMON),
+        "last common": has_any(last_flags, COMMON),
+        "first letters": log(tokens.ends.take(firsts) - tokens.starts.take(firsts)),
+        "last letters": log(tokens.ends.take(lasts) - tokens.starts.take(lasts)),
+        "common before": mentions.mean(has_any(before, COMMON)),
+        "common after": mentions.mean(has_any(after, COMMON)),
+        "before bracket": mentions.highest(after & 512) > 0,
+        "in bracket": mentions.mean(has_any(before, 512)),
+        "number after": mentions.mean(has_any(after, NUMBER)),
+        "best precedes": mentions.highest(np.maximum(r[mentions.firsts - 1, PRECEDES], -6)),
+        "second before": mentions.mean(np.maximum(r[mentions.firsts - 2 + has_any(before, PUNCTUATION), TOPICAL], -6)),
+        "word before begins": mentions.mean(np.exp(r[mentions.firsts - 1, BEGINS] / 2)),
+        "word before rarity": mentions.mean(r[mentions.firsts - 1, RARITY]),
+        "word after rarity": mentions.mean(r[mentions.lasts + 1, RARITY]),
+        "head first": np.full(len(ids), words.batch.analyser.head_first),
+        "nouns in capitals": np.full(len(ids), words.batch.analyser.capitalises_nouns),
+    }
 
 
 def are_fragments(features: Features) -> Mask:

@@ -19,7 +19,7 @@ class StageRanker(CalibratedRanker[LearntKernelSVM]):
 
     def rate(self, features: Values) -> Values:
         """The probabilities (n_rows,) for features (n_features, n_rows)."""
-        bounded = np.maximum(features, self.bounds[0])
+        bounded = np.maximum(features[: self.bounds.shape[1]], self.bounds[0])  # an older ranker knows fewer features
         np.minimum(bounded, self.bounds[1], out=bounded)
         return self.probabilities(bounded.T).astype(np.float32)
 

@@ -16,6 +16,7 @@ from kw2rdf.keywords.cascade.features import (
     first_features,
     mention_features,
     rival_features,
+    setting_features,
     word_features,
 )
 from kw2rdf.keywords.cascade.votes import Votes
@@ -86,6 +87,7 @@ class PhraseShortlist:
             **rival_features(candidates, ids, mentions, scores, places),
             **acronym_features(candidates, ids, pool.acronyms),
             **votes.present_features(ids),
+            **setting_features(candidates, ids, mentions),  # last, as the rankers of format 1 lack them
         }
         self.present = PhraseRows.of(ids, rows.keys.take(kept), rows.documents.take(kept), features)
         self.is_fragment = are_fragments(features)

@@ -6,7 +6,19 @@ import numpy as np
 
 from kw2rdf.keywords.cascade.counts import Counts, Mask, Values
 from kw2rdf.language.batch import ABSTRACT, TITLE, Batch
-from kw2rdf.language.tokens import ACRONYM, ENDINGS, LETTER, NUMBER, PUNCTUATION, SENTENCE_END, STOP, has_any
+from kw2rdf.language.normalize import fold
+from kw2rdf.language.tokens import (
+    ACRONYM,
+    ENDINGS,
+    LETTER,
+    NUMBER,
+    PUNCTUATION,
+    SENTENCE_END,
+    STOP,
+    ending_of,
+    has_any,
+    word_key,
+)
 from kw2rdf.support.keys import Indices, Keys, constant, group, in_document, ranges
 
 # The columns of the word table. Each document that has the word adds 1 to `DOCUMENTS`, and to each of the others the
@@ -97,6 +109,12 @@ class BatchWords:
         highest = np.where(self.extents == 0, TITLE, ABSTRACT).repeat(reach)
         zones[opening] = np.minimum(zones.take(opening), highest)
         return zones
+
+
+def word_table_key(word: str) -> Keys:
+    """What `BatchWords.keys` has for a word that is no acronym and that its analyser leaves as it is, shape (1,)."""
+    folded = fold(word)
+    return np.array([word_key(folded) & ~_SHAPE_BITS | np.uint64(ending_of(folded))])
 
 
 class WordRates:

@@ -143,7 +143,7 @@ def _lessons(reviews: Mapping[str, Review], annotator: Annotator) -> list[_Store
     settings = replace(
         annotator.settings, top=CANDIDATES, threshold=0, detail="scores", exclude=(), exclude_branches=()
     )
-    plain = Annotator(annotator.model, Vocabulary.load(), settings)
+    plain = Annotator(annotator.models, Vocabulary.load(), settings)
     stored = []
     for paper, annotation in zip(reviews, plain.annotate_all(one.document for one in reviews.values()), strict=True):
         review, batch = reviews[paper], Batch([annotation.document], annotation.language)

@@ -141,12 +141,13 @@ def preview(request: Request, submission: TheSubmission, service: TheService) ->
     except (ReadError, UsageError) as error:
         return page(request, "home.html", status_of(error), error=for_visitors(str(error)))
     annotator = service.annotator.using(corrector=service.corrector)
-    paper = paper_of(annotator.annotate(document))
+    annotation = annotator.annotate(document)
+    paper = paper_of(annotation)
     return page(
         request,
         "paper.html",
         paper=paper,
-        passages=marked(document, paper.headings, annotator.model.language),
+        passages=marked(document, paper.headings, annotation.language),
         record=orjson.dumps(to_json(document)).decode(),  # the page sends it back, so the server holds nothing
         formats=FORMAT_NAMES | {"csv": "CSV"},
     )

@@ -94,7 +94,7 @@ def show_a_paper(
     passages = []
     if kept := desk.store.kept(iri):
         paper = replace(paper, authors=kept.document.authors or paper.authors)  # triples have no order
-        passages = marked(kept.document, paper.headings, service.annotator.model.language)
+        passages = marked(kept.document, paper.headings, kept.language)
     return page(request, "paper.html", stored=True, paper=paper, passages=passages)
 
 

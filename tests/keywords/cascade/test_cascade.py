@@ -117,12 +117,6 @@ def test_own_keywords_come_first_and_do_not_reach_the_features():
     assert "named entity recognition" not in [keyword.text for keyword in found]
 
 
-def test_another_language_gets_a_warning_and_its_authors_keywords(caplog):
-    document = Document(title="Ein Verfahren zur Analyse von Bildern mit neuronalen Netzen", keywords=("Bildanalyse",))
-    assert [keyword.text for keyword in annotate(document)] == ["Bildanalyse"]
-    assert "not in the model's language" in caplog.text
-
-
 def test_a_book_is_ranked_like_a_paper():
     text = "We compress it with wavelet transforms. The other remarks are about a table. " * 3000
     assert "wavelet transforms" in texts(3, title="Wavelet transforms", sections=(Section("", "body", text),))

@@ -54,7 +54,7 @@ def select(method, documents, limit=10, threshold=0):
 def test_it_learns_and_survives_saving(variant, tmp_path):
     method = trained(variant)
     assert score_keywords(UNSEEN, select(method, UNSEEN), method.threshold).figure("F1@threshold").mean > 85
-    Model(method).save(tmp_path / "model")
+    Model({"en": method}).save(tmp_path / "model")
     loaded = Model.load(tmp_path / "model").method
     assert (select(loaded, UNSEEN), loaded.threshold) == (select(method, UNSEEN), method.threshold)
 

@@ -44,7 +44,7 @@ def fit_ranker(
     examples: StageRows, size: KernelSize, earlier: StageRanker | None, seed: int
 ) -> tuple[StageRanker, HeldOut]:
     """Fit a ranker, or a correction to an `earlier` one, and calibrate it by cross-validation over documents."""
-    features, right = examples.features, examples.right
+    features, right = examples.features[: earlier.bounds.shape[1] if earlier else None], examples.right
     if not right.any():
         never = Calibrator(np.zeros(1), np.zeros(1))
         ranker = earlier or StageRanker(LearntKernelSVM(), never, np.zeros((2, len(features), 1), np.float32))

@@ -32,6 +32,7 @@ _OWN_WEIGHT = 3.0  # when adapting, one of the library's documents counts as thi
 
 @dataclass(frozen=True, slots=True)
 class Fold:
+    language: str
     documents: Sequence[Document]
     database: KeywordDatabase  # of all the other folds
 
@@ -66,7 +67,7 @@ def make_folds(
     folds = []
     for position, group in enumerate(groups):
         others = [*inherited, *shares[:position], *shares[position + 1 :]]
-        folds.append(Fold(group, build_database(others, known)))
+        folds.append(Fold(language, group, build_database(others, known)))
         progress("Building the keyword database", position + 1, len(groups))
     return folds, build_database([*inherited, *shares], known)
 

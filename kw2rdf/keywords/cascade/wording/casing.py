@@ -21,7 +21,7 @@ def proper_texts(words: BatchWords, rates: WordRates, firsts: Indices, lasts: In
     places, owners = ranges(firsts, lengths), np.arange(len(firsts)).repeat(lengths)
     marked = has_any(words.flags.take(places), CAPITAL | ACRONYM) & ~are_names.take(owners)
     places, owners = places[marked], owners[marked]
-    cases = _cases(words, rates, places)
+    cases = _cases(words, rates, places, places == lasts.take(owners))
     lowered = np.bincount(owners[cases == _LOWER], minlength=len(firsts))
     is_plain = (lowered > 0) & (lowered == np.bincount(owners, minlength=len(firsts)))
 
@@ -40,7 +40,7 @@ def proper_texts(words: BatchWords, rates: WordRates, firsts: Indices, lasts: In
     ]
 
 
-def _cases(words: BatchWords, rates: WordRates, places: Indices) -> Indices:
+def _cases(words: BatchWords, rates: WordRates, places: Indices, are_last: Mask) -> Indices:
     """How to write each of these tokens, which have capitals."""
     if not len(places):
         return np.zeros(0, np.intp)
@@ -56,6 +56,8 @@ def _cases(words: BatchWords, rates: WordRates, places: Indices) -> Indices:
     is_inside = ~has_any(words.flags.take(places - 1), SENTENCE_END)
     is_proper |= (own[:, RARITY] > _RARE) & is_inside & in_sentence_case.take(words.tokens.text_ids.take(places))
     is_proper &= ~seen_lower.take(words.stem_ids.take(places))
+    if words.batch.analyser.capitalises_nouns:  # a noun ends its phrase or is known as one, whatever shares its stem
+        is_proper |= (own[:, PROPER] > _MOSTLY) | are_last
     cases = np.where(is_proper | has_any(flags, ACRONYM) | (flags & (LETTER | STOP) == LETTER), _AS_WRITTEN, _LOWER)
 
     all_capitals = (words.is_all_capitals.take(places) & ~has_any(flags, LETTER)).nonzero()[0]

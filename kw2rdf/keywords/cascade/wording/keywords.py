@@ -52,14 +52,23 @@ def keywords(
     order = np.lexsort((places.take(rows), documents)).tolist()
     ends = np.bincount(documents, minlength=len(batch.documents)).cumsum().tolist()
     row_scores, extracted = scores.take(rows).tolist(), len(ids)
-    found = []
+    found, language = [], batch.analyser.language
     for document, start, end in zip(batch.documents, [0, *ends], ends, strict=False):
         kept = _distinct(order[start:end], texts, ideas, variants, document.authors, batch.analyser)
         found.append(
             [
-                Keyword(texts[row], row_scores[row], "extracted", quotes.get(row, ()), variants.get(row, ()))
+                Keyword(
+                    texts[row],
+                    row_scores[row],
+                    "extracted",
+                    quotes.get(row, ()),
+                    variants.get(row, ()),
+                    "",
+                    (),
+                    language,
+                )
                 if row < extracted
-                else Keyword(texts[row], row_scores[row], "inferred")
+                else Keyword(texts[row], row_scores[row], "inferred", language=language)
                 for row in kept[:limit]
             ]
         )

@@ -6,7 +6,7 @@ from kw2rdf.keywords.cascade.candidates import CandidatePhrases
 from kw2rdf.keywords.cascade.features import CandidateMentions
 from kw2rdf.keywords.cascade.stages import CandidatePool
 from kw2rdf.keywords.cascade.wording.casing import proper_texts
-from kw2rdf.keywords.cascade.words import ALONE, BEGINS, ENDS, RARITY, TOPICAL, VERBATIM
+from kw2rdf.keywords.cascade.words import ALONE, BEGINS, DOCUMENTS, ENDS, RARITY, TOPICAL, VERBATIM, word_table_key
 from kw2rdf.language.tokens import ACRONYM, CAPITAL
 from kw2rdf.support.keys import Indices
 
@@ -29,6 +29,8 @@ def surface_forms(pool: CandidatePool, ids: Indices, mentions: CandidateMentions
     _borrow_usual_spellings(texts, pool, firsts, lasts, known)
     if words.batch.analyser.adjective_endings:
         _replace_adjectives(texts, pool, firsts, lasts, known)
+    if words.batch.analyser.declines:
+        _uninflect(texts, pool, known)
     return [text.removesuffix("'s") for text in texts]
 
 
@@ -56,6 +58,20 @@ def _borrow_usual_spellings(
         text, usual = texts[row], usual_texts[keyword]
         if text != usual and (text.lower() == usual.lower() or (avoided and text.endswith(verb_endings))):
             texts[row] = usual
+
+
+def _uninflect(texts: list[str], pool: CandidatePool, known: Indices) -> None:
+    """Take off the endings of the cases. A known keyword has its authors' spelling, if that differs only in those."""
+    analyser, database = pool.words.batch.analyser, pool.database
+
+    def frequency(word: str) -> float:
+        return float(database.words.get(word_table_key(word))[DOCUMENTS, 0])
+
+    for row, (text, keyword) in enumerate(zip(texts, known.tolist(), strict=True)):
+        usual = database.known.texts[keyword] if keyword >= 0 else ""
+        pairs = zip(text.lower().split(), usual.lower().split(), strict=False)
+        is_declined = all(word.startswith(plain[:-1]) and len(word) < len(plain) + 3 for word, plain in pairs)
+        texts[row] = usual if usual and is_declined else analyser.uninflected(text, frequency)
 
 
 def _replace_adjectives(texts: list[str], pool: CandidatePool, firsts: Indices, lasts: Indices, known: Indices) -> None:
