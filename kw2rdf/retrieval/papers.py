@@ -8,9 +8,9 @@ from dataclasses import dataclass
 from itertools import chain
 
 from kw2rdf.errors import UsageError
+from kw2rdf.rdf import properties as known
 from kw2rdf.rdf.terms import Iri, Literal, Term, iri
 from kw2rdf.readers.fields import find_year
-from kw2rdf.readers.graph import properties as known
 from kw2rdf.readers.graph.description import describe
 from kw2rdf.retrieval.labels import meaning
 from kw2rdf.stores import Store

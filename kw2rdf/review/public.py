@@ -11,9 +11,9 @@ from dataclasses import replace
 from pathlib import Path
 
 from kw2rdf.namespaces import DC, ITSRDF, KW, OA, OWL, PREFIXES, PROV, RDF
+from kw2rdf.rdf import properties
 from kw2rdf.rdf.terms import Triple, write_term
 from kw2rdf.rdf.triples import APPLIED_TO
-from kw2rdf.readers.graph import properties
 from kw2rdf.review.papers import AnnotatedPaper, best_first
 from kw2rdf.stores import Store
 from kw2rdf.stores.backends.embedded import EmbeddedBackend

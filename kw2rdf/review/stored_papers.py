@@ -7,10 +7,10 @@ from dataclasses import replace
 from kw2rdf.annotation import Concept
 from kw2rdf.namespaces import DC, DCTERMS, ITSRDF, KW, OA, SKOS
 from kw2rdf.rdf.local import base_of, keyword_iri
+from kw2rdf.rdf.properties import HEADLINE_PROPERTIES, IDENTIFIERS
 from kw2rdf.rdf.terms import Iri, Literal, Term, is_iri, read_term
 from kw2rdf.readers.fields import find_year
 from kw2rdf.readers.graph.description import Description, describe
-from kw2rdf.readers.graph.properties import HEADLINE_PROPERTIES, IDENTIFIERS
 from kw2rdf.review.papers import AnnotatedPaper, Phrase, SubjectHeading, best_first
 from kw2rdf.stores import Decision, Store
 from kw2rdf.stores.paging import all_rows, rows_about

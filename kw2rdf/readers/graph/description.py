@@ -7,9 +7,9 @@ from dataclasses import dataclass, field, replace
 
 from kw2rdf.document import Document, Heading, Translation
 from kw2rdf.language.normalize import primary_language
+from kw2rdf.rdf import properties as known
 from kw2rdf.rdf.terms import Blank, Iri, Literal, Term, iri
 from kw2rdf.readers.fields import find_year, language_tag, one_line, split_keywords
-from kw2rdf.readers.graph import properties as known
 from kw2rdf.readers.records.tidying import without_markup
 from kw2rdf.readers.subjects import heading
 from kw2rdf.stores import Store

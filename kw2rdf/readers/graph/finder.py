@@ -10,8 +10,8 @@ from kw2rdf.document import Document
 from kw2rdf.errors import Failure, LimitError, ReadError, UsageError
 from kw2rdf.language import DEFAULT_LANGUAGE
 from kw2rdf.namespaces import DC, DCTERMS
+from kw2rdf.rdf import properties as known
 from kw2rdf.rdf.terms import NO_BASE, Literal, Term, iri
-from kw2rdf.readers.graph import properties as known
 from kw2rdf.readers.graph.description import as_document, describe
 from kw2rdf.readers.graph.subjects import Subjects, subjects_of
 from kw2rdf.readers.source import Limits

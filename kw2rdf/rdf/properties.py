@@ -38,6 +38,8 @@ DATES = _iris(
     "dcterms:issued dblp:yearOfPublication fabio:hasPublicationYear schema:datePublished prism:publicationDate "
     "bf:originDate dcterms:date dc:date"
 )
+AUTHORS = _iris("dc:creator dcterms:creator schema:author dblp:authoredBy")
+PERSON_NAMES = _iris("foaf:name dblp:primaryCreatorName")
 IDENTIFIERS = _iris("dcterms:identifier dc:identifier bibo:doi bibo:handle bibo:uri prism:doi")
 LANGUAGES = _iris("dcterms:language dc:language schema:inLanguage bf:language zotero:language")
 LINKS = _iris(
