@@ -28,7 +28,7 @@ class Kind:
 
     reader: Reader | str  # or "module:function", which is imported at first use
     extensions: tuple[str, ...] = ()
-    xml_roots: tuple[str, ...] = ()  # "name" in any namespace, or "{namespace}name"
+    xml_roots: tuple[str, ...] = ()  # "name" in any namespace, "{namespace}name", or "{}name" in none
     opening: str = ""  # a pattern that tells it where the name does not: standard input, or an export saved as .txt
     mistaken_for: Mapping[str, str] = field(default_factory=dict)  # other kinds, with the pattern that tells this one
     splitting: Splitting | None = None
@@ -74,6 +74,11 @@ _SIMPLE_DC = ("{http://www.openarchives.org/OAI/2.0/oai_dc/}dc", "{info:srw/sche
 _DATACITE = (
     *(f"{{http://datacite.org/schema/kernel-{version}}}resource" for version in ("2.1", "2.2", "3", "4")),
     "{http://namespace.openaire.eu/schema/oaire/}resource",
+)
+_MARC_RECORDS = (
+    "{http://www.loc.gov/MARC21/slim}record",
+    *(f"{{info:lc/xmlns/marcxchange-v{version}}}record" for version in (1, 2)),
+    "record",
 )
 _OVID_NUMBER = r"(?:.*\n){0,12}?<\d+\.? ?>\s*\n(?!TY  -)[A-Z]"
 _ANNIF_LINE = r'[\r\n]*+[^\t\n]*\t"?<\w+:[^\s>]+>'
@@ -151,6 +156,16 @@ KINDS = {
     "xoai": _xml_kind("repositories.dspace:from_xoai", _XOAI),
     "saf": Kind(
         _RECORDS + "repositories.dspace:read_archive_item", xml_roots=("dublin_core",), folder_marker="dublin_core.xml"
+    ),
+    "marc": Kind(
+        _RECORDS + "catalogues.marc.reading:read_marc",
+        (".mrc", ".marc", ".mrk", ".mrk8", ".marcxml", ".marcjson"),
+        opening=r"\s*(?:\d{5}[a-z]{2}.{3}[2 ]{2}\d{5}.{3}45|=LDR )",
+        is_safe=True,
+    ),
+    "marcxml": _xml_kind("catalogues.marc.marcxml:from_marcxml", *_MARC_RECORDS, roots=("{}collection", "{}record")),
+    "mods": _xml_kind(
+        "catalogues.mods:from_mods", "{http://www.loc.gov/mods/v3}mods", "mods", roots=("mods", "modsCollection")
     ),
     "eprints": _xml_kind("repositories.eprints:from_eprint", "{*}eprint", roots=("eprints",)),
     "datacite": _xml_kind("indexes.datacite:from_resource", *_DATACITE),

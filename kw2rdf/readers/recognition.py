@@ -49,7 +49,7 @@ def kind_of_record(tag: str) -> Kind | None:
 
     def reads_it(kind: Kind) -> bool:
         is_record = tag in kind.xml_records or f"{{*}}{local_name}" in kind.xml_records
-        return bool(kind.from_element) and is_record and (tag != local_name or tag in kind.xml_roots)
+        return bool(kind.from_element) and is_record and (tag != local_name or _is_root(tag, kind))
 
     name = _claimed(reads_it)
     return KINDS.get(name) or installed_kinds().get(name) if name else None
@@ -106,13 +106,17 @@ def _by_root(name: str, head: bytes) -> str:
     if not tags:
         raise ReadError(f"{name} is not XML, as it has no root element; name its kind with `kind`")
     root = tags[0].rpartition("}")[2]
-    by_root = _claimed(lambda kind: tags[0] in kind.xml_roots or root in kind.xml_roots)
+    by_root = _claimed(partial(_is_root, tags[0]))
     wrapped = (_claimed(partial(_has_record, tag)) for tag in dict.fromkeys(tags) if "}" in tag)
     if kind := by_root or next(filter(None, wrapped), ""):
         return kind
     raise UnknownKindError(
         f"{name} is XML of an unknown kind (<{root}>); export it otherwise, or name its kind with `kind`"
     )
+
+
+def _is_root(tag: str, kind: Kind) -> bool:
+    return tag.rpartition("}")[2] in kind.xml_roots or (tag if "}" in tag else f"{{}}{tag}") in kind.xml_roots
 
 
 def _has_record(tag: str, kind: Kind) -> bool:

@@ -33,6 +33,8 @@ def read_sru(source: Source, options: ReadOptions) -> Iterator[ReadResult]:
         ):
             place = f"{source.name}, record {number}"
             if local_name(data.tag) == "diagnostics":
+                if not text_of(data):  # Alma sends the element even when all is well
+                    continue
                 raise ReadError(f"{source.name} is an SRU error ({text_of(data)}); check the query and the schema")
             if not len(data) and data.text and data.text.strip():  # recordPacking=string
                 data.append(parse(data.text.encode(), place))

@@ -8,16 +8,16 @@ from typing import Any, TextIO
 
 import orjson
 
-from kw2rdf.document import Document
 from kw2rdf.errors import Failure, ReadError
 from kw2rdf.readers.records.annif import from_annif
+from kw2rdf.readers.records.catalogues.marc.marc_json import from_marc_json
 from kw2rdf.readers.records.citations.csl import from_csl
 from kw2rdf.readers.records.document_json import from_json
 from kw2rdf.readers.records.indexes.datacite import from_datacite
 from kw2rdf.readers.records.indexes.openalex import from_openalex
 from kw2rdf.readers.source import Limits, ReadOptions, ReadResult, Source
 
-_Converter = Callable[[dict[str, Any], str], Document]
+_Converter = Callable[[dict[str, Any], str], ReadResult]
 
 _BLOCK_CHARACTERS = 1 << 20
 _NEXT_VALUE = re.compile(r"[^\s,]")
@@ -49,16 +49,20 @@ def read_json_lines(source: Source, options: ReadOptions) -> Iterator[ReadResult
 
 
 def read_json(source: Source, options: ReadOptions, convert: _Converter | None = None) -> Iterator[ReadResult]:
+    for number, value in enumerate(json_values(source, options), 1):
+        yield from _documents(value, convert or _from_any, source, f"{source.name}, record {number}")
+
+
+def json_values(source: Source, options: ReadOptions) -> Iterator[object]:
     with source.open_text(options.encoding) as file:
-        for number, value in enumerate(_values(file, source.name, options.limits), 1):
-            yield from _documents(value, convert or _from_any, source, f"{source.name}, record {number}")
+        yield from _values(file, source.name, options.limits)
 
 
 read_csl = partial(read_json, convert=from_csl)
 read_openalex = partial(read_json, convert=from_openalex)
 
 
-def _documents(value: object, convert: _Converter, source: Source, place: str) -> list[Document | Failure]:
+def _documents(value: object, convert: _Converter, source: Source, place: str) -> list[ReadResult]:
     if not isinstance(value, dict):
         return [Failure(source.name, f'{place} is not a JSON object; write each record as {{"title": …}}')]
     if (enclosed := _enclosed(value)) is not None:
@@ -83,8 +87,10 @@ def _enclosed(value: dict[str, Any]) -> list[object] | None:
     return None if content is value else [content]
 
 
-def _from_any(item: dict[str, Any], place: str) -> Document:
+def _from_any(item: dict[str, Any], place: str) -> ReadResult:
     """The fields tell whose record it is."""
+    if "leader" in item and "fields" in item:
+        return from_marc_json(item, place)
     is_work = not _OPENALEX_FIELDS.isdisjoint(item)  # what `read` printed of a work has its id, but not these
     if "abstract_inverted_index" in item or (is_work and "openalex.org/" in str(item.get("id"))):
         return from_openalex(item, place)

@@ -33,8 +33,8 @@ class Record:
 
     The fields: id, iri, title, subtitle, other_title, abstract, description (stands in for one), text, keywords,
     concepts, authors, date, other_date (the earliest stands in for a date), venue, volume, issue, pages, first_page,
-    last_page, language, doi, url (any link or identifier), pmid, eid, uuid and oai. Titles, abstracts, descriptions
-    and keywords may have a language. `add_subject` takes headings, class_marks and machine_subjects.
+    last_page, language, doi, url (any link or identifier), pmid, eid, uuid, oai and marc. Titles, abstracts,
+    descriptions and keywords may have a language. `add_subject` takes headings, class_marks and machine_subjects.
     """
 
     __slots__ = ("languages", "subjects", "values")
@@ -101,8 +101,9 @@ class Record:
         for scheme, pattern in _OWN_IDENTIFIERS.items():
             if scheme in self.values and (match := pattern.fullmatch(self.values[scheme][0].lower())):
                 found[scheme] = match[1]
-        if "oai" in self.values:
-            found["oai"] = self.first("oai")
+        for scheme in ("oai", "marc"):
+            if scheme in self.values:
+                found[scheme] = self.first(scheme)
         return found
 
     def _versions(self, stated: str) -> tuple[str, str, str, tuple[str, ...], tuple[Translation, ...]]:
