@@ -11,7 +11,7 @@ from typing import IO, Any
 import pyoxigraph as ox
 from lxml import etree
 
-from kw2rdf.errors import ReadError
+from kw2rdf.errors import LimitError, ReadError
 from kw2rdf.namespaces import PREFIXES
 from kw2rdf.rdf.terms import NO_BASE
 from kw2rdf.support.files import skip_bom
@@ -52,6 +52,10 @@ def read_quads(file: IO[bytes], name: str, base: str | None = None) -> Iterator[
         else:
             content = _SCHEMA_ORG.sub(_INLINE, file.read()) if syntax == ox.RdfFormat.JSON_LD else file
             yield from ox.parse(content, syntax, base_iri=base or NO_BASE, lenient=True)
+    except MemoryError as error:
+        if "buffer" not in str(error):
+            raise
+        raise LimitError(f"{name} has a value of over 16 MB, the limit of the RDF parser; take it out") from error
     except SyntaxError as error:  # lxml's errors are of this type too
         if "remote context" in error.msg:
             raise ReadError(f"{name} names its @context by an address, which is never fetched; paste it in") from error

@@ -16,7 +16,7 @@ KIND = "compiled vocabulary"
 SAVED_SUFFIX = ".kw2vocab"
 CSO_COMPILED = Path(__file__).parents[1] / "data" / "cso.compiled"
 
-_COMPILER = 5  # raise it whenever the same file would compile to something else
+_COMPILER = 6  # raise it whenever the same file would compile to something else
 _LISTS = {".txt", ".csv", ".tsv"}  # the IRIs of a list's terms depend on its language
 
 
@@ -57,13 +57,11 @@ def compile_file(path: Path, base: str | None, language: str) -> State:
     from kw2rdf.vocabulary.formats.dispatch import read_listing
     from kw2rdf.vocabulary.listing import FormatError
 
-    is_packed = path.suffix.lower() in (".zip", ".bz2")
-    source = Source(str(path), data=path.read_bytes()) if is_packed else Source(str(path), path)
     was_collecting = gc.isenabled()
     gc.disable()  # a listing is millions of objects without a cycle, which the collector would search again and again
     try:
         with explaining(str(path)):
-            listing = read_listing(source, base, language)
+            listing = read_listing(Source(str(path), path), base, language)
         return compile_listing(listing, str(path))
     except FormatError as error:
         raise VocabularyError(f"{path} cannot be read: {error}; mend it, or export it again") from error

@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from functools import cache
 from urllib.parse import quote
 
-from kw2rdf.vocabulary.formats.statements import CSO, CSO_TOPICS, RDF, RDFS, Statement, list_concepts
+from kw2rdf.vocabulary.formats.schemas import CSO, CSO_TOPICS, RDF, RDFS
+from kw2rdf.vocabulary.formats.statements import Statement, list_concepts
 from kw2rdf.vocabulary.listing import FormatError, Listing
 
 # The CSO Classifier's dialect has labels in place of IRIs: "computer science";klink:broaderGeneric;"internet"
