@@ -1,20 +1,15 @@
-"""Which subjects may be published, and those as RDF. Rejected subjects and reviewers' names are never published."""
+"""Which subjects may be published. Rejected ones never are."""
 
 import logging
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from kw2rdf.namespaces import DC, DCTERMS, KW, OA, PROV, SKOS
-from kw2rdf.rdf.terms import Triple, iri, literal, read_term, write_term
+from kw2rdf.document import Document
 from kw2rdf.review.papers import AnnotatedPaper, SubjectHeading
 from kw2rdf.review.stored_papers import StoredPapers
 from kw2rdf.stores import Store
 
 logger = logging.getLogger(__name__)
-
-_LEADS_TO_DESCRIPTION = (DCTERMS.subject, PROV.wasAttributedTo, SKOS.broader, SKOS.broadMatch, SKOS.inScheme)
-_DESCRIPTIONS = """SELECT ?resource ?property ?value {
-    VALUES ?resource { $resources } GRAPH <urn:kw2rdf:concepts> { ?resource ?property ?value } }"""
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,6 +18,7 @@ class Policy:
 
     accepted_only: bool = False
     min_score: float = 0
+    language: str = ""  # of concepts' labels; by default each paper's own
 
     def published(self, heading: SubjectHeading) -> SubjectHeading | None:
         if heading.decision or self.accepted_only:
@@ -34,58 +30,47 @@ class Policy:
         return SubjectHeading(None, phrases, phrases[0].score) if phrases else None
 
 
-def published_papers(store: Store, policy: Policy) -> Iterator[AnnotatedPaper]:
-    """The papers that have something to publish, with only that."""
-    reader = StoredPapers(store)
-    unscored = 0
-    for paper in reader.get(reader.iris()):
-        unscored += sum(heading.score is None for heading in paper.undecided)
-        if headings := tuple(filter(None, map(policy.published, paper.headings))):
-            yield replace(paper, headings=headings)
-    if unscored and policy.min_score and not policy.accepted_only:
-        logger.warning("%d subjects have no score and are left out; annotate again with `detail` scores", unscored)
+@dataclass(frozen=True, slots=True)
+class Publication:
+    """What an export may say of one paper, and what it must take back."""
+
+    paper: AnnotatedPaper  # with only the subjects to publish
+    headings: tuple[SubjectHeading, ...]  # all of its subjects
+    document: Document | None  # as the store read it
+
+    @property
+    def rejected(self) -> list[SubjectHeading]:
+        return [heading for heading in self.headings if heading.verdict == "rejected"]
+
+    @property
+    def rejected_labels(self) -> set[str]:
+        """A label that a published subject has too is not among them."""
+        return _labels(self.rejected) - {heading.label for heading in self.paper.headings}
+
+    @property
+    def all_labels(self) -> set[str]:
+        return _labels(self.headings)
 
 
-def published_triples(store: Store, papers: Iterable[AnnotatedPaper]) -> Iterator[Triple]:
-    triples = (triple for paper in papers for triple in _published(store.statements(paper.iri), paper))
-    return with_descriptions(store, triples)
+def _labels(headings: Iterable[SubjectHeading]) -> set[str]:
+    return {text for heading in headings for text in (heading.label, *(phrase.text for phrase in heading.phrases))}
 
 
-def with_descriptions(store: Store, triples: Iterable[Triple], concepts: Iterable[str] = ()) -> Iterator[Triple]:
-    """The triples, and then the concepts and annotators that they mention, and any other written `concepts`."""
-    mentioned = set(concepts)
-    for triple in triples:
-        if triple[1] in _LEADS_TO_DESCRIPTION:
-            mentioned.add(triple[2])
-        yield triple
+class Publisher:
+    """Applies a policy to a store's papers."""
 
-    reader, unknown = StoredPapers(store), set(mentioned)
-    while unknown:
-        triples = sorted(
-            (iri(resource), predicate, write_term(value))
-            for resource, facts in reader.facts([read_term(term).value for term in unknown], _DESCRIPTIONS).items()
-            for predicate in facts
-            for value in facts.terms(predicate)
-        )
-        unknown = {value for _, predicate, value in triples if predicate in _LEADS_TO_DESCRIPTION} - mentioned
-        mentioned |= unknown
-        yield from triples
+    def __init__(self, store: Store, policy: Policy) -> None:
+        self._store, self._policy = store, policy
+        self._reader = StoredPapers(store)
+        self._has_warned = False
 
-
-def _published(statements: list[Triple], paper: AnnotatedPaper) -> list[Triple]:
-    allowed = {iri(heading.key) for heading in paper.headings if heading.concept}
-    allowed |= {literal(phrase.text, phrase.language) for heading in paper.headings for phrase in heading.phrases}
-    own = iri(paper.iri)
-    hidden = {
-        node for node, predicate, value in statements if predicate in (OA.hasBody, KW.keyword) and value not in allowed
-    }
-    hidden |= {node for node, predicate, _ in statements if predicate == KW.verdict}
-    for link in (KW.evidence, OA.hasSelector):
-        hidden |= {value for node, predicate, value in statements if predicate == link and node in hidden}
-
-    def is_published(subject: str, predicate: str, value: str) -> bool:
-        if subject == own and predicate in (DCTERMS.subject, DC.subject):
-            return value in allowed
-        return subject not in hidden and predicate not in (KW.withheld, KW.added)
-
-    return sorted(triple for triple in statements if is_published(*triple))
+    def publications(self, iris: Sequence[str] | None = None) -> Iterator[Publication]:
+        """Of these papers, or of all."""
+        needs_scores = self._policy.min_score and not self._policy.accepted_only
+        for paper in self._reader.get(self._reader.iris() if iris is None else iris):
+            if needs_scores and not self._has_warned and any(heading.score is None for heading in paper.undecided):
+                logger.warning("subjects without a score are left out; annotate again with `detail` scores")
+                self._has_warned = True
+            published = tuple(filter(None, map(self._policy.published, paper.headings)))
+            kept = self._store.kept(paper.iri)
+            yield Publication(replace(paper, headings=published), paper.headings, kept.document if kept else None)

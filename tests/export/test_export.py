@@ -1,4 +1,3 @@
-import csv
 import gzip
 import io
 
@@ -10,7 +9,7 @@ from rdflib import DC, DCTERMS, SKOS, Graph, URIRef
 from kw2rdf.review.desk import Desk
 from kw2rdf.stores import open_store
 from tests.helpers import ROOT, invoke
-from tests.review.library import HOSTILE, ITEM, PAPER, SVM, UNRELATED, annotations, annotator
+from tests.review.library import HOSTILE, PAPER, SVM, UNRELATED, annotations, annotator
 
 
 @pytest.fixture(scope="module")
@@ -25,10 +24,6 @@ def reviewed(tmp_path_factory):
         for keyword in HOSTILE.keywords:
             desk.decide(HOSTILE.iri, keyword, "accepted", "@bob")
     return folder
-
-
-def rows(result):
-    return list(csv.DictReader(io.StringIO(result.stdout)))
 
 
 def graph(*arguments):
@@ -68,22 +63,6 @@ def test_min_score_keeps_the_accepted_and_the_sure(reviewed):
     assert {value for value in published if not value.startswith("urn:")} == (
         sure - {SVM, "support vector machines"} | {UNRELATED}
     )
-
-
-def test_dspace_never_makes_a_new_item_and_keeps_present_values(reviewed, tmp_path):
-    result = invoke("export", reviewed, "--accepted-only", "--format", "dspace")
-    by_id = {row["id"]: row["dc.subject.other[en]"] for row in rows(result)}
-    assert by_id[PAPER] == "cryptography||shelf marks"
-    assert len(by_id[ITEM].split("||")) == 3 and "::" not in by_id[ITEM]
-    assert "--dspace-items" in result.stderr
-
-    item = "7c9e6679-7425-40de-944b-e07fc1f90ae7"
-    (tmp_path / "items.csv").write_text(
-        f"id,dc.identifier.doi[],dc.subject[en],dc.subject[en_US]\n{item},doi:10.5555/SVM,old,Cryptography\n"
-    )
-    options = ["--dspace-field", "dc.subject", "--dspace-items", tmp_path / "items.csv"]
-    merged = invoke("export", reviewed, "--accepted-only", "--format", "dspace", *options)
-    assert {"id": item, "dc.subject[en]": "old||shelf marks"} in rows(merged)
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,7 @@ from typing import Annotated, Any
 from fastapi import APIRouter, HTTPException, Query, Request, Response
 
 from kw2rdf.annotation import Concept
-from kw2rdf.export.policy import with_descriptions
+from kw2rdf.export.triples import with_descriptions
 from kw2rdf.namespaces import DCTERMS
 from kw2rdf.rdf import terms
 from kw2rdf.rdf.descriptions import describe_concept

@@ -1,0 +1,134 @@
+"""The rows for DSpace: each item's present values, less ours that were rejected, and then our new ones."""
+
+import csv
+import io
+import logging
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from itertools import chain
+
+from kw2rdf.errors import UsageError
+from kw2rdf.export.dspace import history
+from kw2rdf.export.dspace.items import DSpace, Item, Items, field_of
+from kw2rdf.export.policy import Publication
+from kw2rdf.rdf.results import spreadsheet_text
+from kw2rdf.stores import Store
+
+logger = logging.getLogger(__name__)
+
+_SEPARATORS = re.compile(r"\|+|:{2,}")  # of values, and of a value from its authority
+# A cataloguer may well add one heading that we propose too. Several such are taken for an import of ours.
+_LEAST_SIGNS_OF_IMPORT = 2
+
+
+@dataclass(slots=True)
+class _Row:
+    item: Item
+    added: set[str]  # the values that are ours
+    changed: dict[str, list[str]] = field(default_factory=dict)  # the new values of columns
+
+    def values(self, column: str) -> list[str]:
+        return self.changed[column] if column in self.changed else list(self.item.values.get(column, ()))
+
+    def cell(self, column: str) -> str:
+        """DSpace would keep the apostrophe that guards a formula in a spreadsheet. A space does too, and is trimmed."""
+        cell = "||".join(values := self.values(column))
+        return f" {cell}" if spreadsheet_text(cell) != cell and values[0] in self.added else cell
+
+
+class BatchEdit:
+    """The changes to a repository's items."""
+
+    def __init__(self, store: Store, publications: Iterable[Publication], repository: DSpace) -> None:
+        self._folder, self._repository = store.folder, repository
+        self._rows: dict[str, _Row] = {}
+        items, earlier = Items(repository), history.added_values(store.folder, repository.field)
+        unknown = []
+        for publication in publications:
+            if (item := items.find(publication.paper, publication.document)) is None:
+                unknown += [publication.paper] if publication.paper.headings else []
+                continue
+            if item.uuid not in self._rows:
+                added = earlier[item.uuid] if item.uuid in earlier else _signs_of_import(item, publication)
+                self._rows[item.uuid] = _Row(item, added)
+            self._change(self._rows[item.uuid], publication)
+        self._rows = {uuid: row for uuid, row in self._rows.items() if row.changed}
+        if repository.items:
+            cause = f"{repository.items} does not list them, or lists several items for one; export those from DSpace"
+        else:
+            cause = "their items' UUIDs and present values are unknown; give DSpace's metadata export as `DSpace.items`"
+        if unknown and not self._rows:
+            raise UsageError(f"no paper gets a row ({unknown[0].iri} and {len(unknown) - 1:,} more), as {cause}")
+        for paper in unknown:
+            logger.warning("no row for %s (%s)", paper.iri, paper.title[:80])
+        if unknown:
+            logger.warning("papers without a row: %d, as %s", len(unknown), cause)
+
+    def __len__(self) -> int:
+        return len(self._rows)
+
+    def files(self, most_rows: int) -> Iterator[bytes]:
+        rows = list(self._rows.values())
+        for start in range(0, len(rows) or 1, most_rows):
+            part = rows[start : start + most_rows]
+            columns = sorted({column for row in part for column in row.changed}) or [self._repository.field]
+            text = io.StringIO()
+            lines = ([row.item.uuid, *map(row.cell, columns)] for row in part)
+            csv.writer(text).writerows(chain([["id", *columns]], lines))
+            yield text.getvalue().encode()
+
+    def remember(self) -> None:
+        """Call it once the files are written."""
+        if self._rows:
+            history.remember(self._folder, self._repository.field, {id: row.added for id, row in self._rows.items()})
+
+    def _change(self, row: _Row, publication: Publication) -> None:
+        name = self._repository.field
+        columns = [column for column in row.item.values.keys() | row.changed.keys() if field_of(column) == name]
+        rejected = set(map(_value, publication.rejected_labels)) & row.added
+        for column in columns:
+            if rejected.intersection(values := row.values(column)):
+                row.changed[column] = [value for value in values if value not in rejected]
+        if self._repository.items:  # once ours has left the item, the same value again is somebody else's
+            row.added -= rejected.difference(*row.item.values.values())
+        elif rejected:  # it went in after the store read the item, and leaves when that reading is written back
+            for column in {_column(name, heading.language) for heading in publication.rejected}:
+                row.changed[column] = row.values(column)
+
+        present = {_plain(value) for column in row.item.values.keys() | row.changed for value in row.values(column)}
+        new: defaultdict[str, list[str]] = defaultdict(list)
+        for heading in publication.paper.headings:
+            values = new[_column(name, heading.language)]
+            if (value := _value(heading.label)) and value.casefold() not in present:
+                present.add(value.casefold())
+                values.append(value)
+        for column, values in new.items():
+            row.changed[column] = row.values(column) + values
+            row.added.update(values)
+
+
+def _signs_of_import(item: Item, publication: Publication) -> set[str]:
+    """The values that an unrecorded export added: subjects of ours that the item lacked when the store read it."""
+    document = publication.document
+    if document is None or not (document.subject_fields or "oai" in document.identifiers):
+        return set()
+    read = [*document.keywords, *(heading.label for heading in document.headings)]
+    theirs = set(map(_plain, chain(read, *document.subject_fields.values())))
+    theirs -= {heading.label.casefold() for heading in document.machine_subjects}
+    ours = {_value(label) for label in publication.all_labels if label.casefold() not in theirs}
+    found = ours.intersection(chain(*item.values.values()))
+    return found if len(found) >= _LEAST_SIGNS_OF_IMPORT else set()
+
+
+def _column(field: str, language: str) -> str:
+    return f"{field}[{language}]" if language else field
+
+
+def _value(label: str) -> str:
+    return " ".join(_SEPARATORS.sub(" ", label).split())
+
+
+def _plain(value: str) -> str:
+    return value.partition("::")[0].strip().casefold()

@@ -1,0 +1,58 @@
+"""The published subjects as RDF, without the decisions and the reviewers' names."""
+
+from collections.abc import Iterable, Iterator
+
+from kw2rdf.namespaces import DC, DCTERMS, KW, OA, PROV, SKOS
+from kw2rdf.rdf.terms import Triple, iri, literal, read_term, write_term
+from kw2rdf.review.papers import AnnotatedPaper
+from kw2rdf.review.stored_papers import StoredPapers
+from kw2rdf.stores import Store
+
+_LEADS_TO_DESCRIPTION = (DCTERMS.subject, PROV.wasAttributedTo, SKOS.broader, SKOS.broadMatch, SKOS.inScheme)
+_DESCRIPTIONS = """SELECT ?resource ?property ?value {
+    VALUES ?resource { $resources } GRAPH <urn:kw2rdf:concepts> { ?resource ?property ?value } }"""
+
+
+def published_triples(store: Store, papers: Iterable[AnnotatedPaper]) -> Iterator[Triple]:
+    triples = (triple for paper in papers for triple in _published(store.statements(paper.iri), paper))
+    return with_descriptions(store, triples)
+
+
+def with_descriptions(store: Store, triples: Iterable[Triple], concepts: Iterable[str] = ()) -> Iterator[Triple]:
+    """The triples, and then the concepts and annotators that they mention, and any other written `concepts`."""
+    mentioned = set(concepts)
+    for triple in triples:
+        if triple[1] in _LEADS_TO_DESCRIPTION:
+            mentioned.add(triple[2])
+        yield triple
+
+    reader, unknown = StoredPapers(store), set(mentioned)
+    while unknown:
+        triples = sorted(
+            (iri(resource), predicate, write_term(value))
+            for resource, facts in reader.facts([read_term(term).value for term in unknown], _DESCRIPTIONS).items()
+            for predicate in facts
+            for value in facts.terms(predicate)
+        )
+        unknown = {value for _, predicate, value in triples if predicate in _LEADS_TO_DESCRIPTION} - mentioned
+        mentioned |= unknown
+        yield from triples
+
+
+def _published(statements: list[Triple], paper: AnnotatedPaper) -> list[Triple]:
+    allowed = {iri(heading.key) for heading in paper.headings if heading.concept}
+    allowed |= {literal(phrase.text, phrase.language) for heading in paper.headings for phrase in heading.phrases}
+    own = iri(paper.iri)
+    hidden = {
+        node for node, predicate, value in statements if predicate in (OA.hasBody, KW.keyword) and value not in allowed
+    }
+    hidden |= {node for node, predicate, _ in statements if predicate == KW.verdict}
+    for link in (KW.evidence, OA.hasSelector):
+        hidden |= {value for node, predicate, value in statements if predicate == link and node in hidden}
+
+    def is_published(subject: str, predicate: str, value: str) -> bool:
+        if subject == own and predicate in (DCTERMS.subject, DC.subject):
+            return value in allowed
+        return subject not in hidden and predicate not in (KW.withheld, KW.added)
+
+    return sorted(triple for triple in statements if is_published(*triple))
