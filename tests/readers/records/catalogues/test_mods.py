@@ -17,7 +17,8 @@ MODS = """<mods xmlns="http://www.loc.gov/mods/v3">
 <classification authority="ddc">638/.1</classification>
 <identifier type="doi" invalid="yes">10.5555/old</identifier><identifier type="hdl">99999/7</identifier>
 <relatedItem type="host"><titleInfo><title>Apis</title></titleInfo><identifier type="doi">10.5555/journal</identifier>
-<part><detail type="volume"><number>4</number></detail><extent><start>5</start><end>9</end></extent></part></relatedItem>
+<part>
+<detail type="volume"><number>4</number></detail><extent><start>5</start><end>9</end></extent></part></relatedItem>
 </mods>"""
 
 

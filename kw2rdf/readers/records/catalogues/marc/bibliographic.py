@@ -6,6 +6,7 @@ from collections.abc import Callable
 
 from kw2rdf.document import Document
 from kw2rdf.errors import ReadError
+from kw2rdf.language.detection import detect
 from kw2rdf.readers.records.catalogues.marc.record import Field, MarcRecord
 from kw2rdf.readers.records.catalogues.marc.subjects import (
     PROGRAM,
@@ -97,7 +98,7 @@ def _add_abstracts(record: Record, marc: MarcRecord) -> None:
     texts = [" ".join(field.all("ab")) for field in marc.tagged("520") if field.indicators[0] != "4"]  # 4: a warning
     by_language = defaultdict(list)
     for text in filter(None, texts):
-        by_language[""].append(text)
+        by_language[detect(text) if len(texts) > 1 else ""].append(text)
     for language, paragraphs in by_language.items():
         record.add("abstract", " ".join(paragraphs), language if len(by_language) > 1 else "")
 
