@@ -1,10 +1,8 @@
 """Files of JSON records: our own, CSL's, Crossref's, DataCite's, OpenAlex's and Annif's, one to a line or in a list."""
 
-import json
-import re
 from collections.abc import Callable, Iterator
 from functools import partial
-from typing import Any, TextIO
+from typing import Any
 
 import orjson
 
@@ -15,15 +13,11 @@ from kw2rdf.readers.records.citations.csl import from_csl
 from kw2rdf.readers.records.document_json import from_json
 from kw2rdf.readers.records.indexes.datacite import from_datacite
 from kw2rdf.readers.records.indexes.openalex import from_openalex
-from kw2rdf.readers.source import Limits, ReadOptions, ReadResult, Source
+from kw2rdf.readers.records.json_values import json_values, loads_leniently
+from kw2rdf.readers.source import ReadOptions, ReadResult, Source
 
 _Converter = Callable[[dict[str, Any], str], ReadResult]
 
-_BLOCK_CHARACTERS = 1 << 20
-_NEXT_VALUE = re.compile(r"[^\s,]")
-_SURROGATE = re.compile("[\ud800-\udfff]")
-_DECODER = json.JSONDecoder(parse_constant=lambda _: None, strict=False)
-_ESCAPED_SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")
 _OWN_FIELDS = frozenset({"iri", "text", "sections", "keywords", "concepts", "authors", "year", "venue", "identifiers"})
 _OPENALEX_FIELDS = frozenset({"display_name", "publication_year", "authorships", "type"})
 _CSL_FIELDS = frozenset({"author", "issued", "container-title", "keyword", "categories", "DOI", "URL"})
@@ -41,7 +35,7 @@ def read_json_lines(source: Source, options: ReadOptions) -> Iterator[ReadResult
                 if not line.strip("\ufeff \t\n"):
                     continue
                 try:
-                    value = _loads_leniently(line)
+                    value = loads_leniently(line)
                 except ReadError as error:
                     yield Failure(source.name, f"{place} {error}")
                     continue
@@ -51,11 +45,6 @@ def read_json_lines(source: Source, options: ReadOptions) -> Iterator[ReadResult
 def read_json(source: Source, options: ReadOptions, convert: _Converter | None = None) -> Iterator[ReadResult]:
     for number, value in enumerate(json_values(source, options), 1):
         yield from _documents(value, convert or _from_any, source, f"{source.name}, record {number}")
-
-
-def json_values(source: Source, options: ReadOptions) -> Iterator[object]:
-    with source.open_text(options.encoding) as file:
-        yield from _values(file, source.name, options.limits)
 
 
 read_csl = partial(read_json, convert=from_csl)
@@ -99,51 +88,3 @@ def _from_any(item: dict[str, Any], place: str) -> ReadResult:
     if _OWN_FIELDS.isdisjoint(item) and not _CSL_FIELDS.isdisjoint(item):
         return from_csl(item, place)
     return from_annif(item, place) if "text" in item and not _ANNIF_FIELDS.isdisjoint(item) else from_json(item, place)
-
-
-def _loads_leniently(line: str) -> object:
-    """Also what Python and pandas write and strict JSON forbids: NaN for no value, and half of a surrogate pair."""
-    if _SURROGATE.search(line):
-        raise ReadError("is not UTF-8 text; save it as UTF-8, or name its encoding, as in `encoding` cp1252")
-    try:
-        return _without_surrogates(_DECODER.decode(line.strip("\ufeff\n")))  # joined files have a BOM within
-    except (ValueError, RecursionError) as error:
-        raise ReadError(f"is not valid JSON ({_fault(error)}); give one whole object a line") from error
-
-
-def _fault(error: Exception) -> str:
-    if isinstance(error, json.JSONDecodeError):
-        return f"{error.msg.lower().removesuffix(' at')} at column {error.colno}"
-    return "it is nested too deeply" if isinstance(error, RecursionError) else "a number is too long"
-
-
-def _without_surrogates(value: object) -> object:
-    return json.loads(_SURROGATE.sub("\ufffd", json.dumps(value, ensure_ascii=False)))
-
-
-def _values(file: TextIO, name: str, limits: Limits) -> Iterator[object]:
-    """The items of a list, or the objects that follow one another, with only a few in memory at a time."""
-    text = file.read(_BLOCK_CHARACTERS)
-    position, line, in_list = 0, 1, False
-    while True:
-        position = start.start() if (start := _NEXT_VALUE.search(text, position)) else len(text)
-        if text.startswith("]" if in_list else "[", position):
-            position, in_list = position + 1, not in_list
-            continue
-        try:
-            value, end = _DECODER.raw_decode(text, position)
-            yield _without_surrogates(value) if _ESCAPED_SURROGATE.search(text, position, end) else value
-            position = end
-        except (ValueError, RecursionError) as error:
-            # A record that the block's end cuts off fails at that end, or at the start of its last string.
-            fault = getattr(error, "pos", position)
-            is_cut = len(text) - fault < len(r"\ud800\udc00") or str(error).startswith("Unterminated string")
-            if is_cut and (block := file.read(max(_BLOCK_CHARACTERS, len(text) - position))):
-                limits.check_size(len(text) - position, f"a record of {name}")
-                line += text.count("\n", 0, position)
-                text, position = text[position:] + block, 0
-            elif position == len(text) and not in_list:
-                return
-            else:
-                line += text.count("\n", 0, fault)
-                raise ReadError(f"{name}, line {line} is not valid JSON ({_fault(error)}); mend it") from error

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from pyoxigraph import NamedNode
 
 from kw2rdf.document import Section, paper_iri
-from kw2rdf.readers.records import json_files
+from kw2rdf.readers.records import json_values
 from kw2rdf.readers.records.document_json import from_json, to_json
 from tests.helpers import EXAMPLES, invoke
 from tests.readers.helpers import attempt, documents, from_inputs, titles
@@ -119,7 +119,7 @@ def test_read_mints_iris_under_the_base():
 def test_a_list_is_streamed_whatever_the_block_size(expected, size, ascii_only):
     items = [{"title": title, "n": [-1.5e-30, True, None]} for title in expected]
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(json_files, "_BLOCK_CHARACTERS", size)
+        patch.setattr(json_values, "_BLOCK_CHARACTERS", size)
         assert titles(documents("a.json", json.dumps(items, indent=1, ensure_ascii=ascii_only))) == expected
 
 

@@ -10,7 +10,7 @@ from kw2rdf.readers.records.catalogues.marc.marc_json import json_record
 from kw2rdf.readers.records.catalogues.marc.marcxml import xml_record
 from kw2rdf.readers.records.catalogues.marc.mrk import mrk_records
 from kw2rdf.readers.records.catalogues.marc.record import MarcRecord
-from kw2rdf.readers.records.json_files import json_values
+from kw2rdf.readers.records.json_values import json_values
 from kw2rdf.readers.source import ReadOptions, ReadResult, Source
 from kw2rdf.readers.xml import iterparse
 
