@@ -1,7 +1,7 @@
 """A paper or a bare record, as every reader gives it."""
 
 import hashlib
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 from urllib.parse import quote
@@ -12,8 +12,17 @@ from kw2rdf.namespaces import DEFAULT_BASE
 
 Role = Literal["introduction", "body", "conclusion", "appendix", "acknowledgements", "references"]
 
-# In order of precedence.
+# Both in order of precedence.
 PUBLIC_IRI_PREFIXES = {"dblp": "https://dblp.org/rec/", "doi": "https://doi.org/", "arxiv": "https://arxiv.org/abs/"}
+IRI_PREFIXES = {
+    **PUBLIC_IRI_PREFIXES,
+    "handle": "http://hdl.handle.net/",
+    "pmid": "https://pubmed.ncbi.nlm.nih.gov/",
+    "uuid": "urn:uuid:",
+}
+GLOBAL_SCHEMES = (*IRI_PREFIXES, "oai", "eid", "marc")
+# Every DSpace without a prefix of its own uses this one, so such a handle is unique only within its repository.
+SHARED_HANDLE_PREFIX = "123456789/"
 
 
 @dataclass(frozen=True, slots=True)
@@ -78,6 +87,8 @@ class Document:
     # "doi" (bare, lower case), "arxiv" (without version), "dblp", "sha256" (of a one-paper file), "url", ...
     identifiers: Mapping[str, str] = field(default_factory=dict)
     reader: str = ""  # what supplied the text, such as "pdf", "grobid" or "openalex"
+    withdrawn: bool = False  # its repository has deleted it, and gives only its identifiers
+    catalogued: tuple[str, ...] = ()  # where a record and a paper's file were merged: the fields that the record gave
     source: str = field(default="", compare=False)  # where it was read, for messages
 
     @property
@@ -89,25 +100,51 @@ class Document:
 
 
 def public_iri(scheme: str, identifier: str) -> str:
-    """The IRI of a dblp key, DOI or arXiv id. Old DOIs hold `<` and `#`, which an IRI must escape."""
-    return PUBLIC_IRI_PREFIXES[scheme] + quote(identifier, safe="/:;(),=+!*'@&$")
+    """The IRI of an identifier, such as a DOI. Old DOIs hold `<` and `#`, which an IRI must escape."""
+    return IRI_PREFIXES[scheme] + quote(identifier, safe="/:;(),=+!*'@&$")
 
 
 def paper_iri(document: Document, base: str = DEFAULT_BASE) -> str:
-    """The document's own IRI, else one from a public identifier, else one from its content."""
+    """The document's own IRI, else one from a global identifier, else one from its content."""
     minted_prefix = f"{DEFAULT_BASE}paper/"
     if document.iri.startswith(minted_prefix):  # `read` minted it, before the base was known
         return f"{base}paper/{document.iri.removeprefix(minted_prefix)}"
     if document.iri:
         return document.iri
-    for scheme in PUBLIC_IRI_PREFIXES:
-        if identifier := document.identifiers.get(scheme):
-            return public_iri(scheme, identifier)
-    digest = document.identifiers.get("sha256") or _record_digest(document)
-    return f"{base}paper/{digest[:32]}"
+    if document.identifiers and (derived := next(identifier_iris(document.identifiers, base), None)):
+        return derived
+    if "sha256" not in document.identifiers and any(place := place_of(document)):
+        return minted_iri(base, content_digest(document), place)
+    return f"{base}paper/{content_digest(document)}"
 
 
-def _record_digest(document: Document) -> str:
+def identifier_iris(identifiers: Mapping[str, str], base: str) -> Iterator[str]:
+    """The IRIs that a paper with these identifiers may get, best first."""
+    for scheme in GLOBAL_SCHEMES:
+        if (value := identifiers.get(scheme)) and is_global(scheme, value):
+            yield public_iri(scheme, value) if scheme in IRI_PREFIXES else minted_iri(base, scheme, value)
+
+
+def is_global(scheme: str, value: str) -> bool:
+    return scheme in GLOBAL_SCHEMES and not (scheme == "handle" and value.startswith(SHARED_HANDLE_PREFIX))
+
+
+def place_of(document: Document) -> tuple[str, str, str, str]:
+    """Where it was published, which tells one "Editorial" from another."""
+    return document.venue, document.volume, document.issue, document.pages
+
+
+def minted_iri(base: str, *parts: object) -> str:
+    return f"{base}paper/{_digest(parts)}"
+
+
+def content_digest(document: Document) -> str:
+    """A hash of a paper's file, or of a record's title, authors, year and text."""
+    if digest := document.identifiers.get("sha256"):
+        return digest[:32]
     texts = [document.text, *(section.text for section in document.sections)]
-    content = (document.title, document.authors, document.year, document.abstract, texts)
-    return hashlib.sha256(orjson.dumps(content)).hexdigest()
+    return _digest((document.title, document.authors, document.year, document.abstract, texts))
+
+
+def _digest(content: object) -> str:
+    return hashlib.sha256(orjson.dumps(content)).hexdigest()[:32]

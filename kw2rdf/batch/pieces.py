@@ -1,7 +1,6 @@
 """Dividing the input into pieces: the unit that a worker does, and that a destination saves."""
 
 import hashlib
-import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
@@ -9,6 +8,7 @@ from pathlib import Path
 
 from kw2rdf.document import Document
 from kw2rdf.errors import Failure, Kw2rdfError
+from kw2rdf.identity.paper_version import source_name
 from kw2rdf.readers import ReadOptions, Source, find_sources, holds_one_paper, kind_of, read_source, split_source
 
 Input = str | Path | Document | Failure
@@ -18,7 +18,7 @@ _RECORD_BYTES = 400  # what a record weighs besides its text
 
 @dataclass(slots=True)
 class Piece:
-    """Sources for a worker to read, or records that are read already, each with the name of its file."""
+    """Sources for a worker to read, or records that are read already, each with the name of its file if known."""
 
     items: list[Source | Failure | tuple[str, Document]] = field(default_factory=list)
     size: int = 0  # in bytes, roughly
@@ -105,7 +105,7 @@ def _cuts(source: Source, size: int, before: int, options: ReadOptions, passed_o
     if holds_one_paper(source):
         yield Piece([source], size, before + size)
         return
-    name = source_name(source)
+    name = source_name(source.name)
     for cut in split_source(source, options):
         if isinstance(cut, Failure):
             yield _already_read(cut, name, before + size)
@@ -119,14 +119,4 @@ def _already_read(record: Document | Failure, name: str, reached: int) -> Piece:
     if isinstance(record, Failure):
         return Piece([record], _RECORD_BYTES, reached)
     text = len(record.abstract) + len(record.text) + sum(len(section.text) for section in record.sections)
-    return Piece([(name or record.source, record)], _RECORD_BYTES + text, reached)
-
-
-def source_name(source: Source) -> str:
-    """The file or URL, the same from any working folder. A server's ledger shows it, so it has no login or token."""
-    name = source.name if source.name == "-" or "://" in source.name else str(Path(source.name).absolute())
-    name = name.encode(errors="replace").decode()
-    if "://" not in name:
-        return name
-    address, _, query = re.sub(r"(?<=://)[^/]*@", "", name, count=1).partition("?")
-    return f"{address}?{hashlib.sha256(query.encode()).hexdigest()[:8]}" if query else address
+    return Piece([(name, record)], _RECORD_BYTES + text, reached)

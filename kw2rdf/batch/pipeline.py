@@ -8,14 +8,15 @@ import logging
 from collections import Counter, deque
 from collections.abc import Iterable, Iterator
 from contextlib import closing
-from typing import Any
+from dataclasses import replace
 
 from kw2rdf.batch.destinations.interface import Destination, PieceState
+from kw2rdf.batch.earlier import EarlierPieces
 from kw2rdf.batch.executors.local import Executor, ready
 from kw2rdf.batch.pieces import Piece
-from kw2rdf.batch.task import Job, PieceContents, Task, TaskResult
+from kw2rdf.batch.task import Job, PieceContents, Task, TaskResult, Wanted
 from kw2rdf.errors import Failure, Kw2rdfError
-from kw2rdf.identity.resolver import Resolver
+from kw2rdf.identity.resolver import Resolution, Resolver
 
 logger = logging.getLogger(__name__)
 
@@ -23,28 +24,30 @@ _MOST_WARNINGS_REMEMBERED = 1_000
 
 
 class Pipeline:
-    def __init__(self, job: Job, destination: Destination, executor: Executor, *, force: bool) -> None:
+    def __init__(self, job: Job, destination: Destination, executor: Executor) -> None:
         self.passed_over: Counter[str] = Counter()
         self._job = job
         self._destination = destination
         self._executor = executor
-        self._force = force
-        self._all_new = force or not destination.variant
+        self._resolver = Resolver(
+            job.annotator.settings.base, destination.find_stored, merges=job.repeats != "list", force=job.force
+        )
+        self._earlier = EarlierPieces(executor)
+        self._all_new = not destination.variant or (job.force and not destination.find_stored)
         self._warned: set[str] = set()
 
     def results(self, pieces: Iterable[Piece]) -> Iterator[PieceState]:
-        stored = (lambda names: []) if self._force else self._destination.stored
-        with closing(Resolver(self._job.annotator.settings.base, self._destination.repeats, stored)) as resolver:
+        with closing(self._resolver), closing(self._earlier):
             read = self._in_order(map(self._start, pieces))
-            planned = self._in_order(self._plan(step, number, resolver) for number, step in enumerate(read))
+            planned = self._in_order(self._plan(state, number) for number, state in enumerate(read))
             yield from map(self._conclude, planned)
 
-    def _in_order(self, steps: Iterator[PieceState]) -> Iterator[PieceState]:
-        """The same steps, begun far enough ahead to keep the workers busy."""
+    def _in_order(self, states: Iterator[PieceState]) -> Iterator[PieceState]:
+        """The same pieces, begun far enough ahead to keep the workers busy."""
         begun: deque[PieceState] = deque()
         try:
-            for step in steps:
-                begun.append(step)
+            for state in states:
+                begun.append(state)
                 while begun and (begun[0].pending.done() or len(begun) > self._executor.lookahead):
                     yield begun.popleft()
         except Kw2rdfError:
@@ -53,51 +56,71 @@ class Pipeline:
         yield from begun
 
     def _start(self, piece: Piece) -> PieceState:
-        key = piece.key(f"{self._job.salt} {self._job.reading}") if self._destination.wants_key(piece) else ""
-        if key and not self._force and (contents := self._destination.saved_contents(piece, key)):
+        job = self._job
+        key = piece.key(f"{job.recipe} {job.reading}") if self._destination.wants_key(piece) else ""
+        if key and not job.force and (contents := self._destination.saved_contents(piece, key)):
             return PieceState(piece, key, ready(TaskResult(contents)), was_saved=True)
-        at_once = (self._all_new or piece.is_slow_to_read) and not self._job.complete
-        return PieceState(piece, key, self._executor.submit(Task(piece, None if at_once else {})))
+        is_slow = piece.is_slow_to_read
+        at_once = (self._all_new or is_slow) and not job.complete
+        return PieceState(piece, key, self._executor.submit(Task(piece, None if at_once else {}, is_slow)))
 
-    def _plan(self, step: PieceState, number: int, resolver: Resolver) -> PieceState:
-        result = self._result_of(step)
-        step.contents = result.contents
-        step.resolution = resolver.resolve(number, step.contents.versions)
-        versions = step.resolution.versions
-        if versions and not self._force:
-            step.results = self._destination.locate(step.resolution)
-            self._all_new = not step.results
-        as_read = {position for position in result.done if versions.get(position) is step.contents.versions[position]}
-        self._take(step, result, as_read - step.results.keys())
-        wanted = {position: version for position, version in versions.items() if position not in step.results}
-        step.pending = self._executor.submit(Task(step.piece, wanted)) if wanted else ready(TaskResult(step.contents))
-        return step
+    def _plan(self, state: PieceState, number: int) -> PieceState:
+        result = self._result_of(state)
+        read = result.contents.versions
+        if result.documents:  # so that no PDF is parsed twice
+            items = [(version.source, document) for version, document in zip(read, result.documents, strict=True)]
+            state.piece = replace(state.piece, items=[*items])
+        if self._job.repeats != "list":
+            self._earlier.add(number, state.piece)
+        state.contents = result.contents
+        resolution = state.resolution = self._resolver.resolve(number, read)
+        versions = resolution.versions
+        if versions:
+            state.results = {} if self._job.force else self._destination.locate(resolution)
+            self._all_new = not state.results and not resolution.stored
+        pending = versions.keys() - state.results.keys()
+        as_read = pending.intersection(result.done) - resolution.stored - resolution.earlier.keys()
+        self._take(state, result, {at for at in as_read if versions[at].digest == read[at].digest})
+        wanted = self._wanted(resolution, pending - state.results.keys())
+        state.pending = (
+            self._executor.submit(Task(state.piece, wanted)) if wanted else ready(TaskResult(state.contents))
+        )
+        return state
 
-    def _conclude(self, step: PieceState) -> PieceState:
-        result, contents = self._result_of(step), step.contents
-        failures = contents.failures + result.late_failures
-        if result.contents is contents or _digests(result.contents) == _digests(contents):
-            self._take(step, result, set(result.done))
-        else:
-            failures += [failure for failure in result.contents.failures if failure not in failures] or _changed(
-                contents
+    def _wanted(self, resolution: Resolution, positions: set[int]) -> dict[int, Wanted]:
+        earlier = self._earlier.documents({each for at in positions for each in resolution.earlier.get(at, ())})
+        stored = self._destination.documents([resolution.versions[at] for at in positions & resolution.stored])
+        return {
+            at: Wanted(
+                resolution.versions[at],
+                [earlier[each] for each in resolution.earlier.get(at, ()) if each in earlier],
+                stored.get(resolution.versions[at].iri) if at in resolution.stored else None,
             )
+            for at in positions
+        }
+
+    def _conclude(self, state: PieceState) -> PieceState:
+        result, contents = self._result_of(state), state.contents
+        state.failures = contents.failures + result.late_failures
+        if result.contents is contents or _digests(result.contents) == _digests(contents):
+            self._take(state, result, set(result.done))
+            state.poorer = result.poorer
+        else:
+            new_failures = [failure for failure in result.contents.failures if failure not in state.failures]
+            state.failures += new_failures or _changed(contents)
             contents.reusable = False
         self.passed_over += contents.passed_over
-        step.key = step.key if contents.reusable else ""
-        step.failures = failures
-        return step
+        state.key = state.key if contents.reusable else ""
+        return state
 
-    def _take(self, step: PieceState, result: TaskResult, positions: set[int]) -> None:
+    def _take(self, state: PieceState, result: TaskResult, positions: set[int]) -> None:
         if positions:
-            origin: Any = self._destination.receive(result.rendered)
-            step.results |= {
-                position: (origin, index) for index, position in enumerate(result.done) if position in positions
-            }
-            step.annotated += len(positions)
+            origin = self._destination.receive(result.rendered)
+            state.results |= {at: (origin, index) for index, at in enumerate(result.done) if at in positions}
+            state.annotated += len(positions)
 
-    def _result_of(self, step: PieceState) -> TaskResult:
-        result = step.pending.result()
+    def _result_of(self, state: PieceState) -> TaskResult:
+        result = state.pending.result()
         for warning in result.warnings:
             if warning not in self._warned:  # each worker says once what one process would say once
                 logger.warning("%s", warning)
@@ -106,8 +129,8 @@ class Pipeline:
         return result
 
 
-def _digests(contents: PieceContents) -> list[tuple[str, str]]:
-    return [(version.digest, version.title) for version in contents.versions]
+def _digests(contents: PieceContents) -> list[str]:
+    return [version.record_digest or version.file_digest for version in contents.versions]
 
 
 def _changed(contents: PieceContents) -> list[Failure]:

@@ -19,6 +19,7 @@ from kw2rdf.batch.pipeline import Pipeline
 from kw2rdf.batch.summary import Observer, Summary
 from kw2rdf.batch.task import Complete, Job
 from kw2rdf.errors import Failure, Kw2rdfError, UsageError
+from kw2rdf.identity.paper_version import short_hash
 from kw2rdf.readers import ReadOptions, report_passed_over
 from kw2rdf.readers.pieces import PIECE_BYTES
 
@@ -51,12 +52,13 @@ def run_batch(
     if isinstance(inputs, str | Path):
         raise UsageError(f"give the inputs as a list, such as [{inputs!r}]")
     observer, summary, start = observer or Observer(), Summary(), time.monotonic()
-    job = _job(annotator, reading or ReadOptions(), destination, complete)
+    reading = replace(reading or ReadOptions(), deletions=destination.variant != "" and destination.repeats != "list")
+    job = _job(annotator, reading, destination, complete, force)
     total = stored_size(inputs) if isinstance(inputs, Sequence) else None
     with closing(destination):
         destination.open(force=force)
         with closing(_executor(job, workers, scheduler, total)) as executor, _flushing(destination, summary):
-            pipeline = Pipeline(job, destination, executor, force=force)
+            pipeline = Pipeline(job, destination, executor)
             for finished in pipeline.results(_pieces(inputs, job, pipeline.passed_over, destination, observer)):
                 _report(finished, summary, observer)
                 destination.write(finished, summary)
@@ -82,16 +84,25 @@ def pending_annotations(
     from kw2rdf.batch.destinations.store import StoreDestination
 
     destination = StreamDestination(BytesIO()) if store is None else StoreDestination(store)
-    job = replace(_job(annotator, ReadOptions(), destination, complete), render=lambda annotations, _: annotations)
-    pipeline = Pipeline(job, destination, LocalExecutor(job, workers=1), force=force)
+    job = replace(
+        _job(annotator, ReadOptions(), destination, complete, force), render=lambda annotations, _: annotations
+    )
+    pipeline = Pipeline(job, destination, LocalExecutor(job, workers=1))
     for finished in pipeline.results(_pieces(records, job, pipeline.passed_over)):
         yield from finished.failures
         yield from (annotations[position] for annotations, position in finished.locations if annotations)
 
 
-def _job(annotator: Annotator, reading: ReadOptions, destination: Destination, complete: Complete | None) -> Job:
-    causes = f"{annotator.provenance.fingerprint} {destination.variant} {complete is not None}"
-    return Job(annotator, reading, destination.render, causes if destination.variant else "", complete)
+def recipe_of(annotator: Annotator, variant: str, completes: bool = False) -> str:
+    """A hash of all that a result depends on besides the paper."""
+    return short_hash(annotator.provenance.fingerprint, variant, completes)[:12]
+
+
+def _job(
+    annotator: Annotator, reading: ReadOptions, destination: Destination, complete: Complete | None, force: bool
+) -> Job:
+    recipe = recipe_of(annotator, destination.variant, complete is not None) if destination.variant else ""
+    return Job(annotator, reading, destination.render, recipe, destination.repeats, complete, force)
 
 
 def _pieces(
@@ -99,7 +110,7 @@ def _pieces(
 ) -> Iterator[Piece]:
     size = _INCOMPLETE_PIECE_BYTES if job.complete else PIECE_BYTES
     # Alone, a PDF is found again whatever its neighbours are, and waits for GROBID beside the others.
-    pdfs = 1 if job.salt or job.reading.grobid else _PDFS_AT_ONCE
+    pdfs = 1 if job.recipe or job.reading.grobid else _PDFS_AT_ONCE
     pieces = find_pieces(inputs, job.reading, passed_over, lambda path: any(writer.owns(path) for writer in writers))
     return joined(pieces, size, pdfs)
 
@@ -130,4 +141,4 @@ def _report(finished: PieceState, summary: Summary, observer: Observer) -> None:
         logger.warning("%s", clash)
     summary.failed += len(finished.failures)
     summary.clashes += len(finished.resolution.clashes)
-    summary.repeats += len(finished.contents.versions) - len(finished.resolution.versions)
+    summary.repeats += finished.resolution.repeats

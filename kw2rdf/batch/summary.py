@@ -16,7 +16,8 @@ class Summary:
     annotated: int = 0
     unchanged: int = 0  # done by an earlier run
     kept: int = 0  # the store has results from a richer text, which stay
-    repeats: int = 0  # left out for another version of the same paper in this run
+    repeats: int = 0  # merged with another record of the same paper in this run
+    withdrawn: int = 0  # deleted by their repository
     failed: int = 0
     clashes: int = 0  # identifiers that a second, different paper claimed
     seconds: float = 0.0

@@ -1,41 +1,46 @@
 """The one function that every executor runs: read a piece, and annotate and render the papers that are wanted."""
 
-import hashlib
 import io
 import pickle
 import threading
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, fields, replace
-from operator import attrgetter
-from typing import Any
-
-import orjson
+from dataclasses import dataclass, field, replace
+from typing import Any, Literal, NamedTuple
 
 from kw2rdf.annotation import Annotation
 from kw2rdf.annotator import Annotator
 from kw2rdf.batch.memory import tuned_memory
-from kw2rdf.batch.pieces import Piece, source_name
-from kw2rdf.document import PUBLIC_IRI_PREFIXES, Document, paper_iri, public_iri
+from kw2rdf.batch.pieces import Piece
+from kw2rdf.document import Document
 from kw2rdf.errors import Failure, UsageError
-from kw2rdf.identity.likeness import title_or_opening
-from kw2rdf.identity.paper_version import PaperVersion
+from kw2rdf.identity.merging import adds_nothing, as_paper
+from kw2rdf.identity.paper_version import PaperVersion, source_name, title_or_opening, version_of
 from kw2rdf.readers import ReadOptions, Source, read_source
 
 Render = Callable[[list[Annotation], list[PaperVersion]], Any]
+# What becomes of a paper that comes twice: it is listed twice, it is merged, or that also replaces a stored one.
+Repeats = Literal["list", "merge", "replace"]
 Complete = Callable[[Document], Document | Failure]
 
-# All but `Document.source`, which moves when records are inserted above it.
-_content = attrgetter(*(part.name for part in fields(Document) if part.compare))
-_EXTENTS = {"title": 0, "abstract": 1, "fulltext": 2}
 # Threads help only while they wait for a server, and an annotator's caches are not made for them.
 _one_at_a_time = threading.Lock()
+_UNIDENTIFIED = PaperVersion("")  # a record that is only printed, and has no identifier that another could have
+
+
+class Wanted(NamedTuple):
+    """A paper to annotate, with the documents that its record is to be merged with."""
+
+    version: PaperVersion
+    earlier: Sequence[Document] = ()  # from this run
+    stored: Document | None = None
 
 
 @dataclass(frozen=True, slots=True)
 class Task:
     piece: Piece
-    wanted: Mapping[int, PaperVersion] | None = None  # papers by their place in the piece; None for all, as they are
+    wanted: Mapping[int, Wanted] | None = None  # by position in the piece; None for all records, as they are
+    returns_documents: bool = False
 
 
 @dataclass(slots=True)
@@ -54,6 +59,8 @@ class TaskResult:
     done: list[int] = field(default_factory=list)  # the positions of the papers in `rendered`
     rendered: Any = None
     late_failures: list[Failure] = field(default_factory=list)  # papers that were read and wanted, and then failed
+    poorer: set[int] = field(default_factory=set)  # positions of records that add nothing to a richer stored text
+    documents: list[Document] = field(default_factory=list)  # as read, if the task asks for them
     warnings: list[str] = field(default_factory=list)  # logged in another process
 
 
@@ -64,29 +71,41 @@ class Job:
     annotator: Annotator
     reading: ReadOptions
     render: Render
-    salt: str  # of the papers' digests; empty where nothing is remembered, and so none are needed
+    recipe: str  # see `PaperVersion`; empty where nothing is remembered
+    repeats: Repeats
     complete: Complete | None = None
+    force: bool = False
 
     @tuned_memory()
     def __call__(self, task: Task) -> TaskResult:
         result = TaskResult(PieceContents())
         documents, versions = [], []
         for position, document in enumerate(self._read(task.piece, result.contents)):
+            if task.returns_documents:
+                result.documents.append(document)
             version = result.contents.versions[position]
-            if (wanted := version if task.wanted is None else task.wanted.get(position)) is None:
+            if task.wanted is not None:
+                if not (wanted := task.wanted.get(position)):
+                    continue
+                if wanted.earlier or wanted.stored or wanted.version.digest != version.digest:
+                    merged = as_paper(wanted.version, [*wanted.earlier, document], wanted.stored, force=self.force)
+                    if merged.extent != document.extent and adds_nothing(merged, wanted.stored):
+                        result.poorer.add(position)
+                    document = merged
+                version = wanted.version
+            elif document.withdrawn:
                 continue
-            if len(wanted.identifiers) < len(version.identifiers):
-                document = _with_only(wanted.identifiers, wanted.iri, document)
             prepared = self.complete(document) if self.complete else document
             if isinstance(prepared, Failure):
                 result.late_failures.append(prepared)
             else:
                 documents.append(prepared)
-                versions.append(wanted)
+                versions.append(version)
                 result.done.append(position)
         if documents:
             with _one_at_a_time:
-                result.rendered = self.render(list(self.annotator.annotate_all(documents)), versions)
+                annotations = [*map(_under_iri, self.annotator.annotate_all(documents), versions)]
+                result.rendered = self.render(annotations, versions)
         return result
 
     def pickled(self) -> bytes:
@@ -101,7 +120,7 @@ class Job:
         records: Iterable[Document | Failure]
         for item in piece.items:
             if isinstance(item, Source):
-                name, records = source_name(item), read_source(item, self.reading, contents.passed_over)
+                name, records = source_name(item.name), read_source(item, self.reading, contents.passed_over)
             else:
                 name, records = ("", [item]) if isinstance(item, Failure) else (item[0], [item[1]])
             for record in records:
@@ -115,17 +134,16 @@ class Job:
                 yield record
 
     def _version(self, document: Document, source: str) -> PaperVersion:
+        if self.repeats == "list" and not (self.recipe or document.iri or document.identifiers):
+            return _UNIDENTIFIED
         settings = self.annotator.settings
-        identifiers = _identifiers(document, settings.base)
-        iri = identifiers[0] if identifiers else paper_iri(document, settings.base) if self.salt else ""
-        return PaperVersion(
-            iri,
-            _digest(document, self.salt) if self.salt else "",
-            identifiers if settings.describe_papers else (),  # a library's own resources are not ours to rename
-            _EXTENTS[document.extent],
-            title_or_opening(document),
-            document.authors[0] if document.authors else "",
-            source,
+        return version_of(
+            document,
+            settings.base,
+            source or None,
+            recipe=self.recipe,
+            keeps_iri=not settings.describe_papers,
+            for_store=self.repeats == "replace",
         )
 
 
@@ -145,7 +163,7 @@ def failed_task(task: Task) -> TaskResult:
         if isinstance(item, Source):
             where[item.name] = f"{item.name} from line {item.first_line:,}" if item.is_piece else item.name
         elif not isinstance(item, Failure):
-            where[item[0]] = item[0] or repr(title_or_opening(item[1]))
+            where[item[0] or item[1].source] = item[0] or item[1].source or repr(title_or_opening(item[1]))
     failures = [item for item in task.piece.items if isinstance(item, Failure)] + [
         Failure(name, f"{named} was not done, as its worker died again and again; check the free memory, and run again")
         for name, named in where.items()
@@ -153,28 +171,9 @@ def failed_task(task: Task) -> TaskResult:
     return TaskResult(PieceContents(failures=failures, reusable=False))
 
 
-def _identifiers(document: Document, base: str) -> list[str]:
-    identifiers = [paper_iri(document, base)] if document.iri else []
-    if given := document.identifiers:
-        for scheme in PUBLIC_IRI_PREFIXES:
-            if given.get(scheme) and (iri := public_iri(scheme, given[scheme])) not in identifiers:
-                identifiers.append(iri)
-    return identifiers
-
-
-def _with_only(identifiers: Sequence[str], iri: str, document: Document) -> Document:
-    """The document without the identifiers that another paper holds."""
-    kept = {
-        scheme: value
-        for scheme, value in document.identifiers.items()
-        if scheme not in PUBLIC_IRI_PREFIXES or public_iri(scheme, value) in identifiers
-    }
-    return replace(document, iri=iri, identifiers=kept)
-
-
-def _digest(document: Document, salt: str) -> str:
-    content = orjson.dumps((salt, _content(document)), default=dict, option=orjson.OPT_SORT_KEYS)
-    return hashlib.blake2b(content, digest_size=12).hexdigest()
+def _under_iri(annotation: Annotation, version: PaperVersion) -> Annotation:
+    """A stored paper keeps its IRI also where the base has changed since."""
+    return annotation if version.iri in ("", annotation.iri) else replace(annotation, iri=version.iri)
 
 
 def _grobid_failed(document: Document) -> bool:

@@ -1,63 +1,93 @@
-"""Whether two documents that claim one identifier are one paper."""
+"""Whether two titles, authors or places of publication are the same but for their spelling."""
 
 import re
 import unicodedata
+from collections.abc import Sequence
 from difflib import SequenceMatcher
+from functools import lru_cache
 
-from kw2rdf.document import PUBLIC_IRI_PREFIXES, Document
-from kw2rdf.identity.paper_version import PaperVersion
-
-_UNTITLED = "\N{HORIZONTAL ELLIPSIS}"
-_OFTEN_MISCOPIED = (PUBLIC_IRI_PREFIXES["doi"], PUBLIC_IRI_PREFIXES["arxiv"])
+_WORD = re.compile(r"\w+[+#]*")  # C, C++ and C# are three words
 _NUMBER = re.compile(r"\d+|[ivx]+")
 _SUBTITLE = re.compile(r"[:.?!(\[–—]|\s-+\s")
-_TELLING_WORDS = 4  # "Preface" is many papers, and a title this long is one
+_TELLING_WORDS = 4  # "Graphs" may begin many titles, but a beginning this long is one paper's
+_SHORTEST_MISTYPED = 5  # letters; in a shorter word another letter makes another word: Iran, Iraq
+_OFTEN_LEFT_OUT = frozenset("a an the of and on in for to".split())
+# After a paper's title, these name another publication about it.
+_FOLLOW_UPS = frozenset(
+    "part vol volume erratum errata corrigendum correction retraction addendum reply response comment".split()
+)
 
 
-def title_or_opening(document: Document) -> str:
-    """The title, or else the opening words."""
-    if document.title:
-        return document.title[:300]
-    return _UNTITLED + (document.abstract or document.text or "".join(part.text for part in document.sections))[:100]
-
-
-def same_paper(one: PaperVersion, other: PaperVersion) -> bool:
-    """Allows for case, accents, a subtitle and a slip or two, but not for another word, number or author."""
-    if one.title == other.title and one.author == other.author:
-        return True  # as for every paper when a store is filled again
-    if one.title.startswith(_UNTITLED) != other.title.startswith(_UNTITLED):
-        return True  # there is nothing to compare
-    authors, other_authors = set(_words(one.author)), set(_words(other.author))
-    shorter, longer = sorted((_words(one.title), _words(other.title)), key=len)
-    if authors and other_authors and authors.isdisjoint(other_authors):
-        return shorter == longer and len(shorter) >= _TELLING_WORDS
-    if shorter == longer:
-        return True
+def like_titles(one: str, other: str, *, same_abstract: bool = False) -> bool:
+    """Allows for case, accents, spacing, a subtitle and a slip in a word, but not for another word or number."""
+    shorter, longer = sorted((words(one), words(other)), key=len)
+    if "".join(shorter) == "".join(longer):
+        return bool(shorter) or one == other
     if longer[: len(shorter)] == shorter:
-        is_sequel = all(word == "part" or _NUMBER.fullmatch(word) for word in longer[len(shorter) :])
-        main_titles = _main_title(one.title) == _main_title(other.title)
-        return not is_sequel and (main_titles or len(shorter) >= _TELLING_WORDS)
-    if [*filter(_NUMBER.fullmatch, shorter)] != [*filter(_NUMBER.fullmatch, longer)]:
+        rest = longer[len(shorter) :]
+        if _FOLLOW_UPS.intersection(rest[:2]) or all(map(_NUMBER.fullmatch, rest)):
+            return False
+        return len(shorter) >= _TELLING_WORDS or (bool(shorter) and _main_title(one) == _main_title(other))
+    if len(set(shorter).difference(longer)) > 2 + len(shorter) // 8:  # the usual case, and quick to see
         return False
-    dropped, added = [word for word in shorter if word not in longer], [word for word in longer if word not in shorter]
-    return _likeness(shorter, longer) >= 0.85 and (not dropped or not added or _likeness(dropped, added) >= 0.7)
+    first, second = sorted((shorter, longer))  # the alignment is not quite symmetric
+    changes = SequenceMatcher(None, first, second, autojunk=False)
+    return all(
+        _are_slips(first[start:stop], second[other_start:other_stop], same_abstract)
+        for change, start, stop, other_start, other_stop in changes.get_opcodes()
+        if change != "equal"
+    )
 
 
-def corrects(version: PaperVersion, earlier: PaperVersion) -> bool:
-    """Whether `version` is a new version of what an earlier run stored, although it looks like another paper."""
-    same_file = version.source == earlier.source and version.source not in ("", "-")
-    return version.iri == earlier.iri and (same_file or not version.iri.startswith(_OFTEN_MISCOPIED))
+def is_generic(title: str) -> bool:
+    """Whether many papers may have this title, as "Editorial" and "Book reviews"."""
+    return len(words(title)) <= 2
 
 
-def _main_title(title: str) -> list[str]:
-    return _words(_SUBTITLE.split(title, maxsplit=1)[0])
+def authors_differ(one: str, other: str) -> bool:
+    """Whether two names have no word in common but initials."""
+    names, others = ({word for word in words(name) if len(word) > 1} for name in (one, other))
+    return bool(names and others) and not any(a == b or _is_slip(a, b, False) for a in names for b in others)
 
 
-def _likeness(words: list[str], others: list[str]) -> float:
-    one, other = sorted(("".join(words), "".join(others)))  # the measure is not quite symmetric
-    return SequenceMatcher(None, one, other, autojunk=False).ratio()
+def places_differ(one: Sequence[str], other: Sequence[str]) -> bool:
+    """Whether the venue, the volume, the issue or the first page differs, where both say it."""
+    for is_pages, ours, theirs in zip((False, False, False, True), one, other, strict=False):
+        if ours and theirs and ours != theirs and words(ours)[: is_pages or None] != words(theirs)[: is_pages or None]:
+            return True
+    return False
 
 
-def _words(text: str) -> list[str]:
-    letters = "".join(letter for letter in unicodedata.normalize("NFKD", text) if not unicodedata.combining(letter))
-    return re.findall(r"\w+", letters.casefold())
+@lru_cache(maxsize=4096)
+def words(text: str) -> tuple[str, ...]:
+    if not text.isascii():
+        text = "".join(letter for letter in unicodedata.normalize("NFKD", text) if not unicodedata.combining(letter))
+    return tuple(_WORD.findall(text.casefold()))
+
+
+def _main_title(title: str) -> tuple[str, ...]:
+    return words(_SUBTITLE.split(title, maxsplit=1)[0])
+
+
+def _are_slips(some: Sequence[str], others: Sequence[str], same_abstract: bool) -> bool:
+    """Whether these words of one title can be a mistake for those that the other has in their place."""
+    if not some or not others:
+        return _OFTEN_LEFT_OUT.issuperset((*some, *others))
+    if len(some) != len(others):
+        return "".join(some) == "".join(others)
+    return all(_is_slip(one, other, same_abstract) for one, other in zip(some, others, strict=True))
+
+
+def _is_slip(one: str, other: str, same_abstract: bool) -> bool:
+    """One letter more, less or mistyped, or two swapped."""
+    short, long = sorted((one, other), key=len)
+    if not (short + long).isalpha() or _NUMBER.fullmatch(short) or len(long) < (2 if same_abstract else 3):
+        return False
+    if (long == f"a{short}" and len(short) >= _SHORTEST_MISTYPED) or {short[:5], long[:5]} == {"micro", "macro"}:
+        return False  # an opposite: asymmetric
+    at = next((at for at, (a, b) in enumerate(zip(short, long, strict=False)) if a != b), len(short))
+    if len(short) < len(long):
+        return short[at:] == long[at + 1 :]
+    if short[at + 1 :] == long[at + 1 :]:
+        return same_abstract or len(short) >= _SHORTEST_MISTYPED
+    return short[at : at + 2] == long[at : at + 2][::-1] and short[at + 2 :] == long[at + 2 :]

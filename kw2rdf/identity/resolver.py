@@ -1,160 +1,215 @@
-"""Which paper an identifier belongs to: two versions of one paper meet, and two different papers are kept apart."""
+"""Which paper each record of a run is: the versions of one paper meet, and different papers are kept apart."""
 
-import hashlib
 import logging
-from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
-from typing import Literal
+from itertools import chain, count
 from urllib.parse import unquote
 
-import orjson
-
-from kw2rdf.identity.likeness import corrects, same_paper
-from kw2rdf.identity.paper_version import PaperVersion
-from kw2rdf.support.database import Database, as_json
+from kw2rdf.document import identifier_iris, minted_iri
+from kw2rdf.identity.identifiers import global_name
+from kw2rdf.identity.known_papers import KnownPaper, KnownPapers, Position
+from kw2rdf.identity.matching import Match, match, may_be_alike
+from kw2rdf.identity.paper_version import PaperVersion, short_hash
 
 logger = logging.getLogger(__name__)
 
-# What becomes of a paper that comes twice: it is listed twice, its triples merge, or the later replaces the earlier.
-Repeats = Literal["list", "merge", "replace"]
-# The number of a piece, a position in it, and the paper there.
-_Holder = tuple[int, int, PaperVersion]
-
-_SCHEMA = """
-    PRAGMA journal_mode = OFF;
-    PRAGMA cache_size = -8000;
-    CREATE TABLE papers (serial INTEGER PRIMARY KEY, piece, version);
-    CREATE TABLE identifiers (name PRIMARY KEY, serial) WITHOUT ROWID;
-"""
+FindStored = Callable[[Iterable[str]], list[PaperVersion]]  # a store's papers that have any of these names
 
 
 @dataclass(slots=True)
 class Resolution:
-    """What is to become of the papers of one piece."""
+    """What is to become of the records of one piece. Keys and sets are positions in it."""
 
     piece: int
-    versions: dict[int, PaperVersion]  # by position; without repeats, and without other papers' identifiers
+    # The papers to give results for.
+    versions: dict[int, PaperVersion] = field(default_factory=dict)
+    earlier: dict[int, list[Position]] = field(default_factory=dict)  # the run's other records of the paper
+    stored: set[int] = field(default_factory=set)  # papers to merge with what the store has
+    unchanged: set[int] = field(default_factory=set)  # papers that the store has just as they would be
+    moved: set[int] = field(default_factory=set)  # unchanged papers that have a new clue, such as another path
+    superseded: list[tuple[int, str]] = field(default_factory=list)  # results that no longer hold: piece and IRI
+    withdrawn: list[str] = field(default_factory=list)  # IRIs
     clashes: list[str] = field(default_factory=list)  # one message each
-    superseded: list[tuple[int, PaperVersion]] = field(default_factory=list)  # older versions, each with its piece
+    repeats: int = 0
 
 
 class Resolver:
-    """The identifiers met in one run. They spill into a temporary file, so that memory stays flat."""
+    """Resolves the pieces of one run, in order. An identifier stays with the first paper that has it.
 
-    def __init__(self, base: str, repeats: Repeats, stored: Callable[[Iterable[str]], list[PaperVersion]]) -> None:
+    Unless it `merges`, each record keeps a result of its own, under its paper's IRI. With `force` nothing is
+    unchanged, and a stored paper may get a wholly new title from any file.
+    """
+
+    def __init__(
+        self, base: str, find_stored: FindStored | None = None, *, merges: bool = True, force: bool = False
+    ) -> None:
         self._base = base
-        self._repeats = repeats
-        self._stored = stored  # finds the papers that earlier runs left in the destination
-        self._database = Database(None, _SCHEMA)
-        self._serial = 0
+        self._find_stored = find_stored
+        self._merges = merges
+        self._force = force
+        self._known = KnownPapers()
 
     def resolve(self, piece: int, versions: Sequence[PaperVersion]) -> Resolution:
-        """Resolve the next piece. An identifier stays with the first paper that has it."""
-        resolution = Resolution(piece, dict(enumerate(versions)))
-        if names := [name for version in versions for name in self._names(version)]:
-            self._settle(resolution, self._holders(names), self._stored_holders(versions))
+        resolution = Resolution(piece)
+        names = [self._names_to_try(version) for version in versions]
+        wanted = set().union(*names)
+        self._known.load(wanted, self._find_stored(wanted) if self._find_stored and wanted else ())
+        for position, version in enumerate(versions):
+            if not names[position]:
+                resolution.versions[position] = version
+            elif candidates := self._known.named(names[position]):
+                self._place(version, position, candidates, versions, resolution)
+            elif not version.is_deletion:
+                self._add(version, position, resolution)
+        resolution.earlier = {position: own[:-1] for position, own in resolution.earlier.items() if len(own) > 1}
+        self._known.save()
         return resolution
 
     def close(self) -> None:
-        self._database.close()
+        self._known.close()
 
-    def _names(self, version: PaperVersion) -> Sequence[str]:
-        return version.identifiers or ([version.iri] if self._repeats == "replace" else [])
+    def _names_to_try(self, version: PaperVersion) -> set[str]:
+        if self._find_stored:
+            return version.names_to_try
+        return version.names if version.identifiers or self._merges else set()
 
-    def _settle(
-        self, resolution: Resolution, holders: dict[str, _Holder], stored: Mapping[str, list[PaperVersion]]
+    def _add(self, version: PaperVersion, position: int, resolution: Resolution) -> None:
+        paper = KnownPaper(version, [(resolution.piece, position)], [version.source], _digests(version))
+        self._known.add(paper)
+        resolution.versions[position] = paper.version
+
+    def _place(
+        self,
+        version: PaperVersion,
+        position: int,
+        candidates: list[KnownPaper],
+        piece: Sequence[PaperVersion],
+        resolution: Resolution,
     ) -> None:
-        for position, version in list(resolution.versions.items()):
-            if rivals := _rivals(version, holders, stored):
-                version = resolution.versions[position] = self._apart(version, rivals, resolution)
-                holders.update({**self._holders([version.iri]), **holders})
-            if (
-                version.iri in holders
-                and self._repeats != "list"
-                and not _prevails(version, holders[version.iri], resolution)
-            ):
-                del resolution.versions[position]
-                continue
-            for name in self._names(version):
-                if name == version.iri or name not in holders:
-                    holders[name] = (resolution.piece, position, version)
-        self._remember(resolution, holders)
+        """Resolve a record that shares a name with known papers."""
+        if version.keeps_iri:
+            paper = next((known for known in candidates if known.version.iri == version.iri), None)
+        else:
+            matches = {known: self._match(version, known, piece) for known in candidates}
+            paper = max(candidates, key=lambda known: (matches[known], known.version.iri == version.iri))
+            paper = paper if matches[paper] else None
+            if version.is_deletion:
+                return _withdraw(paper, version, resolution) if paper else None
+            rivals = [known.version for known in candidates if matches[known] < Match.COPIED_ID and known is not paper]
+            version = self._apart(version, paper, rivals, resolution)
+        if paper:
+            return self._join(paper, version, position, resolution)
+        return self._add(version, position, resolution)
 
-    def _apart(self, version: PaperVersion, rivals: Mapping[str, PaperVersion], resolution: Resolution) -> PaperVersion:
-        """The paper without the identifiers of its rivals, and under a minted IRI if it has none left."""
-        identifiers = [name for name in version.identifiers if name not in rivals]
-        minted = f"{self._base}paper/{_hash([*rivals], version.title, version.author)}"
-        iri = identifiers[0] if identifiers else minted
-        for name, rival in rivals.items():
+    def _match(self, version: PaperVersion, known: KnownPaper, piece: Sequence[PaperVersion]) -> Match:
+        found = match(version, known.version, side_by_side=version.source in known.sources)
+        if not found and self._force and not known.sources:
+            found = min(match(version._replace(source="any"), known.version._replace(source="any")), Match.SAME_FILE)
+        if found == Match.SAME_FILE and (known.sources or _has_better_match(known.version, piece)):
+            return Match.NONE  # the paper is still there, so this is not its correction
+        return found
+
+    def _apart(
+        self, version: PaperVersion, paper: KnownPaper | None, rivals: list[PaperVersion], resolution: Resolution
+    ) -> PaperVersion:
+        """The record without the identifiers that different papers hold, and under an IRI that none of them has."""
+        held = {name: rival for rival in rivals for name in rival.global_names}
+        own = paper.version.global_names if paper else set()
+        names = {scheme: global_name(scheme, value) for scheme, value in version.identifiers.items()}
+        lost = {scheme: name for scheme, name in names.items() if name in held and name not in own}
+        if not lost and (paper or version.iri not in held):
+            return version
+        identifiers = {scheme: value for scheme, value in version.identifiers.items() if scheme not in lost}
+        iri = paper.version.iri if paper else self._free_iri(version, identifiers, held)
+        for name in lost.values():
             resolution.clashes.append(
-                f'two different papers claim {unquote(name)}: "{rival.title}" in {rival.source} keeps it, '
+                f'two different papers claim {unquote(name)}: "{held[name].title}" in {held[name].source} keeps it, '
                 f'and "{version.title}" in {version.source} is {iri}; correct one of them'
             )
+        record_digest, file_digest = (digest and short_hash(digest, iri, identifiers) for digest in _digests(version))
         return version._replace(
-            iri=iri, identifiers=identifiers, digest=version.digest and _hash(version.digest, iri, identifiers), file=""
+            iri=iri,
+            identifiers=identifiers,
+            clues=[*version.clues, *lost.values()],
+            record_digest=record_digest,
+            file_digest=file_digest,
         )
 
-    def _holders(self, names: list[str]) -> dict[str, _Holder]:
-        query = (
-            "SELECT name, piece, version FROM json_each(?) JOIN identifiers ON name = value JOIN papers USING (serial)"
-        )
-        rows = self._database.rows(query, [as_json(names)])
-        return {name: (piece, -1, PaperVersion(*orjson.loads(version))) for name, piece, version in rows}
+    def _free_iri(self, version: PaperVersion, identifiers: dict[str, str], held: dict[str, PaperVersion]) -> str:
+        own = [identifiers["iri"]] if "iri" in identifiers else []
+        minted = (minted_iri(self._base, version.iri, version.title, version.author, number) for number in count())
+        for iri in chain(own, identifier_iris(identifiers, self._base), minted):
+            stored = self._find_stored([iri]) if self._find_stored else []
+            if iri not in held and not self._known.has_iri(iri) and all(other.iri != iri for other in stored):
+                break
+        return iri
 
-    def _stored_holders(self, versions: Sequence[PaperVersion]) -> dict[str, list[PaperVersion]]:
-        holders = defaultdict(list)
-        for earlier in self._stored(name for version in versions for name in version.identifiers):
-            for name in earlier.identifiers:
-                holders[name].append(earlier)
-        return holders
-
-    def _remember(self, resolution: Resolution, holders: Mapping[str, _Holder]) -> None:
-        papers, serials = {}, {}
-        for name, (piece, position, version) in holders.items():
-            if piece == resolution.piece:
-                serials[name] = self._serial + position
-                papers[position] = tuple(version)
-        with self._database.transaction() as database:
-            database.execute(
-                "INSERT INTO papers SELECT ? + key, ?, value FROM json_each(?)",
-                [self._serial, resolution.piece, as_json(papers)],
-            )
-            database.execute("REPLACE INTO identifiers SELECT key, value FROM json_each(?)", [as_json(serials)])
-        self._serial += max(papers, default=0) + 1
-
-
-def _rivals(
-    version: PaperVersion, holders: Mapping[str, _Holder], stored: Mapping[str, list[PaperVersion]]
-) -> dict[str, PaperVersion]:
-    """The different papers that already hold the identifiers of this one."""
-    rivals = {}
-    for name in version.identifiers:
-        if name in holders:
-            if not same_paper(version, holders[name][2]):
-                rivals[name] = holders[name][2]
-        elif name in stored and not any(same_paper(version, earlier) for earlier in stored[name]):
-            if not (corrected := next((earlier for earlier in stored[name] if corrects(version, earlier)), None)):
-                rivals[name] = stored[name][0]
-            elif name == version.iri:
-                message = '%s was "%s" in %s, and is replaced by "%s" in %s; if they are two papers, correct one'
-                logger.warning(message, unquote(name), corrected.title, corrected.source, version.title, version.source)
-    return rivals
+    def _join(self, paper: KnownPaper, version: PaperVersion, position: int, resolution: Resolution) -> None:
+        """Make the record the latest version of the paper."""
+        before, rank = paper.version, 0 if version.record_digest else 1
+        digest = _digests(version)[rank]
+        if version.source not in paper.sources:
+            paper.sources.append(version.source)
+        if self._merges and digest == paper.latest_digests[rank]:
+            resolution.repeats += 1
+            return
+        if not version.keeps_iri and not may_be_alike(version, before):
+            message = '%s was "%s" in %s, and is replaced by "%s" in %s; if they are two papers, correct one'
+            logger.warning(message, unquote(before.iri), before.title, before.source, version.title, version.source)
+        if paper.latest_digests[rank]:  # the result now depends on all of the run's records of this rank
+            digests = _digests(version)
+            digests[rank] = short_hash(_digests(before)[rank], digest)
+            version = version._replace(record_digest=digests[0], file_digest=digests[1])
+        paper.latest_digests[rank] = digest
+        if paper.positions and paper.positions[-1][0] != resolution.piece and before.digest != paper.stored_digest:
+            paper.stored_digest = ""  # an earlier piece has replaced it
+        is_same = before.recipe == version.recipe and _digests(before)[rank] == _digests(version)[rank]
+        if not is_same or not set(version.clues).issubset(before.clues):
+            self._known.update(paper, before.followed_by(version))
+        if self._merges:
+            resolution.repeats += _supersede(paper, resolution)
+        paper.positions.append((resolution.piece, position))
+        resolution.versions[position] = paper.version
+        if paper.version.digest == paper.stored_digest and version.recipe and not self._force:
+            resolution.unchanged.add(position)
+            if paper.version is not before:
+                resolution.moved.add(position)
+        elif not version.keeps_iri:
+            if self._merges:
+                resolution.earlier[position] = paper.positions
+            if paper.is_stored:
+                resolution.stored.add(position)
 
 
-def _prevails(version: PaperVersion, holder: _Holder, resolution: Resolution) -> bool:
-    """Whether a paper is wanted after an earlier version of it. If so, the earlier one gives way."""
-    piece, position, earlier = holder
-    if earlier.iri != version.iri:
-        return True  # such as a PDF and its dblp record, which stay two resources that are the same
-    if version.extent < earlier.extent or (version.digest and version.digest == earlier.digest):
+def _withdraw(paper: KnownPaper, deletion: PaperVersion, resolution: Resolution) -> None:
+    _supersede(paper, resolution)
+    resolution.withdrawn.append(paper.version.iri)
+    paper.version = paper.version._replace(record_digest="", file_digest="", file_key="", recipe="")
+    paper.positions, paper.sources, paper.latest_digests = [], [deletion.source], ["", ""]
+    paper.is_stored, paper.stored_digest = False, ""
+
+
+def _supersede(paper: KnownPaper, resolution: Resolution) -> bool:
+    """Take back the paper's latest result in this run. Says whether that spared the work on it."""
+    if not paper.positions:
         return False
-    if piece == resolution.piece:
-        del resolution.versions[position]
-    else:
-        resolution.superseded.append((piece, earlier))
+    piece, position = paper.positions[-1]
+    if piece != resolution.piece:
+        resolution.superseded.append((piece, paper.version.iri))
+        return False
+    resolution.versions.pop(position, None)
+    resolution.earlier.pop(position, None)
+    for positions in (resolution.stored, resolution.unchanged, resolution.moved):
+        positions.discard(position)
     return True
 
 
-def _hash(*content: object) -> str:
-    return hashlib.sha256(orjson.dumps(content)).hexdigest()[:32]
+def _has_better_match(known: PaperVersion, piece: Sequence[PaperVersion]) -> bool:
+    names = {*known.clues, *known.identifiers.values()}
+    related = (new for new in piece if not (names.isdisjoint(new.clues) and names.isdisjoint(new.identifiers.values())))
+    return any(match(new, known) > Match.SAME_FILE for new in related)
+
+
+def _digests(version: PaperVersion) -> list[str]:
+    return [version.record_digest, version.file_digest]

@@ -1,136 +1,123 @@
-"""A store's record of finished work, so that a run does only what is new or changed.
+"""A store's list of its papers: the names that each is known by, and the work that is finished on it.
 
-A paper has one entry, for the version that the store holds now. The entry is forgotten before the paper is rewritten
-and recorded again afterwards, so an interruption costs at most a repeat.
+A paper is recorded before its triples are written, and marked as finished afterwards. So an interruption costs at most
+a repeat, and never a paper's identity.
 """
 
-import hashlib
-from collections.abc import Callable, Iterable, Iterator, Sequence
+import sqlite3
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from pathlib import Path
-from urllib.parse import quote_from_bytes, unquote_to_bytes
+from typing import Protocol
 
 import orjson
 
-from kw2rdf.errors import StoreError
 from kw2rdf.identity.paper_version import PaperVersion
 from kw2rdf.support.database import Database, as_json
 
-FORMAT = 1
+FORMAT = 2
+FILE_NAME = "ledger.v2.sqlite"  # format 1 knew too few identifiers, and is made up for from the store itself
+
+
+class Ledger(Protocol):
+    def find(self, names: Iterable[str]) -> list[PaperVersion]:
+        """The papers that have any of these `names`. Only finished ones have a `recipe`."""
+
+    def record(self, versions: Sequence[PaperVersion]) -> None:
+        """Add these papers or replace their entries, as unfinished."""
+
+    def finish(self, versions: Sequence[PaperVersion]) -> None:
+        """Note the `recipe` of recorded papers that are safely in the store."""
+
+    def erase(self, papers: Collection[str] | None) -> None:
+        """Those with these IRIs, or all."""
+
+    def is_complete(self) -> bool:
+        """Whether it has all papers of its graph."""
+
+    def mark_complete(self) -> None: ...
+
+    def close(self) -> None: ...
 
 
 _SCHEMA = """
     PRAGMA journal_mode = WAL;
-    CREATE TABLE IF NOT EXISTS papers (graph, iri, entry, PRIMARY KEY (graph, iri)) WITHOUT ROWID;
-    CREATE TABLE IF NOT EXISTS names (graph, name, iri, PRIMARY KEY (graph, name, iri)) WITHOUT ROWID;
+    CREATE TABLE IF NOT EXISTS papers (serial INTEGER PRIMARY KEY, graph, iri, recipe, version, UNIQUE (graph, iri));
+    CREATE TABLE IF NOT EXISTS names (name, serial, PRIMARY KEY (name, serial)) WITHOUT ROWID;
+    CREATE TABLE IF NOT EXISTS complete (graph PRIMARY KEY);
 """
 
 
 class FileLedger:
-    """The ledger of one graph of an embedded store, in an SQLite file that is created at the first entry."""
+    """The ledger of one graph, in an SQLite file that is created at the first entry, or in a temporary one."""
 
-    def __init__(self, path: Path, graph: str) -> None:
-        self._database = Database(path, _SCHEMA, version=FORMAT, remedy="delete it, and the work is done again")
-        self._path = path
+    def __init__(self, path: Path | None, graph: str) -> None:
+        self._database = Database(path, _SCHEMA, version=FORMAT, remedy="delete it, and it is made again")
         self._graph = graph
 
     def find(self, names: Iterable[str]) -> list[PaperVersion]:
-        """The entries that have one of these among their `names`."""
         query = """
-            SELECT entry FROM papers WHERE graph = :graph AND iri IN (
-                SELECT iri FROM names WHERE graph = :graph AND name IN (SELECT value FROM json_each(:names)))
+            SELECT version, recipe FROM papers
+            WHERE serial IN (SELECT serial FROM json_each(?) JOIN names ON name = value) AND +graph = ?
         """
-        rows = self._database.rows(query, {"graph": self._graph, "names": as_json(list(names))})
-        return [PaperVersion(*orjson.loads(entry)) for (entry,) in rows]
+        rows = self._database.rows(query, [as_json(list(names)), self._graph])
+        return [decode(version, recipe) for version, recipe in rows]
 
-    def record(self, entries: Sequence[PaperVersion]) -> None:
-        """Note papers that are safely in the store, and have no entry."""
+    def record(self, versions: Sequence[PaperVersion]) -> None:
+        latest = {version.iri: version for version in versions}
         with self._database.transaction() as database:
-            papers = ((self._graph, entry.iri, orjson.dumps(tuple(entry))) for entry in entries)
-            database.executemany("INSERT OR REPLACE INTO papers VALUES (?, ?, ?)", papers)
-            database.executemany("INSERT OR IGNORE INTO names VALUES (?, ?, ?)", self._names(entries))
+            self._delete(database, latest)
+            (last,) = database.execute("SELECT coalesce(max(serial), 0) FROM papers").fetchone()
+            numbered = list(enumerate(latest.values(), last + 1))
+            papers = ((serial, self._graph, version.iri, encode(version)) for serial, version in numbered)
+            database.executemany("INSERT INTO papers VALUES (?, ?, ?, '', ?)", papers)
+            database.executemany("INSERT INTO names VALUES (?, ?)", sorted(_names(numbered)))
 
-    def forget(self, papers: Iterable[str]) -> None:
-        wanted = set(papers)
-        if entries := [entry for entry in self.find(wanted) if entry.iri in wanted]:
-            with self._database.transaction() as database:
-                keys = ((self._graph, entry.iri) for entry in entries)
-                database.executemany("DELETE FROM papers WHERE graph = ? AND iri = ?", keys)
-                database.executemany("DELETE FROM names WHERE graph = ? AND name = ? AND iri = ?", self._names(entries))
+    def finish(self, versions: Sequence[PaperVersion]) -> None:
+        with self._database.transaction() as database:
+            rows = ((version.recipe, self._graph, version.iri) for version in versions)
+            database.executemany("UPDATE papers SET recipe = ? WHERE graph = ? AND iri = ?", rows)
 
-    def clear(self) -> None:
-        if self._path.exists():
-            with self._database.transaction() as database:
-                database.execute("DELETE FROM papers WHERE graph = ?", [self._graph])
-                database.execute("DELETE FROM names WHERE graph = ?", [self._graph])
+    def erase(self, papers: Collection[str] | None) -> None:
+        if not self._database.rows("SELECT 1"):  # there is no file
+            return
+        query = "DELETE FROM names WHERE serial IN (SELECT serial FROM papers WHERE graph = ?)"
+        with self._database.transaction() as database:
+            if papers is not None:
+                self._delete(database, papers)
+                return
+            for statement in ("DELETE FROM complete WHERE graph = ?", query, "DELETE FROM papers WHERE graph = ?"):
+                database.execute(statement, [self._graph])
+
+    def is_complete(self) -> bool:
+        return bool(self._database.rows("SELECT 1 FROM complete WHERE graph = ?", [self._graph]))
+
+    def mark_complete(self) -> None:
+        with self._database.transaction() as database:
+            database.execute("REPLACE INTO complete VALUES (?)", [self._graph])
 
     def close(self) -> None:
         self._database.close()
 
-    def _names(self, entries: Iterable[PaperVersion]) -> Iterator[tuple[str, str, str]]:
-        return ((self._graph, name, entry.iri) for entry in entries for name in entry.names)
+    def _delete(self, database: sqlite3.Connection, papers: Collection[str]) -> None:
+        query = "SELECT serial, version FROM papers WHERE graph = ? AND iri IN (SELECT value FROM json_each(?))"
+        rows = database.execute(query, [self._graph, as_json(list(papers))])
+        numbered = [(serial, decode(version)) for serial, version in rows]
+        database.executemany("DELETE FROM names WHERE name = ? AND serial = ?", _names(numbered))
+        database.executemany("DELETE FROM papers WHERE serial = ?", ([serial] for serial, _ in numbered))
 
 
-_VALUE = "<http://www.w3.org/1999/02/22-rdf-syntax-ns#value>"
-_NAME = "<http://www.w3.org/2000/01/rdf-schema#seeAlso>"
-_PER_REQUEST = 50  # entries; about 30 kB, since these requests are not split if a server refuses their size
+def encode(version: PaperVersion) -> bytes:
+    return orjson.dumps(tuple(version))
 
 
-class GraphLedger:
-    """The ledger of a remote store, in a named graph there, so that every machine sees the same one.
-
-    It mentions no paper by its IRI, and so stays out of the answers to queries over all graphs.
-    """
-
-    def __init__(
-        self, graph: str, select: Callable[[str], Iterable[Sequence[str]]], update: Callable[[str], None]
-    ) -> None:
-        self._graph = graph
-        self._select = select
-        self._update = update
-
-    def find(self, names: Iterable[str]) -> list[PaperVersion]:
-        values: set[str] = set()
-        for nodes in _requests([self._node("name", name) for name in names]):
-            pattern = f"VALUES ?name {{ {nodes} }} ?entry {_NAME} ?name . ?entry {_VALUE} ?value"
-            query = f"SELECT ?value WHERE {{ GRAPH <{self._graph}> {{ {pattern} }} }}"
-            values.update(value for (value,) in self._select(query))
-        return [self._decode(value) for value in sorted(values)]
-
-    def record(self, entries: Sequence[PaperVersion]) -> None:
-        for triples in _requests([self._encode(entry) for entry in entries]):
-            self._update(f"INSERT DATA {{ GRAPH <{self._graph}> {{ {triples} }} }}")
-
-    def forget(self, papers: Iterable[str]) -> None:
-        for nodes in _requests([self._node("entry", paper) for paper in papers]):
-            self._update(
-                f"DELETE {{ GRAPH <{self._graph}> {{ ?entry ?p ?o }} }} "
-                f"WHERE {{ GRAPH <{self._graph}> {{ VALUES ?entry {{ {nodes} }} ?entry ?p ?o }} }}"
-            )
-
-    def clear(self) -> None:
-        self._update(f"DROP SILENT GRAPH <{self._graph}>")
-
-    def close(self) -> None:
-        """The connection is the store's."""
-
-    def _node(self, kind: str, name: str) -> str:
-        return f"<{self._graph}/{kind}/{hashlib.sha256(name.encode()).hexdigest()[:32]}>"
-
-    def _encode(self, entry: PaperVersion) -> str:
-        # Servers disagree on escapes in literals, and percent-encoding needs none.
-        value = quote_from_bytes(orjson.dumps([FORMAT, *entry]), safe=" /:,[]")
-        names = ", ".join(self._node("name", name) for name in sorted(entry.names))
-        return f'{self._node("entry", entry.iri)} {_VALUE} "{value}" ; {_NAME} {names} .'
-
-    def _decode(self, value: str) -> PaperVersion:
-        version, *fields = orjson.loads(unquote_to_bytes(value))
-        if version > FORMAT:
-            raise StoreError(f"{self._graph} has format {version}, and this release reads {FORMAT}; upgrade kw2rdf")
-        return PaperVersion(*fields)
+def decode(data: bytes, recipe: str = "") -> PaperVersion:
+    fields = orjson.loads(data)
+    fields[_RECIPE] = recipe
+    return PaperVersion(*fields)
 
 
-Ledger = FileLedger | GraphLedger
+_RECIPE = PaperVersion._fields.index("recipe")
 
 
-def _requests(items: Sequence[str]) -> Iterator[str]:
-    return (" ".join(items[start : start + _PER_REQUEST]) for start in range(0, len(items), _PER_REQUEST))
+def _names(numbered: Iterable[tuple[int, PaperVersion]]) -> Iterator[tuple[str, int]]:
+    return ((name, serial) for serial, version in numbered for name in version.names)

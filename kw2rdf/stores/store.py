@@ -1,7 +1,7 @@
 """What kw2rdf does with a triple store, the same way whether it is embedded or remote."""
 
 import threading
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -9,8 +9,9 @@ from itertools import filterfalse
 from typing import BinaryIO, Literal, Self, TypedDict, Unpack
 
 from kw2rdf.annotation import Annotation, Concept
+from kw2rdf.document import Document
 from kw2rdf.errors import QueryError, StoreError
-from kw2rdf.namespaces import CONCEPTS_GRAPH, DECISIONS_GRAPH, DEFAULT_GRAPH
+from kw2rdf.namespaces import CONCEPTS_GRAPH, DECISIONS_GRAPH, DEFAULT_BASE, DEFAULT_GRAPH
 from kw2rdf.rdf.descriptions import RecentDescriptions
 from kw2rdf.rdf.syntax import write_lines
 from kw2rdf.rdf.terms import Triple, from_lines, iri
@@ -20,6 +21,8 @@ from kw2rdf.stores.decisions import Decision, parse_decisions, stored_decisions
 from kw2rdf.stores.graph_copies import GraphCopies
 from kw2rdf.stores.history import Change, blocks, parse_history
 from kw2rdf.stores.ledger import Ledger
+from kw2rdf.stores.register.admission import Admission, identify
+from kw2rdf.stores.register.register import Register
 from kw2rdf.stores.sparql import query_text
 from kw2rdf.stores.sparql.answers import Answer, Rows
 from kw2rdf.stores.sparql.query_text import Bindings, Dataset, Functions, Query
@@ -43,6 +46,7 @@ class QueryOptions(TypedDict, total=False):
 @dataclass(slots=True)
 class WriteReport:
     papers: int = 0
+    iris: list[str] = field(default_factory=list)  # under which the store has each item, in order
     poorer: list[str] = field(default_factory=list)  # papers that kept all their results, which came from richer text
     added: list[Triple] = field(default_factory=list)  # only in a dry run, and only about the papers
     removed: list[Triple] = field(default_factory=list)
@@ -66,6 +70,8 @@ class Store:
         self._texts = texts.TextStore(backend.folder) if backend.exclusive else None
         self._described = RecentDescriptions()
         self._lock = threading.RLock()
+        self._admitting = threading.RLock()  # so that two threads cannot give one identifier to different papers
+        self.register = Register(backend, graph, self.kept)
 
     def __enter__(self) -> Self:
         return self
@@ -77,6 +83,7 @@ class Store:
         with self._lock:
             if self._texts:
                 self._texts.close()
+            self.register.close()
             self._copies.close()
             self._backend.close()
 
@@ -134,40 +141,65 @@ class Store:
         packed = self._texts and self._texts.get(paper, self.graph)
         return texts.unpack(packed) if packed else None
 
+    def find_paper(self, name: str) -> str:
+        """The IRI of the paper that has this IRI, DOI, handle, record id or other identifier; empty if none has."""
+        return self.register.find_paper(name)
+
+    def find_documents(self, documents: Iterable[Document]) -> list[str]:
+        """For each, the IRI of the paper that it is a record or a file of; empty if the store does not know it."""
+        return self.register.find_documents(documents)
+
+    def identify(self, document: Document, base: str = DEFAULT_BASE) -> Document:
+        """The document under its paper's IRI, and added up with what is kept of that paper. Nothing is written."""
+        return identify(self.register, document, base)
+
     def replace(
         self, items: Iterable[PreparedPaper | Annotation], *, force: bool = False, dry_run: bool = False
     ) -> WriteReport:
         """Replace each paper's keywords, and its concepts of the vocabularies that it was annotated with.
 
-        Results from richer text stay unless `force` is given. Reviewers' decisions always hold.
+        A paper that is known already keeps its IRI. Results from richer text stay unless `force` is given.
+        Reviewers' decisions always hold.
         """
-        report = WriteReport()
-        for papers in batches(items):
-            if dry_run:
-                replacement = self._plan(papers, force)
-                report.added += from_lines("".join(replacement.additions))
-                report.removed += replacement.stale
-            else:
-                replacement = self._replace(papers, force)
-            report.papers += len(papers) - len(replacement.poorer)
-            report.poorer += replacement.poorer
+        admission = Admission(self.register, force)
+        report = WriteReport(iris=admission.iris)
+        with self._admitting:
+            if self._writable and not dry_run:
+                self.register.complete()
+            for papers in batches(admission.prepared(items)):
+                if dry_run:
+                    replacement = self._plan(papers, force)
+                    report.added += from_lines("".join(replacement.additions))
+                    report.removed += replacement.stale
+                else:
+                    replacement = self._replace(papers, force)
+                admission.written(papers)
+                report.papers += len(papers) - len(replacement.poorer)
+                report.poorer += replacement.poorer
         return report
 
     def remove(self, papers: Iterable[str] | None = None, *, decisions: bool = False, everywhere: bool = True) -> int:
-        """Take back what we wrote about these papers, or all of it, and count the papers.
+        """Take back what we wrote about these papers, given by any identifier, or all of it, and count the papers.
 
         That is in all our annotation graphs, or with `everywhere=False` in this store's. Decisions go only on request.
         """
-        listed = None if papers is None else [papers] if isinstance(papers, str) else list(papers)
+        named = [papers] if isinstance(papers, str) else papers
+        listed = None if named is None else [self.find_paper(name) or name for name in named]
+        return self._remove(listed, decisions, everywhere, still_known=() if decisions else None)
+
+    def withdraw(self, papers: Sequence[str]) -> int:
+        """Remove the papers with these IRIs, and count them. Each gets its IRI and decisions back if it returns."""
+        return self._remove(list(papers), decisions=False, everywhere=True, still_known=set(papers))
+
+    def _remove(
+        self, listed: list[str] | None, decisions: bool, everywhere: bool, still_known: Collection[str] | None
+    ) -> int:
         with self._writing():
             self._described = RecentDescriptions()
             ours = self._annotation_graphs()
             chosen = [graph for graph in ours if everywhere or graph == self.graph]
             for graph in chosen:  # first, so that an interruption cannot leave a paper that is gone marked as done
-                if listed is None:
-                    self._backend.ledger(graph).clear()
-                else:
-                    self._backend.ledger(graph).forget(listed)
+                self.register.forget(graph, listed, keep=still_known)
                 if self._texts:
                     self._texts.discard(graph, listed)
             if listed is None:
@@ -208,11 +240,13 @@ class Store:
         with self._writing():
             graphs.mark_as_ours(self._backend, self.graph)
             replacement = self._plan(papers, force)
-            self.ledger.forget(replacement.papers())
+            versions = [paper.version for paper in papers]
+            self.ledger.record(versions)
             self._backend.write(replacement.steps(self._backend, iri(self.graph), self._described))
             if self._texts:
                 self._texts.put(self.graph, replacement.texts_to_keep(self._texts, self.graph).items())
-            return replacement
+        self.ledger.finish(versions)
+        return replacement
 
     @contextmanager
     def _writing(self) -> Iterator[None]:

@@ -1,7 +1,7 @@
 import json
 
 import pytest
-from rdflib import DCTERMS, OWL, Graph, URIRef
+from rdflib import DCTERMS, OWL, Graph, Literal, URIRef
 
 from kw2rdf.batch import run_batch, to_file, to_store
 from kw2rdf.document import Document
@@ -49,7 +49,8 @@ def test_only_the_right_dblp_record_meets_a_full_text(graph_of, caplog):
             record(0, title="Protein folding", identifiers={"dblp": "conf/x/Wrong", "doi": "10.1000/0"}),
         ]
     )
-    assert set(graph.subjects(OWL.sameAs, DOI)) - {DOI} == {URIRef("https://dblp.org/rec/conf/x/Right")}
+    assert Literal("conf/x/Right") in graph.objects(DOI, DCTERMS.identifier)
+    assert len(titles(graph, None)) == 2
     assert titles(graph, URIRef("https://dblp.org/rec/conf/x/Wrong")) == {"Protein folding"}
     assert len(caplog.records) == 1
 
@@ -83,4 +84,5 @@ def test_a_later_run_corrects_its_own_file_but_cannot_take_over_from_another(sto
     assert run("a.jsonl", "Graph mining") == (0, {"Graph mining"})
     assert '10.1000/0 was "Untitled"' in caplog.text
     assert run("b.jsonl", "Protein folding") == (1, {"Graph mining"})
-    assert run("b.jsonl", "Protein folding", force=True) == (0, {"Protein folding"})
+    assert run("b.jsonl", "Protein folding", force=True) == (1, {"Graph mining"}), "it has an IRI of its own by now"
+    assert run("c.jsonl", "Frequent subgraphs", force=True) == (0, {"Frequent subgraphs"})

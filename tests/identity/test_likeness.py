@@ -1,6 +1,6 @@
 import pytest
 
-from kw2rdf.identity.likeness import same_paper
+from kw2rdf.identity.matching import may_be_alike
 from kw2rdf.identity.paper_version import PaperVersion
 
 
@@ -22,5 +22,5 @@ from kw2rdf.identity.paper_version import PaperVersion
     ],
 )
 def test_what_counts_as_one_paper(one, other, same):
-    one, other = (PaperVersion("", "", (), 0, title, author, "") for title, author in (one, other))
-    assert same_paper(one, other) == same_paper(other, one) == same
+    one, other = (PaperVersion("", title=title, author=author) for title, author in (one, other))
+    assert may_be_alike(one, other) == may_be_alike(other, one) == same

@@ -52,7 +52,7 @@ def test_a_store_keeps_its_triples_texts_and_decisions(saved, mode):
 
 def test_a_stores_ledger_knows_its_papers():
     with open_store("store", mode="read") as store:
-        assert [entry.iri for entry in store.ledger.find([REVIEWED])] == [REVIEWED]
+        assert store.find_paper("10.5555/invented.101") == REVIEWED
 
 
 def test_a_rerun_into_a_store_keeps_the_iris_and_the_decisions():

@@ -149,7 +149,7 @@ def test_concepts_that_form_a_cycle_go_with_their_last_paper(store):
 def test_taking_back_one_paper_and_then_all(store):
     second = annotation("2", ["lexical chain"], [GRAPHS])
     store.replace([annotation(detail="evidence"), second])
-    store.ledger.record([PaperVersion(paper(name), "digest", [], 1, "", "", "") for name in "12"])
+    store.ledger.record([PaperVersion(paper(name)) for name in "12"])
     assert store.remove([paper(), paper("unknown")]) == 1
     assert content(store) == fresh(second)
     assert [entry.iri for entry in store.ledger.find([paper("1"), paper("2")])] == [paper("2")]

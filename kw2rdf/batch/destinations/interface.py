@@ -1,7 +1,7 @@
 """Where results go, and what a run may ask of it."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
@@ -12,10 +12,11 @@ from kw2rdf.batch.destinations.folders import writing
 from kw2rdf.batch.executors.local import Pending
 from kw2rdf.batch.pieces import Piece
 from kw2rdf.batch.summary import Summary
-from kw2rdf.batch.task import PieceContents, Render
+from kw2rdf.batch.task import PieceContents, Render, Repeats
+from kw2rdf.document import Document
 from kw2rdf.errors import Failure
 from kw2rdf.identity.paper_version import PaperVersion
-from kw2rdf.identity.resolver import Repeats, Resolution
+from kw2rdf.identity.resolver import FindStored, Resolution
 from kw2rdf.namespaces import DEFAULT_GRAPH
 from kw2rdf.rdf.formats import RDF_FORMATS
 from kw2rdf.rdf.writer import Chunk, Writer, render
@@ -33,9 +34,10 @@ class PieceState:
     pending: Pending  # its latest task
     was_saved: bool = False  # whether `contents` is saved already
     contents: PieceContents = field(default_factory=PieceContents)
-    resolution: Resolution = field(default_factory=lambda: Resolution(0, {}))
+    resolution: Resolution = field(default_factory=lambda: Resolution(0))
     results: dict[int, Location] = field(default_factory=dict)  # by position
     annotated: int = 0  # how many of them are from this run
+    poorer: set[int] = field(default_factory=set)  # as in `TaskResult`
     failures: list[Failure] = field(default_factory=list)
 
     @property
@@ -52,6 +54,7 @@ class Destination(ABC):
 
     render: Render
     repeats: Repeats
+    find_stored: FindStored | None = None  # where the papers of earlier runs stay after this one
     variant = ""  # sets its renderings apart from others of the same paper; empty if it remembers nothing
 
     @property
@@ -73,9 +76,9 @@ class Destination(ABC):
     def wants_key(self, piece: Piece) -> bool:
         return False
 
-    def stored(self, names: Iterable[str]) -> list[PaperVersion]:
-        """The papers of earlier runs that have these identifiers, and stay in the destination after this run."""
-        return []
+    def documents(self, papers: Sequence[PaperVersion]) -> dict[str, Document]:
+        """What it has of papers that `find_stored` gave, by IRI."""
+        return {}
 
     def locate(self, resolution: Resolution) -> dict[int, Location]:
         """The results that earlier runs have for these papers, by position."""

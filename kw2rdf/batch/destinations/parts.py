@@ -90,8 +90,9 @@ class _ResumingDestination(Destination):
             self._keys.add(finished.key)
             if not finished.was_saved:
                 self._saved.save_contents(finished.key, finished.contents)
-        for piece, earlier in finished.resolution.superseded:
-            self._superseded[piece].add(earlier.iri)
+        for piece, iri in finished.resolution.superseded:
+            self._superseded[piece].add(iri)
+        summary.withdrawn += len(finished.resolution.withdrawn)
         summary.annotated += finished.annotated
         summary.unchanged += len(finished.results) - finished.annotated
 

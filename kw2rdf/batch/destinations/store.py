@@ -1,16 +1,16 @@
 """A triple store as a destination."""
 
 import time
-from collections.abc import Iterable
+from collections.abc import Sequence
 from contextlib import ExitStack
 from pathlib import Path
 
-from kw2rdf.annotation import Annotation
 from kw2rdf.batch.destinations.interface import Destination, Location, PieceState
-from kw2rdf.batch.pieces import Piece, source_name
+from kw2rdf.batch.pieces import Piece
 from kw2rdf.batch.summary import Summary
 from kw2rdf.batch.task import PieceContents
-from kw2rdf.identity.paper_version import PaperVersion
+from kw2rdf.document import Document
+from kw2rdf.identity.paper_version import PaperVersion, source_name
 from kw2rdf.identity.resolver import Resolution
 from kw2rdf.rdf.terms import iri
 from kw2rdf.readers import Source
@@ -27,12 +27,14 @@ class StoreDestination(Destination):
     variant = "store"
 
     def __init__(self, store: Store) -> None:
-        self.render = _prepare
+        self.render = prepare
         self.repeats = "replace"
+        self.find_stored = store.register.find
         self._store = store
         self._force = False
-        self._held: dict[str, tuple[PaperVersion, PreparedPaper]] = {}
+        self._held: dict[str, PreparedPaper] = {}
         self._held_triples = 0
+        self._poorer: set[str] = set()  # among those held
         self._flushed = time.monotonic()
         self._lock = ExitStack()
 
@@ -45,43 +47,43 @@ class StoreDestination(Destination):
         if "://" in self._store.location:  # an embedded store locks itself
             lock_url(self._store.location, self._lock)
         if not self._store.ask(f"ASK {{ GRAPH {iri(self._store.graph)} {{ ?s ?p ?o }} }}"):
-            self._store.ledger.clear()  # someone may have dropped the graph, and with it all finished work
+            self._store.register.forget(self._store.graph, None)  # someone may have dropped the graph
+        self._store.register.complete()
 
     def wants_key(self, piece: Piece) -> bool:
         return piece.is_slow_to_read  # records are read faster than a store can be asked about them
 
     def saved_contents(self, piece: Piece, key: str) -> PieceContents | None:
-        match piece.items, self._store.ledger.find([key]):
-            case [Source() as source], [version]:
-                return PieceContents([version._replace(source=source_name(source), file="")])
+        match piece.items, self._store.register.find([key]):
+            case [Source() as source], [version] if version.recipe:
+                if version.is_catalogued or version.source == source_name(source.name):  # else it has moved
+                    return PieceContents([version._replace(record_digest="")])
         return None
 
-    def stored(self, names: Iterable[str]) -> list[PaperVersion]:
-        return self._store.ledger.find(names)
+    def documents(self, papers: Sequence[PaperVersion]) -> dict[str, Document]:
+        return self._store.register.documents(papers)
 
     def locate(self, resolution: Resolution) -> dict[int, Location]:
-        digests = {
-            version.digest
-            for version in self._store.ledger.find(version.iri for version in resolution.versions.values())
-        }
-        # Whatever the ledger says now, this run is about to put an older version in their place.
-        overwritten = {(earlier.iri, earlier.extent) for _, earlier in resolution.superseded}
-        return {
-            position: _IN_THE_STORE
-            for position, version in resolution.versions.items()
-            if version.digest in digests and (version.iri, version.extent) not in overwritten
-        }
+        return dict.fromkeys(resolution.unchanged, _IN_THE_STORE)
 
     def write(self, finished: PieceState, summary: Summary) -> None:
-        if any(version.iri in self._held for version in finished.versions):
-            self.flush(summary)  # a store keeps facts of an earlier version, and that must not hang on the clock
-        file = finished.key if finished.versions == finished.contents.versions and len(finished.results) == 1 else ""
-        for version, (prepared, position) in zip(finished.versions, finished.locations, strict=True):
+        resolution, renamed = finished.resolution, []
+        if resolution.withdrawn or any(version.iri in self._held for version in finished.versions):
+            self.flush(summary)  # the earlier version is written first, and that must not hang on the clock
+        if resolution.withdrawn:
+            summary.withdrawn += self._store.withdraw(resolution.withdrawn)
+        for position, (prepared, index) in sorted(finished.results.items()):
+            version = _with_file_key(resolution.versions[position], finished)
             if prepared is not None:
-                self._held[version.iri] = (version._replace(file=file) if file else version, prepared[position])
-                self._held_triples += prepared[position].size
-            elif file and not finished.was_saved:
-                self._note_file(version._replace(file=file))
+                self._held[version.iri] = prepared[index]._replace(version=version)
+                self._held_triples += prepared[index].size
+                if position in finished.poorer:
+                    self._poorer.add(version.iri)
+            elif position in resolution.moved or version is not resolution.versions[position]:
+                renamed.append(version)
+        if renamed:
+            self._store.ledger.record(renamed)
+            self._store.ledger.finish(renamed)
         summary.unchanged += len(finished.results) - finished.annotated
         # A store is fastest with much at once.
         if self._held_triples >= BATCH_TRIPLES or time.monotonic() - self._flushed > _HOLD_SECONDS:
@@ -89,9 +91,9 @@ class StoreDestination(Destination):
 
     def flush(self, summary: Summary) -> None:
         held, self._held, self._held_triples = self._held, {}, 0
+        poorer, self._poorer = self._poorer, set()
         if held:
-            poorer = set(self._store.replace([prepared for _, prepared in held.values()], force=self._force).poorer)
-            self._store.ledger.record([version for version, _ in held.values() if version.iri not in poorer])
+            poorer.update(self._store.replace(held.values(), force=self._force).poorer)
             summary.annotated += len(held) - len(poorer)
             summary.kept += len(poorer)
         self._flushed = time.monotonic()
@@ -99,11 +101,10 @@ class StoreDestination(Destination):
     def close(self) -> None:
         self._lock.close()
 
-    def _note_file(self, version: PaperVersion) -> None:
-        """Other reading options gave the same document, so only the file's key is new."""
-        self._store.ledger.forget([version.iri])
-        self._store.ledger.record([version])
 
-
-def _prepare(annotations: list[Annotation], versions: list[PaperVersion]) -> list[PreparedPaper]:
-    return prepare(annotations)
+def _with_file_key(version: PaperVersion, finished: PieceState) -> PaperVersion:
+    """The key spares the next run the reading, if the piece is this paper's file and nothing else."""
+    is_its_file = [read.file_digest for read in finished.contents.versions] == [version.file_digest]
+    if finished.key not in ("", version.file_key) and version.file_digest and is_its_file:
+        return version._replace(file_key=finished.key)
+    return version

@@ -105,6 +105,7 @@ def _summary_line(summary: Summary) -> str:
         "unchanged": summary.unchanged,
         "kept from a richer text (--force replaces them)": summary.kept,
         "given twice": summary.repeats,
+        "withdrawn": summary.withdrawn,
         "failed": summary.failed,
         "with another paper's identifier": summary.clashes,
     }

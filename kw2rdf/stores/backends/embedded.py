@@ -21,7 +21,7 @@ from kw2rdf.rdf.terms import Triple, read_term
 from kw2rdf.stores.backends.evaluation import evaluate, evaluate_in_child
 from kw2rdf.stores.backends.folder import OUR_FOLDER, SNAPSHOTS, Mode, open_folder, sync_log
 from kw2rdf.stores.backends.interface import Step, delete
-from kw2rdf.stores.ledger import FileLedger, Ledger
+from kw2rdf.stores.ledger import FILE_NAME, FileLedger, Ledger
 from kw2rdf.stores.sparql.answers import Answer, native_term, written_triples
 from kw2rdf.stores.sparql.query_text import Query
 
@@ -141,8 +141,7 @@ class EmbeddedBackend:
                 self._database.flush()
 
     def ledger(self, graph: str) -> Ledger:
-        # A store in memory gets a ledger that is never found on disk, and so skips no work.
-        path = self.folder / "ledger.sqlite" if self.folder else Path(":memory:")
+        path = self.folder / FILE_NAME if self.folder else None
         return self._ledgers.setdefault(graph, FileLedger(path, graph))
 
     @contextmanager

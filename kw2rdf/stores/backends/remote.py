@@ -1,13 +1,13 @@
 """A SPARQL server as a store."""
 
 import itertools
-import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
 
 from kw2rdf.rdf.terms import Triple, iri, write_term
 from kw2rdf.stores.backends.endpoint import Endpoint, Parameters
+from kw2rdf.stores.backends.graph_ledger import GraphLedger
 from kw2rdf.stores.backends.interface import Step, ledger_graph
 from kw2rdf.stores.backends.products import (
     DEFAULT_GRAPH_NAMES,
@@ -16,7 +16,7 @@ from kw2rdf.stores.backends.products import (
     VIRTUOSO_GRAPHS,
 )
 from kw2rdf.stores.errors import CannotMergeError, CutResultError
-from kw2rdf.stores.ledger import GraphLedger, Ledger
+from kw2rdf.stores.ledger import Ledger
 from kw2rdf.stores.sparql import query_text
 from kw2rdf.stores.sparql.answers import Answer, written_triples
 from kw2rdf.stores.sparql.query_text import MOST_GRAPHS_TO_MERGE, Query
@@ -176,12 +176,7 @@ class RemoteBackend:
         """A server has committed a request by the time that it answers."""
 
     def ledger(self, graph: str) -> Ledger:
-        def select(text: str) -> list[list[str]]:
-            names = re.findall(r"\?(\w+)", text.partition("{")[0])
-            rows = self._endpoint.select_all(" ".join(f"?{name}" for name in names), f"{{ {text} }}")
-            return [[row[name].value for name in names] for row in rows]
-
-        return GraphLedger(ledger_graph(graph), select, self._endpoint.update)
+        return GraphLedger(self, ledger_graph(graph))
 
 
 def _within(graph: str | None) -> str:

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from kw2rdf.annotation import Annotation
+from kw2rdf.identity.paper_version import PaperVersion, version_of
 from kw2rdf.rdf.descriptions import descriptions
 from kw2rdf.rdf.local import local_scheme
 from kw2rdf.rdf.terms import iri, to_lines
@@ -22,25 +23,30 @@ class PreparedPaper(NamedTuple):
     descriptions: tuple[str, ...]  # of the concepts that it uses, each as N-Triples
     local_scheme: str  # as a written term
     packed: bytes  # the annotation with its text, for `TextStore`
+    version: PaperVersion  # for the ledger
 
 
-def prepare(annotations: Sequence[Annotation]) -> list[PreparedPaper]:
+def prepare(annotations: Sequence[Annotation], versions: Sequence[PaperVersion] = ()) -> list[PreparedPaper]:
+    """`versions` says which paper each is. Without them each is taken as it stands, under its own IRI."""
     papers = []
-    for annotation in annotations:
+    versions = versions or [version_of(each.document)._replace(iri=each.iri) for each in annotations]
+    for annotation, version in zip(annotations, versions, strict=True):
         triples, needed = paper_triples(annotation), descriptions(annotation)
         scheme = iri(local_scheme(annotation.provenance.base))
-        papers.append(PreparedPaper(annotation.iri, to_lines(triples), len(triples), needed, scheme, pack(annotation)))
+        papers.append(
+            PreparedPaper(annotation.iri, to_lines(triples), len(triples), needed, scheme, pack(annotation), version)
+        )
     return papers
 
 
-def batches(items: Iterable[PreparedPaper | Annotation]) -> Iterator[list[PreparedPaper]]:
+def batches(papers: Iterable[PreparedPaper]) -> Iterator[list[PreparedPaper]]:
     """The papers in order, in lists that are worth a bulk load and fit in memory."""
     batch, size = list[PreparedPaper](), 0
-    for item in items:
+    for paper in papers:
         if size >= 2 * BATCH_TRIPLES:
             yield batch
             batch, size = [], 0
-        batch += prepare([item]) if isinstance(item, Annotation) else [item]
-        size += batch[-1].size
+        batch.append(paper)
+        size += paper.size
     if batch:
         yield batch

@@ -28,10 +28,6 @@ class Replacement:
     merged: list[tuple[PreparedPaper, SchemeChoice]] = field(default_factory=list)  # the others, unless poorer
     poorer: list[str] = field(default_factory=list)  # papers of which nothing was replaced
 
-    def papers(self) -> list[str]:
-        """The IRIs of those that get new results."""
-        return [prepared.paper for prepared in (*self.new, *(prepared for prepared, _ in self.merged))]
-
     def texts_to_keep(self, texts: TextStore, graph: str) -> dict[str, bytes]:
         packed = {prepared.paper: prepared.packed for prepared in self.new}
         for prepared, choice in self.merged:

@@ -61,7 +61,7 @@ def test_50_000_triples_reach_a_server_that_refuses_large_bodies(proxy, oxigraph
     many = papers(1500)
     with open_store(proxy.url) as store:
         store.replace(many)
-        store.ledger.record([PaperVersion(each.iri, "digest", [], 1, "title", "author", "source") for each in many])
+        store.ledger.record([PaperVersion(each.iri) for each in many])
     count = (
         "SELECT (COUNT(*) AS ?n) { VALUES ?g { <urn:kw2rdf:annotations> <urn:kw2rdf:concepts> } GRAPH ?g { ?s ?p ?o } }"
     )

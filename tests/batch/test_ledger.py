@@ -4,33 +4,35 @@ from contextlib import closing
 import pytest
 
 from kw2rdf.batch import run_batch, to_store
-from kw2rdf.batch.pieces import source_name
 from kw2rdf.document import Document
 from kw2rdf.errors import StoreError
-from kw2rdf.identity.paper_version import PaperVersion
-from kw2rdf.readers import Source
+from kw2rdf.identity.paper_version import PaperVersion, source_name
 from kw2rdf.stores import open_store
 from kw2rdf.stores.ledger import FileLedger
 
 AWKWARD = 'A "title" with \\u0041, 100%, } and 𝒳\n'
 
 
-def entry(number):
-    return PaperVersion(
-        f"urn:p:{number}", "digest", [f"urn:p:{number}", f"urn:doi:{number}"], 0, AWKWARD, "Roß", "a.bib"
-    )
+def entry(number, **fields):
+    return PaperVersion(f"urn:p:{number}", {}, [f"id {number}"], AWKWARD, "Roß", place=[])._replace(**fields)
 
 
 def check_contract(ledger):
     assert ledger.find(["urn:p:1"]) == []
-    ledger.record([entry(number) for number in range(250)])
-    assert ledger.find(["urn:doi:7", "urn:p:7", "urn:other"]) == [entry(7)]
-    ledger.forget(["urn:p:7", "urn:doi:8"])
-    assert {found.iri for found in ledger.find(f"urn:doi:{n}" for n in range(250))} == {
-        f"urn:p:{n}" for n in range(250) if n != 7
+    ledger.record([entry(number, recipe="r") for number in range(250)])
+    assert ledger.find(["id 7", "urn:p:7", "urn:other"]) == [entry(7)]
+    ledger.finish([entry(7, recipe="r"), entry(9, recipe="r")])
+    assert ledger.find(["id 7"]) == [entry(7, recipe="r")]
+    ledger.record([entry(9, clues=["id nine"])])
+    assert (ledger.find(["id 9"]), ledger.find(["id nine"])) == ([], [entry(9, clues=["id nine"])])
+    ledger.erase(["urn:p:7", "id 8"])
+    assert {found.iri for found in ledger.find(f"id {n}" for n in range(250))} == {
+        f"urn:p:{n}" for n in range(250) if n not in (7, 9)
     }
-    ledger.clear()
-    assert ledger.find(["urn:p:1"]) == []
+    ledger.mark_complete()
+    assert ledger.is_complete()
+    ledger.erase(None)
+    assert (ledger.find(["urn:p:1"]), ledger.is_complete()) == ([], False)
 
 
 def test_the_ledger_of_an_embedded_store(store):
@@ -67,7 +69,7 @@ def test_a_second_run_on_a_server_is_told(server, annotator):
 
 
 def test_a_ledger_is_given_no_login_or_token():
-    one, other = (source_name(Source(f"https://ada:secret@example.org/get?key=secret&n={n}")) for n in (1, 2))
+    one, other = (source_name(f"https://ada:secret@example.org/get?key=secret&n={n}") for n in (1, 2))
     assert one.startswith("https://example.org/get?") and "secret" not in one and one != other
 
 
@@ -75,7 +77,7 @@ def test_each_graph_has_its_own_entries(tmp_path):
     with closing(FileLedger(tmp_path / "ledger", "urn:a")) as a, closing(FileLedger(tmp_path / "ledger", "urn:b")) as b:
         a.record([entry(1)])
         assert b.find(["urn:p:1"]) == []
-        b.clear()
+        b.erase(None)
         assert a.find(["urn:p:1"]) == [entry(1)]
 
 

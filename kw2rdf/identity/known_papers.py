@@ -1,0 +1,111 @@
+"""The papers that a run has met. They wait in a temporary file, so that memory stays flat."""
+
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass, field
+
+import orjson
+
+from kw2rdf.identity.paper_version import PaperVersion
+from kw2rdf.support.database import Database, as_json
+
+Position = tuple[int, int]  # the number of a piece, and a position in it
+
+# A clue that this many papers share, such as the id "1", is given to no more, as each is compared with them all.
+MOST_HOLDERS = 32
+
+_SCHEMA = """
+    PRAGMA journal_mode = OFF;
+    PRAGMA cache_size = -8000;
+    CREATE TABLE papers (serial INTEGER PRIMARY KEY, paper);
+    CREATE TABLE names (name, serial, PRIMARY KEY (name, serial)) WITHOUT ROWID;
+"""
+
+
+@dataclass(slots=True, eq=False)
+class KnownPaper:
+    version: PaperVersion  # all its versions so far, added up
+    positions: list[Position] = field(default_factory=list)  # of its records in this run
+    sources: list[str] = field(default_factory=list)  # their files
+    latest_digests: list[str] = field(default_factory=lambda: ["", ""])  # of the last record and the last file there
+    is_stored: bool = False
+    stored_digest: str = ""  # of what the store has, until this run gives it something else
+    serial: int = 0  # 0 until it is saved
+
+
+class KnownPapers:
+    """For each piece: `load` the papers that it may be about, look them up and change them, and `save`."""
+
+    def __init__(self) -> None:
+        self._database = Database(None, _SCHEMA)
+        self._by_iri: dict[str, KnownPaper] = {}
+        self._by_name: dict[str, list[KnownPaper]] = {}
+        self._serial = 0
+
+    def load(self, names: Collection[str], stored: Iterable[PaperVersion]) -> None:
+        """Bring in this run's papers with these names, and stored ones. What the run knows of those is newer."""
+        stored = list(stored)
+        self._by_iri, self._by_name = {}, {}
+        for paper in self._saved([*names, *(version.iri for version in stored if version.iri not in names)]):
+            self._index(paper)
+        for version in stored:
+            if version.iri not in self._by_iri:
+                self._index(KnownPaper(version, is_stored=True, stored_digest=version.digest))
+
+    def named(self, names: set[str]) -> list[KnownPaper]:
+        if not (shared := names & self._by_name.keys()):
+            return []
+        papers = {paper for name in shared for paper in self._by_name[name]}
+        return sorted(papers, key=lambda paper: paper.version.iri)
+
+    def has_iri(self, iri: str) -> bool:
+        return iri in self._by_iri or any(paper.version.iri == iri for paper in self._saved([iri]))
+
+    def add(self, paper: KnownPaper) -> None:
+        self.update(paper, paper.version)
+
+    def update(self, paper: KnownPaper, version: PaperVersion) -> None:
+        holders = self._by_name
+        crowded = [c for c in version.clues if len(holders.get(c, ())) >= MOST_HOLDERS and paper not in holders[c]]
+        paper.version = version._replace(clues=[c for c in version.clues if c not in crowded]) if crowded else version
+        self._index(paper)
+
+    def save(self) -> None:
+        papers = {}
+        for paper in self._by_iri.values():
+            if paper.sources:  # else the run has not met it
+                paper.serial = paper.serial or self._next_serial()
+                state = paper.positions, paper.sources, paper.latest_digests, paper.is_stored, paper.stored_digest
+                papers[paper.serial] = (tuple(paper.version), *state)
+        names = {name: [paper.serial for paper in holders] for name, holders in self._by_name.items()}
+        if papers:
+            with self._database.transaction() as database:
+                database.execute("REPLACE INTO papers SELECT key, value FROM json_each(?)", [as_json(papers)])
+                database.execute(
+                    "INSERT OR IGNORE INTO names SELECT name.key, serial.value "
+                    "FROM json_each(?) AS name, json_each(name.value) AS serial WHERE serial.value",
+                    [as_json(names)],
+                )
+
+    def close(self) -> None:
+        self._database.close()
+
+    def _index(self, paper: KnownPaper) -> None:
+        self._by_iri[paper.version.iri] = paper
+        for name in paper.version.names:
+            if paper not in (holders := self._by_name.setdefault(name, [])):
+                holders.append(paper)
+
+    def _saved(self, names: list[str]) -> list[KnownPaper]:
+        query = """
+            SELECT serial, paper FROM papers
+            WHERE serial IN (SELECT serial FROM json_each(?) JOIN names ON name = value)
+        """
+        papers = []
+        for serial, text in self._database.rows(query, [as_json(names)]) if self._serial else ():
+            version, positions, *state = orjson.loads(text)
+            papers.append(KnownPaper(PaperVersion(*version), [*map(tuple, positions)], *state, serial=serial))  # type: ignore[misc]
+        return papers
+
+    def _next_serial(self) -> int:
+        self._serial += 1
+        return self._serial

@@ -1,0 +1,95 @@
+"""Whether a record or a file is a version of a paper that is known already."""
+
+from collections.abc import Iterable
+from enum import IntEnum
+
+from kw2rdf.identity.identifiers import ASSIGNED_SCHEMES, content_name, global_name
+from kw2rdf.identity.likeness import authors_differ, is_generic, like_titles, places_differ
+from kw2rdf.identity.paper_version import UNTITLED, PaperVersion
+
+
+class Match(IntEnum):
+    """What says that two are one paper, from the weakest evidence to the strongest."""
+
+    NONE = 0
+    SAME_FILE = 1  # it stands where the paper stood in an earlier run
+    LOCAL_ID = 2
+    CONTENT = 3
+    COPIED_ID = 4
+    ASSIGNED_ID = 5
+
+
+def match(new: PaperVersion, known: PaperVersion, *, side_by_side: bool = False) -> Match:
+    """`side_by_side` says that one file has both at once, so that neither can be the other's correction."""
+    agreeing = {scheme for scheme, value in new.identifiers.items() if known.identifiers.get(scheme) == value}
+    differing = (new.identifiers.keys() & known.identifiers.keys()) - agreeing
+    deciding = next((scheme for scheme in ASSIGNED_SCHEMES if scheme in agreeing or scheme in differing), None)
+    if deciding in agreeing:
+        # A correction may change the title or another identifier, but a record that differs in both is another's.
+        doubts = bool(differing) + (not may_be_alike(new, known))
+        return Match.ASSIGNED_ID if doubts < (1 if side_by_side else 2) else Match.NONE
+    if differing:
+        return Match.NONE
+    if agreeing:
+        if may_be_alike(new, known):
+            return Match.COPIED_ID
+        is_retitled = new.source == known.source and new.source not in ("", "-") and not side_by_side
+        return Match.SAME_FILE if is_retitled and not authors_differ(new.author, known.author) else Match.NONE
+    return _match_by_clues(new, known, side_by_side)
+
+
+def best_match(new: PaperVersion, known: Iterable[PaperVersion]) -> PaperVersion | None:
+    best = max(known, key=lambda paper: (match(new, paper), paper.iri == new.iri, paper.iri), default=None)
+    return best if best and match(new, best) else None
+
+
+def may_be_alike(one: PaperVersion, other: PaperVersion) -> bool:
+    """Whether they are alike, or have nothing to compare."""
+    is_blank = UNTITLED in (one.title, other.title)
+    return is_blank or one.title.startswith(UNTITLED) != other.title.startswith(UNTITLED) or are_alike(one, other)
+
+
+def are_alike(one: PaperVersion, other: PaperVersion) -> bool:
+    """By title and first author."""
+    if one.title == other.title and one.author == other.author:
+        return True  # as for every paper when a store is filled again
+    if not like_titles(one.title, other.title, same_abstract=_same_abstract(one, other)):
+        return False
+    return (not is_generic(one.title) and not is_generic(other.title)) or not authors_differ(one.author, other.author)
+
+
+def _match_by_clues(new: PaperVersion, known: PaperVersion, side_by_side: bool) -> Match:
+    clues = {known.iri, *known.clues}
+    if content_name(new.iri) in clues and (not side_by_side or may_be_alike(new, known)):
+        return Match.CONTENT
+    if places_differ(new.place, known.place):
+        return Match.NONE
+    shared = {clue.partition(" ")[0] if " " in clue else "content" for clue in clues.intersection(new.clues)}
+    is_telling = not is_generic(new.title)
+    if "content" in shared and (is_telling or new.author or new.opening or not (new.identifiers and known.identifiers)):
+        return Match.CONTENT
+    if not are_alike(new, known):
+        return Match.NONE
+    same_year = new.year == known.year or not (new.year and known.year)
+    same_author = not authors_differ(new.author, known.author)
+    if "path" in shared and same_author and not side_by_side:
+        return Match.LOCAL_ID
+    if "id" in shared and _id_counts(new, known, is_telling, same_year):
+        return Match.LOCAL_ID
+    if not clues.isdisjoint(global_name(*identifier) for identifier in new.identifiers.items()):
+        return Match.LOCAL_ID  # the paper has had this identifier, and lost it to another
+    in_place = known.title_clue in clues or (new.is_catalogued and not clues.isdisjoint(new.clues_in_file))
+    if in_place and same_author and not side_by_side and (_same_abstract(new, known) or (is_telling and same_year)):
+        return Match.SAME_FILE
+    return Match.NONE
+
+
+def _id_counts(new: PaperVersion, known: PaperVersion, is_telling: bool, same_year: bool) -> bool:
+    """A file's id is its name, which says nothing of a file in another folder, but may be a record's key."""
+    if new.is_catalogued and known.is_catalogued:
+        return is_telling or same_year
+    return is_telling and (new.is_catalogued or known.is_catalogued)
+
+
+def _same_abstract(one: PaperVersion, other: PaperVersion) -> bool:
+    return bool(one.opening) and one.opening == other.opening
