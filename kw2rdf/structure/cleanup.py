@@ -50,7 +50,7 @@ def attach_accents(text: str) -> str:
         composed = unicodedata.normalize("NFC", letter + accent)
         return composed if len(composed) == 1 else match[0]
 
-    return _LOOSE_ACCENT.sub(attach, text)
+    return _LOOSE_ACCENT.sub(attach, text.replace("c¸", "ç").replace("C¸", "Ç"))  # a cedilla may follow its letter
 
 
 def _leading(pattern: re.Pattern[str], text: str) -> str:
@@ -73,6 +73,10 @@ class LineJoiner:
         text = "\n\n".join(paragraph.replace("\n", " ") for paragraph in "".join(pieces).split("\n\n"))
         text = text.replace("\t", " ").strip()
         return unicodedata.normalize("NFC", _SPACES.sub(" ", text))
+
+    def has_lower_case(self, word: str) -> bool:
+        """Whether the paper has the word in lower case, between spaces, which names never are."""
+        return f" {word.lower()} " in self._paper
 
     def _hyphen(self, before: str, after: str) -> str:
         """What stands for the hyphen and line break between two stretches of text."""

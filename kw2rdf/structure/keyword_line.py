@@ -8,6 +8,8 @@ from kw2rdf.structure.roles import parse_heading
 _OTHER_LABELS = (
     *("mots-clés", "mots clés", "mots-clefs", "schlüsselwörter", "schlagwörter", "schlagworte", "stichworte"),
     *("palabras clave", "palabras claves", "palavras-chave", "parole chiave", "trefwoorden", "anahtar kelimeler"),
+    *("mots clefs", "schlüsselworte", "schlüsselbegriffe", "stichwörter", "palabras-clave", "palavras chave"),
+    *("descritores", "descriptores", "unitermos", "paraules clau"),
     *("avainsanat", "nyckelord", "słowa kluczowe", "ключевые слова"),
 )
 _NAME = "|".join(
@@ -45,7 +47,7 @@ SEPARATOR = re.compile(r"[,;·•∙⋅◦▪■●|]| [-–—/] ")
 _PROSE = re.compile(r"\b(?:is|are|was|were|we|have|has|can|may|that|which|this|these)\b|\b(?:We|This|These)\b")
 _LIST_END = re.compile(r"(?<=[^\sA-Z]{2})\. (?=[A-Z\d])| (?=(?:[1I] ?\.? )?(?:Introduction [A-Z]|INTRODUCTION))")
 _NEXT_BLOCK = re.compile(
-    r"#|[\dIVX]{1,2} ?\.?(?: +[A-Z]|$)|[©∗*†]|(?i:abstract|a b s t|introduction$|acm reference|ccs concepts"
+    r"#|[\dIVX]{1,2} ?\.?(?:[ \t]+[A-Z]|$)|[©∗*†]|(?i:abstract|a b s t|introduction$|acm reference|ccs concepts"
     r"|categories and subj|general terms|(?:\d{4} )?(?:mathematics subject|ams|msc|jel|pacs)\b|received|copyright)"
 )
 _LONE_KEYWORD = re.compile(r"(?:[-*•] )?(?:[^\s:@]+ ){0,5}[^\s:@]*[^\s:@.?!]|[a-z][^:@.]*\.")

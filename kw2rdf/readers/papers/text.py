@@ -5,8 +5,10 @@ from collections.abc import Iterator
 from itertools import takewhile
 
 from kw2rdf.document import Document
-from kw2rdf.readers.papers.blocks import ABSTRACT_LABEL, Block, compose
-from kw2rdf.readers.papers.front_matter import MASTHEAD, UNFINISHED_TITLE
+from kw2rdf.readers.papers.blocks import Block
+from kw2rdf.readers.papers.compose import compose
+from kw2rdf.readers.papers.front_matter.abstracts import ABSTRACT_LABEL
+from kw2rdf.readers.papers.front_matter.titles import MASTHEAD, UNFINISHED_TITLE, is_thesis, is_thesis_formula
 from kw2rdf.readers.source import ReadOptions, Source
 from kw2rdf.structure.cleanup import mend_characters
 from kw2rdf.structure.furniture import Page, furniture, is_reversed, unpaged_furniture
@@ -19,7 +21,7 @@ _METADATA_BLOCK = re.compile(r"---\n(?=\w+:)((?:.*\n){1,60}?)---\n")
 _METADATA_TITLE = re.compile(r"""^title: *(["']?)(.+)\1$""", re.MULTILINE)
 _LONGEST_TITLE = 300
 _EDGE_LINES = 2
-_MASTHEAD_LINES = 12
+_MASTHEAD_LINES = 20
 
 
 def read_text(source: Source, options: ReadOptions) -> Iterator[Document]:
@@ -58,9 +60,14 @@ def _page(text: str) -> Page:
 
 
 def _split_masthead(text: str) -> tuple[list[str], str]:
-    """The lines about the journal that stand above the title, and the rest."""
+    """The lines about the journal or the university that stand above the title, and the rest."""
     *lines, rest = text.split("\n", _MASTHEAD_LINES)
-    masthead = list(takewhile(lambda line: not line or (MASTHEAD.match(line) and len(line) < 150), lines))
+    thesis = is_thesis(lines)
+
+    def is_masthead(line: str) -> bool:
+        return not line or (len(line) < 150 and bool(MASTHEAD.match(line) or (thesis and is_thesis_formula(line))))
+
+    masthead = list(takewhile(is_masthead, lines))
     return masthead, "\n".join([*lines[len(masthead) :], rest])
 
 

@@ -7,7 +7,8 @@ import pypdfium2
 
 from kw2rdf.document import Document
 from kw2rdf.errors import LimitError, ReadError
-from kw2rdf.readers.papers.blocks import compose
+from kw2rdf.readers.papers.compose import compose
+from kw2rdf.readers.papers.front_matter.titles import is_thesis
 from kw2rdf.readers.papers.pdf.headings import blocks, find_title, title_text
 from kw2rdf.readers.papers.pdf.layout import BodyType, Paragraph, body_type, paragraphs
 from kw2rdf.readers.papers.pdf.lines import Line, read_lines
@@ -16,6 +17,7 @@ from kw2rdf.readers.source import Limits
 from kw2rdf.structure.furniture import Page, furniture, is_reversed, letters_of
 
 _EDGE_LINES = 3
+_TITLE_PAGE_LINES = 40
 _LONGEST_COVER = 2_500  # characters
 
 
@@ -25,7 +27,7 @@ def parse_pdf(data: bytes, name: str, limits: Limits) -> Document:
         raise _needs_ocr(name, "no text layer")
     body = body_type(pages)
     texts = [_page_texts(lines, body) for lines in pages]
-    if is_reversed(texts):
+    if not is_thesis(texts[0].lines[:_TITLE_PAGE_LINES]) and is_reversed(texts):
         pages, sideways, texts = pages[::-1], sideways[::-1], texts[::-1]
     cover = []
     if _has_cover(pages, body):
@@ -38,11 +40,12 @@ def parse_pdf(data: bytes, name: str, limits: Limits) -> Document:
     ]
     _check_text_layer(laid_out, name)
     title = find_title(laid_out[0], body.style)
-    masthead = [paragraph for paragraph in laid_out[0] if title and _is_masthead(paragraph, title[0])]
+    is_article = title and not is_thesis(paragraph.text for paragraph in laid_out[0])
+    masthead = [paragraph for paragraph in laid_out[0] if is_article and _is_masthead(paragraph, title[0])]
     laid_out[0] = [paragraph for paragraph in laid_out[0] if paragraph not in (*title, *masthead)]
     taken_off = "\n".join(pages[0][index].text for index in sorted(dropped[0]))
     margins = [*sideways[0], taken_off, *(paragraph.text for paragraph in masthead), *cover]
-    rest = blocks([paragraph for page in laid_out for paragraph in page], body.style)
+    rest = blocks([paragraph for page in laid_out for paragraph in page], body.style, title[0].top if title else 0)
     return compose(title_text(title), list(rest), margins, "pdf")
 
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from kw2rdf.readers.papers.blocks import Block
-from kw2rdf.readers.papers.front_matter import MASTHEAD, UNFINISHED_TITLE
+from kw2rdf.readers.papers.front_matter.titles import MASTHEAD, UNFINISHED_TITLE, is_thesis, is_thesis_formula
 from kw2rdf.readers.papers.pdf.layout import Paragraph
 from kw2rdf.readers.papers.pdf.page_text import Style
 from kw2rdf.structure.roles import closed_up, parse_heading
@@ -22,7 +22,8 @@ _MAIN_NAMES = ("introduction", "conclusion", "references", "acknowledgements")
 
 
 def find_title(paragraphs: Sequence[Paragraph], body: Style) -> list[Paragraph]:
-    """The first page's paragraphs that make the title: the largest type that is not the journal's name."""
+    """The first page's paragraphs that make the title: the largest type that names no journal or university."""
+    thesis = is_thesis(paragraph.text for paragraph in paragraphs)
     ordered = sorted(paragraphs, key=lambda paragraph: paragraph.top)
     candidates = [
         paragraph
@@ -30,6 +31,7 @@ def find_title(paragraphs: Sequence[Paragraph], body: Style) -> list[Paragraph]:
         if _WORD.search(paragraph.text)
         and len(paragraph.text) < 350
         and not MASTHEAD.match(paragraph.text)
+        and not (thesis and is_thesis_formula(paragraph.text))
         and not (below and _UNDER_MASTHEAD.match(below.text))
         and not _is_section_heading(paragraph.text)
     ]
@@ -71,21 +73,24 @@ def _continues_title(above: Paragraph, below: Paragraph) -> bool:
     return same_type and 0 < step < 1.9 and below.text.count(",") < 2
 
 
-def blocks(paragraphs: Sequence[Paragraph], body: Style) -> Iterator[Block]:
+def blocks(paragraphs: Sequence[Paragraph], body: Style, title_top: float) -> Iterator[Block]:
     """The headings and the text, without captions, formulas and the cells of tables."""
     paragraphs = [paragraph for paragraph in paragraphs if _is_text(paragraph)]
     headings = _headings(paragraphs, body)
     top = _top_heading([paragraphs[index] for index in headings], list(headings.values()))
     for index, paragraph in enumerate(paragraphs):
         size = round(paragraph.style.size / body.size, 2)
+        block = Block(paragraph.text, "text", size, paragraph.page, paragraph.top - title_top, paragraph.left)
         if index in headings:
             is_nested = top is not None and _ranks_below(paragraph, top)
-            yield Block(headings[index], "subheading" if is_nested else "heading", size, paragraph.page)
+            # On the first page a line break may end a name.
+            text = headings[index] if paragraph.page or parse_heading(headings[index]).name else paragraph.text
+            yield block._replace(text=text, kind="subheading" if is_nested else "heading")
         elif (run_in := _RUN_IN.match(paragraph.text)) and _may_run_in(run_in[1], paragraph.page):
-            yield Block(run_in[1], "heading", size, paragraph.page)
-            yield Block(paragraph.text[run_in.end() :], "text", size, paragraph.page)
+            yield block._replace(text=run_in[1], kind="heading")
+            yield block._replace(text=paragraph.text[run_in.end() :])
         else:
-            yield Block(paragraph.text, "text", size, paragraph.page)
+            yield block
 
 
 def _is_text(paragraph: Paragraph) -> bool:

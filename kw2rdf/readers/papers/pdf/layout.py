@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import NamedTuple
 
-from kw2rdf.readers.papers.blocks import ABSTRACT_LABEL
+from kw2rdf.readers.papers.front_matter.abstracts import ABSTRACT_LABEL
 from kw2rdf.readers.papers.pdf.lines import Line
 from kw2rdf.readers.papers.pdf.page_text import Style
 from kw2rdf.structure.roles import parse_heading

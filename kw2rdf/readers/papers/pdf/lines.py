@@ -17,6 +17,7 @@ _WORD = re.compile(r"[^\W\d_]{3,}")
 _LAST_WORD = re.compile(r".*\b([^\W\d_]{3})")
 _WORD_AND_SPACE = re.compile(r"(\S+)( ?)")
 _LINE_NUMBER = re.compile(r"(\d{1,4})(?:\s+|$)")
+_RULE = re.compile(r"(?:[-._] ?){20,}")  # drawn with characters
 _UNKNOWN_SYMBOL = re.compile(r" [\x01-\x08] ")
 # Bitmap fonts have no character map, so TeX's own codes (OT1, then T1) come through.
 _TEX_CHARACTERS = dict(
@@ -24,7 +25,7 @@ _TEX_CHARACTERS = dict(
         "\x0b\x0c\r\x0e\x0f\x1b\x1c\x1d\x1e\x1f\x13\x7f", [*["ff", "fi", "fl", "ffi", "ffl"] * 2, "´", "¨"], strict=True
     )
 )
-_TEX_CODE = re.compile("[{}](?:(?=[a-z]{{2}})|(?<=[a-z]{{2}}.))".format("".join(_TEX_CHARACTERS)))
+_TEX_CODE = re.compile("[{}](?:(?=[a-z]{{2}})|(?<=[A-Za-z][a-z].))".format("".join(_TEX_CHARACTERS)))
 _SHORTEST_COLUMN = 18  # characters
 
 
@@ -54,11 +55,11 @@ def read_lines(page: PageText, *, is_first: bool) -> tuple[list[Line], list[str]
         for line in lines:
             if line.style.size == largest or _is_capitalised(line.text):
                 line.text = _without_marks(page, line)
-    lines = _join_fragments(lines)
+    lines = _join_fragments(lines, is_first)
     for line in lines:
         if not (line.text.isascii() and line.text.isprintable()):
             line.text = "\t".join(map(_mend, line.text.split("\t")))
-    return [line for line in lines if line.text], sideways
+    return [line for line in lines if line.text and not _RULE.fullmatch(line.text)], sideways
 
 
 def _stretches(text: str) -> list[tuple[int, str]]:
@@ -191,7 +192,7 @@ def _without_marks(page: PageText, line: Line) -> str:
     return _WORD_AND_SPACE.sub(mend, line.text).strip() or line.text
 
 
-def _join_fragments(lines: list[Line]) -> list[Line]:
+def _join_fragments(lines: list[Line], is_first: bool) -> list[Line]:
     """PDFium ends a line at an index, a raised mark or a drop capital."""
     joined = lines[:1]
     for line in lines[1:]:
@@ -203,7 +204,8 @@ def _join_fragments(lines: list[Line]) -> list[Line]:
             joined[-1] = Line(last.text + line.text, last.left, line.right, line.y, line.style, last.start)
         elif abs(line.y - last.y) < 0.6 * size and gap < (3 if len(last.text) < 6 else 1) * size:
             main = line if len(line.text) > len(last.text) else last
-            joined[-1] = Line(f"{last.text} {line.text}", last.left, line.right, main.y, main.style, last.start)
+            space = "\t" if is_first and gap > size / 2 and _is_capitalised(line.text) else " "
+            joined[-1] = Line(f"{last.text}{space}{line.text}", last.left, line.right, main.y, main.style, last.start)
         else:
             joined.append(line)
     return joined

@@ -1,34 +1,11 @@
-"""Authors, identifiers and the year, from the lines around a paper's title."""
+"""A paper's own identifiers and year, from the lines around its title."""
 
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
-from kw2rdf.readers.fields import find_arxiv, one_line, own_doi
+from kw2rdf.readers.fields import find_arxiv, own_doi
 
-MASTHEAD = re.compile(
-    r"(?:the )?(?:international |european )?(?:journal|proceedings|transactions) o[fn] |(?:ieee|acm) trans|arxiv:"
-    r"|(?:(?:original|research|review|regular|short|full|technical|open) +)*(?:article|paper|report|access|research)$"
-    r"|contents lists|sciencedirect|www\.|https?:|doi\b|published (?:as|in) ",
-    re.IGNORECASE,
-)
-UNFINISHED_TITLE = re.compile(
-    r"(?:[-:,]|\b(?:an?|and|between|by|for|from|in|into|of|on|over|the|through|to|towards?|under|using|via|with))$",
-    re.IGNORECASE,
-)
-
-_NAME_SEPARATOR = re.compile(r"[,;·•&|\t\d*∗†‡§¶⋆⋄♦♠♣♡♢✉()\[\]{}]+|\b(?:and|AND|by|By)\b|  ")
-_WORD_OF_NAME = r"[^\W\d_a-zß-ÿ](?:[^\W\d_]|[-'’.])*"
-_PARTICLE = r"(?:van|von|de[nrl]?|della|d[aiou]s?|l[ae]|te[nr]|bin|[ae]l)"
-_NAME = re.compile(rf"{_WORD_OF_NAME}(?: (?:{_PARTICLE} )*{_WORD_OF_NAME}){{1,3}}")
-_AFFILIATION = re.compile(
-    r"@|\b(?:univ|institu|departm|dept\b|depart[ae]m|school|college|facult|laborator|labs?\b|cent(?:er|re)\b|research"
-    r"|academy|hospital|inc\b|ltd\b|gmbh|corporation|division|group\b|sciences?\b|engineering|technolog|track\b"
-    r"|journal|received|abstract|anonymous|street|avenue|united |usa\b|article|paper"
-    r"|note\b|society|support|box\b|collaboration)",
-    re.IGNORECASE,
-)
-_HONOURS = re.compile(r"\b(?:(?:Senior|Student|Graduate|Life) )*(?:Member|Fellow),? IEEE\b")
 _ARXIV_STAMP = re.compile(r"^(?:arXiv:\s*\S+)(?: +\[[\w.-]+\])?(?: +\d{1,2} \w{3} (\d{4}))?$", re.MULTILINE)
 _WRAPPED_DOI = re.compile(r"(\b10\.(?:\d{4,9}(?:/(?:\S*[-/]|[\w-]*\.)?)?)?)\n\n?(?=[\d/a-z]\S*\d)")
 _FOOTNOTE = re.compile(r"[\d*∗†‡]{1,2} ?(?:[A-Z][a-z]|http)")
@@ -50,6 +27,17 @@ _DOI_APART = re.compile(
     r"(?:.*\.\n\n|.*\n\n\D*[^\d:,\n]\n+|.*\breceived\b.*\n)(?:doi\W*)?(?:https?://[\w.]+/)?\Z",
     re.IGNORECASE | re.DOTALL,
 )
+_NOTICE_TITLE = re.compile(
+    r"\W*(?:errat(?:um|a)|corrigend(?:um|a)|addendum|(?:editorial )?expression of concern"
+    r"|(?:(?:author|publisher)\S* )?(?:correction|retraction)(?: not(?:e|ice))?(?=:| to\b|$)|retraction not(?:e|ice)"
+    r"|comments? on (?=[\"“‘'])|(?:authors?\S* )?(?:reply|rejoinder)(?=:| to\b)"
+    r"|response to (?:the )?(?:comment|letter))",
+    re.IGNORECASE,
+)
+_NOTICE_OPENING = re.compile(
+    r"^\W*(?:erratum|corrigendum|correction)(?::| to:| to [\"“‘'])|version of the original article can be found",
+    re.IGNORECASE,
+)
 _DOI = re.compile(r"\b10\.\d{4,9}/\S+")
 _LONGEST_CITATION = 400
 # Repositories of data and software, whose DOIs a first page cites and does not bear.
@@ -57,16 +45,9 @@ _DATA_REPOSITORIES = ("10.5281/", "10.6084/", "10.5061/", "10.17605/", "10.7910/
 _YEAR = re.compile(r"(?:©|Copyright|Published)[^\d\n]{0,25}(?:\d{1,2},? [^\d\n]{0,10})?((?:19|20)\d\d)\b")
 
 
-def find_authors(lines: Iterable[str]) -> tuple[str, ...]:
-    """The names on those lines that hold little else."""
-    authors: list[str] = []
-    for line in lines:
-        pieces = [one_line(piece) for piece in _NAME_SEPARATOR.split(_HONOURS.sub("", line))]
-        pieces = [piece for piece in pieces if len(piece) > 2]
-        names = [piece for piece in pieces if _NAME.fullmatch(piece)]
-        if len(names) > len(pieces) / 2 and not _AFFILIATION.search(line):
-            authors += names
-    return tuple(dict.fromkeys(authors))
+def is_notice(title: str, opening: str) -> bool:
+    """Whether this is an erratum, a retraction or a reply, whose first page bears the DOI of the paper it is about."""
+    return bool(_NOTICE_TITLE.match(title) or _NOTICE_OPENING.search(opening[:_LONGEST_CITATION]))
 
 
 def find_identifiers(margins: Iterable[str], title: str, notes: Iterable[str]) -> dict[str, str]:
