@@ -7,7 +7,13 @@ from itertools import accumulate, takewhile
 
 from kw2rdf.document import Document, Translation
 from kw2rdf.readers.papers.blocks import OTHER_LABEL, Block
-from kw2rdf.readers.papers.front_matter.abstracts import Abstract, abstract_text, find_abstracts, mark_abstract_labels
+from kw2rdf.readers.papers.front_matter.abstracts import (
+    ABSTRACT_LABEL,
+    Abstract,
+    abstract_text,
+    find_abstracts,
+    mark_abstract_labels,
+)
 from kw2rdf.readers.papers.front_matter.authors import paper_authors, thesis_authors
 from kw2rdf.readers.papers.front_matter.identifiers import find_identifiers, find_publication_year
 from kw2rdf.readers.papers.front_matter.keywords import keywords_in, mark_keywords
@@ -63,10 +69,7 @@ def _count_within(blocks: Sequence[Block], length: int) -> int:
 
 
 def _title_page(blocks: list[Block]) -> list[Block]:
-    first = takewhile(
-        lambda block: not (block.page or block.kind == "abstract" or block.is_named("abstract")),
-        blocks[:_TITLE_PAGE_BLOCKS],
-    )
+    first = takewhile(lambda block: not (block.page or ABSTRACT_LABEL.match(block.text)), blocks[:_TITLE_PAGE_BLOCKS])
     return [block for block in first if block.kind != "keywords"]
 
 

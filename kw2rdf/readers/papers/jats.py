@@ -1,12 +1,13 @@
 """JATS, the XML of PubMed Central and of many publishers."""
 
 import hashlib
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 
 from lxml import etree
 
-from kw2rdf.document import Document, Role, Section
+from kw2rdf.document import ClassMark, Document, Heading, Role, Section, Translation
 from kw2rdf.errors import ReadError
 from kw2rdf.readers.fields import find_doi, find_year, language_tag, one_line, split_keywords
 from kw2rdf.readers.source import ReadOptions, Source
@@ -17,7 +18,8 @@ _NOT_RUNNING_TEXT = ("fig", "table-wrap", "disp-formula", "tex-math", "fn", "sup
 _BLOCKS = ("p", "list", "def-list", "disp-quote", "statement")
 _ROLE_OF_BACK_MATTER: dict[str, Role] = {"ref-list": "references", "app-group": "appendix"}
 # Groups that the publisher adds, or that classify instead of describing.
-_NOT_THE_AUTHORS = ("organism", "abbr", "mesh", "jel", "msc", "pacs", "ccs", "class", "subject", "heading")
+_CLASSIFICATIONS = ("jel", "msc", "pacs")
+_NOT_THE_AUTHORS = (*_CLASSIFICATIONS, "organism", "abbr", "mesh", "ccs", "class", "subject", "heading")
 
 
 def read_jats(source: Source, options: ReadOptions) -> Iterator[Document]:
@@ -43,17 +45,23 @@ def _document(article: Element) -> Document:
     meta = article.findall("front/article-meta")[0]
     meta.extend(meta.findall("abstract/kwd-group"))  # moves them out of the text
     titles = (text_of(meta.find(f"title-group/{tag}")) for tag in ("article-title", "subtitle"))
-    abstracts = meta.findall("abstract")  # the one with a type is a teaser or a summary for lay readers
-    abstract = min(abstracts, key=lambda element: element.get("abstract-type", "abstract") != "abstract", default=None)
+    language = _language(article) or "en"  # the default that JATS defines
+    pages = (text_of(meta.find(tag)) for tag in ("fpage", "lpage"))
     years = filter(None, (find_year(text_of(year)) for year in meta.iterfind("pub-date/year")))
     return Document(
         title=": ".join(filter(None, titles)),
-        abstract=_abstract(abstract),
+        abstract=_abstract(_in_language(meta.findall("abstract"), language) or meta.findall("abstract")),
         sections=(*assign_roles(_body(article)), *_back_matter(article)),
-        keywords=_keywords(meta, _language(article) or "en"),
+        keywords=_keywords(_in_language(meta.findall("kwd-group"), language)),
+        translations=tuple(_translations(article, meta, language)),
+        headings=tuple(Heading(term, scheme="mesh") for term in _terms_of(meta, "mesh")),
+        class_marks=tuple(ClassMark(term, scheme) for scheme in _CLASSIFICATIONS for term in _terms_of(meta, scheme)),
         authors=tuple(filter(None, map(_author, meta.iterfind("contrib-group/contrib")))),
         year=min(years, default=None),
         venue=text_of(article.find("front/journal-meta//journal-title")),
+        volume=text_of(meta.find("volume")),
+        issue=text_of(meta.find("issue")),
+        pages="-".join(filter(None, pages)),
         language=_language(article),
         identifiers=_identifiers(meta),
         reader="jats",
@@ -72,7 +80,29 @@ def _language(element: Element) -> str:
     return language_tag(element.get("{http://www.w3.org/XML/1998/namespace}lang", ""))
 
 
-def _abstract(abstract: Element | None) -> str:
+def _in_language(elements: list[Element], language: str) -> list[Element]:
+    return [element for element in elements if _language(element)[:2] in ("", language[:2])]
+
+
+def _translations(article: Element, meta: Element, language: str) -> Iterator[Translation]:
+    """They stand beside the original, or in a translation of the whole article."""
+    paths = ("title-group/trans-title-group", "trans-abstract", "abstract", "kwd-group")
+    by_language: dict[str, list[Element]] = defaultdict(list)
+    for element in (element for path in paths for element in meta.iterfind(path)):
+        by_language[_language(element)].append(element)
+    for translated in article.iterfind("sub-article[@article-type='translation']"):
+        by_language[_language(translated)] += translated.iterfind("front-stub/*")
+    for tag, elements in by_language.items():
+        if tag[:2] not in ("", language[:2]):
+            titles = (title for element in elements for title in element.iter("trans-title", "article-title"))
+            abstracts = [element for element in elements if element.tag in ("abstract", "trans-abstract")]
+            groups = [element for element in elements if element.tag == "kwd-group"]
+            yield Translation(tag, text_of(next(titles, None)), _abstract(abstracts), _keywords(groups))
+
+
+def _abstract(abstracts: list[Element]) -> str:
+    # One with a type is a teaser or a summary for lay readers.
+    abstract = min(abstracts, key=lambda element: element.get("abstract-type", "abstract") != "abstract", default=None)
     if abstract is None:
         return ""
     for element in abstract.findall("title") + abstract.findall("label"):
@@ -82,15 +112,19 @@ def _abstract(abstract: Element | None) -> str:
     return text_of(abstract)
 
 
-def _keywords(meta: Element, language: str) -> tuple[str, ...]:
+def _keywords(groups: list[Element]) -> tuple[str, ...]:
     terms = [
         text_of(term)
-        for group in meta.iterfind("kwd-group")
+        for group in groups
         if not any(kind in group.get("kwd-group-type", "").lower() for kind in _NOT_THE_AUTHORS)
-        and _language(group)[:2] in ("", language[:2])
         for term in group.iter("kwd")
     ]
     return split_keywords(*terms, commas=len(terms) == 1)
+
+
+def _terms_of(meta: Element, scheme: str) -> list[str]:
+    groups = (group for group in meta.iterfind("kwd-group") if scheme in group.get("kwd-group-type", "").lower())
+    return [text for group in groups for term in group.iter("kwd") if (text := text_of(term))]
 
 
 def _author(contributor: Element) -> str:

@@ -1,22 +1,32 @@
 """TEI as GROBID writes it, from version 0.5 on."""
 
+import logging
 import re
 from collections.abc import Iterator
 
-from kw2rdf.document import Document, Role, Section
+from kw2rdf.document import ClassMark, Document, Role, Section
 from kw2rdf.errors import ReadError
 from kw2rdf.readers.fields import find_arxiv, find_year, language_tag, own_doi, split_keywords
+from kw2rdf.readers.papers.front_matter.identifiers import is_notice
 from kw2rdf.readers.source import ReadOptions, Source
 from kw2rdf.readers.xml import Element, parse, text_of
 from kw2rdf.structure.keyword_line import keyword_lines
 from kw2rdf.structure.passages import passages
 from kw2rdf.structure.roles import UnlabelledSection, assign_roles
 
+logger = logging.getLogger(__name__)
+
 _ROLE_OF_BACK_MATTER: dict[str, Role] = {"references": "references", "annex": "appendix"}
 # GROBID often takes the classes of mathematics (60K35), computing (H.3.3) and their labels for keywords.
 _CLASS_CODE = re.compile(
     r"(?:\d{4} )?\b(?:MSC|AMS|JEL|PACS|Mathematics)\b[\w ()]{0,40}?(?i:classifications?|codes?|numbers?)\b[.:]?"
-    r"|\b(?:(?:Primary|Secondary):? )?\d\d[A-Z-]\d\d\b|\b[A-K]\.\d(?:\.\d{1,2})?\b"
+    r"|\b(?:(?:Primary|Secondary):? )?(?P<msc>\d\d[A-Z-]\d\d)\b|\b(?P<ccs>[A-K]\.\d(?:\.\d{1,2})?)\b"
+)
+# It also takes in the notes that are printed after the keywords.
+_NOTE = re.compile(
+    r"\b(?:(?:[Ss]uggested |[Rr]ecommended )?Citation|(?:How to|To) cite\b[\w ]*|Cite (?:this\b[\w ]*|as)"
+    r"|ACM Reference Format|Received|Accepted|Correspondence|E-?mail|Academic Editors?|Publisher['’]s Note"
+    r"|Copyright|Article [Hh]istory) ?:|©|\bReceived \d"
 )
 
 
@@ -32,15 +42,22 @@ def parse_tei(data: bytes, name: str) -> Document:
     _prepare(root)
     description = "{*}fileDesc/{*}sourceDesc/"
     ids = {idno.get("type", "").lower(): text_of(idno) for idno in header.iterfind(description + "/{*}idno")}
-    identifiers = {"doi": own_doi(ids.get("doi", "")), "arxiv": find_arxiv(f"arXiv:{ids.get('arxiv', '')}")}
     date = header.find("{*}fileDesc//{*}date[@when]")
     abstract = _paragraphs(header.find("{*}profileDesc/{*}abstract"))
-    terms = list(_terms(header)) or [line.keywords for text in abstract for line in keyword_lines(text)]
+    terms = _before_notes(list(_terms(header)), name)
+    terms = terms or [line.keywords for text in abstract for line in keyword_lines(text)]
+    codes = (code for term in terms for code in _CLASS_CODE.finditer(term))
+    title = text_of(header.find("{*}fileDesc/{*}titleStmt/{*}title"))
+    sections = (*assign_roles(_body(root)), *_back_matter(root))
+    identifiers = {"doi": own_doi(ids.get("doi", "")), "arxiv": find_arxiv(f"arXiv:{ids.get('arxiv', '')}")}
+    if is_notice(title, " ".join([*abstract, *(section.text for section in sections[:1])])):
+        identifiers = {}  # GROBID cannot tell its own from those of the paper that it is about
     document = Document(
-        title=text_of(header.find("{*}fileDesc/{*}titleStmt/{*}title")),
+        title=title,
         abstract=" ".join(abstract),
-        sections=(*assign_roles(_body(root)), *_back_matter(root)),
+        sections=sections,
         keywords=split_keywords(*(_CLASS_CODE.sub(";", term) for term in terms)),
+        class_marks=tuple(ClassMark(code[code.lastgroup], code.lastgroup) for code in codes if code.lastgroup),
         authors=tuple(filter(None, map(_name, header.iterfind(description + "/{*}author/{*}persName")))),
         year=None if date is None else find_year(date.get("when", "")),
         venue=text_of(header.find(description + "/{*}monogr/{*}title")),
@@ -64,6 +81,16 @@ def _prepare(root: Element) -> None:
 def _terms(header: Element) -> Iterator[str]:
     for keywords in header.iterfind("{*}profileDesc/{*}textClass/{*}keywords"):
         yield from map(text_of, keywords.findall(".//{*}term") or [keywords])
+
+
+def _before_notes(terms: list[str], name: str) -> list[str]:
+    for index, term in enumerate(terms):
+        if note := _NOTE.search(term):
+            logger.warning(
+                '%s: "%s" stands among the keywords, but is a note and is left out', name, term[note.start() :][:60]
+            )
+            return [*terms[:index], term[: note.start()]]
+    return terms
 
 
 def _name(person: Element) -> str:

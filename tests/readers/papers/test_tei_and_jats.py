@@ -2,7 +2,7 @@ import io
 
 import pytest
 
-from kw2rdf.document import paper_iri
+from kw2rdf.document import ClassMark, Translation, paper_iri
 from kw2rdf.errors import Failure, ReadError
 from kw2rdf.readers import read, read_inputs, xml
 from kw2rdf.readers.source import ReadOptions
@@ -130,3 +130,47 @@ class TestEntities:
         declarations = "".join(f'<!ENTITY e{n + 1} "{f"&e{n};" * 10}">' for n in range(9))
         with pytest.raises(ReadError):
             parse(f'<!DOCTYPE a [<!ENTITY e0 "maps">{declarations}]><a>&e9;</a>'.encode())
+
+
+def grobid_header(title, terms="", abstract="We rank maps."):
+    tei = f"""<TEI xmlns="http://www.tei-c.org/ns/1.0"><teiHeader><fileDesc><titleStmt><title>{title}</title></titleStmt>
+    <sourceDesc><biblStruct><idno type="DOI">10.5555/maps.1</idno></biblStruct></sourceDesc></fileDesc><profileDesc>
+    <textClass><keywords>{terms}</keywords></textClass><abstract><p>{abstract}</p></abstract></profileDesc>
+    </teiHeader></TEI>"""
+    return next(read(text=tei, name="paper.tei"))
+
+
+@pytest.mark.parametrize(
+    ("title", "abstract", "keeps_doi"),
+    [
+        ("Erratum to: Ranking maps", "A table was wrong.", False),
+        ("Author Correction: Ranking maps", "A table was wrong.", False),
+        ("Comment on “Ranking maps”", "We disagree.", False),
+        ("Ranking maps", "The online version of the original article can be found at the address below.", False),
+        ("Correction of distortions in old maps", "We straighten maps.", True),
+        ("Comments on maps in social media", "We count them.", True),
+    ],
+)
+def test_a_notice_does_not_take_the_doi_of_its_paper(title, abstract, keeps_doi):
+    assert ("doi" in grobid_header(title, abstract=abstract).identifiers) == keeps_doi
+
+
+def test_notes_and_class_marks_among_grobids_keywords(caplog):
+    terms = "<term>citation analysis</term><term>60K35</term><term>maps Citation: Roe, A. Maps</term><term>12</term>"
+    document = grobid_header("Ranking maps", terms)
+    assert document.keywords == ("citation analysis", "maps")
+    assert [(mark.notation, mark.scheme) for mark in document.class_marks] == [("60K35", "msc")]
+    assert "Citation: Roe" in caplog.text
+
+
+def test_jats_keeps_translations_and_class_marks_apart():
+    jats = """<article xml:lang="es"><front><article-meta><title-group><article-title>Los mapas</article-title>
+    <trans-title-group xml:lang="en"><trans-title>The maps</trans-title></trans-title-group></title-group>
+    <volume>3</volume><fpage>7</fpage><lpage>9</lpage><abstract><p>Ordenamos mapas.</p></abstract>
+    <trans-abstract xml:lang="en"><title>Abstract</title><p>We rank maps.</p></trans-abstract>
+    <kwd-group xml:lang="en"><kwd>maps</kwd></kwd-group><kwd-group xml:lang="es"><kwd>mapas</kwd></kwd-group>
+    <kwd-group kwd-group-type="JEL"><kwd>R12</kwd></kwd-group></article-meta></front></article>"""
+    document = next(read(text=jats, name="paper.nxml"))
+    assert (document.abstract, document.keywords, document.pages) == ("Ordenamos mapas.", ("mapas",), "7-9")
+    assert document.translations == (Translation("en", "The maps", "We rank maps.", ("maps",)),)
+    assert document.class_marks == (ClassMark("R12", "jel"),)
