@@ -108,6 +108,7 @@ def test_the_abstract_in_the_language_of_the_body_is_the_papers_own(place):
     document = typeset(*pages[place])
     assert (document.title, document.abstract, document.keywords) == (TITLE, ABSTRACT, ("map retrieval", "atlases"))
     (other,) = document.translations
+    assert (document.language, other.language) == ("en", "es")
     assert (other.title, other.abstract, other.keywords) == (head[1][1], RESUMEN, ("mapas", "colección nacional"))
     assert document.authors == ("Ada Example",)
     assert not any("lectores" in section.text for section in document.sections)

@@ -5,7 +5,7 @@ import docx
 import pytest
 from docx.shared import Pt
 
-from kw2rdf.errors import LimitError, ReadError
+from kw2rdf.errors import ReadError
 from kw2rdf.readers import Limits, ReadOptions, read
 from tests.helpers import SHARED, needs_shared
 from tests.readers.papers.layouts import ABSTRACT, AUTHORS, BACK_MATTER, KEYWORDS, SECTIONS, TITLE
@@ -84,7 +84,7 @@ def test_the_size_limit_holds_for_what_the_file_unpacks_to():
     file = io.BytesIO(manuscript())
     with zipfile.ZipFile(file, "a", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("word/media/zeros.bin", bytes(3_000_000))
-    with pytest.raises(LimitError):
+    with pytest.raises(ReadError, match="limit of 2 MB"):
         next(read(data=file.getvalue(), name="paper.docx", options=ReadOptions(limits=Limits(megabytes=2))))
 
 

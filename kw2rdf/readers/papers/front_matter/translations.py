@@ -1,4 +1,4 @@
-"""Sorting a paper's titles and abstracts by language. Texts in one language are known by the words that they share."""
+"""Sorting a paper's titles and abstracts by language."""
 
 import re
 from collections.abc import Sequence
@@ -26,6 +26,8 @@ def with_versions(document: Document, titles: Sequence[str], versions: Sequence[
     """The document with the version in the language of its body. The others become its translations."""
     versions = [version for version in versions if version.abstract or version.keywords]
     if len(versions) > 1:
+        versions = _one_for_each_language(versions)
+    if len(versions) > 1:
         body = " ".join(section.text for section in document.sections if section.role != "references")
         versions.sort(key=lambda version: -_shared(_text(version), body[:_BODY_SAMPLE] or titles[0]))
         for title in reversed(titles):
@@ -37,8 +39,21 @@ def with_versions(document: Document, titles: Sequence[str], versions: Sequence[
         title=main.title or titles[0],
         abstract=main.abstract,
         keywords=main.keywords,
+        language=main.language,
         translations=tuple(other if main.title else replace(other, title="") for other in others),
     )
+
+
+def _one_for_each_language(versions: Sequence[Translation]) -> list[Translation]:
+    """A second abstract in one language is a summary for lay readers, or that of a chapter."""
+    from kw2rdf.language.detection import detect
+
+    found: dict[str, Translation] = {}
+    for version in versions:
+        language = detect(_text(version))
+        first = found.get(language, version)
+        found[language] = replace(first, language=language, keywords=first.keywords or version.keywords)
+    return list(found.values())
 
 
 def _text(version: Translation) -> str:
@@ -46,7 +61,7 @@ def _text(version: Translation) -> str:
 
 
 def _shared(text: str, other: str) -> float:
-    """The share of the text's words that the other has."""
+    """The share of the text's words that the other has. For a title this tells the language better than detection."""
     words, others = ([word[:_STEM_LENGTH] for word in _WORD.findall(each.casefold())] for each in (text, other))
     known = set(others)
     return sum(word in known for word in words) / max(len(words), 1)
