@@ -24,6 +24,7 @@ from kw2rdf.namespaces import DEFAULT_BASE
 from kw2rdf.rdf.terms import is_iri
 from kw2rdf.version import VERSION
 from kw2rdf.vocabulary import Vocabulary
+from kw2rdf.vocabulary.headings import HeadingResolver
 
 MOST_KEYWORDS = 10
 # A wrong keyword that the text lacks misleads more than one that it has, so by default it must be this much likelier.
@@ -92,6 +93,7 @@ class Annotator:
         self.corrector = corrector
         self.provenance = self._provenance()
         exclude, branches = self.settings.exclude, self.settings.exclude_branches
+        self._headings = HeadingResolver(self.vocabulary)
         self._mappers = [
             ConceptMapper(self.vocabulary, own, exclude=exclude, exclude_branches=branches) for own in self.models
         ]
@@ -155,7 +157,7 @@ class Annotator:
             keywords = with_author_keywords(batch, keywords, self.settings.detail == "evidence")
         return [
             (self.choose_keywords([k if k.language else replace(k, language=language) for k in own]), tuple(concepts))
-            for own, concepts in self._concepts(batch, keywords, self._mappers[at])
+            for own, concepts in self._new_concepts(batch, keywords, self._mappers[at])
         ]
 
     def _keywords(self, batch: Batch, method: Method) -> list[list[Keyword]]:
@@ -176,10 +178,24 @@ class Annotator:
                     keywords[at] = own
         return keywords
 
-    def _concepts(
+    def _new_concepts(
         self, batch: Batch, keywords: list[list[Keyword]], mapper: ConceptMapper
     ) -> list[tuple[list[Keyword], list[Subject]]]:
-        top, threshold, evidence = self.settings.top, self.settings.threshold, self.settings.detail == "evidence"
+        """Without the concepts that an indexer's headings have given a record already."""
+        top = self.settings.top
+        if not any(document.headings for document in batch.documents):
+            return self._concepts(batch, keywords, mapper, top)
+        present = list(map(self._headings.concepts, batch.documents))
+        found = self._concepts(batch, keywords, mapper, top and top + max(map(len, present)))
+        return [
+            (linked, [subject for subject in subjects if subject.iri not in own][:top])
+            for (linked, subjects), own in zip(found, present, strict=True)
+        ]
+
+    def _concepts(
+        self, batch: Batch, keywords: list[list[Keyword]], mapper: ConceptMapper, top: int | None
+    ) -> list[tuple[list[Keyword], list[Subject]]]:
+        threshold, evidence = self.settings.threshold, self.settings.detail == "evidence"
         if not self.corrector:
             return mapper.map(batch, keywords, top=top, threshold=threshold, evidence=evidence)
         candidates = max(top or MOST_CONCEPTS, self.corrector.candidates)

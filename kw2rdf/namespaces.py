@@ -61,6 +61,7 @@ class OA(_Namespace):
     end: str
     exact: str
     hasBody: str
+    hasScope: str
     hasSelector: str
     hasSource: str
     hasTarget: str
@@ -124,6 +125,7 @@ class KW(_Namespace):
     evidence: str
     section: str
     sectionIndex: str
+    similarRecord: str
     # Annotators
     method: str
     model: str

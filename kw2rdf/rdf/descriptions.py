@@ -51,10 +51,11 @@ def _with_ancestors(concept: Concept, ancestors: tuple[Concept, ...]) -> tuple[s
 @lru_cache(maxsize=_CACHED_CONCEPTS)
 def describe_concept(concept: Concept) -> str:
     node = iri(concept.iri)
-    triples = [(node, RDF.type, SKOS.Concept), (node, SKOS.prefLabel, literal(concept.label, concept.language))]
-    for label in concept.alt_labels:
-        if label != concept.label:
-            triples.append((node, SKOS.altLabel, literal(label, concept.language)))
+    triples = [(node, RDF.type, SKOS.Concept)]
+    for language, label, alt_labels in concept.all_labels:
+        if label:
+            triples.append((node, SKOS.prefLabel, literal(label, language)))
+        triples += [(node, SKOS.altLabel, literal(other, language)) for other in alt_labels if other != label]
     for parent in concept.broader:
         triples.append((node, SKOS.broader, iri(parent)))
     if concept.scheme:

@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+from dataclasses import asdict
 from typing import Any
 
 import orjson
@@ -33,6 +34,8 @@ def result(annotation: Annotation) -> dict[str, Any]:
     if annotation.provenance.detail == "evidence":
         for fields, item in zip(keywords + concepts, _items(annotation), strict=True):
             fields["evidence"] = [_mention(evidence) for evidence in item.evidence]
+            if isinstance(item, Subject) and item.similar:
+                fields["similar"] = [asdict(record) for record in item.similar]
     return {
         "id": document.id,
         "iri": annotation.iri,

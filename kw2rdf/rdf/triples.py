@@ -5,7 +5,7 @@ from functools import lru_cache
 from hashlib import blake2b
 
 from kw2rdf.annotation import Annotation, Evidence, Keyword, Provenance
-from kw2rdf.document import Document, public_iri
+from kw2rdf.document import Document, paper_iri, public_iri
 from kw2rdf.language.detection import detect
 from kw2rdf.namespaces import DC, DCTERMS, ITSRDF, KW, OA, OWL, PROV, RDF, XSD
 from kw2rdf.rdf.local import local_concept, local_scheme
@@ -94,7 +94,7 @@ def _annotation_nodes(paper: str, annotation: Annotation) -> Iterator[Triple]:
         yield node, ITSRDF.taConfidence, decimal(round(score, 3))
         yield node, PROV.wasAttributedTo, annotator
         if provenance.detail == "evidence":
-            yield from _evidence(node, paper, evidence)
+            yield from _evidence(node, paper, evidence, provenance.base)
 
     for subject in annotation.concepts:
         concept = _recurring_iri(subject.concept.iri)
@@ -103,6 +103,9 @@ def _annotation_nodes(paper: str, annotation: Annotation) -> Iterator[Triple]:
         yield node, RDF.type, OA.Annotation
         yield node, OA.hasBody, concept
         yield from score_and_evidence(node, subject.score, subject.evidence)
+        if provenance.detail == "evidence":
+            for record in subject.similar:
+                yield node, KW.similarRecord, iri(paper_iri(Document(iri=record.iri), provenance.base))
     for keyword in annotation.keywords:
         text = literal(keyword.text, keyword.language or annotation.language)
         node = mint(provenance.base, "annotation", paper, text)
@@ -128,13 +131,14 @@ def _keyword_meaning(node: str, keyword: Keyword, annotation: Annotation) -> Ite
         yield node, KW.variant, literal(variant, keyword.language or annotation.language)
 
 
-def _evidence(node: str, paper: str, mentions: tuple[Evidence, ...]) -> Iterator[Triple]:
+def _evidence(node: str, paper: str, mentions: tuple[Evidence, ...], base: str) -> Iterator[Triple]:
     passages = [f"{node[:-1]}/{number}>" for number in range(1, len(mentions) + 1)]
     for passage in passages:
         yield node, KW.evidence, passage
     for passage, mention in zip(passages, mentions, strict=True):
         selector = f"{passage[:-1]}/selector>"
-        yield passage, OA.hasSource, paper
+        yield passage, OA.hasScope, paper
+        yield passage, OA.hasSource, _part_iri(paper, mention, base)
         yield passage, RDF.type, OA.SpecificResource
         yield passage, KW.section, literal(mention.section)
         if mention.index is not None:
@@ -145,3 +149,10 @@ def _evidence(node: str, paper: str, mentions: tuple[Evidence, ...]) -> Iterator
         yield selector, OA.start, integer(mention.start)
         yield selector, OA.end, integer(mention.end)
         yield selector, OA.exact, literal(mention.quote)
+
+
+def _part_iri(paper: str, mention: Evidence, base: str) -> str:
+    """A selector's offsets count in its `oa:hasSource`, which must therefore be the title, abstract or section."""
+    part = mention.section if mention.index is None else f"section/{mention.index}"
+    version = "" if mention.translation is None else f"translation/{mention.translation}/"
+    return f"{mint(base, 'text', paper)[:-1]}/{version}{part}>"

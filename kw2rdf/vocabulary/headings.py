@@ -5,7 +5,6 @@ import io
 import logging
 from collections import Counter
 from dataclasses import replace
-from functools import lru_cache
 from pathlib import Path
 
 from kw2rdf.document import Document, Heading
@@ -16,6 +15,7 @@ from kw2rdf.vocabulary.vocabulary import Vocabulary
 logger = logging.getLogger(__name__)
 
 _MOST_NAMED = 5
+_MOST_KNOWN = 100_000
 
 
 class HeadingResolver:
@@ -23,7 +23,7 @@ class HeadingResolver:
 
     def __init__(self, vocabulary: Vocabulary) -> None:
         self._vocabulary = vocabulary
-        self._concept = lru_cache(maxsize=50_000)(self._look_up)  # a catalogue repeats its headings
+        self._known: dict[tuple[Heading, str], str] = {}  # a catalogue repeats its headings
         self.resolved = 0
         self.unresolved: Counter[Heading] = Counter()
 
@@ -66,6 +66,13 @@ class HeadingResolver:
             csv.writer(text).writerows(map(spreadsheet_text, row) for row in table)
             with replacing(path) as file:
                 file.write(text.getvalue().encode())
+
+    def _concept(self, heading: Heading, language: str) -> str:
+        if (found := self._known.get((heading, language))) is None:
+            if len(self._known) >= _MOST_KNOWN:
+                self._known.clear()
+            found = self._known[heading, language] = self._look_up(heading, language)
+        return found
 
     def _look_up(self, heading: Heading, language: str) -> str:
         vocabulary = self._vocabulary

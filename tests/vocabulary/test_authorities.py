@@ -1,9 +1,11 @@
 """The big vocabularies in their own schemas, and headings resolved against them."""
 
 import gzip
+from dataclasses import replace
 
 import pytest
 
+from kw2rdf.annotator import Annotator
 from kw2rdf.document import ClassMark, Document, Heading
 from kw2rdf.errors import VocabularyError
 from kw2rdf.vocabulary import Vocabulary
@@ -132,3 +134,10 @@ def test_headings_are_resolved_and_the_others_listed(load, tmp_path, caplog):
 def test_real_files(name, size, synonym, label):
     vocabulary = Vocabulary.load(SHARED / "samples" / "library" / name)
     assert (len(vocabulary), vocabulary.find(synonym)[0].label) == (size, label)
+
+
+def test_a_record_is_not_given_what_it_has(load):
+    annotator = Annotator(vocabulary=load("mesh.ttl", MESH_RDF), top=1)
+    document = Document(title="Bees", abstract="Bees are insects. Bees make honey.")
+    indexed = replace(document, headings=(Heading("Honeybees"),))
+    assert [one.concepts[0].label for one in annotator.annotate_batch([document, indexed])] == ["Bees", "Insects"]

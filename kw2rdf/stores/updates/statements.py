@@ -12,7 +12,7 @@ from kw2rdf.stores.backends.interface import Backend
 
 RICHNESS = {predicate: rank for rank, predicate in enumerate(APPLIED_TO.values())}
 KEYWORDS = "keywords"  # stands for the local scheme, under any base
-_NODE_LINKS = (OA.hasTarget, OA.hasSource)
+_NODE_LINKS = (OA.hasTarget, OA.hasScope, OA.hasSource)  # in stores of format 1, a passage's source is its paper
 
 
 def read_statements(backend: Backend, graph: str, papers: Collection[str]) -> dict[str, list[Triple]]:
@@ -33,7 +33,7 @@ def read_statements(backend: Backend, graph: str, papers: Collection[str]) -> di
         selectors = {}
         for triple in backend.about(graph, owners):
             node, predicate, value = triple
-            if predicate not in _NODE_LINKS:
+            if predicate not in _NODE_LINKS or value != owners[node]:
                 found[owners[node]].append(triple)
             if predicate == OA.hasSelector:
                 selectors[value] = owners[node]
