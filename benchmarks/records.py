@@ -6,13 +6,17 @@ import gzip
 import io
 import json
 import logging
+import re
+import sys
 from collections.abc import Callable, Iterator
 from functools import partial
 
 import bibtexparser
+import openpyxl
 import orjson
 import pyoxigraph
 import rispy
+from python_calamine import CalamineWorkbook
 
 from benchmarks.support import SHARED, print_table, seconds
 from kw2rdf.document import Document
@@ -21,6 +25,8 @@ from kw2rdf.readers.xml import parse
 
 Parser = Callable[[bytes], object]
 
+MOST_TIMES_THE_PARSER = 3
+TAGGED_LINE = re.compile(r"^([A-Z][A-Z0-9 ]*?)(?::|  -|) (.*)")
 PARSERS: dict[str, Parser] = {
     "orjson": lambda data: [orjson.loads(line) for line in data.splitlines()],
     "json": json.loads,
@@ -29,6 +35,11 @@ PARSERS: dict[str, Parser] = {
     "csv": lambda data: list(csv.reader(io.StringIO(data.decode(), newline=None))),
     "lxml": lambda data: parse(data, "sample"),
     "pyoxigraph": lambda data: sum(1 for _ in pyoxigraph.parse(data, pyoxigraph.RdfFormat.TURTLE)),
+    "calamine": lambda data: CalamineWorkbook.from_filelike(io.BytesIO(data)).get_sheet_by_index(0).to_python(),
+    # These formats have no library. The least that a parser does is to part each line's tag from its value.
+    "a pattern a line": lambda data: [
+        TAGGED_LINE.findall(line) for line in io.TextIOWrapper(io.BytesIO(data), "utf-8")
+    ],
 }
 
 
@@ -64,6 +75,33 @@ def exports(size: int) -> Iterator[tuple[str, str, bytes, str]]:
     texts = [orjson.loads(line)["title"] for line in abstracts.splitlines()]
     lines = "\n".join(f"{text}\t<urn:example:1> <urn:example:2>" for text in texts).encode()
     yield "Annif TSV", "a.tsv", repeated(lines, size // 4), "csv"
+    yield from library_exports(size)
+
+
+def library_exports(size: int) -> Iterator[tuple[str, str, bytes, str]]:
+    for description, name, first, end in (
+        ("DSpace dim", "dspace/oai-dim.xml", b"<record ", b"</records>"),
+        ("DataCite XML", "datacite/oai-records-dataverse.xml", b"<record ", b"</records>"),
+        ("EPrints XML", "eprints/caltech-a.xml", b"<eprint ", b"</eprints>"),
+        ("PubMed XML", "pubmed/baseline-2019.xml", b"<PubmedArticle>", b"</PubmedArticleSet>"),
+        ("EndNote XML", "endnote/blue-light.xml", b"<record>", b"</records>"),
+    ):
+        yield description, "a.xml", repeated(sample(f"library/{name}"), size, first, end), "lxml"
+    xoai = b"<items>%b</items>" % sample("library/dspace/xoai-huelva.xml").partition(b"-->")[2]
+    yield "DSpace xoai", "a.xml", repeated(xoai, size, b"<metadata", b"</items>"), "lxml"
+    yield "DSpace CSV", "a.csv", repeated(sample("library/dspace/export-utk.csv"), size, b"\n"), "csv"
+    works = orjson.loads(sample("library/crossref/works-list.json"))["message"]["items"]
+    yield "Crossref JSON", "a.jsonl", repeated(b"\n".join(map(orjson.dumps, works)), size), "orjson"
+    item = orjson.dumps(orjson.loads(sample("library/datacite/rest-item.json")))
+    yield "DataCite JSON", "a.jsonl", repeated(item, size), "orjson"
+    for name in ("scopus-plain", "ovid-field-codes", "refworks-article"):
+        yield f"Tagged text ({name})", "a.txt", repeated(sample(f"library/tagged/{name}.txt"), size), "a pattern a line"
+    header, *rows = list(csv.reader(io.StringIO(sample("library/sheets/embase.csv").decode())))[3:]
+    book, file = openpyxl.Workbook(), io.BytesIO()
+    for row in [header, *rows * max(1, size // len(str(rows)))]:
+        book.active.append(row)
+    book.save(file)
+    yield "Excel workbook", "a.xlsx", file.getvalue(), "calamine"
 
 
 def count_documents(source: Source) -> int:
@@ -86,7 +124,10 @@ def main() -> None:
     size = int(parser.parse_args().megabytes * 1e6)
     logging.disable(logging.WARNING)  # repeating a BibTeX file repeats its keys
     header = ["Input", "Records", "Records per CPU second", "Bare parser", "Time over the parser's", "Cutting's share"]
-    print_table(header, (measure(*export) for export in exports(size)))
+    rows = [measure(*export) for export in exports(size)]
+    print_table(header, rows)
+    if slow := [str(row[0]) for row in rows if float(str(row[4])) > MOST_TIMES_THE_PARSER]:
+        sys.exit(f"Over {MOST_TIMES_THE_PARSER} times the bare parser: {', '.join(slow)}")
 
 
 if __name__ == "__main__":
