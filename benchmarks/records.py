@@ -8,6 +8,7 @@ import json
 import logging
 import re
 import sys
+import time
 from collections.abc import Callable, Iterator
 from functools import partial
 
@@ -27,6 +28,12 @@ Parser = Callable[[bytes], object]
 
 MOST_TIMES_THE_PARSER = 3
 TAGGED_LINE = re.compile(r"^([A-Z][A-Z0-9 ]*?)(?::|  -|) (.*)")
+
+
+def first_worksheet(data: bytes) -> object:
+    return CalamineWorkbook.from_filelike(io.BytesIO(data)).get_sheet_by_index(0, load_merged_cells=False).to_python()
+
+
 PARSERS: dict[str, Parser] = {
     "orjson": lambda data: [orjson.loads(line) for line in data.splitlines()],
     "json": json.loads,
@@ -35,7 +42,7 @@ PARSERS: dict[str, Parser] = {
     "csv": lambda data: list(csv.reader(io.StringIO(data.decode(), newline=None))),
     "lxml": lambda data: parse(data, "sample"),
     "pyoxigraph": lambda data: sum(1 for _ in pyoxigraph.parse(data, pyoxigraph.RdfFormat.TURTLE)),
-    "calamine": lambda data: CalamineWorkbook.from_filelike(io.BytesIO(data)).get_sheet_by_index(0).to_python(),
+    "calamine": first_worksheet,
     # These formats have no library. The least that a parser does is to part each line's tag from its value.
     "a pattern a line": lambda data: [
         TAGGED_LINE.findall(line) for line in io.TextIOWrapper(io.BytesIO(data), "utf-8")
@@ -111,8 +118,10 @@ def count_documents(source: Source) -> int:
 def measure(description: str, name: str, data: bytes, parser: str) -> list[object]:
     source = identify(Source(name, data=data), ReadOptions())
     count = count_documents(source)
-    ours = seconds(partial(count_documents, source), repeats=2)
-    bare = seconds(partial(PARSERS[parser], data), repeats=2)
+    # A workbook is parsed in a child process, whose CPU time this one's clock does not see.
+    clock = time.perf_counter if parser == "calamine" else time.process_time
+    ours = seconds(partial(count_documents, source), repeats=2, clock=clock)
+    bare = seconds(partial(PARSERS[parser], data), repeats=2, clock=clock)
     cutting = seconds(lambda: list(split_source(source, ReadOptions())), repeats=3)
     cut_share = f"{cutting / ours:.1%}" if source.kind in ("dblp", "jsonl") else ""
     return [description, f"{count:,}", f"{count / ours:,.0f}", parser, f"{ours / bare:.1f}", cut_share]

@@ -92,11 +92,8 @@ def finished(document: Document, source: Source, limits: Limits) -> Document | F
         limits.check_document(document, place)
     except ReadError as error:
         return Failure(source.name, str(error))
-    if (
-        may_have_lost_letters(document.title)
-        or may_have_lost_letters(document.abstract)
-        or may_have_lost_letters(document.text)
-    ):
+    is_ascii = document.title.isascii() and document.abstract.isascii() and document.text.isascii()
+    if not is_ascii and any(map(may_have_lost_letters, (document.title, document.abstract, document.text))):
         document = _with_lost_letters_marked(document, place)
     if document.keywords or document.translations:
         document = with_true_keywords(document)

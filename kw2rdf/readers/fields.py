@@ -9,12 +9,13 @@ from kw2rdf.structure.cleanup import mend_characters
 from kw2rdf.structure.keyword_line import KEYWORD_LABEL
 
 # Besides the semicolon, which they are all turned into.
-_SEPARATORS = r"[·•∙⋅◦▪■●|\n]|\s[-–—/.]\s|—|---"
+_SEPARATORS = r"[·•∙⋅◦▪■●|\n—]|\s[-–—/.]\s|---"
 # A comma between digits or within brackets is part of a name, as in "1,3-butadiene" and "(k, l)-anonymity".
 _COMMA = r"(?:(?<!\d),|,(?!\d))(?![^()\[\];]{0,40}[)\]])"
 _SEPARATOR = re.compile(_SEPARATORS)
 _SEPARATOR_OR_COMMA = re.compile(f"{_SEPARATORS}|{_COMMA}")
 _PRIVATE_IN_WORD = re.compile(r"[\ue000-\uf8ff](?:(?<=[^\W\d_].)|(?=[a-z]))")
+_PRINTABLE_TO_MEND = "\ufb00\ufb01\ufb02\ufb03\ufb04\ufb05\ufb06\u2010\u2011"  # ligatures and hyphens
 _ALPHANUMERIC = re.compile(r"[^\W_]")
 _DOI = re.compile(r'\b10\.\d{4,9}/[^\s"]{1,300}')
 _OPENING = {")": "(", "]": "[", ">": "<", "}": "{"}
@@ -52,10 +53,12 @@ def may_have_lost_letters(text: str) -> bool:
 
 def one_line(text: str) -> str:
     """The text with composed accents, no ligatures or control characters, and single spaces."""
-    is_printable = text.isprintable()
-    if not (is_printable and text.isascii()):
-        text = unicodedata.normalize("NFC", mend_characters(text))
-    return text.strip() if is_printable and "  " not in text else " ".join(text.split())
+    if "\n" in text and "\xad" not in text:  # a soft hyphen at a line's end has to be mended first
+        text = text.replace("\n", " ")
+    if not text.isprintable() or (not text.isascii() and any(map(text.__contains__, _PRINTABLE_TO_MEND))):
+        return " ".join(unicodedata.normalize("NFC", mend_characters(text)).split())
+    text = unicodedata.normalize("NFC", text)
+    return " ".join(text.split()) if "  " in text else text.strip()
 
 
 def split_keywords(*lines: str, commas: bool = True) -> tuple[str, ...]:
@@ -66,7 +69,7 @@ def split_keywords(*lines: str, commas: bool = True) -> tuple[str, ...]:
     # All are tidied in one go, as an export may have dozens a record.
     for piece in one_line(separator.sub(";", ";".join(unlabelled))).split(";"):
         keyword = piece.lstrip(":,–— ").rstrip(".:,–— ")
-        if _ALPHANUMERIC.search(keyword):
+        if keyword[:1].isalnum() or _ALPHANUMERIC.search(keyword):
             keywords.setdefault(keyword.casefold(), keyword)
     return tuple(keywords.values())
 
@@ -91,7 +94,7 @@ def own_doi(text: str) -> str:
 
 def find_arxiv(text: str) -> str:
     """The first arXiv id that the text marks as one, without its version."""
-    match = _ARXIV.search(text)
+    match = "arxiv" in text.lower() and _ARXIV.search(text)
     return match[1] if match else ""
 
 

@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 from functools import lru_cache
 
-from kw2rdf.document import ClassMark, Document, Heading, Translation
+from kw2rdf.document import ClassMark, Document, Heading
 
 # What people, spreadsheets and programs write for "nothing". In lower case.
 _PLACEHOLDERS = frozenset(
@@ -59,7 +59,9 @@ _BARE_MARKS = {
     "pacs": re.compile(r"(\d\d\.\d\d\.[A-Z+-][a-z+-])(?:[ ,].*)?"),
     "": re.compile(r"(?!802\.)(\d{2,3}(?:[.:/+(=]+\d+\)?)+)"),  # the UDC, and the like
 }
-_MAY_BE_NO_KEYWORD = re.compile(r"[\d*/:\[]")
+_BARE_OPENING = re.compile(r"[A-Z]{0,2}\.?\d|(?i:and |primary|secondary)")
+_MAY_BE_NO_KEYWORD = re.compile(r"[0-9*/:\[]")
+_NO_KEYWORDS = _LCC_CAPTIONS | _PLACEHOLDERS | {f"{term}." for term in _PLACEHOLDERS}
 
 _MESH_QUALIFIERS = (
     "abnormalities|administration (?:&|and) dosage|adverse effects|agonists|analogs (?:&|and) derivatives|analysis|"
@@ -86,18 +88,22 @@ _SUBDIVISION = re.compile(r"\s*--.*")
 
 def with_true_keywords(document: Document) -> Document:
     """The document with nothing but words as its keywords. Class marks and IRIs move to their own fields."""
-    versions: tuple[Document | Translation, ...] = (document, *document.translations)
-    if not any(_needs_sorting(version.keywords) for version in versions if version.keywords):
+    keywords = document.keywords
+    for version in document.translations:
+        keywords += version.keywords
+    if not _needs_sorting(keywords):
         return document
-    text = " ".join(f"{version.title} {version.abstract}" for version in versions)
+    text = " ".join([document.title, document.abstract, *(f"{v.title} {v.abstract}" for v in document.translations)])
     marks, headings = list(document.class_marks), list(document.headings)
 
     def words_among(keywords: tuple[str, ...]) -> tuple[str, ...]:
         words = []
         for keyword in keywords:
-            if is_placeholder(keyword):
+            if not _needs_sorting((keyword,)):
+                words.append(keyword)
+            elif is_placeholder(keyword):
                 continue
-            if mark := find_class_mark(keyword, text):
+            elif mark := find_class_mark(keyword, text):
                 marks.append(mark)
             elif keyword.startswith(("http://", "https://", "info:", "urn:")):
                 headings.append(Heading(identifier=keyword))
@@ -121,10 +127,7 @@ def with_true_keywords(document: Document) -> Document:
 def _needs_sorting(keywords: tuple[str, ...]) -> bool:
     """Most lists are plain words, which one look at them all shows."""
     text = "\n".join(keywords)
-    lines = text.lower().split("\n")
-    return bool(
-        _MAY_BE_NO_KEYWORD.search(text) or _PLACEHOLDERS.intersection(lines) or _LCC_CAPTIONS.intersection(lines)
-    )
+    return bool(_MAY_BE_NO_KEYWORD.search(text)) or not _NO_KEYWORDS.isdisjoint(text.lower().split("\n"))
 
 
 def is_placeholder(term: str) -> bool:
@@ -140,6 +143,8 @@ def find_class_mark(term: str, text: str = "") -> ClassMark | None:
         return ClassMark(notation, scheme.lower().replace("dewey", "ddc"))
     if term.lower() in _LCC_CAPTIONS and (notation := term.partition(" ")[0]).isupper():
         return ClassMark(notation, "lcc")
+    if not _BARE_OPENING.match(term):
+        return None
     for scheme, pattern in _BARE_MARKS.items():
         if (bare := pattern.fullmatch(term)) and not re.search(rf"(?<![\w.]){re.escape(bare[1])}(?!\w)", text):
             return ClassMark(bare[1], scheme)

@@ -21,9 +21,7 @@ Element: TypeAlias = etree._Element
 _CHUNK_BYTES = 1 << 16
 _CONTROL_CODES = bytes(set(range(32)) - set(b"\t\n\r"))
 _CONTROL_TO_SPACE = bytes.maketrans(_CONTROL_CODES, b" " * len(_CONTROL_CODES))
-_CONTROL_REFERENCE = re.compile(
-    rb"&#(?:x0{0,3}(?:[0-8bcef]|1[0-9a-f])|0{0,3}(?:[0-8]|1[124-9]|2\d|3[01]));", re.IGNORECASE
-)
+_CONTROL_REFERENCE = re.compile(rb"&#(?:x0{0,3}(?:[0-8BCEFbcef]|1[0-9A-Fa-f])|0{0,3}(?:[0-8]|1[124-9]|2\d|3[01]));")
 _LONGEST_REFERENCE = 8
 _PROLOG = re.compile(rb"((?:\xef\xbb\xbf)?(?:\s|<\?.*?\?>|<!--.*?-->)*+)(?:<!DOCTYPE \w+>|(?=<[A-Za-z_]))", re.DOTALL)
 _NAMED_ENTITY = re.compile(rb"&(?!amp;|[lg]t;|quot;|apos;)\w+;")

@@ -4,6 +4,8 @@ from collections.abc import Callable, Iterator, Mapping
 from functools import lru_cache
 from typing import TypeAlias
 
+from lxml import etree
+
 from kw2rdf.errors import Failure, ReadError
 from kw2rdf.readers.kinds import Kind, kind_of
 from kw2rdf.readers.recognition import kind_of_record
@@ -72,7 +74,7 @@ def fill(record: Record, element: Element, fields: Fields) -> Record:
 
 def raw_text(element: Element) -> str:
     """All the text in an element, with its spaces as they are. A `Record` tidies them."""
-    return "".join(element.itertext()) if len(element) else element.text or ""
+    return etree.tostring(element, method="text", encoding=str, with_tail=False) if len(element) else element.text or ""
 
 
 def child_texts(element: Element) -> dict[str, str]:

@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterable
 from unicodedata import normalize
 
-_SURE_SEPARATOR = re.compile(r";|\|+|\n")
 _BETWEEN_NAMES = re.compile(r",? and | & |(?<=\.), (?=\w\w)(?!Jr)")
 _BETWEEN_NAMES_OR_COMMA = re.compile(r",? and | & |,")
 _SCOPUS_AUTHOR_ID = re.compile(r" \(\d+\)")
@@ -35,8 +34,8 @@ def split_names(text: str, inverted: bool = False) -> list[str]:
     text = text.replace("\xa0", " ")
     if "(" in text:
         text = _SCOPUS_AUTHOR_ID.sub("", text)
-    if len(names := _SURE_SEPARATOR.split(text)) > 1:
-        return names
+    if ";" in text or "|" in text or "\n" in text:
+        return text.replace("|", ";").replace("\n", ";").split(";")
     names = [name.strip() for name in _BETWEEN_NAMES_OR_COMMA.split(text)]
     if len(names) == 1 or (_ORGANISATION.search(text) and (" " not in names[0] or _ORGANISATION.search(names[0]))):
         return [text]

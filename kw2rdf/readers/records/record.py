@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping
+from functools import lru_cache
 from typing import Any
 from unicodedata import normalize
 
@@ -42,7 +43,7 @@ class Record:
     def __init__(self) -> None:
         self.values: dict[str, list[str]] = {}
         self.languages: dict[str, str] = {}  # of the values that state one, as primary subtags
-        self.subjects: dict[str, dict[Heading | ClassMark, None]] = {}
+        self.subjects: dict[str, list[Heading | ClassMark]] = {}
 
     def add(self, field: str, text: str, language: str = "") -> None:
         if text := text.strip():
@@ -51,15 +52,8 @@ class Record:
                 self.languages.setdefault(text, tag.partition("-")[0])
 
     def add_subject(self, field: str, label: str, identifier: str = "", scheme: str = "", language: str = "") -> None:
-        label = one_line(label)
-        if not identifier and (not label or (field != "class_marks" and is_placeholder(label))):
-            return
-        if field == "class_marks":
-            notation = (find_class_mark(label) or ClassMark(label)).notation
-            subject: Heading | ClassMark = ClassMark(notation or identifier, scheme)
-        else:
-            subject = heading(label, identifier, scheme, language and language_tag(language).partition("-")[0])
-        self.subjects.setdefault(field, {})[subject] = None
+        if subject := _subject(field == "class_marks", label, identifier, scheme, language):
+            self.subjects.setdefault(field, []).append(subject)
 
     def first(self, field: str) -> str:
         return self.values.get(field, _NOTHING)[0]
@@ -70,7 +64,7 @@ class Record:
         stated = next(filter(None, map(language_tag, get("language", ()))), "")
         language, title, abstract, keywords, translations = self._versions(stated)
         for field, subjects in self.subjects.items():
-            others[field] = tuple(subjects)
+            others[field] = tuple(dict.fromkeys(subjects))
         if "iri" in self.values:
             others["iri"] = absolute_iri(first("iri"), "the iri column")
         if "text" in self.values:
@@ -111,15 +105,14 @@ class Record:
         titles = self.values.get("title", []) + self.values.get("other_title", [])
         keywords = self.values.get("keywords", [])
         abstracts = self.values.get("abstract") or self._summaries()
-        if not self.languages and len(titles) < 2 and len(abstracts) < 2:
+        languages, is_single = self.languages, len(titles) < 2 and len(abstracts) < 2
+        tags = {languages[text] for text in (*titles, *abstracts, *keywords) if text in languages}
+        if len(tags) == 1 and ((titles and titles[0] in languages) or (is_single and not stated)):
+            tags.clear()  # DSpace gives every value the site's default language, so a single tag says nothing
+            languages.clear()
+        if not tags and is_single:
             return stated, "".join(titles), "".join(abstracts), keywords_of(*keywords), ()
         main = self._main_language(stated.partition("-")[0], titles, abstracts)
-        tags = {self.languages.get(text, "") for text in (*titles, *abstracts, *keywords)} - {""}
-        if len(tags) == 1 and (
-            not self.languages.keys().isdisjoint(titles[:1]) or not (stated or titles[1:] or abstracts[1:])
-        ):
-            # DSpace gives every value the site's default language, so a single tag says nothing.
-            main, tags, self.languages = stated.partition("-")[0], set(), {}
 
         def in_language(texts: list[str], tag: str) -> list[str]:
             """Those that state it come first."""
@@ -129,7 +122,8 @@ class Record:
         own_titles, own_abstracts = (list(dict.fromkeys(in_language(texts, main))) for texts in (titles, abstracts))
         others = [
             _translation(tag, in_language(titles, tag), in_language(abstracts, tag), in_language(keywords, tag))
-            for tag in sorted(tags - {main})
+            for tag in sorted(tags)
+            if tag != main
         ]
         if own_titles[1:] or own_abstracts[1:]:
             others.append(_translation("", own_titles[1:], own_abstracts[1:], []))
@@ -148,6 +142,8 @@ class Record:
     def _summaries(self) -> list[str]:
         """The descriptions that are abstracts: the longest in each language, and any that is nearly as long."""
         descriptions = self.values.get("description", [])
+        if len(descriptions) < 2:
+            return descriptions
         longest: dict[str | None, int] = {}
         for text in descriptions:
             longest[self.languages.get(text)] = max(len(text), longest.get(self.languages.get(text), 0))
@@ -156,6 +152,16 @@ class Record:
             for text in descriptions
             if len(text) >= min(most := longest[self.languages.get(text)], max(most // 2, _LEAST_SECOND_ABSTRACT))
         ]
+
+
+@lru_cache(maxsize=1 << 14)  # a catalogue repeats its subjects
+def _subject(is_mark: bool, label: str, identifier: str, scheme: str, language: str) -> Heading | ClassMark | None:
+    label = one_line(label)
+    if is_mark:
+        return ClassMark((find_class_mark(label) or ClassMark(label)).notation, scheme) if label else None
+    if not identifier and (not label or is_placeholder(label)):
+        return None
+    return heading(label, identifier, scheme, language_tag(language).partition("-")[0])
 
 
 def _translation(language: str, titles: list[str], abstracts: list[str], keywords: list[str]) -> Translation:
@@ -182,12 +188,10 @@ def record_document(
 ) -> Document:
     """A document from an export's fields, tidied. `others` are further fields of the document, taken as they are."""
     return Document(
-        id=id and one_line(id),
+        id=one_line(id) if id else identifiers.get("dblp") or identifiers.get("doi", ""),
         title=without_markup(title),
         abstract=abstract and tidy_abstract(abstract),
-        authors=tuple(
-            [name for author in authors if (name := one_line(author).removesuffix(",null")) not in _NO_AUTHOR]
-        ),
+        authors=_names(authors),
         year=find_year(date),
         venue=venue and without_markup(venue),
         volume=volume and one_line(volume),
@@ -199,6 +203,12 @@ def record_document(
         source=source,
         **others,
     )
+
+
+def _names(authors: Iterable[str]) -> tuple[str, ...]:
+    """All are tidied in one go, as a paper may have hundreds. RefWorks writes "null" for a missing given name."""
+    names = one_line("|".join(authors)).replace(",null", "").split("|")
+    return tuple([name for name in map(str.strip, names) if name not in _NO_AUTHOR])
 
 
 def page_range(pages: str) -> str:

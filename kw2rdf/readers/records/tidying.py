@@ -26,12 +26,17 @@ _NOTICE = re.compile(
     r"|(?<=[.!?)\]”\"] )(?:(?:Crown )?Copyright:? ?(?:©|\([Cc]\)|\d{4})|©|\([Cc]\) ?\d{4}).{0,250}$"
 )
 _APA_NOTICE = re.compile(r" ?\( ?Psyc\w+ Database Record(?: \( ?c\))?[^)]{0,60}\)?")  # a translation may follow it
-_NOTICE_CUES = ("©", "opyright", "ABSTRACT", "c) 2", "C) 2", "c) 19", "C) 19")
 _LONGEST_NOTICE = 900
 _DBLP_RECORD = re.compile(r"dblp\.[\w.-]{1,30}/rec/(?:bib(?:tex)?/)?([^\s?]{1,200}?)(?:\.bib|\.html|\.xml)?(?:\?|$)")
-_HANDLE = re.compile(r"(?:hdl\.handle\.net/|/handle/|^hdl: ?)(\d[\w.]*/[^\s?#]*[^\s?#.,;/])")
-_PMID = re.compile(r"(?:pubmed\.ncbi\.nlm\.nih\.gov/|/pubmed/|^pmid: ?|^info:pmid/)(\d+)", re.I)
-_EID = re.compile(r"2-s2\.0-\d+")
+_HANDLE = r"(\d[\w.]*/[^\s?#]*[^\s?#.,;/])"
+# Each scheme, a part of the link that is quick to find, and its pattern.
+_IN_LINKS = (
+    ("handle", "hdl", re.compile(rf"(?:hdl\.handle\.net/|^hdl: ?){_HANDLE}")),
+    ("handle", "/handle/", re.compile(f"/handle/{_HANDLE}")),
+    ("pmid", "pubmed", re.compile(r"pubmed(?:\.ncbi\.nlm\.nih\.gov)?/(\d+)")),
+    ("pmid", "pmid", re.compile(r"^(?:info:)?pmid[:/] ?(\d+)")),
+    ("eid", "2-s2.0-", re.compile(r"(2-s2\.0-\d+)")),
+)
 
 
 def without_markup(text: str) -> str:
@@ -40,7 +45,7 @@ def without_markup(text: str) -> str:
         text = _ENTITY.sub(lambda entity: html.unescape(f"&{entity[1]}"), text)
     if "<" in text:
         text = _BLOCK_TAG.sub(" ", _INLINE_TAG.sub("", _ABSTRACT_HEADING.sub("", text)))
-    return one_line(mark_lost_letters(text))
+    return one_line(text if text.isascii() else mark_lost_letters(text))
 
 
 def tidy_abstract(text: str) -> str:
@@ -49,17 +54,17 @@ def tidy_abstract(text: str) -> str:
     if "Database Record" in text:
         text = _APA_NOTICE.sub("", text)
     end = text[-_LONGEST_NOTICE:]
-    if any(map(end.__contains__, _NOTICE_CUES)) and (notice := _NOTICE.search(end)):
+    has_cue = "©" in end or "opyright" in end or "ABSTRACT" in end or "(c)" in end or "(C)" in end
+    if has_cue and (notice := _NOTICE.search(end)):
         text = text[: notice.start() - len(end)].rstrip()
     return "" if _NO_ABSTRACT.fullmatch(text) else text
 
 
 def keywords_of(*fields: str) -> tuple[str, ...]:
     """The keywords in a record's fields. Commas part them only where nothing else does: "Neoplasms, Lung" is one."""
-    lines = [line for field in fields if (line := without_markup(field))]
-    if not lines:
+    if not (line := without_markup(" ;".join(filter(str.strip, fields)))):
         return ()
-    return split_keywords(*lines, commas=len(lines) == 1 and not re.search(r"[;|]|^\*|/\*", lines[0]))
+    return split_keywords(line, commas=not (";" in line or "|" in line or "/*" in line or line[0] == "*"))
 
 
 def find_identifiers(doi: str, links: Iterable[str]) -> dict[str, str]:
@@ -75,9 +80,9 @@ def find_identifiers(doi: str, links: Iterable[str]) -> dict[str, str]:
         elif arxiv := find_arxiv(link):
             found.setdefault("arxiv", arxiv)
         else:
-            for scheme, pattern in (("handle", _HANDLE), ("pmid", _PMID), ("eid", _EID)):
-                if match := pattern.search(link):
-                    found.setdefault(scheme, match[match.lastindex or 0])
+            for scheme, cue, pattern in _IN_LINKS:
+                if cue in link and (match := pattern.search(link)):
+                    found.setdefault(scheme, match[1])
             if link.startswith(("http://", "https://")):
                 urls.append(link.split()[0])
     if urls and found.keys().isdisjoint(("doi", "dblp", "arxiv")):

@@ -38,7 +38,7 @@ def is_subject_field(name: str) -> bool:
 def from_dim(element: Element, place: str) -> Document:
     item = Item()
     for field in element:
-        get = field.attrib.get
+        get = field.get
         name = _field_name(get("mdschema"), get("element"), get("qualifier"))
         if field_of(name).name or is_subject_field(name):
             item.add(name, field.text or "", get("lang", ""), get("authority", ""), get("confidence", ""))
@@ -86,7 +86,7 @@ def read_archive_item(source: Source, options: ReadOptions) -> Iterator[ReadResu
     for file in files:
         root = parse(file.loaded(options.limits).data, file.name)
         for value in root:
-            get = value.attrib.get
+            get = value.get
             name = _field_name(root.get("schema", "dc"), get("element"), get("qualifier"))
             item.add(name, value.text or "", get("language", ""), get("authority", ""), get("confidence", ""))
     if folder and (folder / "handle").is_file():

@@ -44,7 +44,6 @@ _FREE_QUALIFIERS = re.compile(r"|keywords?|free|freetext|author|uncontrolled|pro
 _MACHINE_QUALIFIERS = ("kw2rdf", "auto", "automatic", "machine", "ai")
 _CLASSIFICATIONS = ("ddc", "udc", "lcc", "jel", "msc", "pacs", "rvk", "bk", "nlm", "classification")
 _NO_SCHEME = ("other", "classification")
-_ORCID = re.compile(r"\|\|\|.*")  # La Referencia appends it to a name
 
 
 class Field(NamedTuple):
@@ -73,7 +72,7 @@ def add_value(record: Record, field: Field, text: str, language: str = "", autho
     name = field.name
     if name not in ("keywords", "headings", "class_marks", "machine_subjects"):
         if name:
-            record.add(name, _ORCID.sub("", text) if name == "authors" else text, language)
+            record.add(name, text.partition("|||")[0], language)  # La Referencia appends an ORCID to a name
         return
     identifier = authority if "://" in authority or field.scheme else ""
     if authority.startswith("kw2rdf"):
@@ -92,7 +91,8 @@ def simple_record(element: Element) -> Record:
     """The Dublin Core anywhere within an element."""
     record = Record()
     for child in element.iter([namespace + "*" for namespace in NAMESPACES]):
-        add_value(record, field_of("dc." + local_name(child.tag)), raw_text(child), child.get(XML_LANG, ""))
+        if (field := field_of("dc." + local_name(child.tag))).name:
+            add_value(record, field, raw_text(child), child.get(XML_LANG, ""))
     if "description" in record.values:  # arXiv's comments are descriptions too
         record.values["description"] = [
             text for text in record.values["description"] if not text.startswith("Comment:")

@@ -3,7 +3,7 @@
 import logging
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import chain, islice
+from itertools import chain, filterfalse, islice
 
 from kw2rdf.document import Document
 from kw2rdf.errors import Failure, ReadError
@@ -152,7 +152,7 @@ def documents_of_rows(
 
 def _is_totals(row: Sequence[str]) -> bool:
     """Nothing but numbers beside a word such as "Total"."""
-    words = (cell for cell in row if cell and not _NUMBERS.fullmatch(cell))
+    words = filterfalse(_NUMBERS.fullmatch, row)
     return bool(_TOTAL.fullmatch(next(words, "").strip())) and next(words, None) is None
 
 

@@ -52,7 +52,10 @@ def _parse(data: bytes, name: str) -> dict[str, list[list[str]]]:
 
     try:
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
-        sheets = {title: book.get_sheet_by_name(title).to_python(skip_empty_area=False) for title in book.sheet_names}
+        sheets = {
+            title: book.get_sheet_by_name(title, load_merged_cells=False).to_python(skip_empty_area=False)
+            for title in book.sheet_names
+        }
     except CalamineError as error:
         raise ReadError(f"{name} is damaged, locked or no workbook ({error}); save it again, or as CSV") from error
     return {title: [list(map(_text, row)) for row in rows] for title, rows in sheets.items() if rows}
