@@ -112,7 +112,7 @@ def language_named(word: str) -> str:
 @lru_cache(maxsize=1024)
 def language_tag(text: str) -> str:
     """The BCP 47 tag for a language's code or name, in lower case as RDF stores keep it. Empty if unknown."""
-    text = text.strip().lower().partition(";")[0].removesuffix(".").replace("_", "-")
+    text = unicodedata.normalize("NFKC", text).strip().lower().partition(";")[0].removesuffix(".").replace("_", "-")
     if not (match := _LANGUAGE_TAG.fullmatch(text)) or match[1] in _NO_LANGUAGE:
         return _LANGUAGE_NAMES.get(text, "")
     if len(match[1]) == 2:

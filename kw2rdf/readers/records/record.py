@@ -20,7 +20,7 @@ from kw2rdf.readers.subjects import find_class_mark, heading, is_placeholder
 
 _NO_AUTHOR = frozenset({"", "others", "[No author name available]", "[Anonymous]"})
 _OWN_IDENTIFIERS = {
-    "pmid": re.compile(r"(?:\D*[ /:])?([1-9]\d*)/?"),
+    "pmid": re.compile(r"(?:\D*[ /:])?([1-9]\d*)(?:\.0|/)?"),
     "eid": re.compile(r"(2-s2\.0-\d+)"),
     "uuid": re.compile(r"([0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})"),
 }
@@ -194,8 +194,8 @@ def record_document(
         authors=_names(authors),
         year=find_year(date),
         venue=venue and without_markup(venue),
-        volume=volume and one_line(volume),
-        issue=issue and one_line(issue),
+        volume=volume and _number(volume),
+        issue=issue and _number(issue),
         pages=pages and page_range(pages),
         language=language and language_tag(language),
         identifiers=identifiers,
@@ -209,6 +209,12 @@ def _names(authors: Iterable[str]) -> tuple[str, ...]:
     """All are tidied in one go, as a paper may have hundreds. RefWorks writes "null" for a missing given name."""
     names = one_line("|".join(authors)).replace(",null", "").split("|")
     return tuple([name for name in map(str.strip, names) if name not in _NO_AUTHOR])
+
+
+@lru_cache(maxsize=1024)
+def _number(text: str) -> str:
+    """A volume's or issue's number, also after a spreadsheet or pandas has made 12 into "12.0"."""
+    return normalize("NFKC", one_line(text)).removesuffix(".0")
 
 
 def page_range(pages: str) -> str:

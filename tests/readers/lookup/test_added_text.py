@@ -97,6 +97,15 @@ def test_a_spent_quota_stops_the_run_and_the_next_goes_on(monkeypatch):
         assert len(documents("a.jsonl", numbered(250), abstracts="openalex")) == 250
 
 
+@pytest.mark.parametrize(("service", "status"), [(openalex, 500), (semanticscholar, 429)])
+def test_a_service_that_names_no_wait_is_given_ever_longer_ones(monkeypatch, waits, service, status):
+    refusals = iter([(status, "")] * 4)
+    with stand_in(lambda request: next(refusals, None) or service(request)) as (url, _):
+        monkeypatch.setenv(f"KW2RDF_{service.__name__.upper()}_URL", url)
+        assert documents("a.jsonl", numbered(1), abstracts=service.__name__)[0].abstract
+    assert waits[-4:] == [2, 4, 8, 16]
+
+
 def test_one_process_does_all_the_asking():
     source = Source("a.jsonl", data=numbered(100).encode(), kind="jsonl")
     assert list(split_source(source, ReadOptions(abstracts="openalex"), 100)) == [source]

@@ -92,7 +92,7 @@ def _entries(source: Source, options: ReadOptions) -> Iterator[_Entry | Failure 
                     raise ReadError("these fields are outside any entry, so check the braces before them")
                 yield PassedOver("BibTeX comments that hold entries without their @")
         except ReadError as error:
-            opening = raw.partition("\n")[0].strip()[:60]
+            opening = raw.partition("\n")[0].strip()[:60].replace(_COMMA_IN_KEY, ",")
             yield Failure(source.name, f"{place} ({opening}) is not valid BibTeX; {error}")
 
 

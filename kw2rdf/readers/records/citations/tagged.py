@@ -56,7 +56,7 @@ _DIALECTS = (
         ),
     ),
     Dialect(
-        re.compile(r"([A-Za-z][A-Za-z0-9])(?: |$)"),
+        re.compile(r"([A-Za-z][A-Za-z0-9])(?:[ \xa0]|$)"),
         first="PT",
         last="ER",
         one_a_line=("AF", "AU"),
@@ -66,7 +66,7 @@ _DIALECTS = (
         ),
     ),
     Dialect(
-        re.compile(r"([A-Za-z]{2,4}) *- "),
+        re.compile(r"([A-Za-z]{2,4})[ \xa0]*[-–][ \xa0]"),
         first="PMID",
         last="",
         one_a_line=(),
@@ -77,7 +77,7 @@ _DIALECTS = (
         scheme="mesh",
     ),
     Dialect(
-        re.compile(r"(%\S) "),
+        re.compile(r"(%\S)[ \xa0]"),
         first="%0",
         last="",
         one_a_line=("%K",),
@@ -87,7 +87,7 @@ _DIALECTS = (
         ),
     ),
     Dialect(
-        re.compile(r"([A-Za-z][A-Za-z0-9]|PMID|PMCID) "),
+        re.compile(r"([A-Za-z][A-Za-z0-9]|PMID|PMCID)[ \xa0]"),
         first="RT",
         last="",
         one_a_line=(),

@@ -10,7 +10,7 @@ from kw2rdf.readers.source import ReadOptions, ReadResult, Source
 
 _NUMBER = r"<(?=\d+\.? ?>)"  # "<12>" or "<12. >" begins a record
 _CODES = Dialect(
-    re.compile(rf"({_NUMBER}|[A-Z]{{2}}(?= +- ))(?: +- )?"),
+    re.compile(rf"({_NUMBER}|[A-Z]{{2}}(?=\s+[-–]\s))(?:\s+[-–]\s)?"),
     first="<",
     last="",
     one_a_line=(),
@@ -20,7 +20,7 @@ _CODES = Dialect(
     ),
 )  # fmt: skip
 _LABELS = Dialect(
-    re.compile(rf"({_NUMBER}|[A-Z][\w /()&,-]{{1,50}}?(?=\s*$))"),
+    re.compile(rf"({_NUMBER}|[A-Z][\w \xa0/()&,-]{{1,50}}?(?=\s*$))"),
     first="<",
     last="",
     one_a_line=(),
@@ -45,7 +45,7 @@ _LAST_YEAR = re.compile(r".*(?<![\d(:-])((?:19|20)\d\d)(?![\d(:-])|.*\((\d{4})\)
 def read_ovid(source: Source, options: ReadOptions) -> Iterator[ReadResult]:
     with source.open_lines(options) as lines:
         top = list(islice(lines, _LINES_TO_TELL))
-        dialect = _CODES if any(re.match(r"[A-Z]{2} +- ", line) for line in top) else _LABELS
+        dialect = _CODES if any(re.match(r"[A-Z]{2}\s+[-–]\s", line) for line in top) else _LABELS
         for number, tags in tagged_records(enumerate(chain(top, lines), 1), dialect, source.name, options.limits):
             yield _record(tags or {}, dialect).document("ovid", f"{source.name}, line {number}")
 

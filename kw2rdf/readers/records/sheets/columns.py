@@ -139,7 +139,7 @@ def unused_headings(cells: Sequence[str], columns: Sequence[Column]) -> list[str
 def dspace_name(cell: str) -> str:
     """The field of a heading such as "dc.subject.other[en]", or ""."""
     match = _DSPACE_COLUMN.fullmatch(cell.strip())
-    return match[1] if match else ""
+    return match[1].lower() if match else ""
 
 
 def _columns_for(position: int, cell: str) -> list[Column]:

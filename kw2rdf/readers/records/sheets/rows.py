@@ -3,6 +3,7 @@
 import logging
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from datetime import date, timedelta
 from itertools import chain, filterfalse, islice
 
 from kw2rdf.document import Document
@@ -26,7 +27,8 @@ _TOTAL = re.compile(
     re.I,
 )
 _NUMBERS = re.compile(r"[\W\d]*(?:records|papers|items|rows)?|=.*")
-_GROUPED_YEAR = re.compile(r"^([12])[,.'\s](\d{3})$")  # in a column that is formatted as numbers
+_GROUPED_YEAR = re.compile(r"^([12])[,.'\s](\d{3})$")
+_DAY_ZERO = date(1899, 12, 30)  # from which spreadsheets count
 _AUTHORITY = re.compile(r"(.*?)::(.*)::-?\d+", re.DOTALL)
 _BETWEEN_HEADINGS = re.compile(r"[;|\n]")
 _EMTREE_TERM = re.compile(r"\s*([^,(]+)(?:\([^)]*\))?")  # between commas, with its qualifiers in brackets
@@ -98,7 +100,7 @@ class Layout:
             elif best.setdefault((field, column.language), column.rank) == column.rank:
                 self._add_text(record, column, cell)
         if "date" in values:
-            values["date"][0] = _GROUPED_YEAR.sub(r"\1\2", values["date"][0])
+            values["date"][0] = _plain_date(values["date"][0])
         if not self._is_dspace:
             return record.document("csv", place)
         record.add("uuid", record.first("id"))
@@ -148,6 +150,13 @@ def documents_of_rows(
                 yield layout.document(row, place)
             except ReadError as error:
                 yield Failure(name, f"{place}: {error}")
+
+
+def _plain_date(cell: str) -> str:
+    """A column that is formatted as numbers shows the year 2004 as "2,004", and a day as a count such as 38139."""
+    if len(cell) != 5:
+        return cell
+    return str(_DAY_ZERO + timedelta(int(cell))) if cell.isdecimal() else _GROUPED_YEAR.sub(r"\1\2", cell)
 
 
 def _is_totals(row: Sequence[str]) -> bool:

@@ -83,6 +83,7 @@ def test_an_item_is_the_same_in_each_of_dspaces_formats(name, content):
 
 def test_an_empty_subject_column_is_known_to_be_empty():
     assert documents("a.csv", "id,dc.title,dc.subject[]\n1,Maps,")[0].subject_fields == {"dc.subject[]": ()}
+    assert documents("a.csv", "ID,DC.TITLE,DC.SUBJECT\n1,Maps,ink")[0].subject_fields == {"DC.SUBJECT": ("ink",)}
 
 
 def test_an_archives_folder_is_one_item_with_its_paper(tmp_path):

@@ -111,6 +111,11 @@ def test_an_unquoted_comma_or_line_break_is_named(rows, lines):
     assert [failure.partition(":")[0] for failure in failures] == [f"a.csv, line {line}" for line in lines]
 
 
+def test_numbers_as_a_spreadsheet_leaves_them():
+    [document] = documents("a.csv", "Title,Date,Volume,PMID\nMaps,38139,12.0,77.0")
+    assert (document.year, document.volume, document.identifiers) == (2004, "12", {"pmid": "77"})
+
+
 def test_a_workbook_reads_as_its_csv_does(tmp_path, caplog):
     book = Workbook()
     for row in (["My list"], [], ["Title", "Year", "PMID"], ["Maps", 2004, 77], [1984, None, None], ["Total", 2]):
