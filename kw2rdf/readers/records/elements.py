@@ -4,8 +4,6 @@ from collections.abc import Callable, Iterator, Mapping
 from functools import lru_cache
 from typing import TypeAlias
 
-from lxml import etree
-
 from kw2rdf.errors import Failure, ReadError
 from kw2rdf.readers.kinds import Kind, kind_of
 from kw2rdf.readers.recognition import kind_of_record
@@ -74,7 +72,7 @@ def fill(record: Record, element: Element, fields: Fields) -> Record:
 
 def raw_text(element: Element) -> str:
     """All the text in an element, with its spaces as they are. A `Record` tidies them."""
-    return etree.tostring(element, method="text", encoding=str, with_tail=False) if len(element) else element.text or ""
+    return "".join(element.itertext()) if len(element) else element.text or ""
 
 
 def child_texts(element: Element) -> dict[str, str]:
