@@ -83,7 +83,7 @@ _QUALIFIED = re.compile(
     r"|(?<=[a-z)])/(?:[a-z]{2}(?:, [a-z]{2})* \[.*)?)"
 )
 _MAJOR_TOPIC = re.compile(r"^\*(?=\w)|(?<=[a-z]{3})\*$")  # but not "A*" or "*-algebra"
-_SUBDIVISION = re.compile(r"\s*--.*")
+_LONGEST_HEADING = 400
 
 
 def with_true_keywords(document: Document) -> Document:
@@ -153,7 +153,7 @@ def find_class_mark(term: str, text: str = "") -> ClassMark | None:
 
 def without_qualifiers(term: str) -> str:
     """A heading from a medical database without the star of a major topic, and without its qualifiers."""
-    if ("/" in term or "[" in term) and (qualified := _QUALIFIED.fullmatch(term)):
+    if ("/" in term or "[" in term) and len(term) < _LONGEST_HEADING and (qualified := _QUALIFIED.fullmatch(term)):
         term = qualified[1]
     return _MAJOR_TOPIC.sub("", term) if "*" in term else term
 
@@ -161,4 +161,4 @@ def without_qualifiers(term: str) -> str:
 @lru_cache(maxsize=1 << 14)  # a catalogue repeats its headings
 def heading(label: str, identifier: str = "", scheme: str = "", language: str = "") -> Heading:
     """An indexer's heading, without its subdivisions and qualifiers."""
-    return Heading(without_qualifiers(_SUBDIVISION.sub("", label)), identifier, scheme, language)
+    return Heading(without_qualifiers(label.partition("--")[0].rstrip()), identifier, scheme, language)

@@ -24,7 +24,6 @@ _OWN_IDENTIFIERS = {
     "eid": re.compile(r"(2-s2\.0-\d+)"),
     "uuid": re.compile(r"([0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})"),
 }
-_PAGE_RANGE = re.compile(r"\s*[-–—]+\s*")
 _LEAST_SECOND_ABSTRACT = 200  # characters; a shorter description is a note, such as a funder's name
 _NOTHING = ("",)
 
@@ -219,7 +218,8 @@ def _number(text: str) -> str:
 
 def page_range(pages: str) -> str:
     """The same for "12--19", "12 – 19" and PubMed's "12-9", since pages tell papers apart."""
-    first, _, last = _PAGE_RANGE.sub("-", pages.strip()).partition("-")
+    first, _, last = pages.replace("–", "-").replace("—", "-").partition("-")
+    first, last = first.strip(), last.lstrip("-").strip()
     if first.isdigit() and last.isdigit() and len(last) < len(first):
         last = first[: -len(last)] + last
     return f"{first}-{last}" if last and last != first else first

@@ -32,10 +32,11 @@ _LABELS = Dialect(
         source="SOURCE", language="LANGUAGE", doi="DIGITAL OBJECT IDENTIFIER|DOI", pmid="PMID|PUBMED ID", url="URL",
     ),
 )  # fmt: skip
+_LONGEST_SOURCE = 1000
 _LINES_TO_TELL = 200
 _BETWEEN_NAMES = re.compile(r";|\s{2,}|\n")
-_ROLE_OR_AFFILIATION = re.compile(r"\s*\[[^\]]*\]|(?<=\D) \d+(?:,\d+)*(?=;|$)")
-_TYPE_AFTER_TITLE = re.compile(r"(?:\.?\s*\[[\w ]+\])+\.?$")
+_ROLE_OR_AFFILIATION = re.compile(r" ?\[[^\[\]]*\]|(?<=\D) \d+(?:,\d+)*(?=;|$)")
+_TYPE_AFTER_TITLE = re.compile(r"(?:\.? ?\[[\w ]{1,40}\]){1,3}\.?$")
 _EDITORS_AND_YEAR = re.compile(r"^.*?(?:\(\d{4}\)|\[Ed\w*[^\]]*\])\. (?!.*\[Ed)")
 _NAME = re.compile(r".*?(?=\.:|\.?\s+(?:Vol\b|\d|\(pp)|\.?$)")
 _NUMBERS = re.compile(r"(?:Vol\.? ?|(?<!pp)\.\s+)(\d+) ?(?:\(([^)]+)\))?(?::(\w+(?:-\w+)?))?")
@@ -58,7 +59,7 @@ def _record(tags: Tags, dialect: Dialect) -> Record:
     for label in re.split(r"[\n;]", "\n".join(record.values.get("subjects", ()))):
         record.add_subject("headings", label.strip().removesuffix("."))
     record.values["id"] = [record.first("id").removesuffix(".")]
-    name = _add_source(record, " ".join(record.first("source").split()))
+    name = _add_source(record, " ".join(record.first("source").split())[:_LONGEST_SOURCE])
     title = _TYPE_AFTER_TITLE.sub("", record.first("title")).removesuffix(".")
     record.values["title"] = [title or name]  # a whole book may have its title only as its source
     record.add("venue", name if title else "")

@@ -15,7 +15,7 @@ _CITATION = re.compile(
     r"\((?P<date>\d{4})\) (?P<venue>.+?)(?:, (?P<volume>\d[\w-]*)?(?: ?\((?P<issue>[^)]+)\))?)?(?:, art\. no\. [^,]+)?"
     r"(?:, pp?\. (?P<pages>\w+(?: ?- ?\w+)?))?(?:[,.] Cited \d+ times?)?[.,]?"
 )
-_TRANSLATED_TITLE = re.compile(r"(.+) \[(.{20,})\]")
+_TRANSLATED_TITLE = re.compile(r"(.+) \[([^\[]{20,})\]")
 _LINES_BEFORE_CITATION = 4  # the authors, their full names, their ids and the title
 
 

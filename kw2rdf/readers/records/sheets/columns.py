@@ -55,6 +55,7 @@ _TEXT_FIELDS = ("title", "other_title", "abstract", "description", "text")
 _SCHEMES = ("mesh", "lcsh", "emtree", "inspec", "ieee", "ddc", "lcc", "udc", "jel")
 _LANGUAGE_OF_HEADING = {"zusammenfassung": "de", "kurzfassung": "de", "resumen": "es", "resumo": "pt"}
 
+_LONGEST_HEADING = 100
 _DSPACE_COLUMN = re.compile(r"(?:\w+:)?(\w+(?:\.[\w-]+){1,2})(?:\[([\w*-]*)\])?")
 _NOT_IN_HEADING = re.compile(r"\[[\w-]*\]|\(s\)$|[^a-z0-9]")
 _NUMBERED = re.compile(r"([a-z]{4,})\d{1,2}")
@@ -143,6 +144,8 @@ def dspace_name(cell: str) -> str:
 
 
 def _columns_for(position: int, cell: str) -> list[Column]:
+    if len(cell) > _LONGEST_HEADING:
+        return []
     if (match := _DSPACE_COLUMN.fullmatch(cell)) and (field := field_of(match[1])).name:
         return [Column(position, field.name, 0, match[2] or "", field.scheme, is_dspace=True)]
     name, language = _name_and_language(cell)

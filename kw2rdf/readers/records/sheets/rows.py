@@ -29,7 +29,6 @@ _TOTAL = re.compile(
 _NUMBERS = re.compile(r"[\W\d]*(?:records|papers|items|rows)?|=.*")
 _GROUPED_YEAR = re.compile(r"^([12])[,.'\s](\d{3})$")
 _DAY_ZERO = date(1899, 12, 30)  # from which spreadsheets count
-_AUTHORITY = re.compile(r"(.*?)::(.*)::-?\d+", re.DOTALL)
 _BETWEEN_HEADINGS = re.compile(r"[;|\n]")
 _EMTREE_TERM = re.compile(r"\s*([^,(]+)(?:\([^)]*\))?")  # between commas, with its qualifiers in brackets
 _MOST_NAMED_COLUMNS = 12
@@ -177,8 +176,7 @@ def _add_subjects(record: Record, column: Column, cell: str) -> None:
 def _add_dspace_cell(record: Record, column: Column, cell: str) -> None:
     field = Field(column.field, column.scheme)
     for value in cell.split("||"):
-        text, authority = (
-            controlled.groups() if "::" in value and (controlled := _AUTHORITY.fullmatch(value)) else (value, "")
-        )
+        text, *rest = value.rsplit("::", 2)  # a value may end in "::authority::confidence"
+        text, authority = (text, rest[0]) if len(rest) == 2 and rest[1].lstrip("-").isdigit() else (value, "")
         for part in text.split(";") if column.field == "authors" else [text]:
             add_value(record, field, part, column.language, authority)
