@@ -22,6 +22,7 @@ from kw2rdf.language.batch import Batch, batched
 from kw2rdf.language.versions import Version, versions
 from kw2rdf.namespaces import DEFAULT_BASE
 from kw2rdf.rdf.terms import is_iri
+from kw2rdf.readers import Limits
 from kw2rdf.version import VERSION
 from kw2rdf.vocabulary import Vocabulary
 from kw2rdf.vocabulary.headings import HeadingResolver
@@ -76,7 +77,8 @@ class Corrector(Protocol):
 class Annotator:
     """Selects keywords with a model and concepts from a vocabulary. The defaults are the built-in ones.
 
-    Of several models, the first that has a document's language serves it.
+    Of several models, the first that has a document's language serves it. `limits` hold for documents that were made
+    in Python, as a reader has held its own to them already.
     """
 
     def __init__(
@@ -85,7 +87,9 @@ class Annotator:
         vocabulary: Vocabulary | None = None,
         settings: Settings | None = None,
         corrector: Corrector | None = None,
+        limits: Limits | None = None,
     ) -> None:
+        self.limits = limits or Limits()
         self.models = (model,) if isinstance(model, Model) else tuple(model or [Model.default()])
         self.model = self.models[0]
         self.vocabulary = Vocabulary.load("cso") if vocabulary is None else vocabulary
@@ -102,7 +106,7 @@ class Annotator:
         """This annotator with other settings or another corrector. It is quick to make."""
         settings, corrector = settings or self.settings, corrector or self.corrector
         if (settings.exclude, settings.exclude_branches) != (self.settings.exclude, self.settings.exclude_branches):
-            return Annotator(self.models, self.vocabulary, settings, corrector)
+            return Annotator(self.models, self.vocabulary, settings, corrector, self.limits)
         other = copy(self)
         other.settings, other.corrector = settings, corrector
         other.provenance = other._provenance()
@@ -118,6 +122,9 @@ class Annotator:
 
     def annotate_batch(self, documents: Sequence[Document]) -> list[Annotation]:
         """Annotate documents together, which is much faster than one by one and gives the same results."""
+        for document in documents:
+            if not document.reader:
+                self.limits.check_document(document)
         all_versions = list(map(versions, documents))
         by_language: dict[str, list[Document]] = {}
         for own in all_versions:

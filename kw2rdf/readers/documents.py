@@ -45,6 +45,9 @@ def documents_in(
                     counts[outcome.reason] += 1
                 elif isinstance(outcome, Failure):
                     yield outcome
+                elif isinstance(outcome, Deletion) and options.deletions:
+                    identifiers = {outcome.scheme: outcome.identifier}
+                    yield Document(id=outcome.identifier, identifiers=identifiers, withdrawn=True, source=source.name)
                 elif isinstance(outcome, Deletion):
                     deleted.append(outcome.identifier)
                 elif filters and not options.selection.admits(outcome):

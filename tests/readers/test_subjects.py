@@ -6,7 +6,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from kw2rdf import Annotator, Vocabulary
 from kw2rdf.document import ClassMark, Document, Heading
+from kw2rdf.errors import LimitError
 from kw2rdf.readers import Limits
 from kw2rdf.readers.subjects import with_true_keywords
 from tests.readers.helpers import attempt, documents
@@ -106,3 +108,11 @@ def test_a_private_character_leaves_no_half_words(name, content, caplog):
 def test_every_field_counts_towards_the_limit(fields):
     _, [message] = attempt("a.jsonl", json.dumps({"title": "A", **fields}), limits=Limits(characters=100))
     assert "Limits.characters" in message
+
+
+def test_a_document_made_in_python_is_held_to_the_limit():
+    with pytest.raises(LimitError, match=r"Limits\.characters"):
+        Annotator(vocabulary=Vocabulary.load()).annotate(Document(text="maps " * 1_000_001))
+    annotator = Annotator(vocabulary=Vocabulary.load(), limits=Limits(characters=10))
+    with pytest.raises(LimitError, match="10 characters"):
+        annotator.annotate(Document(title="Maps", keywords=("sea charts",)))

@@ -22,7 +22,7 @@ def with_local_full_texts(
 ) -> Iterator[Document | Failure]:
     with local_texts(folder, options) as texts:
         for result in results:
-            if isinstance(result, Document) and result.extent != "fulltext":
+            if isinstance(result, Document) and result.extent != "fulltext" and not result.withdrawn:
                 paper = next((paper for paper in texts.papers_for(result) if paper.extent == "fulltext"), None)
                 result = _with_text_of(result, paper) if paper else result
             yield result

@@ -52,17 +52,20 @@ read_openalex = partial(read_json, convert=from_openalex)
 
 
 def _documents(value: object, convert: _Converter, source: Source, place: str) -> list[ReadResult]:
+    if isinstance(value, dict) and (enclosed := _enclosed(value)) is not None:
+        return [_document(work, convert, source, f"{place}.{number}") for number, work in enumerate(enclosed, 1)]
+    return [_document(value, convert, source, place)]
+
+
+def _document(value: object, convert: _Converter, source: Source, place: str) -> ReadResult:
     if not isinstance(value, dict):
-        return [Failure(source.name, f'{place} is not a JSON object; write each record as {{"title": …}}')]
-    if (enclosed := _enclosed(value)) is not None:
-        works = enumerate(enclosed, 1)
-        return [found for number, work in works for found in _documents(work, convert, source, f"{place}.{number}")]
+        return Failure(source.name, f'{place} is not a JSON object; write each record as {{"title": …}}')
     try:
-        return [convert(value, place)]
+        return convert(value, place)
     except ReadError as error:
-        return [Failure(source.name, f"{place}: {error}")]
+        return Failure(source.name, f"{place}: {error}")
     except (TypeError, AttributeError, LookupError, ValueError) as error:
-        return [Failure(source.name, f"{place} has a field of the wrong shape ({error}); export it again")]
+        return Failure(source.name, f"{place} has a field of the wrong shape ({error}); export it again")
 
 
 def _enclosed(value: dict[str, Any]) -> list[object] | None:

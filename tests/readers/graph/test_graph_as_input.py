@@ -39,3 +39,8 @@ def test_enrich_holds_literals_to_the_limit(tmp_path):
     result = invoke("enrich", tmp_path / "a.ttl", "--max-characters", "200", status=1)
     assert "urn:b is past the limit of 200 characters a document; raise --max-characters" in result.stderr
     assert "<urn:a>" in result.stdout
+
+
+def test_a_literal_that_the_parser_cannot_hold_is_refused(tmp_path):
+    (tmp_path / "a.ttl").write_text(f'{GRAPH} <urn:b> dcterms:abstract "{"maps " * 3_500_000}" .')
+    assert "16 MB" in invoke("enrich", tmp_path / "a.ttl", status=1).stderr

@@ -114,7 +114,12 @@ def test_read_mints_iris_under_the_base():
 
 
 @given(
-    st.lists(st.text().map(lambda text: normalize("NFC", f"A{text}")), min_size=1), st.integers(1, 40), st.booleans()
+    st.lists(
+        st.text(st.characters(exclude_categories=["Co", "Cs"])).map(lambda text: normalize("NFC", f"A{text}")),
+        min_size=1,
+    ),
+    st.integers(1, 40),
+    st.booleans(),
 )
 def test_a_list_is_streamed_whatever_the_block_size(expected, size, ascii_only):
     items = [{"title": title, "n": [-1.5e-30, True, None]} for title in expected]

@@ -10,6 +10,7 @@ from kw2rdf.readers.source import ReadOptions, ReadResult, Source
 from kw2rdf.readers.xml import Element, parse
 
 NO_SUBJECTS = {"dc.subject": ()}  # unlike an empty mapping, it says that the item's present values were read
+_XOAI_DEPTH = 4
 _MAIN_FILE = "dublin_core.xml"
 
 
@@ -62,7 +63,7 @@ def _add_xoai(item: Item, element: Element, path: list[str]) -> None:
     name = element.get("name", "")
     values: list[dict[str, str]] = []
     for child in element:
-        if local_name(child.tag) == "element":
+        if local_name(child.tag) == "element" and len(path) < _XOAI_DEPTH:
             _add_xoai(item, child, [*path, name])
         elif (role := child.get("name", "")) == "value":
             values.append({role: child.text or ""})

@@ -93,6 +93,8 @@ def test_metadata_goes_to_its_kind_under_any_wrapper():
 def test_deleted_records_are_named(caplog):
     assert titles(documents("a.xml", page(DELETED + record("A")))) == ["A"]
     assert "1 deleted record(s): oai:x:gone" in caplog.text
+    [gone] = documents("a.xml", page(DELETED), deletions=True)
+    assert (gone.withdrawn, gone.identifiers) == (True, {"oai": "oai:x:gone"})
 
 
 def test_a_record_is_held_to_the_size_limit():
