@@ -7,6 +7,7 @@ from typing import Any
 
 from kw2rdf.document import Document
 from kw2rdf.identity.identifiers import global_identifiers, global_name, own_id
+from kw2rdf.identity.own_subjects import StoredDocument, outdates_subject_fields, without_own_subjects
 from kw2rdf.identity.paper_version import PaperVersion
 
 EXTENTS = ("title", "abstract", "fulltext")  # from the poorest text to the richest
@@ -26,6 +27,10 @@ def as_paper(
     With `force` they replace the stored one. Only a file alone still leaves what a record had given.
     """
     document = reduce(merge, documents)
+    if isinstance(stored, StoredDocument):
+        document = without_own_subjects(document, stored)
+    if stored and stored.subject_fields and outdates_subject_fields(document, stored):
+        stored = replace(stored, subject_fields={})  # an export that wrote them back would erase the newer ones
     if stored and force:
         given = {} if _catalogued(document) else {name: getattr(stored, name) for name in _catalogued(stored)}
         stored = Document(identifiers={key: stored.identifiers[key] for key in stored.identifiers.keys() - {"sha256"}})

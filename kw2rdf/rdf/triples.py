@@ -79,8 +79,9 @@ def _record(paper: str, document: Document) -> list[Triple]:
         identifiers.append(document.id)
     for value in sorted(set(identifiers)):
         triples.append((paper, DCTERMS.identifier, literal(value)))
-    if (doi := document.identifiers.get("doi")) and (same := f"<{public_iri('doi', doi)}>") != paper:
-        triples.append((paper, OWL.sameAs, same))
+    for scheme in ("doi", "dblp"):
+        if (value := document.identifiers.get(scheme, "")) and (same := f"<{public_iri(scheme, value)}>") != paper:
+            triples.append((paper, OWL.sameAs, same))
     if document.reader:
         triples.append((paper, KW.reader, literal(document.reader)))
     return triples

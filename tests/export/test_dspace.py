@@ -3,6 +3,7 @@ import shutil
 
 import pytest
 
+from kw2rdf.stores import open_store
 from tests.export.helpers import ITEMS, annotate, decide, rows
 from tests.helpers import invoke
 
@@ -142,3 +143,43 @@ def test_no_input_is_written_over(store, tmp_path):
     export(store, "--dspace-items", items, "-o", tmp_path / "link.csv", "--force", status=2)
     assert rows(items.read_text()) == ORIGINAL
     export(store, "-o", store / "CURRENT", status=2)
+
+
+def harvest(path, item):
+    """The item as DSpace's oai_dc gives it, with all subject fields in one."""
+    subjects = filter(None, f"{item['dc.subject[en]']}||{item[COLUMN]}".split("||"))
+    fields = [("title", item["dc.title[en]"]), ("description", item["dc.description.abstract[en]"])]
+    fields += [("identifier", item["dc.identifier.uri"]), *(("subject", subject) for subject in subjects)]
+    path.write_text(
+        '<OAI-PMH xmlns="http://www.openarchives.org/OAI/2.0/" xmlns:dc="http://purl.org/dc/elements/1.1/">'
+        "<ListRecords><record><header><identifier>oai:example.org:99999/11</identifier></header><metadata>"
+        '<dc xmlns="http://www.openarchives.org/OAI/2.0/oai_dc/">'
+        + "".join(f"<dc:{name}>{value}</dc:{name}>" for name, value in fields)
+        + "</dc></metadata></record></ListRecords></OAI-PMH>"
+    )
+    return path
+
+
+def kept(store):
+    with open_store(store, mode="read") as opened:
+        return opened.kept(opened.find_paper(SENSORS))
+
+
+@pytest.mark.parametrize("is_recorded", [True, False])
+def test_our_subjects_are_still_a_machines_when_they_come_back(store, tmp_path, is_recorded):
+    before = kept(store)
+    items = imported(ORIGINAL, export(store))
+    if not is_recorded:
+        next(store.rglob("exports.sqlite")).unlink()
+    for path in (save(tmp_path / "items.csv", items), harvest(tmp_path / "harvest.xml", items[0])):
+        after = kept(annotate(path, store))
+        assert "Decision trees" in [heading.label for heading in after.document.machine_subjects]
+        assert set(after.document.keywords) <= {"humidity", "mould", "Library buildings"}
+        assert {subject.iri for subject in after.concepts} == {subject.iri for subject in before.concepts}
+    decide(store, "rejected", "decision-trees")
+    assert "Decision trees" not in values(imported(items, export(store)), SENSORS)
+
+
+def test_values_that_a_harvest_shows_to_be_outdated_are_not_written_back(store, tmp_path):
+    annotate(harvest(tmp_path / "harvest.xml", ORIGINAL[0] | {COLUMN: "Library buildings||Damp"}), store)
+    assert {row["id"] for row in rows(export(store).stdout)} == {STORES, THESES}

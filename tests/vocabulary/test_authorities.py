@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import pytest
 
-from kw2rdf.annotator import Annotator
+from kw2rdf.annotator import Annotator, Settings
 from kw2rdf.document import ClassMark, Document, Heading
 from kw2rdf.errors import VocabularyError
 from kw2rdf.vocabulary import Vocabulary
@@ -137,7 +137,7 @@ def test_real_files(name, size, synonym, label):
 
 
 def test_a_record_is_not_given_what_it_has(load):
-    annotator = Annotator(vocabulary=load("mesh.ttl", MESH_RDF), top=1)
+    annotator = Annotator(vocabulary=load("mesh.ttl", MESH_RDF), settings=Settings(top=1))
     document = Document(title="Bees", abstract="Bees are insects. Bees make honey.")
     indexed = replace(document, headings=(Heading("Honeybees"),))
     assert [one.concepts[0].label for one in annotator.annotate_batch([document, indexed])] == ["Bees", "Insects"]

@@ -9,23 +9,23 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import chain
 
-from kw2rdf.errors import UsageError
-from kw2rdf.export.dspace import history
+from kw2rdf.errors import StoreError, UsageError
 from kw2rdf.export.dspace.items import DSpace, Item, Items, field_of
 from kw2rdf.export.policy import Publication
+from kw2rdf.identity.own_subjects import likely_exported
 from kw2rdf.rdf.results import spreadsheet_text
 from kw2rdf.stores import Store
+from kw2rdf.stores.register import exported
 
 logger = logging.getLogger(__name__)
 
 _SEPARATORS = re.compile(r"\|+|:{2,}")  # of values, and of a value from its authority
-# A cataloguer may well add one heading that we propose too. Several such are taken for an import of ours.
-_LEAST_SIGNS_OF_IMPORT = 2
 
 
 @dataclass(slots=True)
 class _Row:
     item: Item
+    paper: str
     added: set[str]  # the values that are ours
     changed: dict[str, list[str]] = field(default_factory=dict)  # the new values of columns
 
@@ -44,15 +44,15 @@ class BatchEdit:
     def __init__(self, store: Store, publications: Iterable[Publication], repository: DSpace) -> None:
         self._folder, self._repository = store.folder, repository
         self._rows: dict[str, _Row] = {}
-        items, earlier = Items(repository), history.added_values(store.folder, repository.field)
+        items, earlier = Items(repository), exported.by_item(store.folder, repository.field)
         unknown = []
         for publication in publications:
             if (item := items.find(publication.paper, publication.document)) is None:
                 unknown += [publication.paper] if publication.paper.headings else []
                 continue
             if item.uuid not in self._rows:
-                added = earlier[item.uuid] if item.uuid in earlier else _signs_of_import(item, publication)
-                self._rows[item.uuid] = _Row(item, added)
+                added = earlier[item.uuid] if item.uuid in earlier else _unrecorded_additions(item, publication)
+                self._rows[item.uuid] = _Row(item, publication.paper.iri, added)
             self._change(self._rows[item.uuid], publication)
         self._rows = {uuid: row for uuid, row in self._rows.items() if row.changed}
         if repository.items:
@@ -81,8 +81,11 @@ class BatchEdit:
 
     def remember(self) -> None:
         """Call it once the files are written."""
-        if self._rows:
-            history.remember(self._folder, self._repository.field, {id: row.added for id, row in self._rows.items()})
+        items = [(uuid, row.paper, row.added) for uuid, row in self._rows.items()]
+        try:
+            exported.record(self._folder, self._repository.field, items)
+        except StoreError as error:
+            logger.warning("a later export may not know these subjects as ours, and leave rejected ones: %s", error)
 
     def _change(self, row: _Row, publication: Publication) -> None:
         name = self._repository.field
@@ -109,17 +112,14 @@ class BatchEdit:
             row.added.update(values)
 
 
-def _signs_of_import(item: Item, publication: Publication) -> set[str]:
-    """The values that an unrecorded export added: subjects of ours that the item lacked when the store read it."""
+def _unrecorded_additions(item: Item, publication: Publication) -> set[str]:
+    """What an export by an earlier release added. That shows only if the store has read the item's subjects."""
     document = publication.document
     if document is None or not (document.subject_fields or "oai" in document.identifiers):
         return set()
-    read = [*document.keywords, *(heading.label for heading in document.headings)]
-    theirs = set(map(_plain, chain(read, *document.subject_fields.values())))
-    theirs -= {heading.label.casefold() for heading in document.machine_subjects}
-    ours = {_value(label) for label in publication.all_labels if label.casefold() not in theirs}
-    found = ours.intersection(chain(*item.values.values()))
-    return found if len(found) >= _LEAST_SIGNS_OF_IMPORT else set()
+    present = set(chain(*item.values.values()))
+    returned = present.intersection(heading.label for heading in document.machine_subjects)
+    return likely_exported(map(_value, publication.all_labels), document, present) | returned
 
 
 def _column(field: str, language: str) -> str:

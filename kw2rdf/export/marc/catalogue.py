@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 
-from kw2rdf.document import Document, paper_iri
+from kw2rdf.document import Document
 from kw2rdf.errors import Failure, ReadError, UsageError
 from kw2rdf.export.marc.merging import merged
 from kw2rdf.export.marc.short_records import short_records
@@ -53,7 +53,7 @@ def marc_export(
     read = found = 0
     while batch := list(islice(records, _RECORDS_AT_ONCE)):
         documents = {at: document for at, record in enumerate(batch) if (document := _document(record))}
-        iris = {at: paper_iri(document) for at, document in documents.items()}
+        iris = dict(zip(documents, store.find_documents(documents.values()), strict=True))
         publications = {one.paper.iri: one for one in publisher.publications(sorted(set(iris.values()) - {""}))}
         read += len(documents)
         for at, record in enumerate(batch):

@@ -10,10 +10,12 @@ from kw2rdf.document import Document
 from kw2rdf.errors import UsageError
 from kw2rdf.identity.identifiers import names_for
 from kw2rdf.identity.matching import best_match
+from kw2rdf.identity.own_subjects import StoredDocument
 from kw2rdf.identity.paper_version import PaperVersion, version_of
 from kw2rdf.stores.backends.interface import Backend
 from kw2rdf.stores.graphs import annotation_graphs
 from kw2rdf.stores.ledger import FileLedger, Ledger
+from kw2rdf.stores.register import exported
 from kw2rdf.stores.register.recovery import annotated_papers, described_documents, recovered_version, reviewed_papers
 
 _RECOVERED_AT_ONCE = 1_000
@@ -65,7 +67,12 @@ class Register:
 
     def documents(self, papers: Sequence[PaperVersion]) -> dict[str, Document]:
         """By IRI: the kept ones, else what the triples tell. A paper that was taken back has none."""
-        documents = {paper.iri: kept.document for paper in papers if (kept := self.kept(paper.iri))}
+        added = exported.by_paper(self._backend.folder, [paper.iri for paper in papers]) if papers else {}
+        documents: dict[str, Document] = {
+            paper.iri: StoredDocument.of(kept, added.get(paper.iri))
+            for paper in papers
+            if (kept := self.kept(paper.iri))
+        }
         if others := {paper.iri: paper for paper in papers if paper.iri not in documents}:
             for iri, document in described_documents(self._backend, self._graph, others).items():
                 given = (name for name in _DESCRIBED if getattr(document, name) and others[iri].is_catalogued)
