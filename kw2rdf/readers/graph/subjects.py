@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 from kw2rdf.document import Heading
 from kw2rdf.namespaces import KW
+from kw2rdf.rdf.local import base_of, keyword_iri
 from kw2rdf.rdf.terms import Iri, Literal, Term, write_term
 from kw2rdf.rdf.triples import APPLIED_TO
 from kw2rdf.stores import Store
@@ -53,4 +54,17 @@ def subjects_of(store: Store, papers: Sequence[Term]) -> dict[Term, Subjects]:
     for row in rows:
         if "origin" in row and write_term(row["origin"]) == KW.Author:
             subjects[row["paper"]].ours.discard(row["keyword"])
+    for name in subjects.keys() - {row["paper"] for row in rows}:
+        subjects[name].ours = _minted(subjects[name].stated)
     return subjects
+
+
+def _minted(stated: set[Term]) -> set[Term]:
+    """Where a library copied only our subject triples: the concepts that we minted for keywords, and those keywords."""
+    concepts = {term.value: base for term in stated if isinstance(term, Iri) and (base := base_of(term.value))}
+    return {
+        term
+        for term in stated
+        for base in set(concepts.values())
+        if (keyword_iri(term.value, term.language, base) if isinstance(term, Literal) else term.value) in concepts
+    }

@@ -18,13 +18,20 @@ from kw2rdf.readers.records.tidying import (
 )
 from kw2rdf.readers.subjects import find_class_mark, heading, is_placeholder
 
+SUBJECT_FIELDS = ("keywords", "headings", "class_marks", "machine_subjects")
 _NO_AUTHOR = frozenset({"", "others", "[No author name available]", "[Anonymous]"})
 _OWN_IDENTIFIERS = {
     "pmid": re.compile(r"(?:\D*[ /:])?([1-9]\d*)(?:\.0|/)?"),
+    "handle": re.compile(r"(?:\S*handle(?:\.net)?/|hdl:)?(\d[\w.]*/\S+)"),
     "eid": re.compile(r"(2-s2\.0-\d+)"),
-    "uuid": re.compile(r"([0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})"),
+    "uuid": re.compile(r"([0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})", re.IGNORECASE),
 }
 _LEAST_SECOND_ABSTRACT = 200  # characters; a shorter description is a note, such as a funder's name
+# What arXiv, cataloguers and DSpace's workflow put among the descriptions.
+_NOTE = re.compile(
+    r"Comment:|(?:Thesis|Dissertation|Thèse|Tesis|Tese) ?\(|Includes (?:bibliograph|index)|Catalogu?ed from "
+    r"|Submitted by |Approved for entry |Made available in DSpace"
+)
 _NOTHING = ("",)
 
 
@@ -33,7 +40,7 @@ class Record:
 
     The fields: id, iri, title, subtitle, other_title, abstract, description (stands in for one), text, keywords,
     concepts, authors, date, other_date (the earliest stands in for a date), venue, volume, issue, pages, first_page,
-    last_page, language, doi, url (any link or identifier), pmid, eid, uuid, oai and marc. Titles, abstracts,
+    last_page, language, doi, url (any link or identifier), handle, pmid, eid, uuid, oai and marc. Titles, abstracts,
     descriptions and keywords may have a language. `add_subject` takes headings, class_marks and machine_subjects.
     """
 
@@ -92,8 +99,8 @@ class Record:
     def _identifiers(self) -> dict[str, str]:
         found = find_identifiers(self.first("doi"), self.values.get("url", ()))
         for scheme, pattern in _OWN_IDENTIFIERS.items():
-            if scheme in self.values and (match := pattern.fullmatch(self.values[scheme][0].lower())):
-                found[scheme] = match[1]
+            if scheme in self.values and (match := pattern.fullmatch(self.values[scheme][0])):
+                found[scheme] = match[1] if scheme == "handle" else match[1].lower()
         for scheme in ("oai", "marc"):
             if scheme in self.values:
                 found[scheme] = self.first(scheme)
@@ -140,7 +147,7 @@ class Record:
 
     def _summaries(self) -> list[str]:
         """The descriptions that are abstracts: the longest in each language, and any that is nearly as long."""
-        descriptions = self.values.get("description", [])
+        descriptions = [text for text in self.values.get("description", ()) if not _NOTE.match(text)]
         if len(descriptions) < 2:
             return descriptions
         longest: dict[str | None, int] = {}

@@ -28,6 +28,12 @@ def test_our_own_output_is_neither_keywords_nor_indexing():
     assert {bool(subject.identifier) for subject in paper.machine_subjects} == {True, False}
 
 
+def test_our_subjects_are_known_without_their_annotations():
+    copied = '<urn:a> dc:subject "query plans"@en ; dcterms:subject <urn:kw2rdf:keyword/en/query-plan> .'
+    [paper] = documents("a.ttl", GRAPH + copied)
+    assert (paper.keywords, paper.concepts, len(paper.machine_subjects)) == (("joins",), ("urn:concept:1",), 2)
+
+
 def test_a_graph_in_a_folder_is_passed_over(tmp_path):
     (tmp_path / "earlier.ttl").write_text(GRAPH)
     (tmp_path / "a.csv").write_text("title\nMaps")

@@ -52,7 +52,7 @@ def from_xoai(element: Element, place: str) -> Document:
         if schema.get("name") == "others":
             others = {field.get("name"): field.text or "" for field in schema}
             item.record.add("oai", others.get("identifier", ""))
-            item.record.add("url", f"hdl:{others.get('handle', '')}")
+            item.record.add("handle", others.get("handle", ""))
         elif schema.get("name") not in ("bundles", "repository", "license"):
             _add_xoai(item, schema, [])
     return item.document(place)
@@ -91,7 +91,7 @@ def read_archive_item(source: Source, options: ReadOptions) -> Iterator[ReadResu
             name = _field_name(root.get("schema", "dc"), get("element"), get("qualifier"))
             item.add(name, value.text or "", get("language", ""), get("authority", ""), get("confidence", ""))
     if folder and (folder / "handle").is_file():
-        item.record.add("url", "hdl:" + Source(source.name, folder / "handle").loaded(options.limits).text().strip())
+        item.record.add("handle", Source(source.name, folder / "handle").loaded(options.limits).text())
     yield item.document(source.name)
 
 

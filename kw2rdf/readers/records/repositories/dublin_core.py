@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from kw2rdf.document import Document
 from kw2rdf.readers.records.elements import XML_LANG, local_name, raw_text
-from kw2rdf.readers.records.record import Record
+from kw2rdf.readers.records.record import SUBJECT_FIELDS, Record
 from kw2rdf.readers.subjects import find_class_mark
 from kw2rdf.readers.xml import Element
 
@@ -33,7 +33,8 @@ _FIELDS = {
         "last_page": "citation.endpage citation.epage identifier.epage",
         "language": "language language.iso language.rfc3066",
         "doi": "identifier.doi",
-        "url": "identifier identifier.uri identifier.url identifier.handle identifier.citation",
+        "url": "identifier identifier.uri identifier.url identifier.citation",
+        "handle": "identifier.handle",
         "pmid": "identifier.pmid identifier.pubmed",
         "eid": "identifier.scopus identifier.eid",
     }.items()
@@ -70,7 +71,7 @@ def field_of(name: str) -> Field:
 
 def add_value(record: Record, field: Field, text: str, language: str = "", authority: str = "") -> None:
     name = field.name
-    if name not in ("keywords", "headings", "class_marks", "machine_subjects"):
+    if name not in SUBJECT_FIELDS:
         if name:
             record.add(name, text.partition("|||")[0], language)  # La Referencia appends an ORCID to a name
         return
@@ -93,10 +94,6 @@ def simple_record(element: Element) -> Record:
     for child in element.iter([namespace + "*" for namespace in NAMESPACES]):
         if (field := field_of("dc." + local_name(child.tag))).name:
             add_value(record, field, raw_text(child), child.get(XML_LANG, ""))
-    if "description" in record.values:  # arXiv's comments are descriptions too
-        record.values["description"] = [
-            text for text in record.values["description"] if not text.startswith("Comment:")
-        ]
     return record
 
 

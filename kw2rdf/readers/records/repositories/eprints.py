@@ -1,10 +1,12 @@
 """EPrints' XML export."""
 
 import re
+from dataclasses import replace
 
-from kw2rdf.document import Document
+from kw2rdf.document import PUBLIC_IRI_PREFIXES, Document
 from kw2rdf.readers.records.elements import Fields, child_texts, fill, inverted_name, raw_text
 from kw2rdf.readers.records.record import Record
+from kw2rdf.readers.records.tidying import absolute_iri
 from kw2rdf.readers.source import PassedOver
 from kw2rdf.readers.subjects import find_class_mark
 from kw2rdf.readers.xml import Element
@@ -71,7 +73,8 @@ def from_eprint(element: Element, place: str) -> Document | PassedOver:
     record = fill(Record(), element, _FIELDS)
     if record.first("status") in ("deletion", "inbox"):
         return _UNPUBLISHED
+    document = record.document("eprints", place)
     address = element.get("id", "")
-    if address.startswith(("http://", "https://")):
-        record.values.setdefault("url", []).insert(0, address)
-    return record.document("eprints", place)
+    if address.startswith(("http://", "https://")) and document.identifiers.keys().isdisjoint(PUBLIC_IRI_PREFIXES):
+        return replace(document, iri=absolute_iri(address, "its id"))
+    return document

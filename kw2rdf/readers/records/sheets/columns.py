@@ -25,13 +25,14 @@ _HEADINGS = {
     "headings": "headings subjectheadings subjects subject subjectterms descriptors indexkeywords indexterms "
     "controlledterms ieeeterms inspeccontrolledterms meshterms meshheadings mesh lcsh emtreedrugindexterms "
     "emtreedrugindextermsmajorfocus emtreemedicalindexterms emtreemedicalindextermsmajorfocus",
+    "machine_subjects": "machinesubjects",
     "class_marks": "classmarks classification ddc dewey lcc udc jel",
     "authors": "af authorfullnames authors author au authornames authorname authorsprimary creator creators "
     "authorshipsauthordisplayname authorshipsrawauthorname autor autoren autores auteur auteurs verfasser",
     "date": "year publicationyear yearofpublication pubyear publishedyear py publicationdate pubdate "
     "dateofpublication datepublished date jahr erscheinungsjahr annee ano",
     "venue": "sourcetitle publicationtitle so venue journal journaltitle journalname journalbook periodicalfull "
-    "primarylocationsourcedisplayname booktitle pubtitle source",
+    "primarylocationsourcedisplayname booktitle pubtitle",
     "volume": "volume vl journalvolume bibliovolume",
     "issue": "issue is journalissue biblioissue",
     "pages": "pages pagination",
@@ -39,7 +40,9 @@ _HEADINGS = {
     "last_page": "pageend endpage lastpage ep otherpages bibliolastpage",
     "language": "language languageoforiginaldocument articlelanguage la sprache langue idioma",
     "doi": "doi itemdoi di doilink",
-    "url": "url link handle uri",
+    "url": "url link uri",
+    "handle": "handle",
+    "uuid": "uuid",
     "pmid": "pmid pubmedid medlinepmid pm idspmid",
     "eid": "eid",
     "iri": "iri",
@@ -55,6 +58,13 @@ _TEXT_FIELDS = ("title", "other_title", "abstract", "description", "text")
 _SCHEMES = ("mesh", "lcsh", "emtree", "inspec", "ieee", "ddc", "lcc", "udc", "jel")
 _LANGUAGE_OF_HEADING = {"zusammenfassung": "de", "kurzfassung": "de", "resumen": "es", "resumo": "pt"}
 
+# Where these headings stand together, some others mean something of their own: Web of Science's ID holds a program's
+# index terms, Cochrane's Source is the journal, and kw2rdf's own results are nobody's indexing.
+_OWN_MEANINGS = (
+    ({"ti"}, {"id": "ignore"}),
+    ({"centralid"}, {"source": "venue"}),
+    ({"kind", "subject", "score", "extent"}, {"subject": "machine_subjects"}),
+)
 _LONGEST_HEADING = 100
 _DSPACE_COLUMN = re.compile(r"(?:\w+:)?(\w+(?:\.[\w-]+){1,2})(?:\[([\w*-]*)\])?")
 _NOT_IN_HEADING = re.compile(r"\[[\w-]*\]|\(s\)$|[^a-z0-9]")
@@ -75,7 +85,7 @@ _CLERICAL = re.compile(
     r"publish|editor|confer|meeting|sponsor|fund|grant|series|short|abbrev|access|right|licen|note|date|month|page|"
     r"number|rank|score|status|location|database|archiv|file|collection|secondary|tertiary|quaternary|quinary|"
     r"language|^authorships|topics?[a-z]*(?:name|field)|^(?:keywords|concepts)[a-z]|automatic|noncontrolled|"
-    r"(?:book|group|reviewed|corporate|first)author|percentile|supplement|provenance|advisor"
+    r"(?:book|group|reviewed|corporate|first)author|percentile|^source$|supplement|provenance|advisor"
 )
 
 
@@ -101,12 +111,15 @@ def find_columns(cells: Sequence[str], chosen: Mapping[str, str]) -> list[Column
     """The columns of a header, best first, or none if it has no title or text. `chosen` is the user's, by heading."""
     plain = [_plain(cell) for cell in cells]
     by_user = {heading.strip().casefold(): check_field(field) for heading, field in chosen.items()}
+    for telltales, fields in _OWN_MEANINGS:
+        if telltales.issubset(plain):
+            by_user = fields | by_user
     columns = []
     for position, cell in enumerate(cells):
         if field := by_user.get(cell.strip().casefold()):
             name, _, language = field.partition("@")
             columns.append(Column(position, name, -1, language_tag(language)))
-        elif not ("ti" in plain and plain[position] == "id"):  # Web of Science's ID holds a program's index terms
+        else:
             columns += _columns_for(position, cell.strip())
     titles = [column for column in columns if column.field == "title"]
     if any(column.rank < _PLAIN_TITLE_RANK and not column.is_dspace and not column.language for column in titles):

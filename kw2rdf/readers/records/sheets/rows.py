@@ -9,7 +9,7 @@ from itertools import chain, filterfalse, islice
 from kw2rdf.document import Document
 from kw2rdf.errors import Failure, ReadError
 from kw2rdf.readers.records.names import are_inverted, part_run_together, split_names
-from kw2rdf.readers.records.record import Record
+from kw2rdf.readers.records.record import SUBJECT_FIELDS, Record
 from kw2rdf.readers.records.repositories.dspace import NO_SUBJECTS, is_subject_field
 from kw2rdf.readers.records.repositories.dublin_core import Field, add_value
 from kw2rdf.readers.records.sheets.columns import Column, dspace_name, find_columns, unused_headings
@@ -31,6 +31,9 @@ _GROUPED_YEAR = re.compile(r"^([12])[,.'\s](\d{3})$")
 _DAY_ZERO = date(1899, 12, 30)  # from which spreadsheets count
 _BETWEEN_HEADINGS = re.compile(r"[;|\n]")
 _EMTREE_TERM = re.compile(r"\s*([^,(]+)(?:\([^)]*\))?")  # between commas, with its qualifiers in brackets
+_SPECIAL_FIELDS = frozenset(
+    {"title", "other_title", "abstract", "authors", *SUBJECT_FIELDS}
+)  # the rest are plain cells
 _MOST_NAMED_COLUMNS = 12
 
 
@@ -94,7 +97,7 @@ class Layout:
                 _add_dspace_cell(record, column, cell)
             elif field not in _SPECIAL_FIELDS:
                 values.setdefault(field, []).append(cell)
-            elif field in ("keywords", "headings", "class_marks"):
+            elif field in SUBJECT_FIELDS:
                 _add_subjects(record, column, cell)
             elif best.setdefault((field, column.language), column.rank) == column.rank:
                 self._add_text(record, column, cell)
@@ -121,9 +124,6 @@ class Layout:
             record.values["abstract"][0] += f" {cell}"
         else:
             record.add(column.field, cell, column.language)
-
-
-_SPECIAL_FIELDS = frozenset({"title", "abstract", "authors", "keywords", "headings", "class_marks"})
 
 
 def documents_of_rows(

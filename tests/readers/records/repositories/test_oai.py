@@ -11,6 +11,7 @@ from tests.readers.responses import DELETED, DIM, page, record
 def test_dublin_core():
     fields = [
         ("description", "A funder"),
+        ("description", "Thesis (Ph. D.)--A University, Department of Long Names, 2012."),
         ("description", "&amp;lt;p&amp;gt;The longer abstract.&amp;lt;/p&amp;gt;"),
         ("subject", "Neoplasms, Lung"),
         ("subject", "search"),

@@ -117,4 +117,5 @@ def test_eprints(caplog):
         (ClassMark("GA", "lcc"),),
         "3-9",
     )
+    assert paper.iri == "https://example.org/id/eprint/7"
     assert "retired" in caplog.text

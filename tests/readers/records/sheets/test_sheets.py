@@ -111,6 +111,12 @@ def test_an_unquoted_comma_or_line_break_is_named(rows, lines):
     assert [failure.partition(":")[0] for failure in failures] == [f"a.csv, line {line}" for line in lines]
 
 
+def test_our_own_results_are_nobodys_indexing():
+    results = invoke("annotate", "-", "--format", "csv", input='{"title": "Query optimization in databases"}').stdout
+    found = documents("a.csv", results)
+    assert {(row.keywords, row.headings, len(row.machine_subjects)) for row in found} == {((), (), 1)}
+
+
 def test_numbers_as_a_spreadsheet_leaves_them():
     [document] = documents("a.csv", "Title,Date,Volume,PMID\nMaps,38139,12.0,77.0")
     assert (document.year, document.volume, document.identifiers) == (2004, "12", {"pmid": "77"})
