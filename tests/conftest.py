@@ -14,6 +14,7 @@ settings.load_profile("seeded")
 @pytest.fixture(autouse=True, scope="session")
 def private_cache(tmp_path_factory):
     os.environ["KW2RDF_CACHE"] = str(tmp_path_factory.mktemp("cache"))
+    os.environ["KW2RDF_COMPANIONS"] = str(tmp_path_factory.mktemp("companions"))
 
 
 @pytest.fixture(scope="session")

@@ -1,37 +1,30 @@
-"""From what a user types to the concepts of a store."""
+"""From what a user types to the subjects in a store's index."""
 
 import difflib
-import re
-from dataclasses import dataclass
-from itertools import product
+from typing import NamedTuple
+
+import orjson
 
 from kw2rdf.document import public_iri
 from kw2rdf.errors import UsageError
-from kw2rdf.language import DEFAULT_LANGUAGE, analyser_for
-from kw2rdf.rdf.terms import Iri, Literal, Term, is_iri
-from kw2rdf.stores import Store
-from kw2rdf.stores.paging import all_rows
+from kw2rdf.rdf.terms import Iri, is_iri
+from kw2rdf.rdf.terms import iri as written_iri
+from kw2rdf.stores.index import Index
 
 _IRI_PREFIXES = ("http://", "https://", "urn:")
-_USUAL_LANGUAGES = ("", "en", "en-gb", "en-us")
-_MOST_HYPHENATED_WORDS = 4
-
-_CONCEPTS = """SELECT DISTINCT ?concept WHERE {
-  { VALUES ?label { $labels } ?concept skos:prefLabel ?label }
-  UNION { VALUES ?label { $labels } ?concept skos:altLabel ?label }
-  FILTER isIRI(?concept) } ORDER BY ?concept"""
-_KEYWORDS = "SELECT ?label WHERE { VALUES ?label { $labels } FILTER EXISTS { ?paper dc:subject ?label } }"
-_SIMILAR_LABELS = """SELECT DISTINCT ?label WHERE {
-  { ?concept skos:prefLabel ?label } UNION { ?concept skos:altLabel ?label } FILTER REGEX(?label, $ends, "i") }"""
+_MOST_COMPARED = 3_000  # concepts whose labels are compared with a misspelt term
+# A keyword's row outlives its last paper, whereas a concept may be known without any.
+_IN_USE = "(papers OR name NOT LIKE '\"%')"
 
 
-@dataclass(frozen=True, slots=True)
-class NamedSubjects:
-    """What a term stands for in one store."""
+class NamedSubject(NamedTuple):
+    number: int  # of its row
+    name: str  # a concept's IRI, or a keyword's literal
+    papers: int
 
-    concepts: tuple[Term, ...] = ()
-    keywords: tuple[Term, ...] = ()  # `dc:subject` values
-    suggestions: tuple[str, ...] = ()  # for a term that stands for nothing
+    @property
+    def is_concept(self) -> bool:
+        return not self.name.startswith('"')
 
 
 def typed_iri(text: str) -> Iri | None:
@@ -50,42 +43,25 @@ def typed_paper(text: str) -> Iri:
     return Iri(bare)
 
 
-def meaning(store: Store, term: str) -> NamedSubjects:
-    """The concepts and keywords that `term` names, whatever its case, number and hyphens."""
+def subjects_named(index: Index, term: str) -> list[NamedSubject]:
+    """Those with this IRI or label, in any case, number, spacing and language. Those with most papers come first."""
     if iri := typed_iri(term):
-        return NamedSubjects((iri,))
-    # A store's index finds only exact texts, so the likely ones are tried before its labels are scanned.
-    found = _labelled(store, [Literal(text, tag) for text in _spellings(term) for tag in _USUAL_LANGUAGES])
-    if found.concepts:
-        return found
-    key = analyser_for(DEFAULT_LANGUAGE).singular_form(term)
-    # A misspelling keeps its first letters, or those before its ending.
-    start, end = (re.sub(r"[^a-z0-9]+", ".+", part) for part in (key[:3], key[-4:-1]))
-    labels = [row["label"] for row in all_rows(store, _SIMILAR_LABELS, {"ends": f"^{start}|{end}.{{1,3}}$"}, "all")]
-    if equal := [label for label in labels if analyser_for(DEFAULT_LANGUAGE).singular_form(label.value) == key]:
-        return _labelled(store, [*equal, *found.keywords])
-    if found.keywords:
-        return found
-    texts = {label.value.casefold(): label.value for label in sorted(labels, key=str)}
-    return NamedSubjects(
-        suggestions=tuple(texts[text] for text in difflib.get_close_matches(term.casefold(), texts, 3, 0.7))
-    )
+        name = written_iri(iri.value)[1:-1]
+        rows = index.rows("SELECT id, name, papers FROM concepts WHERE name = ?", name)
+        return [NamedSubject(*rows[0]) if rows else NamedSubject(0, name, 0)]
+    query = f"""SELECT id, name, papers FROM concepts WHERE id IN (SELECT rowid FROM labels WHERE labels MATCH ?)
+        AND {_IN_USE} ORDER BY papers DESC, name"""
+    # Stems join more than they should, so they count only where no label is spelt like the term.
+    spelt_alike, inflected = index.label_keys(term)
+    rows = index.rows(query, f"keys: {spelt_alike}") or index.rows(query, f"keys: {inflected}")
+    return list(map(NamedSubject._make, rows))
 
 
-def _labelled(store: Store, labels: list[Term]) -> NamedSubjects:
-    concepts = store.select(_CONCEPTS, bindings={"labels": labels})
-    keywords = store.select(_KEYWORDS, bindings={"labels": labels})
-    return NamedSubjects(tuple(row["concept"] for row in concepts), tuple(row["label"] for row in keywords))
-
-
-def _spellings(term: str) -> list[str]:
-    base = analyser_for(DEFAULT_LANGUAGE).singular_form(term)
-    forms = {base, f"{base}s", f"{base[:-1]}ies" if base.endswith("y") else f"{base}es", term.lower()}
-    spellings = {term}
-    for form in forms:
-        first, *rest = form.split() or [form]
-        joints = product(" -", repeat=len(rest)) if len(rest) < _MOST_HYPHENATED_WORDS else [(" ",) * len(rest)]
-        for joint in joints:
-            text = first + "".join(map("".join, zip(joint, rest, strict=True)))
-            spellings |= {text, text.capitalize(), text.title(), text.upper()}
-    return sorted(spellings)
+def similar_labels(index: Index, term: str) -> list[str]:
+    """Up to three labels that `term` may be a misspelling of, which keeps its first letters or those near its end."""
+    term = term.casefold()
+    query = f"""SELECT labels FROM concepts WHERE {_IN_USE} AND (labels LIKE ? OR labels LIKE ?)
+        ORDER BY papers DESC, name LIMIT {_MOST_COMPARED}"""
+    rows = index.rows(query, f'%"{term[:3]}%', f"%{term[-5:-1]}%")
+    texts = {text.casefold(): text for (labels,) in reversed(rows) for _, text, _ in orjson.loads(labels)}
+    return [texts[text] for text in difflib.get_close_matches(term, texts, 3, 0.7)]

@@ -1,36 +1,23 @@
-"""Finding papers by subject."""
+"""Finding papers by subject, title and author."""
 
-import heapq
 import re
-from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import chain
+from typing import NamedTuple
+
+import orjson
 
 from kw2rdf.errors import UsageError
-from kw2rdf.rdf import properties as known
-from kw2rdf.rdf.terms import Iri, Literal, Term, iri
-from kw2rdf.readers.fields import find_year
-from kw2rdf.readers.graph.description import describe
-from kw2rdf.retrieval.labels import meaning
+from kw2rdf.retrieval.labels import NamedSubject, similar_labels, subjects_named
 from kw2rdf.stores import Store
-from kw2rdf.stores.paging import rows_about
+from kw2rdf.stores.index import Index, words
+from kw2rdf.stores.index.browsing import CONCEPT, LISTED, WITH_AUTHOR, WITH_TITLE
+from kw2rdf.stores.index.concepts import concept_of, lineages
+from kw2rdf.support.database import as_json
 
-_NARROWER = "SELECT DISTINCT ?concept WHERE { ?concept (skos:broader|skos:broadMatch)* $broader }"
-# A grouped union is much quicker than OPTIONAL. A stated subject enters with -1, so HAVING drops the rejected ones,
-# which still have scores, and a best value of -1 means that the subject has no score.
-_SCORES = """SELECT ?paper (MAX(IF(?best < 0, 1.0, ?best)) AS ?score) WHERE {{
-  {{ SELECT ?paper ?subject (MAX(?confidence) AS ?best) WHERE {{
-      {{ VALUES ?subject {{ $resources }} ?paper {stated} ?subject BIND (-1.0 AS ?confidence) }}
-      UNION {{ VALUES ?subject {{ $resources }}
-        ?node {scored} ?subject ; oa:hasTarget ?paper ; itsrdf:taConfidence ?confidence }}
-      UNION {{ VALUES ?subject {{ $resources }}
-        ?node {decided} ?subject ; kw:verdict kw:Accepted ; kw:paper ?paper BIND (1.0 AS ?confidence) }}
-    }} GROUP BY ?paper ?subject HAVING (MIN(?confidence) < 0) }}
-}} GROUP BY ?paper"""
-_CONCEPT_SCORES = _SCORES.format(stated="dcterms:subject", scored="oa:hasBody", decided="kw:concept")
-_KEYWORD_SCORES = _SCORES.format(stated="dc:subject", scored="kw:keyword", decided="kw:keyword")
-_VALUES = "SELECT ?resource ?value WHERE {{ VALUES ?resource {{ $resources }} ?resource {} ?value }}"
+MOST_TERMS = 100  # SQLite joins only so many alternatives and arguments
+
+_EVERY_PAPER = "SELECT id AS paper, 1.0 AS score FROM papers WHERE (annotated OR subjects OR NOT decided)"
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,96 +38,121 @@ class SearchResult:
     suggestions: tuple[str, ...]  # labels that are spelt like those
 
 
+class Alternative(NamedTuple):
+    """The terms that a paper must have, and those that it must not."""
+
+    wanted: list[str]
+    unwanted: list[str]
+
+
 def search(
-    store: Store, query: str, *, years: Sequence[range] = (), min_score: float | None = None, limit: int | None = None
+    store: Store,
+    query: str = "",
+    *,
+    title: str = "",
+    author: str = "",
+    years: Sequence[range] = (),
+    min_score: float | None = None,
+    limit: int | None = None,
 ) -> SearchResult:
     """The papers on a keyword or concept, its synonyms and narrower concepts included.
 
-    Terms are labels or IRIs, joined by AND and OR in capitals. AND binds more tightly, and double quotes keep
+    Terms are labels or IRIs, joined by AND, OR and NOT in capitals. OR binds least tightly, and double quotes keep
     a label that holds one of those words together. A paper scores as its weakest term in its best alternative.
+    It must have all the words of `title` in its title, and an author with all the names of `author`.
     """
-    alternatives = parse(query)
-    meanings = {term: meaning(store, term) for term in chain.from_iterable(alternatives)}
-    concepts = {term: _with_narrower(store, meant.concepts) for term, meant in meanings.items()}
-    matches = {term: _scores(store, concepts[term], meant.keywords, min_score or 0) for term, meant in meanings.items()}
-    scores: dict[str, float] = {}
-    for terms in alternatives:
-        for paper in set.intersection(*(set(matches[term]) for term in terms)):
-            scores[paper] = max(min([matches[term][paper] for term in terms]), scores.get(paper, 0))
-    papers = _within(store, list(scores), years) if years else list(scores)
-    best = heapq.nsmallest(limit or len(papers), papers, key=lambda paper: (-scores[paper], paper))
-    sought = set(chain(*concepts.values(), *(meant.keywords for meant in meanings.values())))
+    index = store.index
+    alternatives = parse(query) if query.strip() or not (title or author) else [Alternative([], [])]
+    named = {term: subjects_named(index, term) for each in alternatives for term in (*each.wanted, *each.unwanted)}
+    least = float(min_score or 0)
+    matches = " UNION ALL ".join(_matches(alternative, named, least) for alternative in alternatives)
+    conditions, parameters = _conditions(index, title, author, years)
+    if conditions:
+        matches = f"SELECT paper, score FROM ({matches}) JOIN papers ON id = paper WHERE {' AND '.join(conditions)}"
+    # Only the papers that reach the last hit's score are looked up, to break ties by IRI.
+    ranked = f"""
+        WITH found AS (SELECT paper, max(score) AS best FROM ({matches}) WHERE score >= {least!r} GROUP BY paper)
+        SELECT id, iri, title, year, best, language, (SELECT count(*) FROM found)
+        FROM found CROSS JOIN papers ON id = paper
+        WHERE best >= coalesce((SELECT best FROM found ORDER BY best DESC LIMIT 1 OFFSET ?), 0)
+        ORDER BY best DESC, iri LIMIT ?"""
+    most = min(limit or 1 << 62, 1 << 62)
+    rows = index.rows(ranked, *parameters, most - 1, most)
+    sought = {subject.number for each in alternatives for term in each.wanted for subject in named[term]}
+    labels = _matching_labels(index, {row[0]: row[5] for row in rows}, sought)
+    unknown = [term for term, subjects in named.items() if not subjects]
     return SearchResult(
-        hits=_hits(store, {Iri(paper): scores[paper] for paper in best}, sought),
-        total=len(papers),
-        concepts=tuple(concept.value for meant in meanings.values() for concept in meant.concepts),
-        unknown=tuple(term for term, meant in meanings.items() if not (meant.concepts or meant.keywords)),
-        suggestions=tuple(label for meant in meanings.values() for label in meant.suggestions),
+        hits=[Hit(iri, name, year, score, labels[paper]) for paper, iri, name, year, score, *_ in rows],
+        total=rows[0][-1] if rows else 0,
+        concepts=tuple(name for own in named.values() for name in sorted(s.name for s in own if s.is_concept)),
+        unknown=tuple(unknown),
+        suggestions=tuple(label for term in unknown for label in similar_labels(index, term)),
     )
 
 
-def parse(query: str) -> list[list[str]]:
-    """The alternatives of a query, each a list of terms that must all match."""
-    alternatives: list[list[list[str]]] = [[[]]]
-    for word in re.findall(r'"[^"]*"(?!\S)|\S+', query):
+def parse(query: str) -> list[Alternative]:
+    """`a NOT b` is short for `a AND NOT b`."""
+    alternatives, term, negated = [Alternative([], [])], list[str](), False
+    for word in [*re.findall(r'"[^"]*"(?!\S)|\S+', query), "AND"]:
+        if word not in ("AND", "OR", "NOT"):
+            term.append(word.strip('"'))
+            continue
+        if text := " ".join(term).strip():
+            (alternatives[-1].unwanted if negated else alternatives[-1].wanted).append(text)
+        elif word != "NOT" or negated or term:
+            raise UsageError(f"the search {query!r} lacks a term; write it like 'ontologies AND linked data'")
         if word == "OR":
-            alternatives.append([[]])
-        elif word == "AND":
-            alternatives[-1].append([])
-        else:
-            alternatives[-1][-1].append(word.strip('"'))
-    parsed = [[" ".join(words).strip() for words in terms] for terms in alternatives]
-    if not all(map(all, parsed)):
-        raise UsageError(f"the search {query!r} lacks a term; write it like 'ontologies AND linked data'")
-    return parsed
+            alternatives.append(Alternative([], []))
+        term, negated = [], word == "NOT"
+    if sum(len(each.wanted) + len(each.unwanted) for each in alternatives) > MOST_TERMS:
+        raise UsageError(f"a search may have {MOST_TERMS} terms; split it, or name a broader concept")
+    return alternatives
 
 
-def _with_narrower(store: Store, concepts: Sequence[Term]) -> list[Term]:
-    rows = chain.from_iterable(store.select(_NARROWER, bindings={"broader": concept}) for concept in concepts)
-    return list({*concepts, *(row["concept"] for row in rows if isinstance(row["concept"], Iri))})
+def _matches(alternative: Alternative, named: Mapping[str, list[NamedSubject]], least: float) -> str:
+    """SQL for papers and their scores. A paper may come twice, and has no score if it lacks one of the terms."""
+
+    def rows_of(term: str) -> str:
+        return f"FROM subjects WHERE concept IN ({', '.join(str(subject.number) for subject in named[term])})"
+
+    # The rarest term gives the papers, and the others are looked up for each.
+    wanted = sorted(alternative.wanted, key=lambda term: sum(subject.papers for subject in named[term]))
+    first = f"SELECT paper, score {rows_of(wanted[0])}" if wanted else _EVERY_PAPER
+    others = [f"(SELECT max(score) {rows_of(term)} AND paper = own.paper)" for term in wanted[1:]]
+    lacking = [
+        f"NOT EXISTS (SELECT 1 {rows_of(term)} AND paper = own.paper AND score >= {least!r})"
+        for term in alternative.unwanted
+    ]
+    score = f"min(score, {', '.join(others)})" if others else "score"
+    return f"SELECT paper, {score} AS score FROM ({first}) AS own WHERE {' AND '.join(lacking) or 'TRUE'}"
 
 
-def _scores(store: Store, concepts: Sequence[Term], keywords: Sequence[Term], least: float) -> dict[str, float]:
-    """Each paper's best score for any of these subjects."""
-    scores: dict[str, float] = {}
-    for query, subjects in ((_CONCEPT_SCORES, concepts), (_KEYWORD_SCORES, keywords)):
-        for row in rows_about(store, query, subjects, "all"):
-            paper, score = row["paper"], float(row["score"].value)
-            if score >= scores.get(paper.value, least) and isinstance(paper, Iri):
-                scores[paper.value] = score
-    return scores
+def _conditions(index: Index, title: str, author: str, years: Sequence[range]) -> tuple[list[str], list[str]]:
+    """SQL on the table of papers, and its parameters."""
+    conditions, parameters = [], []
+    for text, condition, expression in ((title, WITH_TITLE, index.all_words), (author, WITH_AUTHOR, words.all_names)):
+        if text:
+            conditions.append(condition)
+            parameters.append(expression(text) or '""')
+    if years:
+        conditions.append(f"year {LISTED}")
+        parameters.append(as_json([year for year in range(3000) if any(year in span for span in years)]))
+    return conditions, parameters
 
 
-def _within(store: Store, papers: list[str], years: Sequence[range]) -> list[str]:
-    dated: dict[str, int] = {}
-    for name in map(iri, known.DATES):
-        if len(dated) < len(papers) and store.ask(f"ASK {{ ?paper {name} ?date }}"):
-            undated = [Iri(paper) for paper in papers if paper not in dated]
-            for paper, dates in _values(store, undated, name).items():
-                if found := [year for date in dates if isinstance(date, Literal) and (year := find_year(date.value))]:
-                    dated[paper.value] = min(found)
-    return [paper for paper, year in dated.items() if any(year in span for span in years)]
+def _matching_labels(index: Index, languages: Mapping[int, str], sought: set[int]) -> dict[int, tuple[str, ...]]:
+    """For each paper, the labels of its subjects that are sought or under one: its concepts, or else its keywords."""
+    with index.database().transaction() as database:
+        rows = database.execute(f"SELECT id, stated FROM entries WHERE id {LISTED}", [as_json(list(languages))])
+        stated = {paper: set(map(int, orjson.loads(own))) for paper, own in rows}
+        above = lineages(database, set().union(*stated.values()) if sought else ())
+        under = [concept for concept, lineage in above.items() if not lineage.isdisjoint(sought)]
+        rows = database.execute(f"SELECT id, {CONCEPT} FROM concepts WHERE id {LISTED}", [as_json(under)])
+        concepts = {row[0]: row[1:] for row in rows}
 
+    def labels(own: Iterable[int], language: str) -> tuple[str, ...]:
+        matching = [concept_of(*concepts[number], language) for number in own if number in concepts]
+        named = [concept for concept in matching if not concept.iri.startswith('"')]
+        return tuple(sorted({concept.label for concept in named or matching}))
 
-def _hits(store: Store, scores: dict[Term, float], sought: set[Term]) -> list[Hit]:
-    papers = list(scores)
-    concepts, keywords = (_values(store, papers, name) for name in ("dcterms:subject", "dc:subject"))
-    labels = _values(store, list(sought & set().union(*concepts.values())), "skos:prefLabel")
-    hits = []
-    for description in describe(store, papers, known.HEADLINE_PROPERTIES, "all"):
-        paper, title = description.resource, description.title("en")
-        matching = [min(labels[concept] or [concept], key=_english_first) for concept in concepts[paper] & sought]
-        subjects = tuple(sorted({label.value for label in matching or keywords[paper] & sought}))
-        hits.append(Hit(paper.value, title.value if title else "", description.year(), scores[paper], subjects))
-    return hits
-
-
-def _values(store: Store, resources: Sequence[Term], predicate: str) -> dict[Term, set[Term]]:
-    values: dict[Term, set[Term]] = defaultdict(set)
-    for row in rows_about(store, _VALUES.format(predicate), resources, "all"):
-        values[row["resource"]].add(row["value"])
-    return values
-
-
-def _english_first(label: Term) -> tuple[bool, str]:
-    return not (isinstance(label, Literal) and label.language.startswith("en")), label.value
+    return {paper: labels(stated.get(paper, ()), language) for paper, language in languages.items()}

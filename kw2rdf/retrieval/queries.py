@@ -9,12 +9,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from kw2rdf.errors import QueryError, UsageError
-from kw2rdf.rdf.terms import Literal, Term
-from kw2rdf.retrieval.labels import meaning, typed_iri, typed_paper
+from kw2rdf.rdf.terms import Iri, Literal, Term
+from kw2rdf.retrieval.labels import similar_labels, subjects_named, typed_iri, typed_paper
 from kw2rdf.stores import Answer, Store
 from kw2rdf.stores.sparql.query_text import Functions
-
-_PAPER_COUNT = "SELECT (COUNT(?paper) AS ?papers) WHERE { ?paper dcterms:subject $concept }"
 
 
 class ReadyQuery(NamedTuple):
@@ -80,10 +78,9 @@ def _argument(store: Store, name: str, text: str) -> Term:
 
 def _concept(store: Store, label: str) -> Term:
     """Of several concepts with the label, the one with most papers."""
-    meant = meaning(store, label)
-    if not meant.concepts:
-        hint = f"; did you mean {' or '.join(map(repr, meant.suggestions))}?" if meant.suggestions else ""
-        raise QueryError(f"{store.location} has no concept {label!r}{hint}")
-    return max(
-        meant.concepts, key=lambda c: int(store.select(_PAPER_COUNT, bindings={"concept": c})[0]["papers"].value)
-    )
+    for subject in subjects_named(store.index, label):
+        if subject.is_concept:
+            return Iri(subject.name)
+    similar = similar_labels(store.index, label)
+    hint = f"; did you mean {' or '.join(map(repr, similar))}?" if similar else ""
+    raise QueryError(f"{store.location} has no concept {label!r}{hint}")

@@ -1,6 +1,7 @@
 """Triple stores, embedded and remote."""
 
 import re
+from contextlib import ExitStack, suppress
 from pathlib import Path
 
 from kw2rdf.namespaces import DEFAULT_GRAPH
@@ -9,6 +10,7 @@ from kw2rdf.stores.backends.embedded import EmbeddedBackend
 from kw2rdf.stores.backends.folder import Mode
 from kw2rdf.stores.decisions import Decision as Decision
 from kw2rdf.stores.errors import QueryTimeoutError as QueryTimeoutError
+from kw2rdf.stores.errors import StoreLockedError
 from kw2rdf.stores.graphs import check_graph
 from kw2rdf.stores.sparql.answers import Answer as Answer
 from kw2rdf.stores.sparql.answers import Rows as Rows
@@ -30,18 +32,38 @@ def open_store(
     update_url: str | None = None,
     graph_store_url: str | None = None,
     holder: str = "",
+    share: bool = False,
 ) -> Store:
     """Open a folder, or a server by the address of its query endpoint. Annotations go to `graph`.
 
     A folder has one writer or any number of readers, and must hold a store already unless the mode is "create".
-    Whoever finds it locked is told that it "is in use by `holder`".
+    Whoever finds it locked is told that it "is in use by `holder`". But if its writer opened it with `share`, others
+    can open it as usual, and their work goes through that process.
     """
     check_graph(graph)
     if isinstance(location, str) and _ADDRESS.match(location):
         from kw2rdf.stores.backends.remote import RemoteBackend
 
-        return Store(RemoteBackend(location, update_url, graph_store_url), graph, writable=mode != "read")
-    return Store(EmbeddedBackend(Path(location), mode, holder), graph, writable=mode != "read")
+        remote = RemoteBackend(location, update_url, graph_store_url)
+        if remote.folder and mode != "read":
+            remote.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        return Store(remote, graph, writable=mode != "read")
+    try:
+        backend = EmbeddedBackend(Path(location), mode, holder)
+    except StoreLockedError as locked:
+        from kw2rdf.stores.backends.sharing import GuestBackend
+
+        if not share:
+            with suppress(ConnectionError):
+                return Store(GuestBackend(Path(location), mode != "read"), graph, writable=mode != "read")
+        raise locked from None
+    with ExitStack() as on_failure:
+        on_failure.callback(backend.close)
+        store = on_failure.enter_context(Store(backend, graph, writable=mode != "read"))
+        if share and mode != "read":
+            store.share(backend)
+        on_failure.pop_all()
+    return store
 
 
 def memory_store(path: Path | None = None, *, base: str | None = None) -> Store:

@@ -3,7 +3,7 @@
 from kw2rdf.errors import StoreError, UsageError
 from kw2rdf.namespaces import CONCEPTS_GRAPH, DECISIONS_GRAPH, DEFAULT_GRAPH, KW, RDF
 from kw2rdf.rdf.terms import Triple, checked_iri, iri
-from kw2rdf.stores.backends.interface import LEDGER_PREFIX, Backend, insert
+from kw2rdf.stores.backends.interface import LEDGER_PREFIX, REVISION_GRAPH, Backend, insert, ledger_graph
 from kw2rdf.stores.sparql.answers import Rows
 from kw2rdf.stores.sparql.query_text import Dataset, Query
 
@@ -17,6 +17,12 @@ def annotation_graphs(backend: Backend) -> list[str]:
     rows = backend.query(Query(query, Dataset(merged=False)))
     assert isinstance(rows, Rows)
     return sorted({DEFAULT_GRAPH, *(row["graph"].value for row in rows if row["graph"] == row["node"])})
+
+
+def our_graphs(backend: Backend) -> list[str]:
+    """The IRIs of all that kw2rdf may write to, with those in which it keeps track of its work on a server."""
+    annotations = annotation_graphs(backend)
+    return [*annotations, CONCEPTS_GRAPH, DECISIONS_GRAPH, REVISION_GRAPH, *map(ledger_graph, annotations)]
 
 
 def holds_triples(backend: Backend, graph: str) -> bool:

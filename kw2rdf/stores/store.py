@@ -2,11 +2,11 @@
 
 import threading
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import filterfalse
-from typing import BinaryIO, Literal, Self, TypedDict, Unpack
+from typing import BinaryIO, Literal, Self, TypedDict, Unpack, cast
 
 from kw2rdf.annotation import Annotation, Concept
 from kw2rdf.document import Document
@@ -16,10 +16,14 @@ from kw2rdf.rdf.descriptions import RecentDescriptions
 from kw2rdf.rdf.syntax import write_lines
 from kw2rdf.rdf.terms import Triple, from_lines, iri
 from kw2rdf.stores import graphs, texts
-from kw2rdf.stores.backends.interface import Backend, ledger_graph
+from kw2rdf.stores.backends.embedded import EmbeddedBackend
+from kw2rdf.stores.backends.interface import Backend
 from kw2rdf.stores.decisions import Decision, parse_decisions, stored_decisions
 from kw2rdf.stores.graph_copies import GraphCopies
 from kw2rdf.stores.history import Change, blocks, parse_history
+from kw2rdf.stores.index import Index
+from kw2rdf.stores.index.triples import TripleReader
+from kw2rdf.stores.index.upkeep import Upkeep, WatchedBackend
 from kw2rdf.stores.ledger import Ledger
 from kw2rdf.stores.register.admission import Admission, identify
 from kw2rdf.stores.register.register import Register
@@ -64,10 +68,15 @@ class Store:
         self.folder = backend.folder
         self.page_rows = backend.page_rows
         self.writes = 0  # rises with each write, so that what is derived from the store can tell that it is out of date
-        self._backend = backend
+        self.changes_by_others = 0  # rises when a guest of `share` has written
         self._copies = GraphCopies(backend)
         self._writable = writable
-        self._texts = texts.TextStore(backend.folder) if backend.exclusive else None
+        self._texts = texts.TextStore(backend.folder)
+        reader = TripleReader(backend, self._copies.query, self._texts, graph)
+        self._upkeep = Upkeep(backend, reader, writable)
+        self._backend = cast(Backend, WatchedBackend(backend, self._upkeep))
+        self._on_close = ExitStack()
+        self.index = Index(self._upkeep.database)
         self._described = RecentDescriptions()
         self._lock = threading.RLock()
         self._admitting = threading.RLock()  # so that two threads cannot give one identifier to different papers
@@ -80,12 +89,26 @@ class Store:
         self.close()
 
     def close(self) -> None:
+        self._on_close.close()
         with self._lock:
-            if self._texts:
-                self._texts.close()
-            self.register.close()
-            self._copies.close()
-            self._backend.close()
+            for part in (self._texts, self._upkeep, self.register, self._copies, self._backend):
+                part.close()
+
+    def share(self, backend: EmbeddedBackend) -> None:
+        """Let other commands use this store's `backend` until it is closed; see `open_store`."""
+        from kw2rdf.stores.backends.sharing import Host
+
+        def after_writing() -> None:
+            self._forget_what_was_read()
+            self.changes_by_others += 1
+            self._upkeep.mend()
+
+        self._upkeep.mend()
+        self._on_close.callback(Host(backend, after_writing).close)
+
+    def paused(self) -> AbstractContextManager[object]:
+        """Keep kw2rdf's other threads and processes from writing meanwhile."""
+        return self._backend.turn()
 
     @cached_property
     def ledger(self) -> Ledger:
@@ -137,8 +160,8 @@ class Store:
         return sorted({triple for papers in found for triples in papers.values() for triple in triples})
 
     def kept(self, paper: str) -> Annotation | None:
-        """A paper's text and the annotator's proposals, before any review. A remote store keeps none."""
-        packed = self._texts and self._texts.get(paper, self.graph)
+        """A paper's text and the annotator's proposals, before any review."""
+        packed = self._texts.get(paper, self.graph)
         return texts.unpack(packed) if packed else None
 
     def find_paper(self, name: str) -> str:
@@ -166,7 +189,7 @@ class Store:
         with self._admitting:
             if self._writable and not dry_run:
                 self.register.complete()
-            for papers in batches(admission.prepared(items)):
+            for papers in batches(admission.prepared(items), self._backend.batch_triples):
                 if dry_run:
                     replacement = self._plan(papers, force)
                     report.added += from_lines("".join(replacement.additions))
@@ -200,8 +223,7 @@ class Store:
             chosen = [graph for graph in ours if everywhere or graph == self.graph]
             for graph in chosen:  # first, so that an interruption cannot leave a paper that is gone marked as done
                 self.register.forget(graph, listed, keep=still_known)
-                if self._texts:
-                    self._texts.discard(graph, listed)
+                self._texts.discard(graph, listed)
             if listed is None:
                 return removal.remove_all(self._backend, chosen, ours, decisions)
             return removal.remove_papers(self._backend, chosen, set(map(iri, listed)), decisions)
@@ -243,8 +265,8 @@ class Store:
             versions = [paper.version for paper in papers]
             self.ledger.record(versions)
             self._backend.write(replacement.steps(self._backend, iri(self.graph), self._described))
-            if self._texts:
-                self._texts.put(self.graph, replacement.texts_to_keep(self._texts, self.graph).items())
+            self._upkeep.expect(paper.entry for paper in replacement.new if paper.entry)
+            self._texts.put(self.graph, replacement.texts_to_keep(self._texts, self.graph).items())
         self.ledger.finish(versions)
         return replacement
 
@@ -252,18 +274,22 @@ class Store:
     def _writing(self) -> Iterator[None]:
         if not self._writable:
             raise StoreError(f"{self.location} is open for reading only; open it with mode='write'")
-        with self._lock:
-            still_described = False
+        with self._lock, self._backend.turn(), self._upkeep.following():
+            described, still_described = self._described, False
             try:
                 yield
                 swept = concepts.sweep(self._backend, list(map(iri, self._annotation_graphs())))
                 self._backend.flush()
-                still_described = self._backend.exclusive and not swept
+                still_described = self._backend.exclusive and not swept and described is self._described
             finally:
-                self.writes += 1
-                self._copies.forget_outdated()
-                if not still_described:
-                    self._described = RecentDescriptions()
+                self._forget_what_was_read()
+                if still_described:
+                    self._described = described
+
+    def _forget_what_was_read(self) -> None:
+        self.writes += 1
+        self._copies.forget_outdated()
+        self._described = RecentDescriptions()
 
     def _annotation_graphs(self) -> list[str]:
         return graphs.annotation_graphs(self._backend)
@@ -271,8 +297,6 @@ class Store:
     def _dataset(self, scope: Scope) -> Dataset:
         if scope == "all":
             return Dataset()
-        annotations = self._annotation_graphs()
-        ours = [*annotations, CONCEPTS_GRAPH, DECISIONS_GRAPH]
         if scope == "kw2rdf":
-            return Dataset(only=ours)
-        return Dataset(without=[*ours, *map(ledger_graph, annotations)])
+            return Dataset(only=[*self._annotation_graphs(), CONCEPTS_GRAPH, DECISIONS_GRAPH])
+        return Dataset(without=graphs.our_graphs(self._backend))

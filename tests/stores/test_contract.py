@@ -248,24 +248,25 @@ class Interrupted(Exception):
 
 def interrupt_after(store, lines):
     """Make the store's next writes stop for good after so many triples, as a killed server's would."""
-    write, left = type(store._backend).write, [lines]
+    backend = store._backend._backend  # below the index, which has noted all of the write by then
+    write, left = type(backend).write, [lines]
 
     def cut_short(steps):
         for step in steps:
             done = step.lines.splitlines(keepends=True)[: left[0]]
-            write(store._backend, [Step(step.action, step.graph, "".join(done))])
+            write(backend, [Step(step.action, step.graph, "".join(done))])
             left[0] -= len(done)
             if len(done) < step.lines.count("\n"):
-                del store._backend.write
+                del backend.write
                 raise Interrupted
 
-    store._backend.write = cut_short
+    backend.write = cut_short
 
 
 def test_running_again_mends_an_interruption_at_any_point(store):
     old = annotation(keywords=[CHAINS, NARROWS_GRAPHS], detail="evidence")
     new = annotation(keywords=["lexical chain"], concepts=[CLASSIFIERS], title="New")
-    for lines in itertools.count(0, 7 if store.folder else 37):
+    for lines in itertools.count(0, 37 if "://" in store.location else 7):
         store.replace([old])
         interrupt_after(store, lines)
         try:

@@ -8,7 +8,7 @@ import traceback
 import weakref
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from functools import partial
 from itertools import chain, groupby, islice, pairwise
 from pathlib import Path
@@ -19,7 +19,7 @@ from kw2rdf.errors import StoreError
 from kw2rdf.rdf.loading import load_file
 from kw2rdf.rdf.terms import Triple, read_term
 from kw2rdf.stores.backends.evaluation import evaluate, evaluate_in_child
-from kw2rdf.stores.backends.folder import OUR_FOLDER, SNAPSHOTS, Mode, open_folder, sync_log
+from kw2rdf.stores.backends.folder import OUR_FOLDER, SNAPSHOTS, Mode, open_folder, revision_of, sync_log
 from kw2rdf.stores.backends.interface import Step, delete
 from kw2rdf.stores.ledger import FILE_NAME, FileLedger, Ledger
 from kw2rdf.stores.sparql.answers import Answer, native_term, written_triples
@@ -34,15 +34,19 @@ _DROPPED_AT_ONCE = 50_000  # triples; a transaction is held in memory
 
 class EmbeddedBackend:
     exclusive = True
+    is_remote = False
     page_rows = 200_000
+    batch_triples = 400_000  # worth a bulk load, and small enough for memory
 
     def __init__(self, path: Path | None = None, mode: Mode = "create", holder: str = "") -> None:
         self.location = str(path or "the store in memory")
         self.folder = path / OUR_FOLDER if path else None
         self._read_only = mode == "read"
         self._ledgers: dict[str, Ledger] = {}
-        self._snapshot: _Snapshot | None = None
+        self._snapshot: Snapshot | None = None
         self._snapshot_lock = threading.Lock()
+        self._turn = threading.RLock()
+        self._revision = revision_of(path) if path else ""  # as it was before this opening changed it
         with ExitStack() as on_close:
             self._open: ox.Store | None = open_folder(path, mode, holder, on_close) if path else ox.Store()
             self._on_close = on_close.pop_all()
@@ -72,9 +76,22 @@ class EmbeddedBackend:
                 return evaluate(self._database, query)
             if self._read_only and self.folder:
                 return evaluate_in_child(self.folder.parent, query)
-            with self._snapshot_lock:
-                snapshot = self._snapshot = self._snapshot or _Snapshot(self._database, self.folder)
+            snapshot = self.snapshot()
             return evaluate_in_child(snapshot.path, query)
+
+    def snapshot(self) -> "Snapshot":
+        with self._explaining("read"), self._snapshot_lock:
+            self._snapshot = self._snapshot or Snapshot(self._database, self.folder)
+            return self._snapshot
+
+    def turn(self) -> AbstractContextManager[object]:
+        return self._turn
+
+    def revision(self) -> str:
+        return self._revision
+
+    def renew_revision(self) -> None:
+        self._revision = revision_of(self.folder.parent) if self.folder else ""
 
     def about(self, graph: str, subjects: Collection[str]) -> Iterator[Triple]:
         find, name = self._database.quads_for_pattern, _node(graph)
@@ -115,7 +132,7 @@ class EmbeddedBackend:
                     for step in run:
                         self._bulk_load(step)
                 else:
-                    updates = (f"{action} DATA {{ GRAPH {graph} {{ {lines} }} }}" for action, graph, lines in run)
+                    updates = (f"{action} DATA {{ GRAPH {graph} {{ {lines} }} }}" for action, graph, lines, _ in run)
                     self._database.update(";".join(updates))
 
     def _bulk_load(self, step: Step) -> None:
@@ -166,8 +183,8 @@ class EmbeddedBackend:
             raise
 
 
-class _Snapshot:
-    """A copy of the store that a child process can read. It is deleted once no query refers to it."""
+class Snapshot:
+    """A copy of the store that another process can read. It is deleted once nothing refers to it."""
 
     def __init__(self, database: ox.Store, folder: Path | None) -> None:
         if folder:
@@ -175,11 +192,16 @@ class _Snapshot:
         scratch = Path(tempfile.mkdtemp(dir=folder and folder / SNAPSHOTS))
         weakref.finalize(self, shutil.rmtree, scratch, ignore_errors=True)
         if folder:
-            self.path = scratch / "store"
+            scratch.chmod(folder.stat().st_mode)  # for other users, if they may read the store
+            self.path = self.path_in(folder, scratch.name)
             database.backup(self.path)  # hard links, since it is on the store's own file system
         else:
             self.path = scratch / "store.nq"
             database.dump(self.path)
+
+    @staticmethod
+    def path_in(folder: Path, name: str) -> Path:
+        return folder / SNAPSHOTS / name / "store"
 
 
 def _is_bulk(step: Step) -> bool:

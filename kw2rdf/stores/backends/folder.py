@@ -19,6 +19,7 @@ Mode = Literal["read", "write", "create"]
 
 FORMAT = 2  # a store of format 1 is read as it is, and the first writer raises its number
 OUR_FOLDER = "kw2rdf"
+HOST_FILE = "host.json"  # says how to reach the process that has the folder open, if it takes guests
 SNAPSHOTS = "snapshots"
 _OLDER_FORMAT = "not possible to upgrade read-only"  # in pyoxigraph's message
 
@@ -59,6 +60,13 @@ def sync_log(path: Path) -> int:
             os.fsync(file.fileno())
             size += file.seek(0, os.SEEK_END)
     return size
+
+
+def revision_of(path: Path) -> str:
+    """RocksDB starts a new manifest, and names it in CURRENT, whenever any program opens it for writing."""
+    with suppress(OSError):
+        return " ".join((path / name).read_text(errors="replace").strip() for name in ("IDENTITY", "CURRENT"))
+    return ""
 
 
 def mark_format(ours: Path) -> None:
@@ -105,7 +113,8 @@ def _open_to_write(path: Path, holder: str, on_close: ExitStack) -> ox.Store:
     if (ours / "format").read_text().strip() != str(FORMAT):
         mark_format(ours)
     shutil.rmtree(ours / SNAPSHOTS, ignore_errors=True)
-    (ours / "holder").unlink(missing_ok=True)
+    for left_by_a_killed_writer in ("holder", HOST_FILE):
+        (ours / left_by_a_killed_writer).unlink(missing_ok=True)
     if holder:
         (ours / "holder").write_text(holder, encoding="utf-8")
         on_close.callback((ours / "holder").unlink, missing_ok=True)

@@ -1,6 +1,7 @@
 """The interface of both backends. Graphs and terms are written as in N-Triples."""
 
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager
 from hashlib import blake2b
 from pathlib import Path
 from typing import Literal, NamedTuple, Protocol
@@ -11,6 +12,7 @@ from kw2rdf.stores.sparql.answers import Answer
 from kw2rdf.stores.sparql.query_text import Query
 
 LEDGER_PREFIX = "urn:kw2rdf:ledger/"
+REVISION_GRAPH = LEDGER_PREFIX + "revision"  # on a server, it has one triple that each write changes
 
 
 def ledger_graph(graph: str) -> str:
@@ -22,6 +24,7 @@ class Step(NamedTuple):
     action: Literal["insert", "delete"]
     graph: str
     lines: str  # N-Triples
+    papers: Collection[str] | None = None  # those that they are about, where that is known without reading them
 
 
 def insert(graph: str, triples: Iterable[Triple]) -> Step:
@@ -36,6 +39,8 @@ class Backend(Protocol):
     location: str  # for messages, and so without a password
     folder: Path | None  # for what lies beside the triples
     exclusive: bool  # whether nobody else can write while it is open
+    is_remote: bool
+    batch_triples: int  # how many to write in one turn
     page_rows: int  # how many sorted rows to ask for at once; each page costs a scan
 
     def query(self, query: Query) -> Answer: ...
@@ -61,6 +66,15 @@ class Backend(Protocol):
 
     def flush(self) -> None:
         """Make all writes durable."""
+
+    def turn(self) -> AbstractContextManager[object]:
+        """Keep other threads and kw2rdf's other processes from writing meanwhile. It may be nested."""
+
+    def revision(self) -> str:
+        """Changes when another program or machine has written. Empty if that cannot be told."""
+
+    def renew_revision(self) -> None:
+        """Make the revision stand for the triples as they are now."""
 
     def ledger(self, graph: str) -> Ledger:
         """The ledger of an annotation graph, given by its IRI."""

@@ -2,13 +2,16 @@
 
 import itertools
 from collections.abc import Collection, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager
 from functools import cached_property
-from pathlib import Path
+from uuid import uuid4
 
+from kw2rdf.namespaces import PREFIXES
 from kw2rdf.rdf.terms import Triple, iri, write_term
+from kw2rdf.stores.backends.companion import Turns, companion_folder
 from kw2rdf.stores.backends.endpoint import Endpoint, Parameters
 from kw2rdf.stores.backends.graph_ledger import GraphLedger
-from kw2rdf.stores.backends.interface import Step, ledger_graph
+from kw2rdf.stores.backends.interface import LEDGER_PREFIX, REVISION_GRAPH, Step, ledger_graph
 from kw2rdf.stores.backends.products import (
     DEFAULT_GRAPH_NAMES,
     FUSEKI_NAMED_GRAPHS,
@@ -21,6 +24,7 @@ from kw2rdf.stores.sparql import query_text
 from kw2rdf.stores.sparql.answers import Answer, written_triples
 from kw2rdf.stores.sparql.query_text import MOST_GRAPHS_TO_MERGE, Query
 
+_VALUE = iri(PREFIXES["rdf"] + "value")
 _TERMS_PER_QUERY = 150
 _MOST_LISTED = 200_000  # characters of graphs' names; sent twice and encoded, they fit in the usual 1 MB
 _NO_GRAPH = "urn:kw2rdf:nothing"  # an empty list would mean all graphs
@@ -28,12 +32,16 @@ _NO_GRAPH = "urn:kw2rdf:nothing"  # an empty list would mean all graphs
 
 class RemoteBackend:
     exclusive = False
-    folder: Path | None = None
+    is_remote = True
+    batch_triples = 20_000  # a second or two, for which reviewers on this machine wait
 
     def __init__(self, url: str, update_url: str | None = None, graph_store_url: str | None = None) -> None:
         self._endpoint = Endpoint(url, update_url, graph_store_url)
         self.location = self._endpoint.location
         self.page_rows = 10_000 if self._endpoint.product == "virtuoso" else 50_000  # Virtuoso sorts no more
+        self.folder = companion_folder(self.location)
+        self._turns = Turns(self.folder)
+        self._has_dropped = False
 
     def close(self) -> None:
         self._endpoint.close()
@@ -167,7 +175,22 @@ class RemoteBackend:
         for step in steps:
             self._endpoint.write(step)
 
+    def turn(self) -> AbstractContextManager[object]:
+        return self._turns.take()
+
+    def revision(self) -> str:
+        return " ".join(sorted(row["o"].value for row in self._endpoint.select_all("?o", _within(iri(REVISION_GRAPH)))))
+
+    def renew_revision(self) -> None:
+        """After a graph was taken back there is none, so that nothing of ours stays on a server that was cleared."""
+        graph = iri(REVISION_GRAPH)
+        self._endpoint.update(f"DELETE WHERE {{ {_within(graph)} }}")
+        if not self._has_dropped:
+            self._endpoint.update(f'INSERT DATA {{ GRAPH {graph} {{ {graph} {_VALUE} "{uuid4().hex}" }} }}')
+        self._has_dropped = False
+
     def drop(self, graph: str) -> None:
+        self._has_dropped = self._has_dropped or not graph.startswith(LEDGER_PREFIX, 1)
         self._endpoint.update(f"DROP SILENT GRAPH {graph}")
         if self._holds(graph):  # SILENT, which Virtuoso needs, also hides a failure
             self._endpoint.update(f"CLEAR GRAPH {graph}")

@@ -9,6 +9,7 @@ from kw2rdf.rdf.descriptions import descriptions
 from kw2rdf.rdf.local import local_scheme
 from kw2rdf.rdf.terms import iri, to_lines
 from kw2rdf.rdf.triples import paper_triples
+from kw2rdf.stores.index.entries import Entry, entry_of
 from kw2rdf.stores.texts import pack
 
 # The embedded store's bulk loader writes new files at each call, and reaches its full rate at about this size
@@ -24,6 +25,7 @@ class PreparedPaper(NamedTuple):
     local_scheme: str  # as a written term
     packed: bytes  # the annotation with its text, for `TextStore`
     version: PaperVersion  # for the ledger
+    entry: Entry | None  # for the index; None where the library describes the paper
 
 
 def prepare(annotations: Sequence[Annotation], versions: Sequence[PaperVersion] = ()) -> list[PreparedPaper]:
@@ -33,17 +35,19 @@ def prepare(annotations: Sequence[Annotation], versions: Sequence[PaperVersion] 
     for annotation, version in zip(annotations, versions, strict=True):
         triples, needed = paper_triples(annotation), descriptions(annotation)
         scheme = iri(local_scheme(annotation.provenance.base))
-        papers.append(
-            PreparedPaper(annotation.iri, to_lines(triples), len(triples), needed, scheme, pack(annotation), version)
-        )
+        entry = None
+        if annotation.provenance.describe_papers:
+            entry = entry_of(iri(annotation.iri), triples, language=annotation.language)
+        lines, packed = to_lines(triples), pack(annotation)
+        papers.append(PreparedPaper(annotation.iri, lines, len(triples), needed, scheme, packed, version, entry))
     return papers
 
 
-def batches(papers: Iterable[PreparedPaper]) -> Iterator[list[PreparedPaper]]:
-    """The papers in order, in lists that are worth a bulk load and fit in memory."""
+def batches(papers: Iterable[PreparedPaper], triples: int) -> Iterator[list[PreparedPaper]]:
+    """The papers in order, in lists of about this many triples."""
     batch, size = list[PreparedPaper](), 0
     for paper in papers:
-        if size >= 2 * BATCH_TRIPLES:
+        if size >= triples:
             yield batch
             batch, size = [], 0
         batch.append(paper)

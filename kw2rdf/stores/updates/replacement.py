@@ -22,6 +22,7 @@ from kw2rdf.stores.updates.statements import KEYWORDS, SchemeChoice, difference,
 class Replacement:
     stale: list[Triple] = field(default_factory=list)
     additions: list[str] = field(default_factory=list)  # N-Triples
+    changed: list[str] = field(default_factory=list)  # the written IRIs of the papers that those are about
     released: set[str] = field(default_factory=set)  # descriptions that may lose their last use
     schemes: set[str] = field(default_factory=set)  # whose results replace older ones
     new: list[PreparedPaper] = field(default_factory=list)  # papers that the graph has nothing on
@@ -53,9 +54,9 @@ class Replacement:
         outdated, updates = concepts.redescribe(backend, to_compare, self.schemes)
         return [
             concepts.release(self.released | concepts.used_by(outdated) | {subject for subject, _, _ in outdated}),
-            delete(graph, self.stale),
+            Step("delete", graph, to_lines(self.stale), self.changed),
             delete(CONCEPTS, outdated),
-            Step("insert", graph, "".join(self.additions)),
+            Step("insert", graph, "".join(self.additions), self.changed),
             Step("insert", CONCEPTS, "".join([*to_add, to_lines(updates)])),
         ]
 
@@ -72,6 +73,7 @@ def plan(backend: Backend, graph: str, papers: Sequence[PreparedPaper], force: b
     for paper, (prepared, *later) in list(versions.items()):
         if not (later or paper in stored or paper in decisions or any(map(prepared.lines.__contains__, blocked))):
             replacement.new.append(prepared)
+            replacement.changed.append(paper)
             replacement.additions.append(prepared.lines)
             del versions[paper]
     schemes = _schemes(backend, stored, versions)
@@ -85,6 +87,8 @@ def plan(backend: Backend, graph: str, papers: Sequence[PreparedPaper], force: b
         if len(own_versions) > 1:
             replacement.released.update(*(concepts.used_by(from_lines(prepared.lines)) for prepared in own_versions))
         stale, additions = difference(before, with_review(paper, triples, decisions.get(paper, ()), labels, blocked))
+        if stale or additions:
+            replacement.changed.append(paper)
         if stale:
             replacement.stale += stale
             replacement.released |= concepts.used_by(before)
