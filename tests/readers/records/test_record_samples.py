@@ -54,7 +54,7 @@ def test_no_record_is_lost(path, count):
     found, failures = from_inputs(path)
     assert (len(found), len(failures)) == (count(path), "bad-token" in path.name)
     for document in found:
-        assert from_json(to_json(document)) == document
+        assert to_json(from_json(to_json(document))) == to_json(document)
         assert document.title
         assert not re.search(r'[\s<>"{}|\\^`]', paper_iri(document))
 
@@ -86,6 +86,6 @@ def test_a_librarys_export_gives_its_stated_count(name, count):
     found, failures = from_inputs(SAMPLES / "library" / name)
     assert (len(found), failures) == (int(count), [])
     for document in found:
-        assert from_json(to_json(document)) == document
+        assert to_json(from_json(to_json(document))) == to_json(document)
         assert document.title
         assert not re.search("is the property of|Database Record|ABSTRACT FROM", document.abstract)

@@ -34,6 +34,7 @@ _EMTREE_TERM = re.compile(r"\s*([^,(]+)(?:\([^)]*\))?")  # between commas, with 
 _SPECIAL_FIELDS = frozenset(
     {"title", "other_title", "abstract", "authors", *SUBJECT_FIELDS}
 )  # the rest are plain cells
+_NO_HEADING = re.compile(r"\d|\S+:\S+[:/]|.{100}")  # a number, an IRI or prose
 _MOST_NAMED_COLUMNS = 12
 
 
@@ -66,6 +67,8 @@ class Layout:
     def of_joined_file(self, row: Sequence[str]) -> "Layout | None":
         """Files that were joined have a header each, perhaps with other columns."""
         if self._own_headings.isdisjoint(row[:_MOST_NAMED_COLUMNS]):
+            return None
+        if list(row) != list(self.cells) and any(map(_NO_HEADING.match, row)):
             return None
         later = Layout(row, self.chosen)
         return later if len(later.fields) > 1 or (later.fields and len(row) == 1) else None
@@ -101,8 +104,8 @@ class Layout:
                 _add_subjects(record, column, cell)
             elif best.setdefault((field, column.language), column.rank) == column.rank:
                 self._add_text(record, column, cell)
-        if "date" in values:
-            values["date"][0] = _plain_date(values["date"][0])
+        for field in values.keys() & ("date", "other_date"):
+            values[field] = list(map(_plain_date, values[field]))
         if not self._is_dspace:
             return record.document("csv", place)
         record.add("uuid", record.first("id"))
