@@ -3,13 +3,22 @@
 import hashlib
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from kw2rdf.document import Document
 from kw2rdf.errors import Failure, Kw2rdfError
-from kw2rdf.identity.paper_version import source_name
-from kw2rdf.readers import ReadOptions, Source, find_sources, holds_one_paper, kind_of, read_source, split_source
+from kw2rdf.identity.paper_version import short_hash, source_name
+from kw2rdf.readers import (
+    ReadOptions,
+    Source,
+    find_sources,
+    harvest_key,
+    holds_one_paper,
+    kind_of,
+    read_source,
+    split_source,
+)
 
 Input = str | Path | Document | Failure
 
@@ -23,6 +32,7 @@ class Piece:
     items: list[Source | Failure | tuple[str, Document]] = field(default_factory=list)
     size: int = 0  # in bytes, roughly
     reached: int = 0  # the stored bytes of all inputs up to its end
+    harvests: dict[str, str] = field(default_factory=dict)  # those that end with it: the day of each, by key
 
     @property
     def is_slow_to_read(self) -> bool:
@@ -51,6 +61,7 @@ def joined(pieces: Iterable[Piece], size: int, pdfs: int) -> Iterator[Piece]:
                 yield held
                 held = Piece()
             held.items += piece.items
+            held.harvests |= piece.harvests
             held.size += weight
             held.reached = piece.reached
             if held.size >= size:
@@ -60,7 +71,7 @@ def joined(pieces: Iterable[Piece], size: int, pdfs: int) -> Iterator[Piece]:
         if held.items:  # what came before a spent quota is not wasted
             yield held
         raise
-    if held.items:
+    if held.items or held.harvests:
         yield held
 
 
@@ -81,7 +92,11 @@ def _size(path: Path) -> int:
 
 
 def find_pieces(
-    inputs: Iterable[Input], options: ReadOptions, passed_over: Counter[str], is_output: Callable[[Path], bool]
+    inputs: Iterable[Input],
+    options: ReadOptions,
+    passed_over: Counter[str],
+    is_output: Callable[[Path], bool],
+    last_harvest: Callable[[str], str],
 ) -> Iterator[Piece]:
     """Each paper's file, each cut of a large file, and each record of a file that cannot be cut, in order."""
     reached = 0
@@ -89,7 +104,10 @@ def find_pieces(
         if isinstance(given, Document | Failure):
             yield _already_read(given, "", reached)
             continue
-        for source in find_sources([given], options):
+        # Only the same command goes on where it ended: with other options it may want records that it passed over.
+        key = short_hash(given, repr(options)) if isinstance(given, str) and harvest_key(given, options) else ""
+        since = key and last_harvest(key)
+        for source in find_sources([given], replace(options, oai_from=since) if since else options):
             name = source.source if isinstance(source, Failure) else source.name
             if name != str(given) and is_output(Path(name)):  # found in a folder
                 continue
@@ -99,6 +117,8 @@ def find_pieces(
                 size = (stored_size([source.path]) or 0) if source.path else len(source.data)
                 yield from _cuts(source, size, reached, options, passed_over)
                 reached += size
+                if source.harvest_end:
+                    yield Piece(reached=reached, harvests={key: source.harvest_end.date})
 
 
 def _cuts(source: Source, size: int, before: int, options: ReadOptions, passed_over: Counter[str]) -> Iterator[Piece]:

@@ -117,6 +117,7 @@ class Pipeline:
         if positions:
             origin = self._destination.receive(result.rendered)
             state.results |= {at: (origin, index) for index, at in enumerate(result.done) if at in positions}
+            state.unreadable += [language for at, language in result.unreadable.items() if at in positions]
             state.annotated += len(positions)
 
     def _result_of(self, state: PieceState) -> TaskResult:

@@ -52,9 +52,10 @@ def run_batch(
     if isinstance(inputs, str | Path):
         raise UsageError(f"give the inputs as a list, such as [{inputs!r}]")
     observer, summary, start = observer or Observer(), Summary(), time.monotonic()
-    reading = replace(reading or ReadOptions(), deletions=destination.variant != "" and destination.repeats != "list")
     job = _job(annotator, reading, destination, complete, force)
     total = stored_size(inputs) if isinstance(inputs, Sequence) else None
+    if isinstance(inputs, Sequence):
+        destination.protect(given for given in inputs if isinstance(given, str | Path))
     with closing(destination):
         destination.open(force=force)
         with closing(_executor(job, workers, scheduler, total)) as executor, _flushing(destination, summary):
@@ -79,16 +80,15 @@ def pending_annotations(
     *,
     force: bool = False,
     complete: Complete | None = None,
+    reading: ReadOptions | None = None,
 ) -> Iterator[Annotation | Failure]:
     """The annotations that a run would hand to the store: those of new and changed records. Nothing is written."""
     from kw2rdf.batch.destinations.store import StoreDestination
 
     destination = StreamDestination(BytesIO()) if store is None else StoreDestination(store)
-    job = replace(
-        _job(annotator, ReadOptions(), destination, complete, force), render=lambda annotations, _: annotations
-    )
+    job = replace(_job(annotator, reading, destination, complete, force), render=lambda annotations, _: annotations)
     pipeline = Pipeline(job, destination, LocalExecutor(job, workers=1))
-    for finished in pipeline.results(_pieces(records, job, pipeline.passed_over)):
+    for finished in pipeline.results(_pieces(records, job, pipeline.passed_over, destination, Observer())):
         yield from finished.failures
         yield from (annotations[position] for annotations, position in finished.locations if annotations)
 
@@ -99,19 +99,26 @@ def recipe_of(annotator: Annotator, variant: str, completes: bool = False) -> st
 
 
 def _job(
-    annotator: Annotator, reading: ReadOptions, destination: Destination, complete: Complete | None, force: bool
+    annotator: Annotator, reading: ReadOptions | None, destination: Destination, complete: Complete | None, force: bool
 ) -> Job:
     recipe = recipe_of(annotator, destination.variant, complete is not None) if destination.variant else ""
+    reading = replace(reading or ReadOptions(), deletions=bool(recipe) and destination.repeats != "list")
     return Job(annotator, reading, destination.render, recipe, destination.repeats, complete, force)
 
 
 def _pieces(
-    inputs: Iterable[Input], job: Job, passed_over: Counter[str], *writers: Destination | Observer
+    inputs: Iterable[Input], job: Job, passed_over: Counter[str], destination: Destination, observer: Observer
 ) -> Iterator[Piece]:
     size = _INCOMPLETE_PIECE_BYTES if job.complete else PIECE_BYTES
     # Alone, a PDF is found again whatever its neighbours are, and waits for GROBID beside the others.
     pdfs = 1 if job.recipe or job.reading.grobid else _PDFS_AT_ONCE
-    pieces = find_pieces(inputs, job.reading, passed_over, lambda path: any(writer.owns(path) for writer in writers))
+    pieces = find_pieces(
+        inputs,
+        job.reading,
+        passed_over,
+        is_output=lambda path: destination.owns(path) or observer.owns(path),
+        last_harvest=lambda key: "" if job.force else destination.last_harvest(key),
+    )
     return joined(pieces, size, pdfs)
 
 
@@ -139,6 +146,7 @@ def _report(finished: PieceState, summary: Summary, observer: Observer) -> None:
         observer.failed(failure)
     for clash in finished.resolution.clashes:
         logger.warning("%s", clash)
+    summary.unreadable.update(finished.unreadable)
     summary.failed += len(finished.failures)
     summary.clashes += len(finished.resolution.clashes)
     summary.repeats += finished.resolution.repeats

@@ -1,12 +1,17 @@
 """What a run tells whoever is waiting for it."""
 
 import logging
-from dataclasses import dataclass
+from collections import Counter
+from dataclasses import dataclass, field
 from pathlib import Path
 
-from kw2rdf.errors import Failure
+from kw2rdf.errors import Failure, StoreError
 
 logger = logging.getLogger(__name__)
+
+
+class LossError(StoreError):
+    """A finished run may not replace a better result."""
 
 
 @dataclass(slots=True)
@@ -20,6 +25,7 @@ class Summary:
     withdrawn: int = 0  # deleted by their repository
     failed: int = 0
     clashes: int = 0  # identifiers that a second, different paper claimed
+    unreadable: Counter[str] = field(default_factory=Counter)  # of those annotated, by language that no model reads
     seconds: float = 0.0
 
     @property

@@ -60,6 +60,7 @@ class TaskResult:
     rendered: Any = None
     late_failures: list[Failure] = field(default_factory=list)  # papers that were read and wanted, and then failed
     poorer: set[int] = field(default_factory=set)  # positions of records that add nothing to a richer stored text
+    unreadable: dict[int, str] = field(default_factory=dict)  # by position: the language, if no model reads it
     documents: list[Document] = field(default_factory=list)  # as read, if the task asks for them
     warnings: list[str] = field(default_factory=list)  # logged in another process
 
@@ -106,6 +107,8 @@ class Job:
             with _one_at_a_time:
                 annotations = [*map(_under_iri, self.annotator.annotate_all(documents), versions)]
                 result.rendered = self.render(annotations, versions)
+            done = zip(result.done, annotations, strict=True)
+            result.unreadable = {position: each.language for position, each in done if not each.readable}
         return result
 
     def pickled(self) -> bytes:

@@ -8,6 +8,7 @@ from typing import Any
 import click
 
 from kw2rdf.cli.display.console import complain, show_warnings
+from kw2rdf.cli.options.overwriting import guarded
 from kw2rdf.errors import Kw2rdfError, UsageError
 from kw2rdf.version import VERSION
 
@@ -33,7 +34,7 @@ class _Commands(click.Group):
         return list(COMMANDS)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        return import_module(f"{__name__}.commands.{cmd_name}").command if cmd_name in COMMANDS else None
+        return guarded(import_module(f"{__name__}.commands.{cmd_name}").command) if cmd_name in COMMANDS else None
 
     def invoke(self, ctx: click.Context) -> Any:
         try:

@@ -5,7 +5,7 @@ a repeat, and never a paper's identity.
 """
 
 import sqlite3
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Protocol
 
@@ -31,10 +31,11 @@ class Ledger(Protocol):
     def erase(self, papers: Collection[str] | None) -> None:
         """Those with these IRIs, or all."""
 
-    def is_complete(self) -> bool:
-        """Whether it has all papers of its graph."""
+    def harvests(self) -> dict[str, str] | None:
+        """The day of each harvest's last whole run, by key. None until it is set, and while papers may be missing."""
 
-    def mark_complete(self) -> None: ...
+    def set_harvests(self, days: Mapping[str, str]) -> None:
+        """This also says that the ledger has all papers of its graph."""
 
     def close(self) -> None: ...
 
@@ -43,7 +44,7 @@ _SCHEMA = """
     PRAGMA journal_mode = WAL;
     CREATE TABLE IF NOT EXISTS papers (serial INTEGER PRIMARY KEY, graph, iri, recipe, version, UNIQUE (graph, iri));
     CREATE TABLE IF NOT EXISTS names (name, serial, PRIMARY KEY (name, serial)) WITHOUT ROWID;
-    CREATE TABLE IF NOT EXISTS complete (graph PRIMARY KEY);
+    CREATE TABLE IF NOT EXISTS graphs (graph PRIMARY KEY, harvests);
 """
 
 
@@ -85,15 +86,16 @@ class FileLedger:
             if papers is not None:
                 self._delete(database, papers)
                 return
-            for statement in ("DELETE FROM complete WHERE graph = ?", query, "DELETE FROM papers WHERE graph = ?"):
+            for statement in ("DELETE FROM graphs WHERE graph = ?", query, "DELETE FROM papers WHERE graph = ?"):
                 database.execute(statement, [self._graph])
 
-    def is_complete(self) -> bool:
-        return bool(self._database.rows("SELECT 1 FROM complete WHERE graph = ?", [self._graph]))
+    def harvests(self) -> dict[str, str] | None:
+        rows = self._database.rows("SELECT harvests FROM graphs WHERE graph = ?", [self._graph])
+        return orjson.loads(rows[0][0]) if rows else None
 
-    def mark_complete(self) -> None:
+    def set_harvests(self, days: Mapping[str, str]) -> None:
         with self._database.transaction() as database:
-            database.execute("REPLACE INTO complete VALUES (?)", [self._graph])
+            database.execute("REPLACE INTO graphs VALUES (?, ?)", [self._graph, as_json(days)])
 
     def close(self) -> None:
         self._database.close()

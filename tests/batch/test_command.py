@@ -114,9 +114,11 @@ def test_a_small_input_starts_no_workers(monkeypatch):
 def test_the_warnings_of_workers_reach_the_user(tmp_path):
     write(
         tmp_path / "many.jsonl",
-        [*map(record, range(40)), record(40, language="de", title="Über die Suche in den Beständen der Bibliotheken")],
+        [*map(record, range(40)), record(40, language="zh", title="图书馆馆藏检索研究")],
     )
-    assert annotate("many.jsonl", "--workers", 2).stderr.count("warning: many.jsonl, line 41") == 1
+    messages = annotate("many.jsonl", "--workers", 2).stderr
+    assert messages.count("warning: many.jsonl, line 41") == 1
+    assert "1 paper in unread languages (zh)" in messages
 
 
 def test_an_empty_output_file_in_the_input_folder_is_no_failure(tmp_path):

@@ -80,7 +80,7 @@ def test_other_settings_and_force_do_everything_again(tmp_path, dump, annotator)
 def test_any_history_ends_like_a_first_run(tmp_path_factory, annotator, versions):
     folder = tmp_path_factory.mktemp("history")
     for numbers in versions:
-        source = write(folder / "in.jsonl", [record(99), "a bad line keeps the parts", *map(record, numbers)])
+        source = write(folder / "in.jsonl", ["a bad line keeps the parts", record(99), *map(record, numbers)])
         into(folder / "out.nt", [source], annotator)
     assert (folder / "out.nt").read_bytes() == printed([source], annotator)
 
@@ -88,7 +88,8 @@ def test_any_history_ends_like_a_first_run(tmp_path_factory, annotator, versions
 def test_a_run_that_does_nothing_leaves_the_good_file(tmp_path, annotator):
     out = tmp_path / "out.ttl"
     out.write_text("good")
-    assert into(out, [tmp_path / "missing.pdf"], annotator).failed == 1
+    with pytest.raises(StoreError, match="read no papers"):
+        into(out, [tmp_path / "missing.pdf"], annotator)
     assert out.read_text() == "good"
     assert list(tmp_path.iterdir()) == [out]
 
@@ -145,13 +146,13 @@ def test_parts_hold_exactly_the_latest_input(tmp_path, dump, annotator, scheme):
 @pytest.mark.parametrize("orders", [[(0, 1, 2), (2, 1, 0), (2, 1)], [(0, 1), (1, 1)]])
 def test_records_that_change_places_keep_their_own_results(tmp_path, annotator, orders):
     for order in orders:
-        source = write(tmp_path / "in.jsonl", [*map(record, order), "a bad line keeps the parts"])
+        source = write(tmp_path / "in.jsonl", ["a bad line keeps the parts", *map(record, order)])
         into(tmp_path / "out.jsonl", [source], annotator)
         assert (tmp_path / "out.jsonl").read_bytes() == printed([source], annotator, "jsonl")
 
 
 @pytest.mark.parametrize("destination", [to_file, to_parts])
-def test_a_dump_that_is_cut_short_does_not_replace_the_whole_one(tmp_path, dump, annotator, monkeypatch, destination):
+def test_a_dump_that_is_cut_short_does_not_replace_the_whole_one(tmp_path, dump, annotator, destination):
     def run(**options):
         return run_batch([packed], annotator, destination(out), workers=1, **options)
 
@@ -159,12 +160,11 @@ def test_a_dump_that_is_cut_short_does_not_replace_the_whole_one(tmp_path, dump,
         data = out.read_bytes() if out.is_file() else gzip.decompress(b"".join(map(Path.read_bytes, out.glob("*.gz"))))
         return sum(b"/title>" in line for line in lines(data))
 
-    monkeypatch.setattr("kw2rdf.batch.destinations.parts._PAPERS_WORTH_KEEPING", 100)
     whole, packed, out = gzip.compress(dump.read_bytes()), tmp_path / "dump.jsonl.gz", tmp_path / "out.nt"
     packed.write_bytes(whole)
     run()
     packed.write_bytes(whole[: len(whole) // 2])
-    with pytest.raises(StoreError, match="still has its 140 papers"):
+    with pytest.raises(StoreError, match="of its 140 papers"):
         run()
     assert papers() == 140
     assert run(force=True).annotated == papers() < 100

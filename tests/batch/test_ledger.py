@@ -29,10 +29,11 @@ def check_contract(ledger):
     assert {found.iri for found in ledger.find(f"id {n}" for n in range(250))} == {
         f"urn:p:{n}" for n in range(250) if n not in (7, 9)
     }
-    ledger.mark_complete()
-    assert ledger.is_complete()
+    ledger.set_harvests({"a": "2020-01-31"})
+    ledger.set_harvests({"b": "2021-01-31"})
+    assert ledger.harvests() == {"b": "2021-01-31"}
     ledger.erase(None)
-    assert (ledger.find(["urn:p:1"]), ledger.is_complete()) == ([], False)
+    assert (ledger.find(["urn:p:1"]), ledger.harvests()) == ([], None)
 
 
 def test_the_ledger_of_an_embedded_store(store):

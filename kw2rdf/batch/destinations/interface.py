@@ -1,7 +1,7 @@
 """Where results go, and what a run may ask of it."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
@@ -38,7 +38,14 @@ class PieceState:
     results: dict[int, Location] = field(default_factory=dict)  # by position
     annotated: int = 0  # how many of them are from this run
     poorer: set[int] = field(default_factory=set)  # as in `TaskResult`
+    unreadable: list[str] = field(default_factory=list)  # the languages of those that no model reads
     failures: list[Failure] = field(default_factory=list)
+
+    @property
+    def has_dropped(self) -> bool:
+        """Whether a sound record is left without a result, as when its worker died."""
+        given = sum(isinstance(item, tuple) for item in self.piece.items)
+        return len(self.contents.versions) < given or len(self.results) < len(self.resolution.versions)
 
     @property
     def versions(self) -> list[PaperVersion]:
@@ -61,6 +68,13 @@ class Destination(ABC):
     def folder(self) -> Path | None:
         """A local folder of its own, which may not exist."""
         return None
+
+    def protect(self, inputs: Iterable[str | Path]) -> None:  # noqa: B027
+        """Refuse to write over one of these."""
+
+    def last_harvest(self, key: str) -> str:
+        """The day of the last whole harvest that it has, if later runs add to what it has."""
+        return ""
 
     def owns(self, path: Path) -> bool:
         """Whether it wrote this file, which is then no input, though it may lie in a folder of them."""

@@ -2,7 +2,7 @@
 
 import shutil
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, suppress
 from functools import lru_cache, partial
 from glob import escape
@@ -13,11 +13,14 @@ from kw2rdf.annotation import Annotation
 from kw2rdf.batch.destinations.folders import LocalFolder, RemoteFolder, writing
 from kw2rdf.batch.destinations.interface import Destination, Location, PieceState, gather
 from kw2rdf.batch.destinations.joined_file import JoinedFile
+from kw2rdf.batch.destinations.losses import Failures, count_lost
 from kw2rdf.batch.destinations.saved_parts import Part, SavedParts, pack, part_name
+from kw2rdf.batch.overwriting import protect_inputs
 from kw2rdf.batch.pieces import Piece
-from kw2rdf.batch.summary import Summary
+from kw2rdf.batch.results import papers_in
+from kw2rdf.batch.summary import LossError, Summary
 from kw2rdf.batch.task import PieceContents
-from kw2rdf.errors import StoreError, UsageError
+from kw2rdf.errors import ReadError, StoreError, UsageError
 from kw2rdf.identity.paper_version import PaperVersion
 from kw2rdf.identity.resolver import Resolution
 from kw2rdf.namespaces import DEFAULT_GRAPH
@@ -58,6 +61,7 @@ class _ResumingDestination(Destination):
         self._old_parts, self._old_keys = self._saved.inventory()
         self._old_papers: Database | None = None
         self._parts: dict[int, str] = {}  # of this run, by piece
+        self._failures = Failures()
         self._keys: set[str] = set()
         self._trimmed: set[str] = set()  # parts as they were before later versions superseded some of their papers
         self._superseded: dict[int, set[str]] = defaultdict(set)
@@ -86,6 +90,7 @@ class _ResumingDestination(Destination):
         if finished.results:
             papers = [(version.iri, version.digest) for version in finished.versions]
             self._parts[finished.resolution.piece] = self._compose(papers, finished.locations)
+        self._failures.add(finished)
         if finished.key:
             self._keys.add(finished.key)
             if not finished.was_saved:
@@ -97,14 +102,14 @@ class _ResumingDestination(Destination):
         summary.unchanged += len(finished.results) - finished.annotated
 
     def finish(self, summary: Summary) -> None:
-        if summary.failed and not summary.done:
-            return  # what is there from before is better than nothing
-        if not self._force:
+        if not self._force and self._has_result():
             self._check_loss(summary)
+        elif not self._force and summary.failed and not summary.done:
+            return
         for piece in self._superseded.keys() & self._parts.keys():
             self._leave_out(piece, self._superseded[piece])
         self._publish(summary)
-        self._saved.save_count(summary.done)
+        self._saved.save_last_run(self._parts.values(), self._failures.hashes)
 
     def close(self) -> None:
         self._resources.close()
@@ -113,16 +118,34 @@ class _ResumingDestination(Destination):
         self._saved.keep_only({*self._parts.values(), *self._keys})
 
     def _check_loss(self, summary: Summary) -> None:
-        """A dump that is cut short must not take the place of the whole one."""
-        before = self._published() if summary.failed else 0
-        if before >= _PAPERS_WORTH_KEEPING and summary.done + summary.failed < before:
-            raise StoreError(
-                f"{self._name} still has its {before:,} papers, as the failures would leave it only {summary.done:,}; "
-                "mend the input, or give `force`"
-            )
+        """A mistyped path or a dump that is cut short must not take the place of a good result."""
+        if not summary.done:
+            cause = "this run read no papers"
+        elif not summary.failed or self._failures.are_among(self._saved.last_run().get("failures", ())):
+            return
+        else:
+            try:
+                count, lost = count_lost(self._published_papers(), self._papers_of(self._parts.values()))
+            except ReadError:
+                count = lost = 0
+            if count and not lost:
+                return
+            cause = f"it would lose {lost:,} of its {count:,} papers" if count else "it may have more papers"
+            cause = f"an input failed, and {cause}"
+        raise LossError(f"{self._name} stays as it was, since {cause}; check the input, or give `force`")
 
-    def _published(self) -> int:
-        return self._saved.count()
+    def _has_result(self) -> bool:
+        return bool(self._published_parts())
+
+    def _published_papers(self) -> Iterator[str]:
+        return self._papers_of(self._published_parts())
+
+    def _published_parts(self) -> set[str]:
+        """Without those that a stopped run left, where the ledger tells them apart."""
+        return self._old_parts.intersection(self._saved.last_run().get("parts", self._old_parts))
+
+    def _papers_of(self, parts: Iterable[str]) -> Iterator[str]:
+        return (iri for name in parts for iri, _ in self._saved.papers(name))
 
     def _find_old_papers(self) -> Database:
         """Where the papers are in those old parts that this run has not met whole, as it does when it resumes."""
@@ -171,7 +194,11 @@ class PartsDestination(_ResumingDestination):
         whole, _ = self._saved.inventory()
         if not whole.issuperset(self._parts.values()):
             raise StoreError(f"{self._name} lacks parts that the workers wrote; give a folder that all machines share")
-        super().finish(summary)
+        try:
+            super().finish(summary)
+        except LossError:
+            self._saved.keep_only({*self._published_parts(), *self._old_keys})  # or they would be loaded with the old
+            raise
 
 
 class FileDestination(_ResumingDestination):
@@ -194,6 +221,9 @@ class FileDestination(_ResumingDestination):
         self._resources.callback(self._discard_draft)
         for draft in self._path.parent.glob(f".{escape(self._path.name)}.{'[0-9a-f]' * 8}.part"):
             draft.unlink()  # of a run that was killed while it joined the parts
+
+    def protect(self, inputs: Iterable[str | Path]) -> None:
+        protect_inputs(self._path, inputs)
 
     def owns(self, path: Path) -> bool:
         return path.resolve() == self._path
@@ -220,8 +250,11 @@ class FileDestination(_ResumingDestination):
         else:
             self._saved.keep_only(set())
 
-    def _published(self) -> int:
-        return super()._published() if self._path.exists() else 0
+    def _has_result(self) -> bool:
+        return self._path.is_file() and self._path.stat().st_size > 0
+
+    def _published_papers(self) -> Iterator[str]:
+        return papers_in(self._path, self._format)
 
     def _join(self) -> JoinedFile:
         """The draft, with all the parts so far."""

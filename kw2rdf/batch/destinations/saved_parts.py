@@ -25,7 +25,7 @@ from kw2rdf.rdf.writer import Chunk
 FORMAT = 1
 _INDEX = "index-{}.json.gz"
 _CONTENTS = "scan-{}.json.gz"
-_COUNT = "count.json.gz"
+_LAST_RUN = "count.json.gz"
 _GZIP = 16 + isal_zlib.MAX_WBITS
 
 # Also matches the drafts that a killed writer leaves.
@@ -90,12 +90,12 @@ class SavedParts:
         saved = self._load(_CONTENTS.format(key))
         return PieceContents([*map(PaperVersion._make, saved["entries"])], passed_over=Counter(saved["passed_over"]))
 
-    def save_count(self, papers: int) -> None:
-        self.notes.write(_COUNT, _dump({"papers": papers}))
+    def save_last_run(self, parts: Iterable[str], failures: Iterable[str]) -> None:
+        self.notes.write(_LAST_RUN, _dump({"parts": sorted(parts), "failures": sorted(failures)}))
 
-    def count(self) -> int:
-        """How many papers the last finished run had."""
-        return int(self._load(_COUNT)["papers"]) if _COUNT in self.notes.names() else 0
+    def last_run(self) -> dict[str, list[str]]:
+        """The names of the "parts" that were published last, and hashes of that run's "failures", where known."""
+        return self._load(_LAST_RUN) if _LAST_RUN in self.notes.names() else {}
 
     def keep_only(self, wanted: set[str]) -> None:
         """Delete all other parts and contents, and nothing that is not ours."""

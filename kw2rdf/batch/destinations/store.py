@@ -35,6 +35,7 @@ class StoreDestination(Destination):
         self._held: dict[str, PreparedPaper] = {}
         self._held_triples = 0
         self._poorer: set[str] = set()  # among those held
+        self._has_dropped = False  # a record that was read did not get its result
         self._flushed = time.monotonic()
         self._lock = ExitStack()
 
@@ -49,6 +50,9 @@ class StoreDestination(Destination):
         if not self._store.ask(f"ASK {{ GRAPH {iri(self._store.graph)} {{ ?s ?p ?o }} }}"):
             self._store.register.forget(self._store.graph, None)  # someone may have dropped the graph
         self._store.register.complete()
+
+    def last_harvest(self, key: str) -> str:
+        return (self._store.ledger.harvests() or {}).get(key, "")
 
     def wants_key(self, piece: Piece) -> bool:
         return piece.is_slow_to_read  # records are read faster than a store can be asked about them
@@ -85,6 +89,10 @@ class StoreDestination(Destination):
             self._store.ledger.record(renamed)
             self._store.ledger.finish(renamed)
         summary.unchanged += len(finished.results) - finished.annotated
+        self._has_dropped |= finished.has_dropped
+        if finished.piece.harvests and not self._has_dropped:
+            self.flush(summary)
+            self._store.ledger.set_harvests({**(self._store.ledger.harvests() or {}), **finished.piece.harvests})
         # A store is fastest with much at once.
         if self._held_triples >= BATCH_TRIPLES or time.monotonic() - self._flushed > _HOLD_SECONDS:
             self.flush(summary)

@@ -45,5 +45,4 @@ def command(
             "give the first command again, which does only what is missing"
         )
     inputs = (*inputs, *read_failures(retry)) if retry else inputs
-    output.protect(inputs)
     run(inputs, annotator, output, reading=reading)

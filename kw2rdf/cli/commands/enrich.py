@@ -55,7 +55,6 @@ def command(
     from kw2rdf.readers.lookup.full_texts import LinkedFullText
     from kw2rdf.retrieval.queries import query_text
 
-    output.protect([source])
     annotator = annotator.using(settings=replace(annotator.settings, describe_papers=False))
     language, base = annotator.model.language, annotator.settings.base
     complete = LinkedFullText(reading, local_files="://" not in source) if full_text else None

@@ -10,6 +10,7 @@ from types import TracebackType
 from typing import TYPE_CHECKING
 
 from kw2rdf.batch import Observer, Summary
+from kw2rdf.batch.summary import LossError
 from kw2rdf.cli.display.console import complain, say
 from kw2rdf.cli.display.failures import FailureList
 from kw2rdf.errors import Failure, Kw2rdfError
@@ -41,6 +42,8 @@ class RunReport(Observer, AbstractContextManager["RunReport"]):
         self._resources.close()
         if error is None:
             self._conclude()
+        elif isinstance(error, LossError):
+            self._tell_failures()
         elif isinstance(error, KeyboardInterrupt | Kw2rdfError) and self.summary.done and self._has_destination:
             say(f"stopped with {_papers(self.summary.done)} saved; the same command goes on from there")
 
@@ -92,9 +95,15 @@ class RunReport(Observer, AbstractContextManager["RunReport"]):
         summary = self.summary
         if self._has_destination or summary.done != 1 or summary.failed:  # one printed result speaks for itself
             say(_summary_line(summary))
+        if unreadable := summary.unreadable:
+            languages = ", ".join(sorted(language or "unknown" for language in unreadable))
+            say(f"{_papers(unreadable.total())} in unread languages ({languages}) got no keywords from the text")
+        self._tell_failures()
+
+    def _tell_failures(self) -> None:
         if self._failures:
             self._failures.finish()
-            if summary.failed and self._failures.path.is_file():
+            if self.summary.failed and self._failures.path.is_file():
                 path = shlex.quote(str(self._failures.path))
                 again = "the same command retries them" if self._has_destination else "give it to --retry"
                 say(f"the failures are listed in {path}; {again}")

@@ -74,13 +74,6 @@ class Output:
             graph_store_url=self.graph_store_url,
         )
 
-    def protect(self, inputs: Iterable[str | Path]) -> None:
-        """Refuse to write over an input."""
-        targets = {path.resolve() for path in (self.file, self.failures) if path and path.is_file()}
-        for given in inputs:
-            if targets and Path(os.path.realpath(given)) in targets:
-                raise UsageError(f"{given} is an input, and would be written over; choose another name for the output")
-
 
 def _file_or_standard_output(_: click.Context, __: click.Parameter, name: str | None) -> Path | None:
     if name and name.endswith(("/", os.sep)):
@@ -113,7 +106,7 @@ _options = stacked(
     click.option(
         "--force",
         is_flag=True,
-        help="Do finished work again, and replace what a store has from a richer text or from another paper.",
+        help="Do finished work again, and replace a richer text in a store, or a file that would lose papers.",
     ),
     click.option(
         "--failures",
@@ -131,7 +124,6 @@ def output_options(command: Command) -> Command:
     @wraps(command)
     def with_output(**options: Any) -> Any:
         output = Output(**{field.name: options.pop(field.name) for field in fields(Output)})
-        output.protect(filter(None, [*options["vocabs"], *options["models"], options.get("abstracts")]))
         return command(output=output, **options)
 
     return with_output

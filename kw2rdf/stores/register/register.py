@@ -89,6 +89,7 @@ class Register:
     def forget(self, graph: str, papers: Collection[str] | None, *, keep: Collection[str] | None = None) -> None:
         """Take these papers, or all, out of a graph's ledger. Those to `keep`, by default the reviewed, stay known."""
         with self._lock:
+            is_withdrawal = bool(keep)
             keep = reviewed_papers(self._backend, papers) if keep is None else keep
             staying = [paper for paper in self._ledger(graph).find(keep) if paper.iri in keep] if keep else []
             ledger = self._backend.ledger(graph)
@@ -100,7 +101,8 @@ class Register:
             ledger.erase(None if papers is None else set(papers).difference(keep))
             if staying:
                 ledger.record(staying)
-                ledger.mark_complete()
+            if staying if papers is None else not is_withdrawal:
+                ledger.set_harvests({})  # so that the next harvest brings the papers back
 
     def close(self) -> None:
         for ledger in self._stand_ins.values():
@@ -108,7 +110,7 @@ class Register:
         self._stand_ins = {}
 
     def _is_complete(self, graph: str) -> bool:
-        if graph not in self._complete and self._backend.ledger(graph).is_complete():
+        if graph not in self._complete and self._backend.ledger(graph).harvests() is not None:
             self._complete.add(graph)
         return graph in self._complete
 
@@ -127,7 +129,7 @@ class Register:
             documents = {paper: kept.document for paper in some if (kept := self.kept(paper))}
             documents |= described_documents(self._backend, graph, set(some) - documents.keys())
             ledger.record([recovered_version(paper, documents.get(paper, Document())) for paper in some])
-        ledger.mark_complete()
+        ledger.set_harvests({})
         return ledger
 
 
