@@ -80,13 +80,17 @@ _MARC_RECORDS = (
     *(f"{{info:lc/xmlns/marcxchange-v{version}}}record" for version in (1, 2)),
     "record",
 )
-_OVID_NUMBER = r"(?:.*\n){0,12}?<\d+\.? ?>\s*\n(?!TY  -)[A-Z]"
+_SCOPUS_TEXT = r"\s*Scopus\s*\nEXPORT DATE|(?:.*\n){2,5}?\(\d{4}\) (?s:.*?)\nSOURCE: Scopus"
+_OVID_NUMBER = r"(?:\s*Database:(?s:.*?)\n|(?:.*\n){0,12}?)<\d+\.? ?>\s*\n(?!TY  -)[A-Z]"
 _ANNIF_LINE = r'[\r\n]*+[^\t\n]*\t"?<\w+:[^\s>]+>'
 _TITLE_CELL = (
-    r'"?(?i:(?:document |item |article |thesis |paper |dc\.)?title(?: primary|\[[\w-]*\])?|abstract)"?'
+    r'"?(?i:(?:document |item |article |thesis |paper |dc\.)?title(?: primary|\[[\w-]*\])?|abstract|display_name)"?'
     r"(?:[,;\t](?! )|\n)"
 )
-_HEADER_LINE = rf"(?=.*[,;\t])(?:.*[,;\t])?{_TITLE_CELL}|(?:.*\n){{1,5}}?(?=.*\t)(?:.*\t)?{_TITLE_CELL}"
+_HEADER_LINE = (
+    rf"(?=.*[,;\t])(?:.*[,;\t])?{_TITLE_CELL}|(?:.*\n){{1,5}}?"
+    rf"(?:(?=.*\t)|(?=(?:[^,;\n]*[,;](?! )){{2}}))(?:.*[,;\t])?{_TITLE_CELL}"
+)
 
 
 def _xml_kind(converter: str, *records: str, roots: tuple[str, ...] = ()) -> Kind:
@@ -133,7 +137,7 @@ KINDS = {
         is_safe=True,
     ),
     "ovid": Kind(_RECORDS + "indexes.ovid:read_ovid", (".ovd",), opening=_OVID_NUMBER, is_safe=True),
-    "scopus": Kind(_RECORDS + "indexes.scopus:read_scopus", opening=r"\s*Scopus\s*\nEXPORT DATE", is_safe=True),
+    "scopus": Kind(_RECORDS + "indexes.scopus:read_scopus", opening=_SCOPUS_TEXT, is_safe=True),
     "endnote": _xml_kind("citations.endnote:from_endnote", "record", roots=("xml",)),
     "annif": Kind(_RECORDS + "annif:read_annif", opening=_ANNIF_LINE, mistaken_for={"csv": _ANNIF_LINE}),
     "csv": Kind(

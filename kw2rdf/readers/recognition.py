@@ -23,10 +23,11 @@ _TITLE_LINE = re.compile(
     re.MULTILINE | re.IGNORECASE,
 )
 _DETAIL_LINE = re.compile(
-    r"^[ \t]*(?:Abstract|Authors?(?:\(s\))?|Author names|Source|Year|DOI|AB|AU)(?: ?[:-]|\s*$)",
+    r"^[ \t]*(?:Abstract|Authors?(?:\(s\))?|Author names|Source|Year|DOI|AB|AU|SO|YR)(?: ?[:-]|\s*$)",
     re.MULTILINE | re.IGNORECASE,
 )
 _PUBMED_TEXT = re.compile(r"\s*1[.:] (?s:.*?)PMID: ?\d(?s:.*?)\n\n+2[.:] (?s:.*?)PMID: ?\d")
+_TABLE = re.compile(r'(?:[\w "]{1,40}+([,;])(?! )){2,}+[\w "]{1,40}\n.*?\1.*?\1')  # short headings, and a row
 _FIRST_TITLE_WITHIN = 1500  # characters
 
 
@@ -137,7 +138,7 @@ def _lists_records(start: str) -> bool:
         spans = zip(titles, [*titles[1:], len(start)], strict=True)
         if sum(bool(_DETAIL_LINE.search(start, *span)) for span in spans) > 1:
             return True
-    return bool(_PUBMED_TEXT.match(start))
+    return bool(_PUBMED_TEXT.match(start) or _TABLE.match(start))
 
 
 def _begins(start: str, pattern: str) -> bool:

@@ -14,6 +14,7 @@ STRAY_QUOTE = 'a quote is stray or unclosed; write a quote within a cell as ""'
 TOP_LINES = 30  # a title, notes or a search query may stand above the header
 _DELIMITERS = ",\t;|"
 _LONGEST_HEADER = 20_000
+_MOST_LOOSE_QUOTES = 1000
 _MOST_LINES_OF_SHORT_CELL = 2
 # Commas and the like that part no cells: before a space, within "1,000", or at the end of a list's item.
 _PUNCTUATION = re.compile(r"[,;|] |(?<=\d),(?=\d{3}\b)|^[^,;|\0]+[,;|]$")
@@ -92,7 +93,8 @@ def _loose_row(line: str, header: Header) -> list[str] | None:
     line = line.rstrip("\n")
     if header.delimiter == "\t":
         return line.split("\t")
-    if len(line) > csv.field_size_limit():
+    if line.count('"') % 2 or line.count('"') > _MOST_LOOSE_QUOTES:
         return None
-    row = next(csv.reader([line], delimiter=header.delimiter))
-    return row if len(row) == len(header.cells) and line.count('"') % 2 == 0 else None
+    delimiter = re.escape(header.delimiter)
+    cells = re.findall(rf'{delimiter} *(?:"(.*?)"(?={delimiter}|$)|([^{delimiter}]*))', header.delimiter + line)
+    return [quoted.replace('""', '"') or bare for quoted, bare in cells] if len(cells) == len(header.cells) else None

@@ -226,7 +226,7 @@ def _number(text: str) -> str:
 def page_range(pages: str) -> str:
     """The same for "12--19", "12 – 19" and PubMed's "12-9", since pages tell papers apart."""
     first, _, last = pages.replace("–", "-").replace("—", "-").partition("-")
-    first, last = first.strip(), last.lstrip("-").strip()
+    first, last = first.strip().removesuffix(".0"), last.lstrip("-").strip().removesuffix(".0")
     if first.isdigit() and last.isdigit() and len(last) < len(first):
         last = first[: -len(last)] + last
     return f"{first}-{last}" if last and last != first else first

@@ -161,7 +161,7 @@ def _columns_for(position: int, cell: str) -> list[Column]:
         return []
     if (match := _DSPACE_COLUMN.fullmatch(cell)) and (field := field_of(match[1])).name:
         return [Column(position, field.name, 0, match[2] or "", field.scheme, is_dspace=True)]
-    name, language = _name_and_language(cell)
+    name, language = _name_and_language(normalize("NFKC", cell))
     scheme = next((scheme for scheme in _SCHEMES if name.startswith(scheme)), "ddc" if name == "dewey" else "")
     return [Column(position, field, rank, language, scheme) for field, rank in _KNOWN.get(name, ())]
 

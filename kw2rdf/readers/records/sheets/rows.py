@@ -35,6 +35,7 @@ _SPECIAL_FIELDS = frozenset(
     {"title", "other_title", "abstract", "authors", *SUBJECT_FIELDS}
 )  # the rest are plain cells
 _NO_HEADING = re.compile(r"\d|\S+:\S+[:/]|.{100}")  # a number, an IRI or prose
+_WORD = re.compile(r"\w")
 _MOST_NAMED_COLUMNS = 12
 
 
@@ -147,7 +148,7 @@ def documents_of_rows(
                 layout.report_unused(name)
         elif _is_totals(row):
             yield PassedOver(f"rows of totals, at {place}")
-        else:
+        elif any(map(_WORD.search, row)):  # not a ruled line
             try:
                 yield layout.document(row, place)
             except ReadError as error:

@@ -151,6 +151,11 @@ def test_datacites_subjects_go_by_their_scheme():
     )
 
 
+@pytest.mark.parametrize(("export", "top"), [("scopus", ""), ("ovid", "Database: Ovid\n" + "1 maps (9)\n" * 40)])
+def test_a_text_export_is_known_whatever_stands_on_top(export, top):
+    assert len(documents("a.txt", top + EXPORTS[export][2] * 2)) == 2
+
+
 def test_braces_keep_a_bibtex_keyword_whole():
     [paper] = documents("a.bib", "@misc{a, title={A}, keywords={{Rats, Wistar}, {DNA} repair}}")
     assert paper.keywords == ("Rats, Wistar", "DNA repair")
@@ -161,6 +166,8 @@ def test_braces_keep_a_bibtex_keyword_whole():
     [
         "Title: Maps\nAuthor: Lee\n\nTitle: Charts\nAuthor: Ray\n",
         "RECORD 1\nTITLE\n  Maps\nABSTRACT\n  They tear.\n\nRECORD 2\nTITLE\n  Charts\nABSTRACT\n  They fold.\n",
+        "Record #1\nAU: Lee\nTI: Maps\nSO: Atlas\n\nRecord #2\nAU: Ray\nTI: Charts\nSO: Atlas\n",
+        "Nr,Name,Jahr\n1,Karten,2004\n2,Atlanten,2005\n",
         "1. Atlas. 2004;3:12.\n\nMaps.\n\nPMID: 77\n\n\n2. Atlas. 2005;4:1.\n\nCharts.\n\nPMID: 78\n",
     ],
 )

@@ -117,6 +117,15 @@ def test_our_own_results_are_nobodys_indexing():
     assert {(row.keywords, row.headings, len(row.machine_subjects)) for row in found} == {((), (), 1)}
 
 
+def test_quotes_that_are_not_doubled_stay_in_their_cell():
+    [document] = documents("a.csv", 'title,abstract\n---,---\n"Maps, old","He said "no" to ink"')
+    assert (document.title, document.abstract) == ("Maps, old", 'He said "no" to ink')
+
+
+def test_a_sheet_saved_as_text_may_have_a_note_on_top():
+    assert titles(documents("a.txt", "About the data\nRank,DOI,Title\n1,,Maps\n2,,Charts")) == ["Maps", "Charts"]
+
+
 def test_numbers_as_a_spreadsheet_leaves_them():
     [document] = documents("a.csv", "Title,Date,Volume,PMID\nMaps,38139,12.0,77.0")
     assert (document.year, document.volume, document.identifiers) == (2004, "12", {"pmid": "77"})
