@@ -39,6 +39,16 @@ def like_titles(one: str, other: str, *, same_abstract: bool = False) -> bool:
     )
 
 
+def are_counterparts(one: str, other: str) -> bool:
+    """Whether two titles differ only as sister papers' do: by a number, a prefix, a symbol or "Erratum"."""
+    ours, theirs = set(words(one)), set(words(other))
+    differing = ours ^ theirs
+    if len(differing) > 2 or not ours & theirs:
+        return False
+    short, long = sorted([*(word.rstrip("+#") for word in differing), "", ""][:2], key=len)
+    return bool((short and long.endswith(short)) or _FOLLOW_UPS & differing or any(map(_NUMBER.fullmatch, differing)))
+
+
 def is_generic(title: str) -> bool:
     """Whether many papers may have this title, as "Editorial" and "Book reviews"."""
     return len(words(title)) <= 2

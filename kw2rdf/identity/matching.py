@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from enum import IntEnum
 
 from kw2rdf.identity.identifiers import ASSIGNED_SCHEMES, content_name, global_name
-from kw2rdf.identity.likeness import authors_differ, is_generic, like_titles, places_differ
+from kw2rdf.identity.likeness import are_counterparts, authors_differ, is_generic, like_titles, places_differ
 from kw2rdf.identity.paper_version import UNTITLED, PaperVersion
 
 
@@ -34,7 +34,8 @@ def match(new: PaperVersion, known: PaperVersion, *, side_by_side: bool = False)
         if may_be_alike(new, known):
             return Match.COPIED_ID
         is_retitled = new.source == known.source and new.source not in ("", "-") and not side_by_side
-        return Match.SAME_FILE if is_retitled and not authors_differ(new.author, known.author) else Match.NONE
+        is_another = authors_differ(new.author, known.author) or are_counterparts(new.title, known.title)
+        return Match.SAME_FILE if is_retitled and not is_another else Match.NONE
     return _match_by_clues(new, known, side_by_side)
 
 
@@ -53,7 +54,7 @@ def are_alike(one: PaperVersion, other: PaperVersion) -> bool:
     """By title and first author."""
     if one.title == other.title and one.author == other.author:
         return True  # as for every paper when a store is filled again
-    if not like_titles(one.title, other.title, same_abstract=_same_abstract(one, other)):
+    if not like_titles(one.title, other.title, same_abstract=same_abstract(one, other)):
         return False
     return (not is_generic(one.title) and not is_generic(other.title)) or not authors_differ(one.author, other.author)
 
@@ -79,7 +80,7 @@ def _match_by_clues(new: PaperVersion, known: PaperVersion, side_by_side: bool) 
     if not clues.isdisjoint(global_name(*identifier) for identifier in new.identifiers.items()):
         return Match.LOCAL_ID  # the paper has had this identifier, and lost it to another
     in_place = known.title_clue in clues or (new.is_catalogued and not clues.isdisjoint(new.clues_in_file))
-    if in_place and same_author and not side_by_side and (_same_abstract(new, known) or (is_telling and same_year)):
+    if in_place and same_author and not side_by_side and (same_abstract(new, known) or (is_telling and same_year)):
         return Match.SAME_FILE
     return Match.NONE
 
@@ -91,5 +92,5 @@ def _id_counts(new: PaperVersion, known: PaperVersion, is_telling: bool, same_ye
     return is_telling and (new.is_catalogued or known.is_catalogued)
 
 
-def _same_abstract(one: PaperVersion, other: PaperVersion) -> bool:
+def same_abstract(one: PaperVersion, other: PaperVersion) -> bool:
     return bool(one.opening) and one.opening == other.opening

@@ -9,7 +9,7 @@ from urllib.parse import unquote
 from kw2rdf.document import identifier_iris, minted_iri
 from kw2rdf.identity.identifiers import global_name
 from kw2rdf.identity.known_papers import KnownPaper, KnownPapers, Position
-from kw2rdf.identity.matching import Match, match, may_be_alike
+from kw2rdf.identity.matching import Match, match, may_be_alike, same_abstract
 from kw2rdf.identity.paper_version import PaperVersion, short_hash
 
 logger = logging.getLogger(__name__)
@@ -38,16 +38,24 @@ class Resolver:
     """Resolves the pieces of one run, in order. An identifier stays with the first paper that has it.
 
     Unless it `merges`, each record keeps a result of its own, under its paper's IRI. With `force` nothing is
-    unchanged, and a stored paper may get a wholly new title from any file.
+    unchanged, and a stored paper may get a wholly new title from any file. Without `whole_files` a run may be a part
+    of a file, so that a new title from a paper's file may just be the next record's.
     """
 
     def __init__(
-        self, base: str, find_stored: FindStored | None = None, *, merges: bool = True, force: bool = False
+        self,
+        base: str,
+        find_stored: FindStored | None = None,
+        *,
+        merges: bool = True,
+        force: bool = False,
+        whole_files: bool = True,
     ) -> None:
         self._base = base
         self._find_stored = find_stored
         self._merges = merges
         self._force = force
+        self._whole_files = whole_files
         self._known = KnownPapers()
 
     def resolve(self, piece: int, versions: Sequence[PaperVersion]) -> Resolution:
@@ -104,6 +112,10 @@ class Resolver:
 
     def _match(self, version: PaperVersion, known: KnownPaper, piece: Sequence[PaperVersion]) -> Match:
         found = match(version, known.version, side_by_side=version.source in known.sources)
+        if found == Match.SAME_FILE and not self._whole_files:
+            found = (
+                found if may_be_alike(version, known.version) or same_abstract(version, known.version) else Match.NONE
+            )
         if not found and self._force and not known.sources:
             found = min(match(version._replace(source="any"), known.version._replace(source="any")), Match.SAME_FILE)
         if found == Match.SAME_FILE and (known.sources or _has_better_match(known.version, piece)):

@@ -114,7 +114,11 @@ def test_a_small_input_starts_no_workers(monkeypatch):
 def test_the_warnings_of_workers_reach_the_user(tmp_path):
     write(
         tmp_path / "many.jsonl",
-        [*map(record, range(40)), record(40, language="zh", title="图书馆馆藏检索研究")],
+        [
+            *map(record, range(40)),
+            record(40, abstract="The classi\ue001cation of books"),
+            record(41, language="zh", title="图书馆馆藏检索研究"),
+        ],
     )
     messages = annotate("many.jsonl", "--workers", 2).stderr
     assert messages.count("warning: many.jsonl, line 41") == 1

@@ -15,7 +15,7 @@ from kw2rdf.identity.resolver import Resolution
 from kw2rdf.rdf.terms import iri
 from kw2rdf.readers import Source
 from kw2rdf.stores import BATCH_TRIPLES, PreparedPaper, Store, prepare
-from kw2rdf.support.locks import lock_url
+from kw2rdf.support.locks import lock, lock_url
 
 _IN_THE_STORE: Location = (None, 0)
 _HOLD_SECONDS = 5
@@ -45,8 +45,10 @@ class StoreDestination(Destination):
 
     def open(self, *, force: bool) -> None:
         self._force = force
-        if "://" in self._store.location:  # an embedded store locks itself
+        if "://" in self._store.location:
             lock_url(self._store.location, self._lock)
+        elif self.folder:  # a server lets several commands write at once
+            lock(self.folder / "run.lock", self._store.location, self._lock)
         if not self._store.ask(f"ASK {{ GRAPH {iri(self._store.graph)} {{ ?s ?p ?o }} }}"):
             self._store.register.forget(self._store.graph, None)  # someone may have dropped the graph
         self._store.register.complete()

@@ -23,7 +23,7 @@ _RESOLVED_AT_ONCE = 256
 
 def identify(register: Register, document: Document, base: str = DEFAULT_BASE) -> Document:
     version = version_of(document, base)
-    with closing(Resolver(base, register.find, merges=False)) as resolver:
+    with closing(Resolver(base, register.find, merges=False, whole_files=False)) as resolver:
         resolution = _resolve(resolver, 0, [version])
     paper = resolution.versions.get(0, version)
     if not resolution.stored and paper.digest == version.digest:
@@ -49,7 +49,9 @@ class Admission:
                 papers: Iterator[list[PreparedPaper]] = iter(())
                 if annotations := [item for item in some if isinstance(item, Annotation)]:
                     base = annotations[0].provenance.base
-                    resolver = resolver or Resolver(base, self._register.find, merges=False, force=self._force)
+                    resolver = resolver or Resolver(
+                        base, self._register.find, merges=False, whole_files=False, force=self._force
+                    )
                     papers = self._admit(annotations, _resolve(resolver, number, [*map(_version, annotations)]))
                 for item in some:
                     admitted = next(papers) if isinstance(item, Annotation) else [item]
