@@ -27,11 +27,12 @@ RETITLE = f"""
 
 
 def ours(server):
-    return {quad for quad in server.quads() if quad[3] != f"<{LIBRARY}>"}
+    """Without the ledger's revision, which is drawn at random for each write."""
+    return {quad for quad in server.quads() if quad[3] != f"<{LIBRARY}>" and "ledger/revision" not in quad[3]}
 
 
 def theirs(server):
-    return server.quads() - ours(server)
+    return {quad for quad in server.quads() if quad[3] == f"<{LIBRARY}>"}
 
 
 def from_scratch(server):

@@ -126,6 +126,13 @@ def test_a_sheet_saved_as_text_may_have_a_note_on_top():
     assert titles(documents("a.txt", "About the data\nRank,DOI,Title\n1,,Maps\n2,,Charts")) == ["Maps", "Charts"]
 
 
+def test_prose_that_lost_its_spaces_is_no_sheet():
+    prose = (
+        "Maps\n\nWe describe how a catalogue of old and folded sea charts is made,and extract title,abstract,year.\n"
+    )
+    assert documents("a.txt", prose)[0].reader == "text"
+
+
 def test_numbers_as_a_spreadsheet_leaves_them():
     [document] = documents("a.csv", "Title,Date,Volume,PMID\nMaps,38139,12.0,77.0")
     assert (document.year, document.volume, document.identifiers) == (2004, "12", {"pmid": "77"})
