@@ -16,8 +16,9 @@ from kw2rdf.document import Document
 from kw2rdf.evaluation import score_keywords
 from kw2rdf.language import analyser_for
 from kw2rdf.readers import read
-from kw2rdf.review.desk import Desk, decision_on
+from kw2rdf.review.desk import Desk
 from kw2rdf.stores import open_store
+from kw2rdf.stores.decisions import now
 from kw2rdf.vocabulary import Vocabulary
 
 INSPEC = SHARED / "corpora/keyphrases/inspec"
@@ -32,8 +33,8 @@ def review(desk: Desk, document: Document, *, adding: bool) -> float:
     verdicts = [(one, "accepted" if stem_key(one.label) in gold else "rejected") for one in paper.headings]
     if adding:
         missed = gold.keys() - {stem_key(heading.label) for heading in paper.headings} - {""}
-        verdicts += [(desk.heading(paper, gold[key]), "accepted") for key in sorted(missed)]
-    desk.apply([decision_on(heading, paper.iri, verdict, "simulated") for heading, verdict in verdicts[:-1]])
+        verdicts += [(desk.headings.find(paper, gold[key]), "accepted") for key in sorted(missed)]
+    desk.record([heading.change(paper.iri, verdict, "simulated", now()) for heading, verdict in verdicts[:-1]])
     start = time.perf_counter()
     for heading, verdict in verdicts[-1:]:
         desk.decide(paper.iri, heading.label, verdict, "simulated")

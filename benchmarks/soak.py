@@ -10,7 +10,7 @@ from concurrent.futures import ThreadPoolExecutor
 from http.client import HTTPConnection, HTTPException
 from itertools import islice
 from pathlib import Path
-from statistics import quantiles
+from statistics import median, quantiles
 from tempfile import TemporaryDirectory
 from urllib.parse import urlencode
 
@@ -88,6 +88,12 @@ def report(clients: list[Client], memory: list[int], stored: dict[tuple[str, str
         cuts = quantiles(waits, n=100, method="inclusive") if len(waits) > 1 else [0.0] * 99
         rows.append([kind, len(waits), f"{1000 * cuts[49]:.0f}", f"{1000 * cuts[98]:.0f}"])
     print_table(["Request", "Count", "Median, ms", "99th percentile, ms"], sorted(rows))
+    medians = {kind: median(wait for one in clients for wait in one.waits[kind]) for kind in ("decision", "page")}
+    growth = max(memory[-3:]) / max(memory[-6:-3]) - 1
+    print_table(
+        ["A decision's median, in pages' medians", "Growth of peak memory, last three tenths over the three before"],
+        [[f"{medians['decision'] / medians['page']:.2f}", f"{growth:+.1%}"]],
+    )
     print_table(["Tenth of the run", *map(str, range(1, PERIODS + 1))], [["Memory, MB", *memory]])
 
     errors = [error for client in clients for error in client.errors]

@@ -5,9 +5,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from kw2rdf.document import Document
-from kw2rdf.review.papers import AnnotatedPaper, SubjectHeading
-from kw2rdf.review.stored_papers import StoredPapers
 from kw2rdf.stores import Store
+from kw2rdf.stores.index import AnnotatedPaper, SubjectHeading
 
 logger = logging.getLogger(__name__)
 
@@ -61,13 +60,12 @@ class Publisher:
 
     def __init__(self, store: Store, policy: Policy) -> None:
         self._store, self._policy = store, policy
-        self._reader = StoredPapers(store)
         self._has_warned = False
 
     def publications(self, iris: Sequence[str] | None = None) -> Iterator[Publication]:
         """Of these papers, or of all."""
         needs_scores = self._policy.min_score and not self._policy.accepted_only
-        for paper in self._reader.get(self._reader.iris() if iris is None else iris):
+        for paper in self._store.index.get(self._store.index.iris() if iris is None else iris):
             if needs_scores and not self._has_warned and any(heading.score is None for heading in paper.undecided):
                 logger.warning("subjects without a score are left out; annotate again with `detail` scores")
                 self._has_warned = True

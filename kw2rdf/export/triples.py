@@ -4,9 +4,9 @@ from collections.abc import Iterable, Iterator
 
 from kw2rdf.namespaces import DC, DCTERMS, KW, OA, PROV, SKOS
 from kw2rdf.rdf.terms import Triple, iri, literal, read_term, write_term
-from kw2rdf.review.papers import AnnotatedPaper
-from kw2rdf.review.stored_papers import StoredPapers
 from kw2rdf.stores import Store
+from kw2rdf.stores.index import AnnotatedPaper
+from kw2rdf.stores.paging import rows_about
 
 _LEADS_TO_DESCRIPTION = (DCTERMS.subject, PROV.wasAttributedTo, SKOS.broader, SKOS.broadMatch, SKOS.inScheme)
 _DESCRIPTIONS = """SELECT ?resource ?property ?value {
@@ -26,13 +26,11 @@ def with_descriptions(store: Store, triples: Iterable[Triple], concepts: Iterabl
             mentioned.add(triple[2])
         yield triple
 
-    reader, unknown = StoredPapers(store), set(mentioned)
+    unknown = set(mentioned)
     while unknown:
+        rows = rows_about(store, _DESCRIPTIONS, list(map(read_term, unknown)), "kw2rdf")
         triples = sorted(
-            (iri(resource), predicate, write_term(value))
-            for resource, facts in reader.facts([read_term(term).value for term in unknown], _DESCRIPTIONS).items()
-            for predicate in facts
-            for value in facts.terms(predicate)
+            {(write_term(row["resource"]), write_term(row["property"]), write_term(row["value"])) for row in rows}
         )
         unknown = {value for _, predicate, value in triples if predicate in _LEADS_TO_DESCRIPTION} - mentioned
         mentioned |= unknown

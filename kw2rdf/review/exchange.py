@@ -1,39 +1,57 @@
 """Decisions as CSV, to keep, to move to another store, or to make in a spreadsheet."""
 
+from collections import defaultdict
 from dataclasses import dataclass, replace
-from datetime import datetime
-from typing import BinaryIO
+from typing import BinaryIO, Literal
 
-from kw2rdf.annotation import Concept
 from kw2rdf.errors import UsageError
 from kw2rdf.rdf.local import base_of
 from kw2rdf.readers import Source
-from kw2rdf.review.desk import Desk, Verdict, decision_on
-from kw2rdf.review.papers import AnnotatedPaper, Phrase, SubjectHeading
+from kw2rdf.review.desk import Desk, in_parts
 from kw2rdf.review.spreadsheets import Row, read_rows, write_rows
-from kw2rdf.review.stored_papers import StoredPapers
-from kw2rdf.stores import Decision, Store
+from kw2rdf.review.times import WrittenTime, read_time
+from kw2rdf.stores import Store
+from kw2rdf.stores.decisions import now
+from kw2rdf.stores.history import Change
+from kw2rdf.stores.index import AnnotatedPaper, Phrase, SubjectHeading, Verdict
 
 COLUMNS = ("paper", "title", "verdict", "label", "concept", "keyword", "language", "reviewer", "time")
+Status = Literal["imported", "known", "older", "refused", "passed over"]
 
 
 @dataclass(frozen=True, slots=True)
-class Imported:
-    decisions: int
-    known: int  # rows that say what the store has already
-    older: int  # rows that say something else than a later decision
-    failures: list[str]
+class RowReport:
+    line: int
+    paper: str  # as the row names it
+    subject: str
+    verdict: str
+    status: Status
+    note: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class ImportReport:
+    name: str  # of the file
+    rows: list[RowReport]
+
+    def count(self, status: Status) -> int:
+        return sum(row.status == status for row in self.rows)
+
+    @property
+    def failures(self) -> list[str]:
+        return [f"{self.name}, line {row.line}: {row.note}" for row in self.rows if row.status == "refused"]
 
     def __str__(self) -> str:
-        return f"decisions imported: {self.decisions:,}; known: {self.known:,}; older than the store's: {self.older:,}"
+        imported, known, older = self.count("imported"), self.count("known"), self.count("older")
+        return f"decisions imported: {imported:,}; known: {known:,}; older than the store's: {older:,}"
 
 
 def export_decisions(store: Store, file: BinaryIO) -> None:
-    """Write every decision, paper by paper."""
+    """Write every standing decision, paper by paper."""
     iris = sorted({decision.paper for decision in store.decisions()})
     rows = (
         (paper.iri, paper.title, d.verdict, heading.label, d.concept, d.keyword, d.language, d.reviewer, d.time)
-        for paper in StoredPapers(store).get(iris)
+        for paper in store.index.get(iris)
         for heading in paper.headings
         if (d := heading.decision)
     )
@@ -41,52 +59,124 @@ def export_decisions(store: Store, file: BinaryIO) -> None:
     write_rows(rows, file)
 
 
-def import_decisions(desk: Desk, source: Source, encoding: str | None = None) -> Imported:
-    """Keep the file's decisions and learn from them. A bad row is named, and the others are finished."""
-    rows = [(line, row) for line, row in read_rows(source, ("paper", "verdict"), encoding) if row["verdict"]]
-    papers = {paper.iri: paper for paper in desk.papers.get(sorted({row["paper"] for _, row in rows}))}
-    newer: dict[tuple[str, str], Decision] = {}
-    concepts: set[Concept] = set()
-    older, failures = 0, []
-    for line, row in rows:
-        try:
-            heading = _heading(desk, papers.get(row["paper"]), row)
-            decision = decision_on(heading, row["paper"], _verdict(row), row["reviewer"])
-            decision = replace(decision, time=row["time"] or decision.time)
-        except UsageError as error:
-            failures.append(f"{source.name}, line {line}: {error}")
-            continue
-        standing = newer.get((decision.paper, heading.key), heading.decision)
-        if standing and (decision.verdict, decision.reviewer) == (standing.verdict, standing.reviewer):
-            continue
-        # A verdict that was changed in an exported file still has the time of the one that it replaces.
-        if standing and datetime.fromisoformat(decision.time) < datetime.fromisoformat(standing.time):
-            older += 1
-        else:
-            newer[decision.paper, heading.key] = decision
-            concepts.update(desk.lineage(heading))
-    desk.apply(list(newer.values()), concepts)
-    return Imported(len(newer), len(rows) - len(newer) - older - len(failures), older, failures)
+def import_decisions(desk: Desk, source: Source, encoding: str | None = None, reviewer: str = "") -> ImportReport:
+    """Keep the file's decisions and learn from them. A bad row is named, and the others are finished.
+
+    What was decided in the file itself is recorded as the `reviewer`'s, now, unless its row names someone new.
+    """
+    rows: defaultdict[str, list[tuple[int, Row]]] = defaultdict(list)
+    for line, row in read_rows(source, ("paper", "verdict"), encoding):
+        rows[row["paper"]].append((line, row))
+    reports = []
+    for some in in_parts(list(rows)):
+        with desk.exclusive():  # for a few papers at a time, so that reviewers can go on
+            papers = {name: _PaperImport(desk, paper, reviewer) for name, paper in desk.find(some).items()}
+            reports += [_report(papers.get(name), line, row) for name in some for line, row in rows[name]]
+            desk.record([change for paper in papers.values() for change in paper.changes])
+    return ImportReport(source.name, sorted(reports, key=lambda report: report.line))
 
 
-def _heading(desk: Desk, paper: AnnotatedPaper | None, row: Row) -> SubjectHeading:
-    if paper is None:
-        raise UsageError(f"the paper {row['paper']!r} is not in the store; annotate it, and import again")
-    concept, text = row["concept"], row["keyword"] or row["label"]
-    phrases = (Phrase(row["keyword"], row["language"]),) if row["keyword"] else ()
-    if phrases and not concept:
-        return paper.labelled(text) or SubjectHeading(None, phrases)
-    if base_of(concept):
-        return paper.heading(concept) or _local_heading(desk.heading(paper, text), concept, text)
-    heading = desk.heading(paper, concept or text)
-    return replace(heading, phrases=phrases or heading.phrases)
+class _PaperImport:
+    """Compares the rows about one paper with its history."""
+
+    def __init__(self, desk: Desk, paper: AnnotatedPaper, importer: str) -> None:
+        self._desk = desk
+        self._paper = paper
+        self._importer = importer
+        self._history = desk.store.history(paper.iri)
+        self._standing = {one.decision.node: Change.of(one.decision) for one in paper.headings if one.decision}
+        self.changes: list[Change] = []
+
+    def take(self, row: Row) -> tuple[Status, str]:
+        verdict, written = _verdict(row), read_time(row["time"]) if row["time"] else None
+        # The decisions of this store from which the row may have been downloaded.
+        originals = [one for one in self._history if written and one.decision and written.may_be(one.time)]
+        heading = self._heading(row, verdict, was_downloaded=bool(originals))
+        change = heading.change(self._paper.iri, verdict, row["reviewer"] or self._importer, now())
+        standing = self._standing.get(change.node)
+        if standing and standing.action == verdict:
+            return "known", ""
+
+        latest = [one for one in (*self._history, *self.changes) if one.node == change.node][-1:]
+        since = "".join(f"it was {one.action} by {one.reviewer or 'someone'} on {one.time[:10]}" for one in latest)
+        own = [one for one in originals if one.node == change.node]
+        if any(one.action == verdict for one in own):
+            return "older", since
+        if own and standing not in own:
+            raise UsageError(f"since this row was downloaded, {since}; download the decisions again")
+        if any(_may_be_saved_as(one.reviewer, row["reviewer"]) for one in own or originals):  # changed or copied
+            change = replace(change, reviewer=self._importer)
+        elif written and not own:  # made elsewhere
+            if latest and not written.is_after(latest[0].time):
+                return "older", since
+            change = replace(change, reviewer=row["reviewer"], time=_past_time(written) or change.time)
+        self.changes.append(change)
+        self._standing[change.node] = change
+        return "imported", f"as {change.reviewer or 'nobody'}'s, on {change.time[:10]}"
+
+    def _heading(self, row: Row, verdict: Verdict, was_downloaded: bool) -> SubjectHeading:
+        label, headings = row["label"], self._desk.headings
+        if not (row["concept"] or row["keyword"] or label):
+            raise UsageError("it names no subject; fill in label, concept or keyword")
+        if row["concept"] or row["keyword"]:
+            exact = self._exact_heading(row)
+            if not label or any(_may_be_saved_as(name, label) for name in (*exact.names, row["keyword"]) if name):
+                return exact
+            if not was_downloaded:  # its label may have been changed in the file, or in the vocabulary
+                if headings.find(self._paper, label).key == exact.key:
+                    return exact
+                raise UsageError(f"{label!r} is not the label of {exact.label!r}; empty the columns that are wrong")
+        heading = headings.find(self._paper, label)
+        if verdict == "rejected" and not (heading.is_controlled or self._paper.heading(heading.key)):
+            raise UsageError(f"{label!r} is no subject of this paper, so it cannot be rejected; check its spelling")
+        return heading
+
+    def _exact_heading(self, row: Row) -> SubjectHeading:
+        paper, headings, concept, text = self._paper, self._desk.headings, row["concept"], row["keyword"]
+        if not concept:
+            return paper.labelled(text) or paper.with_keyword(text) or headings.keyword(paper, text, row["language"])
+        if not base_of(concept):
+            heading = headings.find(paper, concept)
+            return (
+                replace(heading, phrases=(Phrase(text, row["language"]),)) if text and not heading.phrases else heading
+            )
+        # A local concept is made anew from its keyword, in which a spreadsheet may have seen a number or a date.
+        heading = paper.heading(concept) or headings.keyword(paper, text or row["label"], row["language"])
+        if text and not any(_may_be_saved_as(name, text) for name in heading.names):
+            heading = headings.keyword(paper, text, row["language"])
+        if heading.key.rpartition("/")[2] != concept.rpartition("/")[2]:
+            raise UsageError(f"{text!r} is not the keyword of {concept}; restore it, or empty the column concept")
+        return heading
 
 
-def _local_heading(heading: SubjectHeading, concept: str, text: str) -> SubjectHeading:
-    """A local concept is made anew from its keyword, in which a spreadsheet may have seen a number or a date."""
-    if not heading.is_controlled and heading.key.rpartition("/")[2] != concept.rpartition("/")[2]:
-        raise UsageError(f"{text!r} is not the keyword of {concept}; restore it, or empty the column concept")
-    return heading
+def _report(paper: _PaperImport | None, line: int, row: Row) -> RowReport:
+    subject = row["label"] or row["keyword"] or row["concept"]
+    report = RowReport(line, row["title"] or row["paper"], subject, row["verdict"], "passed over", "it has no verdict")
+    if not row["verdict"]:
+        return report
+    try:
+        if paper is None:
+            raise UsageError(f"the paper {row['paper']!r} is not in the store; annotate it, and import again")
+        status, note = paper.take(row)
+    except UsageError as error:
+        status, note = "refused", str(error)
+    return replace(report, status=status, note=note)
+
+
+def _may_be_saved_as(original: str, cell: str) -> bool:
+    """A spreadsheet rewrites what looks like a number or a date, and saves "?" for a letter that its encoding lacks."""
+    if original and not any(map(str.isalpha, original)):
+        return any(map(str.isdigit, cell))
+    pairs = zip(original.lower(), cell.lower(), strict=False)
+    return len(original) == len(cell) and all(
+        saved == ours or (saved == "?" and not ours.isascii()) for ours, saved in pairs
+    )
+
+
+def _past_time(written: WrittenTime) -> str:
+    """Empty if it is ambiguous. A time to come would outrank every later decision."""
+    past = [time for reading in written.readings if (time := reading.isoformat()) <= now()]
+    return past[0] if len(past) == 1 else ""
 
 
 def _verdict(row: Row) -> Verdict:

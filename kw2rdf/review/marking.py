@@ -6,40 +6,52 @@ from dataclasses import dataclass
 
 from kw2rdf.document import Document
 from kw2rdf.language.batch import Batch
+from kw2rdf.language.versions import Version, versions
 from kw2rdf.review.mentions import find_mentions
-from kw2rdf.review.papers import SubjectHeading
+from kw2rdf.stores.index import SubjectHeading
 
 _Mention = tuple[int, int, int]  # start, end, and which heading
 MarkedSpan = tuple[str, tuple[int, ...]]  # a stretch of text, and the headings for which all of it is evidence
+_ORDER = {"title": 0, "abstract": 1}
+_CONTEXT = 110  # characters on each side of a mention: about a line
 
 
 @dataclass(frozen=True, slots=True)
 class MarkedPassage:
     section: str  # as in `Evidence`
     title: str
+    language: str
     spans: tuple[MarkedSpan, ...]
 
 
-def marked(document: Document, headings: Sequence[SubjectHeading], language: str) -> list[MarkedPassage]:
-    """The title, the abstract and the rest. Mentions are sought anew, as a store seldom holds the evidence."""
-    names = [(name, number) for number, heading in enumerate(headings) for name in _names(heading)]
+def marked(document: Document, headings: Sequence[SubjectHeading]) -> list[MarkedPassage]:
+    """The titles, the abstracts and the rest. Mentions are sought anew, as a store seldom holds the evidence."""
+    passages = [passage for version in versions(document) for passage in _passages(version, headings)]
+    return sorted(passages, key=lambda one: (_ORDER.get(one.section, 2), one.title.endswith(f"({one.language})")))
+
+
+def _passages(version: Version, headings: Sequence[SubjectHeading]) -> Iterator[MarkedPassage]:
+    language, document = version.language, version.document
+    names = [(name, number) for number, heading in enumerate(headings) for name in _names(heading, language)]
     batch = Batch([document], language)
     mentions: defaultdict[tuple[str, int | None], set[_Mention]] = defaultdict(set)
     for which, first, last in zip(*find_mentions(batch, 0, [name for name, _ in names]), strict=True):
         found = batch.evidence(first, last)
         mentions[found.section, found.index].add((found.start, found.end, names[which][1]))
 
-    fields: list[tuple[str, int | None, str, str]] = [
-        ("title", None, "", document.title),
-        ("abstract", None, "Abstract", document.abstract),
-        ("text", None, "Text", document.text),
-        *((section.role, index, section.heading, section.text) for index, section in enumerate(document.sections)),
-    ]
-    return [
-        MarkedPassage(section, title, tuple(cut(text, mentions[section, index])))
-        for section, index, title, text in fields
-        if text and section != "references"
-    ]
+    for name in ("title", "abstract", "text"):
+        if text := getattr(document, name):
+            title = f"{name.title()} ({language})" if name in version.translations else name.title()
+            yield MarkedPassage(name, title, language, tuple(cut(text, mentions[name, None])))
+    for index, section in enumerate(document.sections):
+        if section.text and section.role != "references":
+            spans = tuple(cut(section.text, mentions[section.role, index]))
+            yield MarkedPassage(section.role, section.heading, language, spans)
+
+
+def _names(heading: SubjectHeading, language: str) -> set[str]:
+    concept = heading.concept and heading.concept.in_language(language)
+    return heading.names | {concept.label, *concept.alt_labels} if concept else heading.names
 
 
 def cut(text: str, mentions: set[_Mention]) -> Iterator[MarkedSpan]:
@@ -56,6 +68,14 @@ def cut(text: str, mentions: set[_Mention]) -> Iterator[MarkedSpan]:
         yield text[done:], ()
 
 
-def _names(heading: SubjectHeading) -> set[str]:
-    names = {name for phrase in heading.phrases for name in (phrase.text, *phrase.variants)}
-    return names | {heading.label, *(heading.concept.alt_labels if heading.concept else ())}
+def excerpts(passages: Sequence[MarkedPassage]) -> Iterator[tuple[str, str, str]]:
+    """The first mention in each passage, between the words before and after it."""
+    for passage in passages:
+        if (at := next((at for at, (_, headings) in enumerate(passage.spans) if headings), None)) is not None:
+            texts = [text for text, _ in passage.spans]
+            before, after = "".join(texts[:at]), "".join(texts[at + 1 :])
+            if len(before) > _CONTEXT:
+                before = "… " + before[-_CONTEXT:].partition(" ")[2]
+            if len(after) > _CONTEXT:
+                after = after[:_CONTEXT].rpartition(" ")[0] + " …"
+            yield before, texts[at], after

@@ -14,11 +14,11 @@ from kw2rdf.namespaces import DC, ITSRDF, KW, OA, OWL, PREFIXES, PROV, RDF
 from kw2rdf.rdf import properties
 from kw2rdf.rdf.terms import Triple, write_term
 from kw2rdf.rdf.triples import APPLIED_TO
-from kw2rdf.review.papers import AnnotatedPaper, best_first
 from kw2rdf.stores import Store
 from kw2rdf.stores.backends.embedded import EmbeddedBackend
 from kw2rdf.stores.backends.folder import SNAPSHOTS
 from kw2rdf.stores.graphs import DECISIONS
+from kw2rdf.stores.index.papers import AnnotatedPaper, best_first
 from kw2rdf.stores.paging import all_rows
 
 # A list of what is open, and not of what is private: a library's own triples may hold its texts under any property.

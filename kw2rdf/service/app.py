@@ -15,7 +15,8 @@ from kw2rdf.readers import ReadOptions
 from kw2rdf.service.guard import Access, Guard
 from kw2rdf.service.permissions import check_permission
 from kw2rdf.service.responses import explain
-from kw2rdf.service.routes import about, annif, annotating, browsing, publishing, reconcile, reviewing, session, sparql
+from kw2rdf.service.routes import about, annif, annotating, browsing, papers, publishing, reconcile, session, sparql
+from kw2rdf.service.routes.review import by_subject, decisions, learning, queue, spreadsheets
 from kw2rdf.service.state import Service
 from kw2rdf.stores import Store
 from kw2rdf.version import VERSION
@@ -34,7 +35,7 @@ def create_app(
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
         yield
-        service.close()
+        service.assignments.close()
 
     app = FastAPI(
         title="kw2rdf",
@@ -45,7 +46,8 @@ def create_app(
         dependencies=[Depends(check_permission)],
     )
     app.state.service = service
-    for part in (annif, annotating, reconcile, sparql, browsing, reviewing, publishing, session, about):
+    reviewing = (queue, decisions, by_subject, spreadsheets, learning)
+    for part in (annif, annotating, reconcile, sparql, browsing, papers, *reviewing, publishing, session, about):
         app.include_router(part.router)
     app.mount("/static", StaticFiles(packages=[(__package__, "pages/static")]))
     for kind in (Kw2rdfError, OSError, HTTPException, RequestValidationError, ValidationError):

@@ -1,11 +1,11 @@
 """Reading a request's body. FastAPI's own form fields stop at 1 MB, and take an empty text for a missing one."""
 
-from typing import Any
+from typing import Annotated, Any
 from urllib.parse import parse_qsl
 
 from anyio import to_thread
 from fastapi import Request
-from pydantic import BaseModel
+from pydantic import AfterValidator, BaseModel, Field, StringConstraints
 
 from kw2rdf.errors import LimitError, ReadError
 from kw2rdf.readers import Limits, Source
@@ -14,6 +14,20 @@ from kw2rdf.service.state import service_of
 
 FORM_TYPES = ("application/x-www-form-urlencoded", "multipart/form-data")
 _MOST_FIELDS = 1000
+
+
+def _known_encoding(name: str | None) -> str | None:
+    try:
+        b"x".decode(name or "utf-8", "replace")
+    except (LookupError, ValueError):
+        raise ValueError(f"{name!r} is not an encoding; give one such as cp1252") from None
+    return name
+
+
+Line = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=1000)]
+Encoding = Annotated[
+    str | None, AfterValidator(_known_encoding), Field(description="That of a file that is not UTF-8, such as cp1252.")
+]
 
 
 def content_type(request: Request) -> str:
@@ -34,6 +48,19 @@ async def form_items(request: Request) -> list[tuple[str, str | Source]]:
     return items
 
 
+async def form_with_file(request: Request) -> tuple[dict[str, Any], Source | None]:
+    """The filled fields of the URL and the form, and apart from them the one called "file"."""
+    fields, file = dict(request.query_params), None
+    for name, value in await form_items(request):
+        if not isinstance(value, Source):
+            fields[name] = value
+        elif name == "file":
+            file = value
+        else:
+            fields[name] = value.text()
+    return {name: value for name, value in fields.items() if value != ""}, file
+
+
 async def whole_body(request: Request, name: str) -> Source:
     return await _unpacked(request, name, await request.body())
 
@@ -47,6 +74,22 @@ async def text_fields(request: Request) -> list[tuple[str, str]]:
 def documented_form(fields: type[BaseModel], media_type: str = FORM_TYPES[0]) -> dict[str, Any]:
     """The `openapi_extra` of a route that reads this form."""
     return {"requestBody": {"required": True, "content": {media_type: {"schema": fields.model_json_schema()}}}}
+
+
+def documented_query(fields: type[BaseModel]) -> dict[str, Any]:
+    """The same for a route that reads these fields from its URL."""
+    schema = fields.model_json_schema()
+    parameters = [
+        {
+            "name": name,
+            "in": "query",
+            "required": name in schema.get("required", ()),
+            "description": field["description"],
+            "schema": field,
+        }
+        for name, field in schema["properties"].items()
+    ]
+    return {"parameters": parameters}
 
 
 def _decoded(form: bytes) -> list[tuple[str, str]]:

@@ -4,7 +4,9 @@ from kw2rdf.errors import SETTING
 
 _REMEDIES = {
     "kind": "send a PDF, a text file or a file of records, with its usual extension",
-    "encoding": "save it as UTF-8",
+    "encoding": "save it as UTF-8, or choose its encoding where the page offers that",
+    "vocabulary": "choose one of its concepts, or add a keyword",
+    "DSpace.items": "add DSpace's metadata export of these items",
     "query_seconds": "narrow the query",
 }
 _PAST_A_LIMIT = "send a smaller one, or ask whoever runs this server to raise the limit"

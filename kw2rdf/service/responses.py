@@ -14,10 +14,13 @@ from jinja2 import Environment, PackageLoader
 from pydantic import ValidationError
 from starlette.exceptions import HTTPException
 
+from kw2rdf.annotation import Concept
 from kw2rdf.errors import Kw2rdfError, LimitError, QueryError, ReadError, UsageError
-from kw2rdf.review.desk import NotInStoreError
+from kw2rdf.rdf.local import base_of
+from kw2rdf.review.desk import NotInStoreError, StaleError
 from kw2rdf.service.permissions import sees_private
 from kw2rdf.service.remedies import for_visitors
+from kw2rdf.service.reviewers import remember_browser
 from kw2rdf.service.state import service_of
 from kw2rdf.stores import QueryTimeoutError
 
@@ -27,35 +30,54 @@ _STATUSES = (
     (LimitError, 413),
     (QueryTimeoutError, 503),
     (NotInStoreError, 404),
+    (StaleError, 409),
     ((QueryError, ReadError, UsageError), 400),
 )
 
 
 def link(path: str, **parameters: object) -> str:
-    return f"{path}?{urlencode(parameters)}"
+    return f"{path}?{urlencode(parameters)}" if parameters else path
+
+
+def is_keyword(name: str) -> bool:
+    """The index names a keyword by its local concept, or if it has none by its literal."""
+    return name.startswith('"') or base_of(name) is not None
 
 
 _templates = Environment(loader=PackageLoader(__package__, "pages/templates"), autoescape=True, auto_reload=False)
 _templates.globals["link"] = link
 _templates.filters["number"] = "{:,}".format
 _templates.filters["counted"] = lambda count, noun: f"{count:,} {noun}{'s' * (count != 1)}"
+_templates.tests["keyword"] = is_keyword
 _templates.tests["web_address"] = lambda iri: iri.startswith(("http://", "https://"))
 
 
 def page(request: Request, template: str, status: int = 200, **values: Any) -> HTMLResponse:
     service = service_of(request)
+    asked = request.query_params.get("lang", request.cookies.get("language"))
+    language = asked if asked in service.languages else ""
+    labels = service.annotator.vocabulary.in_language(language)
+
+    def label(concept: Concept) -> str:
+        shown = labels.get(concept.iri) if language else None
+        return shown.label if shown and shown.iri == concept.iri else concept.label
+
     html = _templates.get_template(template).render(
         has_store=service.desk is not None,
         access=service.access,
-        vocabulary=service.annotator.vocabulary,
         signed_in=service.access.is_signed_in(request),
         private=sees_private(request),
-        loading=service.desk and not service.loading.done(),
+        vocabulary=labels,
+        languages=service.languages,
+        language=language,
+        label=label,
         **values,
     )
     # Back must not show a paper as it was before its decisions, nor ask to send a form again.
     caching = {"cache-control": "no-store"} if request.method == "GET" else {}
-    return HTMLResponse(html.encode(errors="replace"), status, {"vary": "accept"} | caching)
+    response = HTMLResponse(html.encode(errors="replace"), status, {"vary": "accept"} | caching)
+    remember_browser(request, response)
+    return response
 
 
 def preferred(accept: str, offered: Iterable[str]) -> str | None:
@@ -96,8 +118,12 @@ async def explain(request: Request, error: Exception) -> Response:
         return page(request, "problem.html", status, title=title, detail=detail, needs_token=status == 401)
     if status == 413 and request.url.path.startswith("/v1"):  # as Annif's description has it
         return PlainTextResponse(detail, status)
-    problem = {"type": "about:blank", "title": title, "status": status, "detail": detail}
-    return Response(orjson.dumps(problem), status, headers, "application/problem+json")
+    return problem(status, detail, headers)
+
+
+def problem(status: int, detail: str, headers: Mapping[str, str] | None = None, **more: object) -> Response:
+    content = {"type": "about:blank", "title": HTTPStatus(status).phrase, "status": status, "detail": detail, **more}
+    return Response(orjson.dumps(content), status, headers, "application/problem+json")
 
 
 def _described(fault: Mapping[str, Any]) -> str:

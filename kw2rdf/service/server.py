@@ -35,11 +35,8 @@ def serve(
     with _listen(host, port) as listener:
         url = _address(listener)
         access = replace(access, public=access.public or not is_loopback(listener.getsockname()[0]))
-        holder = (
-            f"`kw2rdf serve` at {url}; to query, search or export, give {url}/sparql as the store; "
-            "for anything else use its pages, or stop it first"
-        )
-        with open_store(holder=holder) if open_store else nullcontext() as store:
+        holder = f"`kw2rdf serve` at {url}; use that server, or stop it first"
+        with open_store(holder=holder, share=True) if open_store else nullcontext() as store:
             app = create_app(annotator, store, reading=reading, access=access)
             if access.public and not access.token:
                 announce(

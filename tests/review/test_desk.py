@@ -6,10 +6,12 @@ from kw2rdf.annotator import Settings
 from kw2rdf.errors import UsageError
 from kw2rdf.export.policy import Policy
 from kw2rdf.export.writing import export
-from kw2rdf.review.desk import DecisionRequest, Desk, NotInStoreError
-from kw2rdf.review.overview import by_year
+from kw2rdf.review.desk import DecisionRequest, Desk, NotInStoreError, StaleError
+from kw2rdf.review.shifts import shifts
 from kw2rdf.stores import memory_store, open_store
-from tests.review.library import CSO, DOCUMENT, PAPER, SVM, UNRELATED, annotations, annotator, subjects
+from kw2rdf.stores.history import Change
+from tests.released import unpack
+from tests.review.library import DOCUMENT, PAPER, SVM, UNRELATED, annotations, annotator, subjects
 
 
 def test_a_heading_joins_a_concept_with_the_keywords_that_name_it(desk):
@@ -54,37 +56,80 @@ def test_of_requests_made_together_each_has_its_own_result(desk):
         DecisionRequest(papers[0], SVM, None),
         DecisionRequest(papers[1], "?!", "accepted"),
         DecisionRequest(papers[2], UNRELATED, "accepted", "Bob"),
+        DecisionRequest(papers[2], UNRELATED, "rejected", "Bob"),
         DecisionRequest(papers[3], UNRELATED, None),
     ]
-    missing, undone, refused, accepted, undecided = desk.decide_each(requests)
-    assert list(map(type, (missing, refused, undecided))) == [NotInStoreError, UsageError, NotInStoreError]
-    assert (undone, accepted) == (desk.paper(papers[0]), desk.paper(papers[2]))
+    results = desk.decide_each(requests)
+    errors = [NotInStoreError, None, UsageError, None, UsageError, NotInStoreError]
+    assert [result.error and type(result.error) for result in results] == errors
+    assert (results[1].paper, results[3].paper) == (desk.paper(papers[0]), desk.paper(papers[2]))
     assert [(one.paper, one.concept) for one in desk.store.decisions()] == [(papers[2], UNRELATED)]
     assert desk.learner.papers == {papers[2]}
 
 
-def test_the_queue_begins_with_the_least_certain_and_drops_what_is_finished(desk):
-    desk.refresh(desk.papers.iris())
-    queue = desk.overview.queue(100)
-    assert len(queue) == len(annotations())
-    assert [summary.certainty for summary in queue] == sorted(summary.certainty for summary in queue)
-    assert desk.overview.next_after(queue[1].iri) == queue[2]
+def test_a_decision_on_what_has_changed_is_refused_with_who_changed_it(desk):
+    def decide(seen):
+        return desk.decide_each([DecisionRequest(PAPER, SVM, "rejected", "Bob", seen)])[0].checked()
 
-    for heading in desk.paper(queue[1].iri).headings:
-        desk.decide(queue[1].iri, heading.key, "accepted", "Ann")
-    assert desk.overview.queue(100) == [queue[0], *queue[2:]]
-    assert desk.overview.next_after(queue[1].iri) == queue[0]
+    time = desk.decide(PAPER, SVM, "accepted", "Ann").heading(SVM).decision.time
+    with pytest.raises(StaleError, match="accepted by Ann"):
+        decide("")
+    desk.undo(PAPER, SVM, "Eve")
+    with pytest.raises(StaleError, match="withdrawn by Eve"):
+        decide(time)
+    assert decide("") == decide("")
+    assert len(desk.store.history(PAPER)) == 3
 
 
-def test_counts_along_the_hierarchy_agree_with_sparql(desk):
-    desk.refresh(desk.papers.iris())
+def test_undo_goes_back_through_my_actions_and_stops_at_a_colleagues(desk):
+    desk.decide(PAPER, SVM, "accepted", "Ann")
+    desk.decide(PAPER, UNRELATED, "accepted", "Ann")
+    desk.undo(PAPER, UNRELATED, "Ann")
+    desk.decide(PAPER, SVM, "rejected", "Bob")
+    assert [change.action for change in desk.undo_last("Ann", [PAPER])] == ["withdrawn"]
+    assert desk.store.ask(f"ASK {{ <{PAPER}> dcterms:subject ?c . ?c skos:prefLabel 'cryptography'@en }}")
+    desk.undo_last("Ann", [PAPER])
+    with pytest.raises(StaleError, match="rejected by Bob"):
+        desk.undo_last("Ann", [PAPER])
+    desk.undo_last("Bob", [PAPER])
+    assert [(one.concept, one.verdict, one.reviewer) for one in desk.store.decisions()] == [(SVM, "accepted", "Ann")]
+    with pytest.raises(NotInStoreError, match="nothing to undo"):
+        desk.undo_last("Bob", [PAPER])
+
+
+def test_released_decisions_are_a_history_that_can_be_continued(tmp_path):
+    with open_store(unpack(tmp_path) / "store") as store:
+        desk, released = Desk(store, annotator()), store.decisions()
+        for decision in released:
+            assert Change.of(decision) in store.history(decision.paper)
+            desk.undo(decision.paper, decision.concept or decision.keyword, "Newcomer")
+        assert released and not store.decisions()
+        for decision in released:
+            desk.undo_last("Newcomer", [decision.paper])
+        assert store.decisions() == released
+
+
+def test_a_blocked_concept_leaves_the_authors_keyword_to_be_decided(desk):
+    desk.block(SVM, "Ann")
+    paper = desk.paper(PAPER)
+    assert not paper.heading(SVM) and paper.labelled("support vector machines") in paper.undecided
+    assert SVM not in [one.iri for one in desk.without_blocked(annotations()[0]).concepts]
+    desk.decide(PAPER, "support vector machines", "rejected", "Ann")
+    assert not {SVM, "support vector machines"} & subjects(desk.store)
+
+
+def test_a_correction_replaces_fields_and_keeps_the_decisions(desk):
     desk.decide(PAPER, SVM, "rejected", "Ann")
-    counted = desk.overview.narrower(CSO + "computer_science")
-    assert counted
-    for concept, count in counted:
-        query = f"SELECT DISTINCT ?p {{ ?c (skos:broader|skos:broadMatch)* <{concept.iri}> . ?p dcterms:subject ?c }}"
-        assert count == len(desk.store.select(query))
-    assert sum(by_year(desk.overview.papers()).values()) == sum(bool(one.document.year) for one in annotations())
+    desk.correct("10.5555/svm", title="Sorting a Backlog", authors=(), year=None, keywords=("backlogs",))
+    paper = desk.paper(PAPER)
+    assert (paper.title, paper.authors, paper.year) == ("Sorting a Backlog", (), None)
+    assert paper.heading(SVM).verdict == "rejected" and "backlogs" in subjects(desk.store)
+
+
+def test_the_subjects_that_rose_and_fell_are_named(desk):
+    desk.decide(PAPER, SVM, "rejected", "Ann")
+    desk.decide(PAPER, "shelf marks", "accepted", "Ann")
+    assert shifts(desk, 5) == ([("shelf marks", 1, 1)], [("support vector machine", 0, 1)])
 
 
 def test_a_store_without_scores_can_be_reviewed():

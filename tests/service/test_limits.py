@@ -2,16 +2,17 @@
 
 import gzip
 import json
+from dataclasses import replace
 
 import pytest
 from fastapi.testclient import TestClient
 
-from kw2rdf.annotator import Annotator
+from kw2rdf.annotation import Subject
 from kw2rdf.readers import Limits, ReadOptions
 from kw2rdf.service.app import create_app
 from kw2rdf.service.guard import Access
 from kw2rdf.stores import open_store
-from kw2rdf.vocabulary import Vocabulary
+from tests.annotations import annotation, topic
 from tests.review.library import annotator
 
 LONG = "graph theory " * 100
@@ -63,18 +64,18 @@ def test_deep_json_is_refused(client, path):
     assert client.post(path, content="[" * 50_000, headers={"content-type": "application/json"}).status_code == 400
 
 
-def test_a_hierarchy_1200_deep_can_be_browsed(tmp_path):
-    lines = ["@prefix s: <http://www.w3.org/2004/02/skos/core#> ."]
-    for level in range(1200):
-        label, broader = (
-            "honey bees" if level == 1199 else f"level{level}",
-            f"; s:broader <urn:c:{level - 1}>" * (level > 0),
-        )
-        lines.append(f'<urn:c:{level}> a s:Concept ; s:prefLabel "{label}"@en {broader} .')
-    (tmp_path / "deep.ttl").write_text("\n".join(lines))
-    deep = Annotator(vocabulary=Vocabulary.load(tmp_path / "deep.ttl"))
-    with open_store(tmp_path / "store") as store, TestClient(create_app(deep, store), "http://localhost") as client:
-        paper = client.post("/papers", json={"title": "The Dance of Honey Bees", "keywords": ["honey bees"]}).json()
-        for path in ("/subjects", "/concept?iri=urn:c:0", "/concept?iri=urn:c:1199", f"/paper?iri={paper['iri']}"):
-            assert "Dance" in client.get(path).text, path
-        assert "level0" in client.get("/concept?iri=urn:c:1199&format=nt").text
+def test_a_store_with_a_hierarchy_1200_deep_can_be_browsed(tmp_path):
+    levels = [topic("level 0")]
+    for number in range(1, 1200):
+        levels.append(topic(f"level {number}", levels[-1]))
+    deep = replace(annotation(), concepts=(Subject(levels[-1], 0.9, ancestors=tuple(levels[-2::-1])),))
+    with open_store(tmp_path) as store, TestClient(create_app(annotator(), store), "http://localhost") as client:
+        store.replace([deep])
+        for path in (
+            "/subjects",
+            f"/concept?iri={levels[0].iri}",
+            f"/concept?iri={levels[-1].iri}",
+            f"/paper?iri={deep.iri}",
+        ):
+            assert "Paper 1" in client.get(path).text, path
+        assert "level 0" in client.get(f"/concept?iri={levels[-1].iri}&format=nt").text

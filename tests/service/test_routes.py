@@ -1,5 +1,8 @@
+import io
 import json
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from zipfile import ZipFile
 
 import lxml.html
 import pytest
@@ -7,8 +10,9 @@ from rdflib import DCTERMS, SKOS, Graph, URIRef
 
 from kw2rdf.rdf.results import result
 from kw2rdf.retrieval.queries import ready_made
+from kw2rdf.service.routes import publishing
 from tests.helpers import EXAMPLES
-from tests.review.library import CSO, DOCUMENT, HOSTILE, PAPER, SVM, annotations
+from tests.review.library import CSO, DOCUMENT, HOSTILE, ITEM, PAPER, SVM, annotations
 
 BROWSER = {"accept": "text/html,application/xhtml+xml,application/xml;q=0.9,*/*;q=0.8"}
 FORM = {"content-type": "application/x-www-form-urlencoded"}
@@ -96,33 +100,76 @@ def test_pages_keep_text_as_text_and_load_only_from_here(client, path):
 
 
 def test_decisions_reach_the_pages_and_the_exports(own_client):
-    ruling = {"paper": PAPER, "subject": SVM, "verdict": "accepted", "reviewer": "Ann"}
-    assert own_client.post("/decisions", json=ruling | {"reviewer": " "}).status_code == 400
-    decided = [one for one in own_client.post("/decisions", json=ruling).json()["subjects"] if one["decision"]]
+    given = {"paper": PAPER, "subject": SVM, "verdict": "accepted", "reviewer": "Ann"}
+    assert own_client.post("/decisions", json=given | {"reviewer": " "}).status_code == 400
+    decided = [one for one in own_client.post("/decisions", json=given).json()["subjects"] if one["decision"]]
     assert [(one["subject"], one["decision"]["reviewer"]) for one in decided] == [(SVM, "Ann")]
-    assert own_client.get("/export?format=dspace&min_score=").text.splitlines()[1:] == [
-        f"{PAPER},{decided[0]['label']}"
-    ]
+    assert SVM in own_client.get("/export?format=marcxml&min_score=").text
+    assert "metadata export" in own_client.get("/export?format=dspace").json()["detail"]
 
     saved = own_client.get("/decisions.csv").content
-    own_client.post("/decisions", json=ruling | {"verdict": "rejected"})
+    assert own_client.post("/decisions", json=given | {"verdict": "rejected", "seen": ""}).status_code == 409
+    own_client.post("/decisions", json=given | {"verdict": "rejected"})
     assert PAPER not in own_client.get("/concept", params={"iri": SVM, "format": "nt"}).text
-    assert own_client.request("DELETE", "/decisions", json=ruling).is_success
-    assert own_client.request("DELETE", "/decisions", json=ruling).status_code == 404
-    assert own_client.post("/decisions.csv", files={"file": ("d.csv", saved)}).is_success
-    assert own_client.get("/decisions.csv").content == saved
-    assert own_client.get("/health").json()["learnt_from"] == 1
+    assert own_client.request("DELETE", "/decisions", json=given).is_success
+    assert own_client.request("DELETE", "/decisions", json=given).status_code == 404
+    assert own_client.post("/decisions.csv", files={"file": ("d.csv", saved)}).json()["rows"][0]["status"] == "older"
+    history = own_client.get("/decisions/history", params={"paper": "10.5555/svm"}).json()["changes"]
+    assert [change["action"] for change in history] == ["accepted", "rejected", "withdrawn"]
+    assert own_client.get("/health").json()["learnt_from"] == 0
+
+
+def test_dspace_gets_a_zip_of_files_that_it_takes(own_client, monkeypatch):
+    monkeypatch.setattr(publishing, "DSpace", partial(publishing.DSpace, rows=1))
+    items = f"id,dc.identifier.doi\n{ITEM[:-1]}0,10.5555/svm\n{ITEM[:-1]}1,10.5555/invented.102\n"
+    response = own_client.post("/export/dspace", data={"min_score": 0}, files={"file": ("items.csv", items)})
+    assert sorted(ZipFile(io.BytesIO(response.content)).namelist()) == ["subjects-2.csv", "subjects.csv"]
+    refused = own_client.post("/export/dspace", files={"file": ("ours.csv", "title\nA\n")}).json()["detail"]
+    assert refused.startswith("ours.csv")
+
+
+@pytest.mark.parametrize(("typed", "first"), [("neural-network", "neural networks"), ("IR", "information retrieval")])
+def test_the_search_forgives_hyphens_and_puts_whole_words_first(own_client, typed, first):
+    own_client.post(
+        "/papers", json={"title": "Wireless Networks", "keywords": ["information retrieval", "wireless networks"]}
+    )
+    found = lxml.html.fromstring(own_client.get("/subjects", params={"q": typed}).text)
+    assert found.xpath("//main//a[starts-with(@href, '/concept')]/text()")[0] == first
+
+
+def test_the_search_finds_a_paper_by_title_author_or_identifier(client):
+    for typed in ("vector classification", "example ada", "doi:10.5555/svm"):
+        assert DOCUMENT.title in client.get("/search", params={"q": typed}).text, typed
+
+
+def test_a_list_names_its_pages_and_a_paper_without_a_title(own_client):
+    for number in range(25):
+        own_client.post("/papers", json={"doi": f"10.5555/{number}", "abstract": f"Graph theory, part {number}."})
+    second = own_client.get("/subjects?page=2").text
+    assert "Page 2 of 2" in second and "Untitled paper" in second
+    assert own_client.get("/subjects?page=99999999999999999999").status_code == 400
+
+
+def test_the_reference_describes_every_parameter_and_no_other(client):
+    def named(method, path):
+        operation = page.xpath(f"//details[summary/span = '{method}' and summary/code = '{path}']")[0]
+        return set(operation.xpath(".//td[1]/code/text()"))
+
+    page = lxml.html.fromstring(client.get("/docs").text)
+    assert all(cell.text_content().strip() not in ("", "Required.") for cell in page.xpath("//td[3]"))
+    assert named("get", "/sparql") == named("post", "/sparql") >= {"query", "default-graph-uri"}
+    assert named("get", "/reconcile") == {"queries"} and "top" in named("post", "/annotate") - named("post", "/papers")
 
 
 def test_simultaneous_decisions_are_all_kept_and_each_gets_its_own_answer(own_client):
-    def decide(ruling):
-        paper, subject = ruling
+    def decide(pair):
+        paper, subject = pair
         given = {"paper": paper, "subject": subject, "verdict": "accepted", "reviewer": "Ann"}
         return own_client.post("/decisions", json=given).json()
 
-    rulings = [(one.iri, subject) for one in annotations()[:4] for subject in ("atlases", "?!", "globes")]
-    with ThreadPoolExecutor(len(rulings)) as threads:
-        for (paper, subject), answer in zip(rulings, threads.map(decide, rulings), strict=True):
+    wanted = [(one.iri, subject) for one in annotations()[:4] for subject in ("atlases", "?!", "globes")]
+    with ThreadPoolExecutor(len(wanted)) as threads:
+        for (paper, subject), answer in zip(wanted, threads.map(decide, wanted), strict=True):
             if subject == "?!":
                 assert answer["status"] == 400
             else:

@@ -1,6 +1,7 @@
 """`kw2rdf review`."""
 
 import sys
+from getpass import getuser
 from pathlib import Path
 
 import click
@@ -37,12 +38,14 @@ def export_command(location: str, output: Path | None) -> None:
 @_store_argument
 @click.argument("file", type=click.Path(path_type=Path))
 @click.option("--encoding", callback=check_encoding, metavar="NAME", help="Of a file without a BOM.  [default: UTF-8]")
+@click.option("--reviewer", metavar="NAME", help="Who made the file's changes.  [default: your login name]")
 @remote_options
 @annotator_options
 def import_command(
     location: str,
     file: Path,
     encoding: str | None,
+    reviewer: str | None,
     update_url: str | None,
     graph_store_url: str | None,
     annotator: Annotator,
@@ -53,7 +56,7 @@ def import_command(
     replaces a later decision. Give the --model and --vocab that filled the store.
     """
     with open_store(location, mode="write", update_url=update_url, graph_store_url=graph_store_url) as store:
-        imported = import_decisions(Desk(store, annotator), Source(str(file), file), encoding)
+        imported = import_decisions(Desk(store, annotator), Source(str(file), file), encoding, reviewer or getuser())
     for failure in imported.failures:
         complain(failure)
     say(str(imported))

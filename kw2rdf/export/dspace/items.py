@@ -11,7 +11,7 @@ from kw2rdf.document import Document
 from kw2rdf.errors import ReadError, UsageError
 from kw2rdf.readers.fields import find_doi
 from kw2rdf.readers.source import Source, explaining
-from kw2rdf.review.papers import AnnotatedPaper
+from kw2rdf.stores.index import AnnotatedPaper
 from kw2rdf.support.tables import STRAY_QUOTE, Table
 
 logger = logging.getLogger(__name__)

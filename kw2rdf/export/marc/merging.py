@@ -10,7 +10,7 @@ from kw2rdf.export.policy import Publication
 from kw2rdf.readers.fields import one_line
 from kw2rdf.readers.records.catalogues.marc.record import Field, MarcRecord
 from kw2rdf.readers.records.catalogues.marc.subjects import PROGRAM, heading_label, links
-from kw2rdf.review.papers import SubjectHeading
+from kw2rdf.stores.index import SubjectHeading
 
 _OUR_SUBFIELDS = frozenset("8a2019")  # catalogues add $1 and $9 when they link a heading to an authority record
 _GND = re.compile(r"\(DE-588\)|d-nb\.info/gnd/")

@@ -8,7 +8,7 @@ from functools import lru_cache
 from kw2rdf.export.marc.syntaxes import MOST_FIELD_BYTES, MOST_RECORD_BYTES, field_bytes, record_bytes
 from kw2rdf.readers.records.catalogues.marc.record import Field, MarcRecord, data_field
 from kw2rdf.readers.records.catalogues.marc.subjects import PROGRAM, THESAURUS_INDICATORS, thesaurus_of
-from kw2rdf.review.papers import SubjectHeading
+from kw2rdf.stores.index import SubjectHeading
 
 logger = logging.getLogger(__name__)
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from kw2rdf.document import Document
 from kw2rdf.review.learning.verdicts import Verdicts
-from kw2rdf.review.papers import AnnotatedPaper, SubjectHeading
+from kw2rdf.stores.index import AnnotatedPaper, SubjectHeading
 
 __all__ = ["Review", "Verdicts", "review_of"]
 

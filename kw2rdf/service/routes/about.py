@@ -26,7 +26,7 @@ def health(service: TheService) -> Response:
             "version": VERSION,
             "model": service.annotator.model.fingerprint,
             "vocabularies": list(service.projects.annotators),
-            "papers": len(desk.overview) if desk else None,
+            "papers": desk.papers.totals().papers if desk else None,
             "learnt_from": len(desk.learner.papers) if desk and desk.learner else None,
         }
     )

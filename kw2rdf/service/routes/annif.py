@@ -167,5 +167,5 @@ async def _suggestions(
     annotations = await service.projects.annotate(name, documents, top, options.threshold, service.corrector)
     return [
         [{"uri": s.iri, "label": s.label, "notation": None, "score": s.score} for s in one.concepts[: options.limit]]
-        for one in annotations
+        for one in map(service.without_blocked, annotations)
     ]

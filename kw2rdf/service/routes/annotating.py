@@ -18,8 +18,9 @@ from kw2rdf.rdf.writer import serialize
 from kw2rdf.readers import ReadOptions, Source, identify, kind_of, read
 from kw2rdf.readers.records.document_json import to_json
 from kw2rdf.review.marking import marked
-from kw2rdf.review.papers import paper_of
-from kw2rdf.service.forms import FORM_TYPES, content_type, documented_form, form_items, whole_body
+from kw2rdf.review.preview import paper_of
+from kw2rdf.review.reasons import explaining, reasons
+from kw2rdf.service.forms import FORM_TYPES, content_type, documented_form, form_with_file, whole_body
 from kw2rdf.service.permissions import open_to_all
 from kw2rdf.service.remedies import for_visitors
 from kw2rdf.service.responses import (
@@ -40,14 +41,17 @@ _SETTINGS = {"top", "threshold", "detail"}
 _FORMATS = {"application/json": "json"} | {media_type: name for name, media_type in MEDIA_TYPES.items()}
 
 
-class Fields(BaseModel):
-    """The form. The options may also stand in the URL, or beside the fields of a JSON record."""
-
-    file: bytes = Field(b"", description="A PDF, TEI, JATS or text file, or a file of one record.")
+class PaperFields(BaseModel):
+    file: bytes = Field(b"", description="A PDF, TEI, JATS, Word or text file, or a file of one record.")
     title: str = Field("", description="In place of a file: the paper's title.")
     abstract: str = Field("", description="Its abstract.")
     text: str = Field("", description="Its text, of any length.")
-    record: str = Field("", description="Or the paper as JSON, as `kw2rdf read` prints it.")
+    record: str = Field("", description="Or the paper as JSON, with fields such as title, authors and keywords.")
+
+
+class Fields(PaperFields):
+    """The options may also stand in the URL, or beside the fields of a JSON record."""
+
     format: str = Field("", description=f"One of {', '.join(_FORMATS.values())}. The Accept header can choose too.")
     top: int | None = Field(None, ge=1, le=1000, description="Give this many keywords and concepts.")
     threshold: float | None = Field(None, ge=0, le=1, description="The lowest score.")
@@ -74,16 +78,10 @@ def _record(fields: Fields) -> Source:
 
 
 async def _submission(request: Request) -> tuple[Fields, Source | None]:
-    given: dict[str, Any] = dict(request.query_params)
-    file = None
     if content_type(request) in FORM_TYPES:
-        for name, value in await form_items(request):
-            if isinstance(value, Source) and name == "file":
-                file = value
-            else:
-                given[name] = value if isinstance(value, str) else value.text()
+        given, file = await form_with_file(request)
     else:
-        file = await whole_body(request, "the request")
+        given, file = dict(request.query_params), await whole_body(request, "the request")
         given |= _options_in(file) if content_type(request) == "application/json" else {}
     return Fields.model_validate({name: value for name, value in given.items() if value != ""}), file
 
@@ -97,10 +95,9 @@ def _options_in(record: Source) -> dict[str, Any]:
 
 
 TheSubmission = Annotated[tuple[Fields, Source | None], Depends(_submission)]
-_FORM = documented_form(Fields, "multipart/form-data")
 
 
-@router.post("/annotate", openapi_extra=_FORM)
+@router.post("/annotate", openapi_extra=documented_form(Fields, "multipart/form-data"))
 @open_to_all
 def annotate(request: Request, submission: TheSubmission, service: TheService) -> Response:
     """Give one paper keywords and concepts, and keep nothing. The body may also be the file or the JSON itself."""
@@ -111,14 +108,14 @@ def annotate(request: Request, submission: TheSubmission, service: TheService) -
     annotator = service.annotator.using(
         settings=replace(service.annotator.settings, **options), corrector=service.corrector
     )
-    annotation = annotator.annotate(_document(*submission, service.reading))
+    annotation = service.without_blocked(annotator.annotate(_document(*submission, service.reading)))
     if format == "json":
         return json_response(result(annotation))
     headers = attachment(f"subjects{EXTENSIONS[format]}") if wants_page(request) else None
     return Response(serialize(annotation, format), headers=headers, media_type=MEDIA_TYPES[format])
 
 
-@router.post("/papers", status_code=201, openapi_extra=_FORM)
+@router.post("/papers", status_code=201, openapi_extra=documented_form(PaperFields, "multipart/form-data"))
 def add_a_paper(submission: TheSubmission, service: TheService, desk: TheDesk) -> Response:
     """Annotate a paper into the store, with the server's own settings. The Location header has its page."""
     paper, is_added = desk.add(_document(*submission, service.reading))
@@ -141,13 +138,14 @@ def preview(request: Request, submission: TheSubmission, service: TheService) ->
     except (ReadError, UsageError) as error:
         return page(request, "home.html", status_of(error), error=for_visitors(str(error)))
     annotator = service.annotator.using(corrector=service.corrector)
-    annotation = annotator.annotate(document)
-    paper = paper_of(annotation)
+    paper = paper_of(service.without_blocked(annotator.annotate(document)))
+    passages = marked(document, paper.headings)
     return page(
         request,
         "paper.html",
         paper=paper,
-        passages=marked(document, paper.headings, annotation.language),
+        passages=passages,
+        reasons=reasons(paper.headings, passages, explaining(annotator).annotate(document), service.desk),
         record=orjson.dumps(to_json(document)).decode(),  # the page sends it back, so the server holds nothing
         formats=FORMAT_NAMES | {"csv": "CSV"},
     )

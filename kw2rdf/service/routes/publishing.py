@@ -1,59 +1,94 @@
-"""Exports, and what has been learnt."""
+"""Exports."""
 
-from tempfile import TemporaryFile
+import io
+from pathlib import Path
+from tempfile import TemporaryDirectory, TemporaryFile
 from typing import Annotated, Literal
+from zipfile import ZIP_DEFLATED, ZipFile
 
+from anyio import to_thread
 from fastapi import APIRouter, Query, Request, Response
 from fastapi.responses import StreamingResponse
-from pydantic import Field
+from pydantic import BaseModel, Field
 from starlette.background import BackgroundTask
 
+from kw2rdf.errors import Kw2rdfError
+from kw2rdf.export.dspace.items import DEFAULT_FIELD, DSpace
 from kw2rdf.export.policy import Policy
-from kw2rdf.export.writing import CATALOGUE_FORMATS, FORMATS, export
+from kw2rdf.export.writing import CATALOGUE_FORMATS, FORMATS, export, export_file
 from kw2rdf.rdf.formats import EXTENSIONS, MEDIA_TYPES
-from kw2rdf.service.responses import FORMAT_NAMES, attachment, json_response, page
-from kw2rdf.service.state import TheDesk, TheService
+from kw2rdf.readers import Source
+from kw2rdf.service.forms import documented_form, form_with_file
+from kw2rdf.service.responses import FORMAT_NAMES, attachment, page
+from kw2rdf.service.state import TheDesk
+from kw2rdf.stores import Store
 
 router = APIRouter(tags=["Publishing and learning"])
 
 
-@router.get("/publish", include_in_schema=False)
-def publish(request: Request, service: TheService, desk: TheDesk) -> Response:
-    return page(
-        request,
-        "publish.html",
-        formats=FORMAT_NAMES | {"dspace": "DSpace batch-edit CSV", "marc": "MARC 21", "marcxml": "MARCXML"},
-        decisions=service.overview().progress()[1],
-        learnt=len(desk.learner.papers) if desk.learner else None,
+class Published(BaseModel):
+    min_score: Annotated[float, Field(ge=0, le=1)] | Literal[""] = Field(
+        "", description="Also give the undecided subjects that score this or more."
     )
+    language: str = Field("", max_length=35, description="That of the concepts' labels; by default each paper's own.")
+
+    @property
+    def policy(self) -> Policy:
+        return Policy(accepted_only=self.min_score == "", min_score=self.min_score or 0, language=self.language)
+
+
+class ExportOptions(Published):
+    format: str = Field("turtle", description=f"One of {', '.join(FORMATS)}.")
+
+
+class DSpaceForm(Published):
+    file: bytes = Field(b"", description="DSpace's metadata export, which has the items' UUIDs and present values.")
+    field: str = Field(DEFAULT_FIELD, description="The field that takes the subjects.")
+
+
+@router.get("/publish", include_in_schema=False)
+def publish(request: Request, desk: TheDesk) -> Response:
+    formats = FORMAT_NAMES | {"marc": "MARC 21", "marcxml": "MARCXML"}
+    return page(request, "publish.html", formats=formats, field=DEFAULT_FIELD, decisions=desk.papers.totals().decisions)
 
 
 @router.get("/export")
-def export_subjects(
-    desk: TheDesk,
-    format: Annotated[str, Query(description=f"One of {', '.join(FORMATS)}.")] = "turtle",
-    min_score: Annotated[
-        Annotated[float, Field(ge=0, le=1)] | Literal[""],
-        Query(description="Also give the undecided subjects that score this or more."),
-    ] = "",
-) -> Response:
+def export_subjects(desk: TheDesk, options: Annotated[ExportOptions, Query()]) -> Response:
     """The accepted subjects, for a catalogue."""
+    if (format := options.format) == "dspace":
+        return _for_dspace(desk.store, options.policy, DEFAULT_FIELD, None)
     file = TemporaryFile()  # noqa: SIM115 (the response closes it)
-    export(desk.store, file, format, Policy(accepted_only=min_score == "", min_score=min_score or 0))
+    export(desk.store, file, format, options.policy)
     extension, media_type = CATALOGUE_FORMATS.get(format) or (EXTENSIONS[format], MEDIA_TYPES[format])
     file.seek(0)
     blocks = iter(lambda: file.read(1 << 20), b"")
     return StreamingResponse(blocks, 200, attachment(f"subjects{extension}"), media_type, BackgroundTask(file.close))
 
 
-@router.post("/learning")
-def learn_again(desk: TheDesk) -> Response:
-    """Learn from every decision in the store, as after a reset or with a new model."""
-    return json_response({"message": f"Papers learnt from: {desk.learn_again():,}"})
+@router.post("/export/dspace", openapi_extra=documented_form(DSpaceForm, "multipart/form-data"))
+async def export_for_dspace(request: Request, desk: TheDesk) -> Response:
+    """The CSV of DSpace's batch editing, or a ZIP of several where there are more rows than DSpace takes at once."""
+    fields, items = await form_with_file(request)
+    form = DSpaceForm.model_validate(fields)
+    return await to_thread.run_sync(_for_dspace, desk.store, form.policy, form.field, items)
 
 
-@router.delete("/learning")
-def reset(desk: TheDesk) -> Response:
-    """Forget what was learnt. The decisions stay."""
-    desk.required_learner().reset()
-    return json_response({"message": "What was learnt is forgotten. The decisions stay."})
+def _for_dspace(store: Store, policy: Policy, field: str, items: Source | None) -> Response:
+    with TemporaryDirectory() as name:
+        folder, listed = Path(name), Path(name, "items.csv")
+        if items and items.data:
+            listed.write_bytes(items.data)
+        try:
+            export_file(
+                store, folder / "subjects.csv", "dspace", policy, DSpace(field, listed if listed.exists() else None)
+            )
+        except Kw2rdfError as error:
+            raise type(error)(str(error).replace(str(listed), items.name if items else "")) from error
+        parts = sorted(folder.glob("subjects*"))
+        if len(parts) == 1:
+            return Response(parts[0].read_bytes(), headers=attachment(parts[0].name), media_type="text/csv")
+        packed = io.BytesIO()
+        with ZipFile(packed, "w", ZIP_DEFLATED) as archive:
+            for part in parts:
+                archive.write(part, part.name)
+    return Response(packed.getvalue(), headers=attachment("subjects.zip"), media_type="application/zip")

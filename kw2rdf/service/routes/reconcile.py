@@ -9,7 +9,7 @@ from fastapi.responses import RedirectResponse
 from pydantic import BaseModel, Field, TypeAdapter
 
 from kw2rdf.annotation import Concept
-from kw2rdf.service.forms import documented_form, text_fields
+from kw2rdf.service.forms import documented_form, documented_query, text_fields
 from kw2rdf.service.guard import CONTENT_POLICY
 from kw2rdf.service.permissions import open_to_all
 from kw2rdf.service.responses import json_response, link, page
@@ -24,7 +24,8 @@ _SUGGESTIONS = 10
 _ANY_CONCEPT = {"id": "http://www.w3.org/2004/02/skos/core#Concept", "name": "Concept"}
 
 ConceptId = Annotated[str, Query(description="The concept's IRI.")]
-Prefix = Annotated[str, Query(description="What has been typed so far.")]
+Prefix = Annotated[str, Query(max_length=1000, description="What has been typed so far.")]
+Language = Annotated[str, Query(max_length=35, description="The language of the labels, such as de.")]
 
 
 class Search(BaseModel, coerce_numbers_to_str=True):
@@ -34,13 +35,13 @@ class Search(BaseModel, coerce_numbers_to_str=True):
 
 
 class BatchForm(BaseModel):
-    queries: str = Field(description='JSON, such as {"q0": {"query": "neural nets", "limit": 3}}.')
+    queries: str = Field("", description='JSON, such as {"q0": {"query": "neural nets", "limit": 3}}.')
 
 
 _BATCH = TypeAdapter(dict[str, Search])
 
 
-@router.get("", summary="Manifest")
+@router.get("", summary="Manifest, or a batch by URL", openapi_extra=documented_query(BatchForm))
 @router.post("", openapi_extra=documented_form(BatchForm))
 @open_to_all
 async def reconcile(request: Request, service: TheService) -> Response:
@@ -60,10 +61,11 @@ async def reconcile(request: Request, service: TheService) -> Response:
 def suggest_concepts(
     service: TheService,
     prefix: Prefix = "",
-    cursor: Annotated[int, Query(ge=0, description="How many to skip.")] = 0,
+    cursor: Annotated[int, Query(ge=0, le=10_000, description="How many to skip.")] = 0,
+    lang: Language = "",
 ) -> Response:
-    """Autocomplete on the concepts' labels."""
-    vocabulary, prefix = service.annotator.vocabulary, prefix.strip()
+    """Autocomplete on the concepts' labels in all languages."""
+    vocabulary, prefix = service.annotator.vocabulary.in_language(lang), prefix.strip()
     found = [*vocabulary.find(prefix), *vocabulary.complete(prefix, cursor + _SUGGESTIONS)] if prefix else []
     shown = list(dict.fromkeys(found))[cursor : cursor + _SUGGESTIONS]
     return json_response({"result": [_entity(vocabulary, one) | {"notable": _types(service, one)} for one in shown]})
@@ -81,9 +83,9 @@ def suggest_types(service: TheService, prefix: Prefix = "") -> Response:
 
 @router.get("/preview")
 @open_to_all
-def preview(request: Request, service: TheService, id: ConceptId) -> Response:
+def preview(request: Request, service: TheService, id: ConceptId, lang: Language = "") -> Response:
     """A small page about a concept, for a frame."""
-    vocabulary = service.annotator.vocabulary
+    vocabulary = service.annotator.vocabulary.in_language(lang)
     concept = vocabulary.get(id)
     if concept is None:
         raise HTTPException(404, f"{id} is not in the vocabulary.")

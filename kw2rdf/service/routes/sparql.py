@@ -11,15 +11,16 @@ from kw2rdf.errors import QueryError
 from kw2rdf.rdf.formats import MEDIA_TYPES, RDF_FORMATS
 from kw2rdf.rdf.terms import Iri, Term
 from kw2rdf.retrieval.queries import ready_made
-from kw2rdf.review.overview import Overview
+from kw2rdf.review.desk import Desk
 from kw2rdf.review.public import public_paper
-from kw2rdf.service.forms import content_type, documented_form, text_fields, whole_body
+from kw2rdf.service.forms import content_type, documented_form, documented_query, text_fields, whole_body
 from kw2rdf.service.guard import CHALLENGE
 from kw2rdf.service.permissions import open_to_all, sees_private
 from kw2rdf.service.remedies import for_visitors
 from kw2rdf.service.responses import attachment, link, page, preferred, status_of, wants_page
 from kw2rdf.service.state import Service, TheService
 from kw2rdf.stores import Answer, QueryTimeoutError, Rows, Triples
+from kw2rdf.stores.index import PaperFilter
 from kw2rdf.stores.sparql.answers import serialize_answer
 from kw2rdf.stores.sparql.query_text import bind
 
@@ -46,7 +47,7 @@ class QueryForm(BaseModel):
     format: str = Field("", description="In place of an Accept header: json, xml, csv, tsv, or an RDF format.")
 
 
-@router.get("/sparql", summary="Query by URL")
+@router.get("/sparql", summary="Query by URL", openapi_extra=documented_query(QueryForm))
 @router.post("/sparql", openapi_extra=documented_form(QueryForm))
 @open_to_all
 async def query(request: Request, service: TheService) -> Response:
@@ -58,7 +59,7 @@ async def query(request: Request, service: TheService) -> Response:
     for name, value in await text_fields(request):
         given[name].append(value)
     if given["update"] or content_type(request) == "application/sparql-update":
-        raise HTTPException(403, "This endpoint only reads; to write, stop the server and give its folder.")
+        raise HTTPException(403, "This endpoint only reads.")
     if content_type(request) == "application/sparql-query":
         given["query"].append((await whole_body(request, "the query")).text())
     if wants_page(request) and not given["format"]:
@@ -109,7 +110,7 @@ def _page(request: Request, service: Service, given: Parameters) -> Response:
         answer = _answer(request, service, given)
     except QueryError as error:
         return page(request, "sparql.html", status_of(error), error=for_visitors(str(error)), **values)
-    return page(request, "sparql.html", **values, **_table(answer, service.overview()))
+    return page(request, "sparql.html", **values, **_table(answer, service.required_desk()))
 
 
 def _example(service: Service, name: str = _FIRST_QUERY) -> str:
@@ -117,21 +118,21 @@ def _example(service: Service, name: str = _FIRST_QUERY) -> str:
     if name not in ready_made():
         raise HTTPException(404, f"There is no ready-made query {name!r}; choose from {', '.join(ready_made())}.")
     examples: dict[str, Term | str] = {}
-    for summary in service.overview().papers()[:1]:
+    for summary in service.required_desk().papers.papers(PaperFilter(), "newest", 0, 1)[1]:
         paper = public_paper(service.required_desk().paper(summary.iri))
         examples = {"paper": Iri(summary.iri), "author": "".join(paper.authors[:1])}
-        if concepts := [heading.key for heading in paper.headings if heading.is_controlled] or list(summary.subjects):
-            examples["concept"] = Iri(concepts[0])
+        if concepts := [heading for heading in paper.headings if heading.concept]:
+            examples["concept"] = Iri(max(concepts, key=lambda heading: heading.is_controlled).key)
     ready = ready_made()[name]
     return bind(ready.text, {name: value for name, value in examples.items() if name in ready.parameters})
 
 
-def _table(answer: Answer, overview: Overview) -> dict[str, Any]:
+def _table(answer: Answer, desk: Desk) -> dict[str, Any]:
     def cell(term: Term | None) -> tuple[str, str]:
-        if term is None:
-            return "", ""
-        path = "/paper" if term.value in overview else "/concept" if overview.concept(term.value) else ""
-        return term.value, link(path, iri=term.value) if path and isinstance(term, Iri) else ""
+        if not isinstance(term, Iri):
+            return term.value if term else "", ""
+        path = "/paper" if term.value in desk.papers else "/concept" if desk.papers.concept(term.value) else ""
+        return term.value, link(path, iri=term.value) if path else ""
 
     if isinstance(answer, Rows):
         rows = [[cell(row.get(name)) for name in answer.variables] for row in answer[:_ROWS_SHOWN]]

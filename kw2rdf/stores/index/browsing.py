@@ -1,5 +1,6 @@
 """Asking the index for papers, concepts and totals."""
 
+import re
 from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
@@ -26,6 +27,7 @@ WITH_AUTHOR = f"id IN (SELECT rowid >> {AUTHOR_BITS} FROM authors WHERE authors 
 _SUMMARY = ", ".join(PaperSummary._fields)
 _ORDERS = {"certainty": "certainty, iri", "newest": "year DESC, iri", "decided": "last_decision DESC, iri"}
 _STATES = {"waiting": "undecided > 0", "begun": "decided > 0", "reviewed": "decided > 0 AND undecided = 0"}
+_SHORTEST_PART = 3  # letters; fewer are inside too many words
 _AT_ONCE = 500  # papers
 
 
@@ -161,17 +163,20 @@ class Index:
         return self._counted(f"id IN ({children}) AND papers", [iri], limit, language)
 
     def named(self, text: str, limit: int | None = None, language: str = "") -> list[tuple[Concept, int]]:
-        """The concepts with this label, then with these words in a label, then with words that begin so."""
+        """The concepts with this label, with these words in a label, with these initials, with words that begin so."""
         same, _ = self.label_keys(text)
         whole, begun = (self.all_words(text, unfinished=unfinished) for unfinished in (False, True))
-        found: dict[Concept, int] = {}
-        for expression in filter(
-            None, (f"keys: {same}", whole and f"tokens: ({whole})", begun and f"tokens: ({begun})")
-        ):
-            if limit is None or len(found) < limit:
-                matching = "id IN (SELECT rowid FROM labels WHERE labels MATCH ?) AND papers"
-                found |= self._counted(matching, [expression], limit and 2 * limit, language)
-        if not found and text.strip():  # the end of a compound, perhaps
+        initials = text.strip().lower() if re.fullmatch("[A-Z]{2,6}", text.strip()) else ""
+        spelt_out = " AND ".join(f'"{letter}"*' for letter in initials)
+        matching = "id IN (SELECT rowid FROM labels WHERE labels MATCH ?) AND papers"
+        found = dict(self._counted(matching, [f"keys: {same}"], limit and 2 * limit, language))
+        for tokens in filter(None, (whole, spelt_out, begun)):
+            if tokens == spelt_out:
+                candidates = self._counted(matching, [f"tokens: ({tokens})"], None, language)
+                found |= (pair for pair in candidates if words.initials(pair[0].label) == initials)
+            elif limit is None or len(found) < limit:
+                found |= self._counted(matching, [f"tokens: ({tokens})"], limit and 2 * limit, language)
+        if not found and len(text.strip()) >= _SHORTEST_PART:  # the end of a compound, perhaps
             found |= self._counted("papers AND instr(lower(labels), ?)", [text.strip().lower()], limit, language)
         return [(concept, papers) for concept, papers in found.items() if not self._repeats(concept, found)][:limit]
 

@@ -57,6 +57,10 @@ def name_tokens(name: str) -> list[str]:
     return [_plain(word) for word in dict.fromkeys([*_words(name), *_words(name.replace("-", ""))])]
 
 
+def initials(label: str) -> str:
+    return "".join(_plain(word)[:1] for word in _words(label))
+
+
 def any_of(tokens: Iterable[str]) -> str:
     return "(" + " OR ".join(f'"{token}"' for token in sorted(set(tokens)) or [""]) + ")"
 

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
-from kw2rdf.namespaces import DC, DCTERMS, DEFAULT_BASE, KW, OA
+from kw2rdf.namespaces import DC, DCTERMS, DEFAULT_BASE, KW, OA, RDF
 from kw2rdf.rdf.local import base_of, local_scheme
 from kw2rdf.rdf.terms import Triple, iri
 from kw2rdf.rdf.triples import APPLIED_TO
@@ -62,6 +62,8 @@ def merge(
     # Title, authors and so on are replaced field by field, so a record without a year leaves the old year in place.
     old_fields, new_fields = sources.fields(old), sources.fields(new)
     replaced_fields = new_fields - old_fields if KEYWORDS in refused else new_fields
+    if force and RDF.type in new_fields:  # a corrected record may have lost a field
+        replaced_fields |= old_fields
     changed = replaced | replaced_fields
     # A triple that belongs to nothing is what an interrupted run left behind.
     kept = [triple for triple in old if (found := sources.of(triple)) and changed.isdisjoint(found)]

@@ -80,7 +80,7 @@ def test_what_reviewers_keep_rejecting_sinks_in_other_papers(desk):
 
     unseen = replace(DOCUMENT, keywords=(), identifiers={})
     for year in range(2001, 2007):
-        paper, _ = desk.add(replace(unseen, year=year))
+        paper, _ = desk.add(replace(unseen, year=year, identifiers={"doi": f"10.5555/{year}"}))
         desk.decide(paper, SVM, "rejected", "Ann")
         desk.decide(paper, "backlog", "accepted", "Ann")
     learnt = Annotator(corrector=pickle.loads(pickle.dumps(desk.learner.corrector)))
@@ -117,7 +117,9 @@ def scores_by(annotator, document):
 def test_rejecting_one_concept_leaves_all_other_scores_alone(desk):
     unseen = replace(DOCUMENT, keywords=(), identifiers={})
     for year in range(2001, 2007):
-        desk.decide(desk.add(replace(unseen, year=year))[0], SVM, "rejected", "Ann")
+        desk.decide(
+            desk.add(replace(unseen, year=year, identifiers={"doi": f"10.5555/{year}"}))[0], SVM, "rejected", "Ann"
+        )
     before, after = scores_by(annotator(), unseen), scores_by(desk.annotator, unseen)
     moved = {key for key in before.keys() & after.keys() if abs(after[key] - before[key]) > 0.001}
     assert SVM in moved

@@ -1,116 +1,62 @@
-// A paper's page: evidence that lights up, decisions, and adding a subject by autocomplete.
-import { announce, reviewer, write } from "./site.js";
+// A paper's page: evidence that lights up, and adding a subject by autocomplete.
+import { commandOf, decide, listeners, panel, rows } from "./deciding.js";
 
-const panel = document.getElementById("subjects");
 const search = document.getElementById("add");
 const options = document.getElementById("completions");
-const rows = () => [...panel.querySelectorAll(".subject")];
+const marks = () => [...document.querySelectorAll("mark")];
 const rowOf = (key) => rows().find((row) => row.dataset.key === key);
-const marks = [...document.querySelectorAll("mark")];
-const markedKeys = JSON.parse(panel.dataset.marked);
+let markedKeys = JSON.parse(panel().dataset.marked);
 const keysOf = (mark) => mark.dataset.headings.split(" ").map((number) => markedKeys[number]);
 
 function light(row) {
-  for (const mark of marks) mark.classList.toggle("lit", keysOf(mark).includes(row?.dataset.key));
+  for (const mark of marks()) mark.classList.toggle("lit", keysOf(mark).includes(row?.dataset.key));
+}
+
+let shownMark;
+/** Each call goes on to the next mention. */
+function scrollToEvidence() {
+  const lit = [...document.querySelectorAll("mark.lit")];
+  shownMark = lit[(lit.indexOf(shownMark) + 1) % lit.length];
+  shownMark?.scrollIntoView({ block: "center" });
 }
 
 function fadeRejected() {
   const standing = new Set(rows().filter((row) => !row.matches(".rejected")).map((row) => row.dataset.key));
-  for (const mark of marks) mark.classList.toggle("rejected", !keysOf(mark).some((key) => standing.has(key)));
+  for (const mark of marks()) mark.classList.toggle("rejected", !keysOf(mark).some((key) => standing.has(key)));
 }
 
-// Changes go one after another, so that quick keys keep their order and the newest answer is shown last.
-let pending = Promise.resolve();
-let generation = 0; // rises when a change fails, so that those waiting behind it are dropped
-let unsaved = 0;
-function change(method, fields, confirmation) {
-  const own = generation;
-  unsaved++;
-  pending = pending.then(async () => {
-    if (own !== generation) return;
-    const body = () => JSON.stringify({ paper: panel.dataset.paper, reviewer: reviewer(), ...fields });
-    const response = await write("/decisions", () => ({ method, body: body(), headers: { "Content-Type": "application/json", Accept: "text/html" } }));
-    if (!response) return generation++;
-    const html = await response.text();
-    const focused = document.activeElement.closest(".subject")?.dataset.key;
-    panel.innerHTML = html;
-    if (focused) (rowOf(focused) ?? rows()[0])?.focus();
-    fadeRejected();
-    announce(confirmation);
-  }).catch((error) => announce(String(error), { error: true })).finally(() => unsaved--);
-}
-
-const decided = [];
-function act(action, row) {
-  const subject = row.dataset.key;
-  const label = row.querySelector(".label").textContent;
-  if (action === "undo") return change("DELETE", { subject }, `Undone: ${label}`);
-  decided.push(subject);
-  change("POST", { subject, verdict: action }, `Saved: ${label} is ${action}`);
-}
-
-// A page that is left would drop the changes that still wait.
-addEventListener("beforeunload", (event) => unsaved && event.preventDefault());
-document.getElementById("next")?.addEventListener("click", (event) => {
-  event.preventDefault();
-  const own = generation;
-  pending.then(() => own === generation && location.assign(event.target.href));
-});
-
-function step(row, by) {
-  const all = rows();
-  all[Math.max(0, Math.min(all.length - 1, all.indexOf(row) + by))]?.focus();
-}
-
-/** The row that `u` takes back: the one in focus if it is decided, or else the latest decision. */
-function undoable(row) {
-  if (row?.querySelector(".undo")) return row;
-  while (decided.length) {
-    const latest = rowOf(decided.pop());
-    if (latest?.querySelector(".undo")) return latest;
+/** When a subject has come or gone, the server draws the list and marks the text anew. */
+async function follow([{ subjects } = {}]) {
+  if (subjects && (subjects.length !== rows().length || !subjects.every(({ subject }) => rowOf(subject)))) {
+    const page = new DOMParser().parseFromString(await (await fetch(location.href)).text(), "text/html");
+    const focused = document.activeElement.closest(".subject");
+    for (const id of ["title", "text", "subjects"]) document.getElementById(id).replaceWith(page.getElementById(id));
+    markedKeys = JSON.parse(panel().dataset.marked);
+    if (focused) (rowOf(focused.dataset.key) ?? rows()[0])?.focus();
   }
-  return null;
+  fadeRejected();
 }
 
-panel.addEventListener("pointerover", (event) => light(event.target.closest(".subject")));
-panel.addEventListener("pointerleave", () => light(document.activeElement.closest(".subject")));
-panel.addEventListener("focusin", (event) => light(event.target.closest(".subject")));
-panel.addEventListener("click", (event) => {
-  const button = event.target.closest("button");
-  if (!button) return;
-  const row = button.closest(".subject");
-  for (const each of row ? [row] : rows().filter((other) => !other.querySelector(".undo"))) act(button.value, each);
+const side = document.querySelector(".side");
+side.addEventListener("pointerover", (event) => light(event.target.closest(".subject")));
+side.addEventListener("pointerleave", () => light(document.activeElement.closest(".subject")));
+side.addEventListener("focusin", (event) => light(event.target.closest(".subject")));
+addEventListener("click", ({ target }) => {
+  if (target.matches("mark")) rowOf(keysOf(target)[0])?.focus();
+  else if (target.closest(".subject") && !target.closest("a, button")) scrollToEvidence();
 });
-for (const mark of marks) mark.addEventListener("click", () => rowOf(keysOf(mark)[0])?.focus());
-
 addEventListener("keydown", (event) => {
-  if (event.ctrlKey || event.metaKey || event.altKey || event.target.closest("input, select, dialog")) return;
-  const row = event.target.closest(".subject");
-  const verdict = { a: "accepted", r: "rejected" }[event.key];
-  if (event.key === "j" || (row && event.key === "ArrowDown")) step(row, 1);
-  else if (event.key === "k" || (row && event.key === "ArrowUp")) step(row, -1);
-  else if (event.key === "e") document.querySelector("mark.lit")?.scrollIntoView({ block: "center" });
-  else if (!search) return;
-  else if (verdict && row) {
-    act(verdict, row);
-    step(row, 1);
-  } else if (event.key === "u") {
-    pending.then(() => {
-      const target = undoable(document.activeElement.closest(".subject"));
-      target?.focus();
-      if (target) act("undo", target);
-    });
-  } else if (event.key === "n") document.getElementById("next").click();
-  else if (event.key === "/") search.focus();
+  if (commandOf(event) === "e") scrollToEvidence();
+  else if (commandOf(event) === "/" && search) search.focus();
   else return;
   event.preventDefault();
 });
 
 function offer(choices) {
   options.replaceChildren(
-    ...choices.map(({ id, name, description }, number) => {
+    ...choices.map(({ id, name, description, keyword = "" }, number) => {
       const option = Object.assign(document.createElement("li"), { id: `option-${number}`, role: "option" });
-      Object.assign(option.dataset, { subject: id, label: name });
+      Object.assign(option.dataset, { subject: id, label: name, keyword });
       option.append(name, Object.assign(document.createElement("small"), { textContent: description ?? "" }));
       return option;
     }),
@@ -130,27 +76,31 @@ function choose(by) {
   next.scrollIntoView({ block: "nearest" });
 }
 
-function add({ subject, label }) {
+function add({ subject, label, keyword }) {
   search.value = "";
-  offer([]);
-  change("POST", { subject, verdict: "accepted" }, `Saved: ${label} is accepted`);
+  search.blur(); // so that the next keys are commands again
+  const isIt = ({ dataset }) => dataset.key === subject || dataset.name.toLowerCase() === subject.toLowerCase();
+  const seen = rows().find((row) => isIt(row) && !(keyword && row.matches(".concept")))?.dataset.seen ?? "";
+  const decision = { paper: search.form.dataset.paper, subject, verdict: "accepted", seen, as_keyword: Boolean(keyword) };
+  decide([decision], `Saved: ${label} is accepted`, ({ changed }) => {
+    if (document.activeElement === document.body) rowOf(changed[0]?.subject)?.focus();
+  });
 }
 
 if (search) {
   search.addEventListener("input", async () => {
-    const typed = search.value.trim();
-    const response = await fetch(`/reconcile/suggest/entity?${new URLSearchParams({ prefix: typed })}`);
+    const prefix = search.value.trim();
+    const response = await fetch(`/reconcile/suggest/entity?${new URLSearchParams({ prefix, lang: search.form.dataset.language })}`);
     const { result = [] } = await response.json();
-    if (typed !== search.value.trim()) return;
-    const isConcept = result.some(({ name }) => name.toLowerCase() === typed.toLowerCase());
-    offer(typed && !isConcept ? [...result, { id: typed, name: typed, description: "add as a keyword" }] : result);
+    if (prefix !== search.value.trim()) return;
+    offer(prefix ? [...result, { id: prefix, name: prefix, description: "add as a keyword", keyword: "yes" }] : []);
   });
   search.addEventListener("keydown", (event) => {
     const by = { ArrowDown: 1, ArrowUp: -1 }[event.key];
     if (by && !options.hidden) {
       event.preventDefault();
       choose(by);
-    } else if (event.key === "Escape") options.hidden ? rows()[0]?.focus() : offer([]);
+    } else if (event.key === "Escape") options.hidden ? (rows()[0] ?? search.form.querySelector("button")).focus() : offer([]);
   });
   search.addEventListener("blur", () => offer([]));
   search.form.addEventListener("submit", (event) => {
@@ -161,4 +111,5 @@ if (search) {
   options.addEventListener("mousedown", (event) => event.preventDefault()); // or the field's blur would close the list
   options.addEventListener("click", (event) => add(event.target.closest("[role=option]").dataset));
 }
+listeners.push(follow);
 fadeRejected();

@@ -9,7 +9,7 @@ export function announce(message, { error = false } = {}) {
   clearTimeout(statusTimer);
   status.textContent = message;
   status.classList.toggle("error", error);
-  statusTimer = setTimeout(() => (status.textContent = ""), error ? 12000 : 3000);
+  statusTimer = setTimeout(() => (status.textContent = ""), error ? 20000 : 4000);
 }
 
 // In a cookie, so that every tab has it and the server can hand each reviewer other papers.
@@ -26,7 +26,7 @@ const lacksToken = () => fields.token && !fields.token.parentElement.hidden;
 async function signIn() {
   fields.name.value = reviewer();
   dialog.returnValue = "";
-  dialog.querySelector("[role=alert]").hidden = true;
+  dialog.querySelector(".error").hidden = true;
   dialog.showModal();
   await new Promise((resolve) => dialog.addEventListener("close", resolve, { once: true }));
   return dialog.returnValue === "saved";
@@ -38,7 +38,7 @@ dialog?.addEventListener("submit", async (event) => {
     const response = await fetch("/session", asJson("POST", { token: fields.token.value })).catch(() => null);
     if (!response?.ok) {
       const textContent = response ? await problemOf(response) : "The server does not answer.";
-      return Object.assign(dialog.querySelector("[role=alert]"), { textContent, hidden: false });
+      return Object.assign(dialog.querySelector(".error"), { textContent, hidden: false, role: "alert" });
     }
     fields.token.value = "";
     fields.token.parentElement.hidden = true;
@@ -70,19 +70,44 @@ export async function write(url, request, { named = true } = {}) {
   return announce(`Not saved: ${response ? await problemOf(response) : "the server does not answer."}`, { error: true });
 }
 
-// A form that changes something goes through `write`, which can add the token.
+// A form that changes something goes through `write`, which can ask for the name and the token.
 for (const form of document.querySelectorAll("form[data-write]")) {
   form.addEventListener("submit", async (event) => {
     event.preventDefault();
-    if (form.dataset.confirm && !confirm(form.dataset.confirm)) return;
+    if (form.ariaBusy || (form.dataset.confirm && !confirm(form.dataset.confirm))) return;
+    const named = "signed" in form.dataset;
+    const request = () => {
+      const body = new FormData(form);
+      if (named) body.set("reviewer", reviewer());
+      return { method: form.dataset.write, body };
+    };
     form.ariaBusy = "true";
-    const response = await write(form.action, () => ({ method: form.dataset.write, body: new FormData(form) }), { named: false });
+    const response = await write(form.action, request, { named });
     form.ariaBusy = null;
     if (!response) return;
     sessionStorage.setItem("news", (await response.json()).message);
-    location.assign(response.headers.get("location") ?? location.href);
+    const target = response.headers.get("location");
+    target ? location.assign(target) : location.reload();
   });
 }
+
+// A form whose answer is a page or a file is sent by the browser itself, so it must ask beforehand.
+for (const form of document.querySelectorAll("form[data-ask-first]")) {
+  form.addEventListener("submit", async (event) => {
+    const name = form.elements.reviewer;
+    if (name) name.value = reviewer();
+    if (!lacksToken() && name?.value !== "") return;
+    event.preventDefault();
+    if (await signIn()) form.requestSubmit(event.submitter);
+  });
+}
+
+document.getElementById("language")?.addEventListener("change", ({ target }) => {
+  document.cookie = `language=${target.value}; path=/; max-age=31536000; samesite=lax`;
+  const url = new URL(location.href);
+  url.searchParams.delete("lang");
+  location.replace(url);
+});
 
 const drop = document.querySelector(".drop");
 if (drop) {
@@ -110,9 +135,12 @@ if (drop) {
   });
 }
 
-document.querySelector("textarea.code")?.addEventListener("keydown", (event) => {
-  if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) event.target.form.requestSubmit();
+const query = document.querySelector("textarea.code");
+query?.addEventListener("keydown", (event) => {
+  if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) query.form.requestSubmit();
 });
+// In the URL an answer can be bookmarked, but proxies commonly refuse one of over 8 kB.
+query?.form.addEventListener("submit", () => (query.form.method = encodeURIComponent(query.value).length > 6000 ? "post" : "get"));
 
 async function signInAndReload() {
   const lacked = lacksToken();

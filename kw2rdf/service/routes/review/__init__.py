@@ -1,0 +1,1 @@
+"""The pages and calls with which a team reviews."""
