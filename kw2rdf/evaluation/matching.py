@@ -1,7 +1,9 @@
 """Comparing a document's ranked keywords or concepts with its own, as the keyphrase literature does."""
 
 import re
-from collections.abc import Sequence
+from bisect import bisect_right
+from collections.abc import Callable, Sequence
+from math import log2
 
 from kw2rdf.annotation import Keyword, Subject
 from kw2rdf.document import Document
@@ -9,6 +11,7 @@ from kw2rdf.evaluation.scores import Ratio, Result, Scores
 from kw2rdf.language import DEFAULT_LANGUAGE, analyser_for
 
 CUTS = (5, 10)
+_FREQUENCIES = {"never": 0, "1 to 4 times": 1, "5 to 19 times": 5, "20 to 99 times": 20, "100 times or more": 100}
 
 _WORD = re.compile(r"[^\W_]+")
 
@@ -50,15 +53,33 @@ def judge_keywords(document: Document, keywords: Sequence[Keyword], chosen: Sequ
         [key for key in ranked if key in present], [key for key in given if key in present], gold & present
     )
     ratios = _ratios(list(ranked), given, gold) | {f"present {name}": ratio for name, ratio in among_present.items()}
-    return Result(ratios, tuple((score, key in gold) for key, score in ranked.items()), len(gold))
+    return Result(ratios, tuple((score, key in gold) for key, score in ranked.items()), len(gold), language)
 
 
-def judge_concepts(document: Document, ranked: Sequence[Subject], chosen: Sequence[Subject]) -> Result:
-    """`chosen` are the concepts that the threshold lets through."""
+def judge_concepts(
+    document: Document,
+    ranked: Sequence[Subject],
+    chosen: Sequence[Subject],
+    language: str = "",
+    uses: Callable[[str], int] | None = None,
+) -> Result:
+    """`chosen` are the concepts that the threshold lets through. `uses` counts a concept's training records."""
     gold = set(document.concepts)
     scores = {subject.iri: subject.score for subject in ranked}
-    ratios = _ratios(list(scores), [subject.iri for subject in chosen], gold)
-    return Result(ratios, tuple((score, iri in gold) for iri, score in scores.items()), len(gold))
+    best = list(scores)
+    ratios = {f"nDCG@{cut}": (_ndcg(best, gold, cut), 1.0) for cut in CUTS}
+    ratios |= _ratios(best, [subject.iri for subject in chosen], gold)
+    if uses:
+        bands = {iri: bisect_right(list(_FREQUENCIES.values()), uses(iri)) - 1 for iri in gold}
+        for band, name in enumerate(_FREQUENCIES):
+            own = [iri for iri in gold if bands[iri] == band]
+            ratios[f"R@5, seen {name}"] = (sum(iri in best[:5] for iri in own), len(own))
+    return Result(ratios, tuple((score, iri in gold) for iri, score in scores.items()), len(gold), language)
+
+
+def _ndcg(ranked: Sequence[str], gold: set[str], cut: int) -> float:
+    gains = [1 / log2(place + 2) for place in range(cut)]
+    return sum(gain for gain, iri in zip(gains, ranked, strict=False) if iri in gold) / sum(gains[: len(gold)])
 
 
 def match_key(phrase: str, language: str = DEFAULT_LANGUAGE) -> str:

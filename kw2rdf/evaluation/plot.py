@@ -16,25 +16,12 @@ with needs_extra("plot", "`plot`"):
 _BINS = 10
 
 
-def precision_recall(scores: Scores) -> tuple[Floats, Floats]:
-    """Recall and precision over all documents' answers together, as the threshold falls through each score."""
-    values, right = _answers(scores)
-    _, rank, given = np.unique(-values, return_inverse=True, return_counts=True)
-    found = np.bincount(rank, right).cumsum(dtype=np.float64)
-    return found / sum(result.gold for result in scores.results), found / given.cumsum()
-
-
 def calibration(scores: Scores) -> tuple[Floats, Floats]:
     """The mean score and the share of right answers, in groups of about equal size. Equal scores stay together."""
-    values, right = _answers(scores)
+    values, right = scores.answers()
     edges = np.sort(values)[:: len(values) // _BINS + 1]
     _, group, sizes = np.unique(edges.searchsorted(values, "right"), return_inverse=True, return_counts=True)
     return np.bincount(group, values) / sizes, np.bincount(group, right) / sizes
-
-
-def _answers(scores: Scores) -> tuple[Floats, Floats]:
-    values, right = np.array([answer for result in scores.results for answer in result.answers]).reshape(-1, 2).T
-    return values, right
 
 
 def save_plot(targets: Mapping[str, Mapping[str, Scores]], path: Path) -> None:
@@ -42,7 +29,7 @@ def save_plot(targets: Mapping[str, Mapping[str, Scores]], path: Path) -> None:
     figure = Figure(figsize=(10, 4.5 * len(targets)), layout="constrained")
     charts = figure.subplots(len(targets), 2, squeeze=False)
     for (target, columns), (ranking, reliability) in zip(targets.items(), charts, strict=True):
-        lines = [ranking.plot(*precision_recall(scores))[0] for scores in columns.values()]
+        lines = [ranking.plot(*scores.curve()[1:])[0] for scores in columns.values()]
         for scores in columns.values():
             reliability.plot(*calibration(scores), marker="o")
         reliability.axline((0, 0), slope=1, color="grey", linestyle=":")

@@ -1,14 +1,18 @@
 """Figures over documents, with bootstrap intervals."""
 
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
 from kw2rdf.learners.kernel import Floats
 
 RESAMPLES = 1000
+HEADLINE = ("nDCG@5", "F1@5", "F1@10")
+_FEWEST_PUBLISHED = 10  # a precision of fewer answers is luck
 
 # One document's numerator and denominator of a figure. Each is summed over the documents before dividing, so that
 # denominators of 1 give a mean over documents.
@@ -23,6 +27,7 @@ class Result:
     ratios: Mapping[str, Ratio]
     answers: tuple[tuple[float, bool], ...]  # the score of each keyword or concept given, and whether it is right
     gold: int  # how many right answers there are
+    language: str = ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,6 +40,13 @@ class Estimate:
 
     def __str__(self) -> str:
         return f"{self.mean:.1f} ({self.low:.1f} to {self.high:.1f})"
+
+
+class Publishable(NamedTuple):
+    """What can be published unreviewed at some precision."""
+
+    threshold: float  # the lowest score at which the precision holds
+    share: float  # of the documents' own subjects that are then found, in percent
 
 
 class Scores:
@@ -63,7 +75,32 @@ class Scores:
         return _bootstrap(numerators - other._fractions([name])[0], denominators)[0]
 
     def summary(self) -> str:
-        return ", ".join(f"{name} {self.figure(name)}" for name in ("F1@5", "F1@10"))
+        return ", ".join(f"{name} {self.figure(name)}" for name in HEADLINE if name in self.figures)
+
+    def by_language(self) -> dict[str, "Scores"]:
+        """The commonest language first."""
+        counts = Counter(result.language for result in self.results)
+        languages = sorted(counts, key=lambda language: (-counts[language], language))
+        return {own: Scores(result for result in self.results if result.language == own) for own in languages}
+
+    def answers(self) -> tuple[Floats, Floats]:
+        """The score of every answer, and 1 where it is right."""
+        scores, right = np.array([answer for result in self.results for answer in result.answers]).reshape(-1, 2).T
+        return scores, right
+
+    def curve(self) -> tuple[Floats, Floats, Floats]:
+        """Thresholds from the highest score down, with the recall and precision of all answers together at each."""
+        scores, right = self.answers()
+        negated, rank, given = np.unique(-scores, return_inverse=True, return_counts=True)
+        found = np.bincount(rank, right).cumsum(dtype=np.float64)
+        return -negated, found / sum(result.gold for result in self.results), found / given.cumsum()
+
+    def publishable(self, precision: float) -> Publishable | None:
+        """None if no threshold reaches the precision, which is from 0 to 1."""
+        thresholds, recalls, precisions = self.curve()
+        found = recalls * sum(result.gold for result in self.results)
+        reached = np.flatnonzero((precisions >= precision) & (found >= _FEWEST_PUBLISHED * precisions - 1e-9))
+        return Publishable(float(thresholds[reached[-1]]), 100 * float(recalls[reached[-1]])) if len(reached) else None
 
     def _fractions(self, names: Sequence[str]) -> tuple[Floats, Floats]:
         """Numerators and denominators, each (n_documents, n_names)."""

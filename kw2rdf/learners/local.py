@@ -35,24 +35,42 @@ class LinearKernel:
 
     def __call__(self, entries: SparseRows, n_rows: int) -> Floats:
         """(n_rows, n_rows). For small whole numbers it is exact, and so the same on every machine."""
-        shared = self._shared_columns(entries, n_rows)
-        kernel: Floats = (shared.T @ shared).astype(np.float64)
-        np.fill_diagonal(kernel, np.bincount(entries.rows, np.square(entries.values, dtype=np.float64), n_rows))
-        return kernel
+        return _products(self._shared_columns(entries, n_rows)[0], entries)
 
-    def _shared_columns(self, entries: SparseRows, n_rows: int) -> NDArray[np.float32]:
-        """(n_shared, n_rows): the columns that two rows or more have. They are few enough for a dense product."""
+    def with_query(
+        self, entries: SparseRows, n_rows: int, columns: Numbers, values: Numbers
+    ) -> tuple[Floats, Floats, Numbers]:
+        """The rows' kernel; their products with a query; and their values in its columns, (n_columns, n_rows)."""
+        query = np.full(len(columns), n_rows), columns, values
+        joined = SparseRows(*map(np.concatenate, zip(entries, query, strict=True)))
+        shared, places = self._shared_columns(joined, n_rows + 1)
+        kernel = _products(shared, joined)
+        return kernel[:-1, :-1], kernel[-1, :-1].copy(), shared[places[len(entries.rows) :], :-1]
+
+    def _shared_columns(self, entries: SparseRows, n_rows: int) -> tuple[NDArray[np.float32], Indices]:
+        """The columns that two rows or more have, which are few enough to be dense, and each entry's place there.
+
+        The table is (1 + n_shared, n_rows). Its place 0 stands for all other columns, and is empty.
+        """
         positions = np.arange(len(entries.columns), dtype=np.int32)
         self._last_entry[entries.columns] = positions
-        last = self._last_entry.take(entries.columns)
+        last = self._last_entry.take(entries.columns).astype(np.intp)
         is_shared = np.zeros(len(last), np.bool_)
         is_shared[last.compress(last != positions)] = True
         shared = is_shared.nonzero()[0]
-        places = np.zeros(len(last), np.intp)  # the other columns all land in place 0, which is dropped
-        places[shared] = np.arange(1, len(shared) + 1) * n_rows
+        places = np.zeros(len(last), np.intp)
+        places[shared] = np.arange(1, len(shared) + 1)
+        places = places.take(last)
         dense = np.zeros((len(shared) + 1) * n_rows, np.float32)
-        dense[places.take(last) + entries.rows] = entries.values
-        return dense.reshape(-1, n_rows)[1:]
+        dense[places * n_rows + entries.rows] = entries.values
+        dense[:n_rows] = 0
+        return dense.reshape(len(shared) + 1, n_rows), places
+
+
+def _products(shared: NDArray[np.float32], entries: SparseRows) -> Floats:
+    kernel: Floats = (shared.T @ shared).astype(np.float64)
+    np.fill_diagonal(kernel, np.bincount(entries.rows, np.square(entries.values, dtype=np.float64), len(kernel)))
+    return kernel
 
 
 def local_weights(kernel: Floats, products: Floats, ridge: float) -> Floats:

@@ -9,7 +9,7 @@ from numpy.testing import assert_allclose
 from kw2rdf.annotation import Concept, Keyword, Subject
 from kw2rdf.document import Document
 from kw2rdf.evaluation import Scores, score_concepts, score_keywords
-from kw2rdf.evaluation.plot import calibration, precision_recall
+from kw2rdf.evaluation.plot import calibration
 from kw2rdf.evaluation.scores import Result
 from tests.helpers import SHARED, needs_shared
 
@@ -63,7 +63,7 @@ def test_the_interval_agrees_with_the_normal_approximation_and_pairing_narrows_i
 def test_curves():
     answers = ((0.9, True), (0.5, False), (0.5, True), (0.1, False))
     scores = Scores([Result({}, answers, 4)])
-    assert_allclose(precision_recall(scores), [[0.25, 0.5, 0.5], [1, 2 / 3, 0.5]])
+    assert_allclose(scores.curve(), [[0.9, 0.5, 0.1], [0.25, 0.5, 0.5], [1, 2 / 3, 0.5]])
     assert_allclose(calibration(scores), [[0.1, 0.5, 0.9], [0, 0.5, 1]])
 
 

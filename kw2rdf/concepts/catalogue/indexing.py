@@ -1,0 +1,138 @@
+"""Building a catalogue's index, and moving it to another release of its vocabulary."""
+
+from collections.abc import Collection, Iterable, Sequence
+from itertools import pairwise
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csr_array, vstack
+
+from kw2rdf.concepts.candidates.labels import Labels
+from kw2rdf.concepts.catalogue.index import CatalogueIndex, Records, incidence
+from kw2rdf.concepts.catalogue.neighbours import named_in_text
+from kw2rdf.concepts.catalogue.records import IndexedRecord, assigned_pairs, text_of
+from kw2rdf.concepts.catalogue.terms import HASH_BITS, KINDS, Terms, document_terms, label_terms
+from kw2rdf.concepts.catalogue.vectors import Lexicon, as_bytes, strongest, unit_rows
+from kw2rdf.language.normalize import primary_language
+from kw2rdf.support.keys import Indices
+from kw2rdf.support.links import Links
+from kw2rdf.support.progress import Progress
+from kw2rdf.vocabulary.thesaurus import Thesaurus
+
+_RECORD_TERMS = 120
+_SEARCHED_TERMS = 85  # of each record
+_MOST_POSTINGS = 600  # of each term, which bounds the cost of a search however large the catalogue is
+_LABEL_LENGTH = 0.35
+_LABELS_IN_RECORD = 0.2  # a record's vector gains this much of its concepts' labels, which bridges languages
+_BLOCK = 8192
+
+
+def build_index(
+    batches: Iterable[Sequence[IndexedRecord]], n_records: int, thesaurus: Thesaurus, progress: Progress
+) -> CatalogueIndex:
+    """Reads the batches twice. The result does not depend on their order."""
+    frequencies = np.zeros(len(KINDS) << HASH_BITS, np.int32)
+    languages, done = set(), 0
+    for records in batches:
+        np.add.at(frequencies, document_terms(text_of(records)).terms, np.int32(1))
+        languages.add(records[0].language)
+        progress("Counting words", done := done + len(records), n_records)
+    labels = _LabelTerms(thesaurus, languages)
+    lexicon = Lexicon.of(frequencies, n_records).with_labels(labels.terms())
+    label_vectors = labels.vectors(lexicon)
+    concept_vectors = unit_rows(incidence(labels.of_concepts(len(thesaurus)), len(labels.concepts)) @ label_vectors)
+
+    mentions = np.zeros((2, len(thesaurus)), np.int32)
+    blocks, kept = [], list[tuple[int, str, tuple[int, ...], bytes]]()
+    for records in batches:
+        text = text_of(records)
+        own = incidence(Links.from_lists([record.concepts for record in records]), len(thesaurus))
+        vectors = lexicon.vectors(lexicon.known(document_terms(text)), len(records))
+        blocks.append(
+            as_bytes(strongest(vectors + _LABELS_IN_RECORD * unit_rows(own @ concept_vectors), _RECORD_TERMS))
+        )
+        named = named_in_text(Labels(text, thesaurus))
+        np.add.at(mentions[0], named.numbers, 1)
+        np.add.at(mentions[1], named.numbers[assigned_pairs(records).find(named.documents, named.numbers) >= 0], 1)
+        kept += [(one.key, one.language, one.concepts, f"{one.iri} {one.document.id}".encode()) for one in records]
+        progress("Indexing records", len(kept), n_records)
+
+    order = sorted(range(len(kept)), key=kept.__getitem__)
+    keys, tags, concepts, names = zip(*(kept[at] for at in order), strict=True)
+    language_of = np.searchsorted(sorted(languages), tags).astype(np.uint8)
+    name_starts = np.cumsum([0, *map(len, names)])
+    table = Records(
+        np.array(keys), sorted(languages), language_of, np.frombuffer(b"".join(names), np.uint8), name_starts
+    )
+    vectors = vstack(blocks, "csr")[order]
+    del blocks
+    return _assembled(lexicon, table, vectors, Links.from_lists(concepts), mentions, label_vectors, labels.concepts)
+
+
+def renumbered(index: CatalogueIndex, successors: Links, thesaurus: Thesaurus) -> CatalogueIndex:
+    """The index for a thesaurus in which its concepts have these `successors`, and with that one's labels."""
+    old, size = index.lexicon, len(index.records)
+    labels = _LabelTerms(thesaurus, index.records.languages)
+    lexicon = old.with_labels(labels.terms())
+    vectors = index.vectors[:size]
+    columns = lexicon.terms.searchsorted(old.terms).astype(np.int32).take(vectors.indices)
+    vectors = csr_array((vectors.data, columns, vectors.indptr), (size, len(lexicon)))
+    at, concepts = successors.follow(index.assigned.targets)
+    assigned = Links.from_pairs(index.assigned.sources.take(at), concepts, size)
+    mentions = np.zeros((2, len(thesaurus)), np.int32)
+    np.add.at(mentions.T, successors.targets, index.mentions.T[successors.sources])
+    return _assembled(lexicon, index.records, vectors, assigned, mentions, labels.vectors(lexicon), labels.concepts)
+
+
+class _LabelTerms:
+    """The terms of a thesaurus's labels in some languages. A concept that has none in them keeps those of another."""
+
+    def __init__(self, thesaurus: Thesaurus, languages: Collection[str]) -> None:
+        taken = np.zeros(len(thesaurus), np.bool_)
+        found = {language: thesaurus.labels.rows_for(primary_language(language)) for language in sorted(languages)}
+        for own in found.values():
+            taken[own.concepts[~own.is_foreign]] = True
+        self._blocks: list[tuple[Terms, int]] = []
+        owners = []
+        for language, own in found.items():
+            is_wanted = (~own.is_foreign | ~taken[own.concepts]) & thesaurus.is_subject[own.concepts]
+            taken[own.concepts] = True
+            owners.append(own.concepts[is_wanted])
+            for rows in np.array_split(own.rows[is_wanted], is_wanted.sum() // _BLOCK + 1):
+                if len(rows):
+                    self._blocks.append((label_terms(thesaurus.labels.texts.take(rows), language), len(rows)))
+        concepts = np.concatenate(owners)
+        self._order = concepts.argsort(kind="stable")
+        self.concepts: Indices = concepts.take(self._order)
+
+    def terms(self) -> Indices:
+        return np.concatenate([found.terms for found, _ in self._blocks])
+
+    def vectors(self, lexicon: Lexicon) -> csr_array:
+        """(n_labels, n_terms), in the order of `concepts`."""
+        return vstack([lexicon.vectors(lexicon.known(found), size) for found, size in self._blocks], "csr")[self._order]
+
+    def of_concepts(self, n_concepts: int) -> Links:
+        return Links(self.concepts.searchsorted(np.arange(n_concepts + 1)), np.arange(len(self.concepts)))
+
+
+def _assembled(
+    lexicon: Lexicon,
+    records: Records,
+    record_vectors: csr_array,
+    assigned: Links,
+    mentions: NDArray[np.int32],
+    label_vectors: csr_array,
+    label_concepts: Indices,
+) -> CatalogueIndex:
+    vectors = vstack([record_vectors, as_bytes(label_vectors, _LABEL_LENGTH)], "csr")
+    label_ends = len(assigned.targets) + np.arange(1, len(label_concepts) + 1)
+    concepts = Links(np.append(assigned.starts, label_ends), np.append(assigned.targets, label_concepts))
+    postings = _strongest_in_blocks(_strongest_in_blocks(vectors, _SEARCHED_TERMS).T.tocsr(), _MOST_POSTINGS)
+    return CatalogueIndex(lexicon, records, vectors, postings, concepts, mentions)
+
+
+def _strongest_in_blocks(matrix: csr_array, count: int) -> csr_array:
+    """A million entries at a time, since ranking them takes many times their own memory."""
+    bounds = np.unique([0, *matrix.indptr.searchsorted(np.arange(0, matrix.nnz, 1 << 20)), matrix.shape[0]])
+    return vstack([strongest(matrix[start:end], count) for start, end in pairwise(bounds)], "csr")

@@ -1,0 +1,76 @@
+"""Indexed records, in batches of one language."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
+from hashlib import blake2b
+from typing import NamedTuple
+
+import orjson
+
+from kw2rdf.concepts.pairs import Pairs
+from kw2rdf.concepts.text import BatchText
+from kw2rdf.document import Document, paper_iri
+from kw2rdf.keywords.author import with_author_keywords
+from kw2rdf.keywords.model import Model
+from kw2rdf.language import LANGUAGES
+from kw2rdf.language.batch import Batch
+from kw2rdf.language.versions import versions
+from kw2rdf.support.links import Links
+from kw2rdf.vocabulary.thesaurus import Thesaurus
+
+_BATCH_SIZES = {"title": 256, "abstract": 256, "fulltext": 8}
+_KEYWORDS = 10  # as many as an annotator selects
+
+
+class IndexedRecord(NamedTuple):
+    """A record in one of its languages."""
+
+    key: int  # which its other languages share
+    iri: str
+    language: str  # the tag of its analyser
+    document: Document
+    concepts: tuple[int, ...]
+
+
+def record_key(document: Document) -> int:
+    """A 63-bit hash by which a model knows a record that it has learnt. Ordering by it shuffles records."""
+    content = orjson.dumps([document.id, document.title, document.abstract, document.text[:1000], paper_iri(document)])
+    return int.from_bytes(blake2b(content, digest_size=8).digest()) >> 1
+
+
+def indexed_records(documents: Iterable[Document], thesaurus: Thesaurus, model: Model) -> Iterator[IndexedRecord]:
+    """The documents that have concepts of this thesaurus. The others say nothing about it."""
+    number_of = cache(thesaurus.successors)
+    for document in documents:
+        if numbers := tuple(sorted({number for iri in document.concepts for number in number_of(iri)})):
+            key, iri = record_key(document), paper_iri(document)
+            for version in versions(document):
+                if version.has_text and version.language in LANGUAGES:
+                    yield IndexedRecord(key, iri, model.analyser_tag(version.language), version.document, numbers)
+
+
+def record_batches(records: Iterable[IndexedRecord]) -> Iterator[list[IndexedRecord]]:
+    """Each batch has one language."""
+    waiting: dict[str, list[IndexedRecord]] = defaultdict(list)
+    for record in records:
+        own = waiting[record.language]
+        own.append(record)
+        if len(own) >= _BATCH_SIZES[record.document.extent]:
+            yield waiting.pop(record.language)
+    yield from waiting.values()
+
+
+def text_of(records: Sequence[IndexedRecord], model: Model | None = None) -> BatchText:
+    """With the authors' keywords, and with those that the model selects if one is given."""
+    batch = Batch([record.document for record in records], records[0].language)
+    if model is None:
+        return BatchText(batch, with_author_keywords(batch, [[] for _ in records], evidence=False))
+    method = model.method_for(batch.language)
+    selected = method.select(batch, limit=_KEYWORDS, threshold=method.threshold, evidence=False)
+    return BatchText(batch, with_author_keywords(batch, selected, evidence=False), method.threshold)
+
+
+def assigned_pairs(records: Sequence[IndexedRecord]) -> Pairs:
+    links = Links.from_lists([record.concepts for record in records])
+    return Pairs(links.sources, links.targets)
