@@ -11,6 +11,7 @@ import orjson
 
 from kw2rdf.annotation import Annotation, Detail, Keyword, Provenance, Subject
 from kw2rdf.concepts import MOST_CONCEPTS, ConceptMapper
+from kw2rdf.concepts.catalogue import vocabulary_for
 from kw2rdf.document import Document, paper_iri
 from kw2rdf.errors import UsageError
 from kw2rdf.keywords.author import with_author_keywords
@@ -92,14 +93,15 @@ class Annotator:
         self.limits = limits or Limits()
         self.models = (model,) if isinstance(model, Model) else tuple(model or [Model.default()])
         self.model = self.models[0]
-        self.vocabulary = Vocabulary.load("cso") if vocabulary is None else vocabulary
+        self.vocabulary = vocabulary_for(self.models) if vocabulary is None else vocabulary
         self.settings = settings or Settings()
         self.corrector = corrector
         self.provenance = self._provenance()
         exclude, branches = self.settings.exclude, self.settings.exclude_branches
         self._headings = HeadingResolver(self.vocabulary)
         self._mappers = [
-            ConceptMapper(self.vocabulary, own, exclude=exclude, exclude_branches=branches) for own in self.models
+            ConceptMapper(self.vocabulary, own, exclude=exclude, exclude_branches=branches, other_models=self.models)
+            for own in self.models
         ]
 
     def using(self, *, settings: Settings | None = None, corrector: Corrector | None = None) -> "Annotator":

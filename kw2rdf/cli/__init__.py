@@ -22,6 +22,7 @@ COMMANDS = (
     "remove",
     "train",
     "evaluate",
+    "check",
     "chains",
     "vocab",
     "review",

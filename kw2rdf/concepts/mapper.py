@@ -3,12 +3,14 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import chain, islice
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from kw2rdf.annotation import Concept, Keyword, Subject
 from kw2rdf.concepts.candidates.gathering import BatchCandidates
 from kw2rdf.concepts.candidates.meaning import is_semantic
+from kw2rdf.concepts.catalogue import catalogues_of
 from kw2rdf.concepts.class_marks import classified
 from kw2rdf.concepts.pairs import Flags, Pairs, at_rows
 from kw2rdf.concepts.ranking.ranker import PART, ConceptModel, shipped
@@ -22,6 +24,9 @@ from kw2rdf.support.keys import Indices, ranks
 from kw2rdf.vocabulary import Vocabulary
 from kw2rdf.vocabulary.thesaurus import Thesaurus
 
+if TYPE_CHECKING:
+    from kw2rdf.concepts.catalogue.trained import Catalogue
+
 MOST_CONCEPTS = 20
 _LEAST_NAMED = 0.05  # the score under which a concept is not given even though a keyword of the model names it
 
@@ -30,6 +35,7 @@ class ConceptMapper:
     """Selects concepts from each thesaurus on its own, so that one does not change what another gives.
 
     `exclude` and `exclude_branches` take IRIs or labels. `built_in` replaces the shipped rankers, for measurements.
+    A catalogue that one of `other_models` has learnt serves too, since it is not tied to a language.
     """
 
     def __init__(
@@ -40,13 +46,18 @@ class ConceptMapper:
         exclude: Sequence[str] = (),
         exclude_branches: Sequence[str] = (),
         built_in: Sequence[ConceptModel] = (),
+        other_models: Sequence[Model] = (),
     ) -> None:
         self._vocabulary, self._model, self._built_in = vocabulary, model, built_in
         self._excluded = _excluded(vocabulary, exclude, exclude_branches)
         self._trained: list[ConceptModel] = []
         if vocabulary and PART in model.parts:
             self._trained.append(replace(ConceptModel.from_state(model.parts[PART]), language=model.language))
-        self._selectors_by_language: dict[str, list[Selector]] = {}
+        self._selectors_by_language: dict[str, list[Selector | Catalogue]] = {}
+        catalogues = catalogues_of(model, *other_models)
+        self._catalogues = [
+            next(filter(None, (one.for_thesaurus(own) for one in catalogues)), None) for own in vocabulary.thesauri
+        ]
         if self._trained:
             self._selectors(model.language)  # a model that does not fit the vocabulary is refused now
 
@@ -117,13 +128,14 @@ class ConceptMapper:
         named = (Subject(found.concept, 1.0, (), found.ancestors) for found in subjects if found.iri == keyword.concept)
         return next(named, None), keyword.narrows
 
-    def _selectors(self, language: str) -> list[Selector]:
+    def _selectors(self, language: str) -> "list[Selector | Catalogue]":
         if language not in self._selectors_by_language:
             self._selectors_by_language[language] = [
-                Selector(
+                catalogue
+                or Selector(
                     own, language, [*self._trained, *(self._built_in or shipped(semantic=is_semantic(own, language)))]
                 )
-                for own in self._vocabulary.thesauri
+                for own, catalogue in zip(self._vocabulary.thesauri, self._catalogues, strict=True)
             ]
         return self._selectors_by_language[language]
 
@@ -164,7 +176,8 @@ def _add_subjects(subjects: list[list[Subject]], chosen: Scored, candidates: Bat
     for document, number, score in zip(*(column.tolist() for column in chosen), strict=True):
         concept, ancestors = lineage(number, language)
         reasons = candidates.evidence(document, number) if evidence else ()
-        subjects[document].append(Subject(concept, score, reasons, ancestors))
+        similar = candidates.extra.similar(document, number) if evidence and candidates.extra else ()
+        subjects[document].append(Subject(concept, score, reasons, ancestors, similar))
 
 
 def _merged(subjects: Iterable[Subject], top: int | None) -> list[Subject]:

@@ -15,7 +15,7 @@ def protocol(folds: int | None) -> str:
     split = f"{folds}-fold cross-validation by document" if folds else "Models as trained, on all given documents"
     return (
         f"{split}, with the documents' own keywords hidden. Keywords match when their stems do (Porter's, in English),"
-        " concepts by IRI. nDCG has binary relevance, and 'Publishable' is the share of their own subjects that is found."
+        " concepts by IRI. nDCG has binary relevance. 'Publishable' is the share of their own subjects that is found."
         " Precision at k divides by k. 'present' keeps only the phrases that occur in the text, of the gold ones and"
         " of the 10 best. Figures are percentages, averaged over documents, with 95% intervals from"
         f" {RESAMPLES:,} bootstrap samples. Wu's correct rates (CR) are over all candidates."
@@ -52,7 +52,7 @@ def as_rows(columns: Mapping[str, Scores]) -> list[list[str]]:
     return [[name, *(own.get(name, "") for own in cells)] for name in dict.fromkeys(chain(*cells))]
 
 
-def details(scores: Scores) -> dict[str, str]:
+def details(scores: Scores, *, publishable: bool = True) -> dict[str, str]:
     """The leading figure for each language, if there are several, and what can be published unreviewed."""
     leading, languages = next(name for name in HEADLINE if name in scores.figures), scores.by_language()
     found = {
@@ -60,7 +60,7 @@ def details(scores: Scores) -> dict[str, str]:
         for language, own in languages.items()
         if len(languages) > 1
     }
-    for percent in PRECISIONS:
+    for percent in PRECISIONS if publishable else ():
         reached = scores.publishable(percent / 100)
         shown = f"{reached.share:.1f}, from the score {reached.threshold:g}" if reached else "none"
         found[f"Publishable at {percent}% precision"] = shown

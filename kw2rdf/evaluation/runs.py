@@ -3,11 +3,14 @@
 import logging
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import cache
+from pathlib import Path
 
 import numpy as np
 
 from kw2rdf.annotation import Annotation
 from kw2rdf.annotator import Annotator, Corrector, Settings
+from kw2rdf.concepts.catalogue import catalogues_of, vocabulary_for
 from kw2rdf.document import Document
 from kw2rdf.errors import ModelError, UsageError
 from kw2rdf.evaluation.matching import CUTS, judge_concepts, judge_keywords, match_key
@@ -18,6 +21,7 @@ from kw2rdf.keywords.published.wu import Wu
 from kw2rdf.language.versions import by_language
 from kw2rdf.support.progress import Progress, silent
 from kw2rdf.vocabulary import Vocabulary
+from kw2rdf.vocabulary.headings import HeadingResolver
 
 logger = logging.getLogger(__name__)
 
@@ -40,14 +44,17 @@ def evaluate(
     *,
     threshold: float | None = None,
     corrector: Corrector | None = None,
+    unresolved: Path | None = None,
     progress: Progress = silent,
 ) -> Evaluation:
-    """Score keywords on the documents that have some and, given a vocabulary, concepts likewise.
+    """Score keywords on the documents that have some and, given a vocabulary or a model that carries one, concepts.
 
     Raises `ModelError` if no document has anything to compare with.
     """
-    _check_gold(documents, vocabulary)
-    if not corrector and (seen := len(documents) - len(unseen(documents, model))):
+    if vocabulary is None and catalogues_of(model):
+        vocabulary = vocabulary_for([model])
+    documents = _with_gold(documents, vocabulary, unresolved)
+    if not corrector and (seen := _count_seen(documents, model)):
         logger.warning("the model was trained on %s of these documents, which flatters its scores", f"{seen:,}")
     return _evaluate(documents, model, vocabulary, threshold, corrector, progress)
 
@@ -59,10 +66,11 @@ def cross_validate(
     vocabulary: Vocabulary | None = None,
     *,
     threshold: float | None = None,
+    unresolved: Path | None = None,
     progress: Progress = silent,
 ) -> Evaluation:
     """Score each document with a model that `train` made from the other folds. The folds are the same in every run."""
-    _check_gold(documents, vocabulary)
+    documents = _with_gold(documents, vocabulary, unresolved)
     labelled = [document for document in documents if document.keywords or (vocabulary and document.concepts)]
     fold_of = assign_folds(labelled, folds)
     evaluations = []
@@ -84,15 +92,15 @@ def unseen(documents: Sequence[Document], model: Model) -> list[Document]:
     return [document for document in documents if checksum(document) not in seen]
 
 
-def vocabulary_of(
-    documents: Sequence[Document], names: Sequence[str], base: str | None, language: str, *, semantic: bool = False
+def gold_vocabulary(
+    documents: Iterable[Document], models: Sequence[Model], names: Sequence[str], base: str | None, *, semantic: bool
 ) -> Vocabulary | None:
-    """The vocabulary of the documents' concepts, if they have any. Without `names` it is CSO, if that has some."""
+    """The named vocabulary or the models' own. Else it is CSO, if that has some of the documents' concepts."""
+    if names or catalogues_of(*models):
+        return vocabulary_for(models, names, base=base, semantic=semantic)
     gold = {iri for document in documents for iri in document.concepts}
-    if not gold:
-        return None
-    vocabulary = Vocabulary.load(*names or ["cso"], base=base, language=language, semantic=semantic)
-    return vocabulary if vocabulary and (names or any(iri in vocabulary for iri in gold)) else None
+    cso = Vocabulary.load("cso", semantic=semantic) if gold else Vocabulary()
+    return cso if any(iri in cso for iri in gold) else None
 
 
 def assign_folds(documents: Sequence[Document], folds: int) -> list[int]:
@@ -107,11 +115,31 @@ def assign_folds(documents: Sequence[Document], folds: int) -> list[int]:
     return found
 
 
-def _check_gold(documents: Sequence[Document], vocabulary: Vocabulary | None) -> None:
+def _count_seen(documents: Sequence[Document], model: Model) -> int:
+    """How many of the documents' keywords, or else concepts, the model has learnt."""
+    with_keywords = [document for document in documents if document.keywords]
+    indexed = (sum(map(catalogue.has_learnt, documents)) for catalogue in catalogues_of(model))
+    return max([len(with_keywords) - len(unseen(with_keywords, model)), *indexed])
+
+
+def _with_gold(
+    documents: Sequence[Document], vocabulary: Vocabulary | None, unresolved: Path | None
+) -> Sequence[Document]:
+    """With their headings as concepts, and deprecated concepts as their successors."""
+    has_headings = any(document.headings for document in documents)
+    if vocabulary:
+        resolver = HeadingResolver(vocabulary)
+        current = cache(lambda iri: concept.iri if (concept := vocabulary.get(iri)) else iri)
+        documents = [
+            replace(own, concepts=tuple(map(current, own.concepts))) for own in map(resolver.as_example, documents)
+        ]
+        resolver.report(unresolved)
     has_keywords = any(match_key(keyword) for document in documents for keyword in document.keywords)
     gold = {iri for document in documents for iri in document.concepts}
     unknown = sorted(iri for iri in gold if not (vocabulary and iri in vocabulary))
     if not has_keywords and not gold:
+        if has_headings:
+            raise ModelError("none of the documents' headings is in the vocabulary; name theirs with `vocabulary`")
         raise ModelError("no document has keywords or concepts to compare with; give documents that have their own")
     if not has_keywords and len(unknown) == len(gold):
         raise ModelError(
@@ -120,6 +148,7 @@ def _check_gold(documents: Sequence[Document], vocabulary: Vocabulary | None) ->
     if vocabulary and unknown:
         message = "%d of the documents' %d concepts, such as %s, are not in the vocabulary and count as missed"
         logger.warning(message, len(unknown), len(gold), unknown[0])
+    return documents
 
 
 def _evaluate(
@@ -155,8 +184,10 @@ def _judge_keywords(documents: Sequence[Document], annotator: Annotator, progres
 def _judge_concepts(documents: Sequence[Document], annotator: Annotator, progress: Progress) -> list[Result]:
     ranked = _annotate_without_gold(annotator, documents, "Ranking concepts", progress, top=max(CUTS))
     chosen = _annotate_without_gold(annotator, documents, "Choosing concepts", progress)
+    catalogues = catalogues_of(annotator.model)
+    uses = (lambda iri: sum(catalogue.uses(iri) for catalogue in catalogues)) if catalogues else None
     return [
-        judge_concepts(document, best.concepts, over_threshold.concepts)
+        judge_concepts(document, best.concepts, over_threshold.concepts, best.language, uses)
         for document, best, over_threshold in zip(documents, ranked, chosen, strict=True)
     ]
 
@@ -166,7 +197,11 @@ def _annotate_without_gold(
 ) -> Iterable[Annotation]:
     if top:
         annotator = annotator.using(settings=replace(annotator.settings, top=top, threshold=None))
-    hidden = (replace(document, keywords=(), concepts=()) for document in documents)
-    for done, annotation in enumerate(annotator.annotate_all(hidden), 1):
+    for done, annotation in enumerate(annotator.annotate_all(map(_without_gold, documents)), 1):
         progress(stage, done, len(documents))
         yield annotation
+
+
+def _without_gold(document: Document) -> Document:
+    translations = tuple(replace(translation, keywords=()) for translation in document.translations)
+    return replace(document, keywords=(), concepts=(), headings=(), translations=translations)

@@ -20,6 +20,7 @@ from kw2rdf.version import VERSION
 
 GENERAL = "general"  # the built-in model for the languages that have none of their own
 
+_MOST_PACKED = 20_000_000  # bytes of parts; a larger catalogue would take too long to unpack at each start
 _KIND = "model"
 _FORMAT = 2  # format 1 had one method. A change to an analyser needs no new format, but a new tag for the old one.
 
@@ -83,8 +84,9 @@ class Model:
     def save(self, path: str | PathLike[str]) -> None:
         """Write the file whole, or leave the old one as it is. The same model gives the same bytes."""
         about = State({"methods": self._names(), "fingerprint": self.fingerprint})
+        size = sum(array.nbytes for part in self.parts.values() for array in part.arrays.values())
         try:
-            save_archive(Path(path), _KIND, _FORMAT, {**self._states(), "about": about})
+            save_archive(Path(path), _KIND, _FORMAT, {**self._states(), "about": about}, compress=size < _MOST_PACKED)
         except OSError as error:
             raise ModelError(f"cannot write the model {path}: {error.strerror}; choose another place") from error
 

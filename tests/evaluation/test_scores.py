@@ -81,3 +81,16 @@ def test_agrees_with_the_independent_scorer(cases):
     documents = [Document(title=title, keywords=tuple(gold)) for title, gold, _ in cases]
     ours = score_keywords(documents, [ranked(*given) for *_, given in cases], threshold=0)
     assert {name: ours.figure(name).mean for name in theirs} == pytest.approx(theirs, abs=0.051)
+
+
+def test_ndcg_discounts_by_place():
+    subjects = [Subject(Concept(iri, ""), 0.5) for iri in ("urn:x", "urn:a", "urn:y", "urn:b")]
+    scores = score_concepts([Document(concepts=("urn:a", "urn:b", "urn:c"))], [subjects], threshold=0)
+    assert means(scores, "nDCG@5") == [49.8]  # (1/log 3 + 1/log 5) / (1 + 1/log 3 + 1/2)
+
+
+def test_the_publishable_share_is_at_the_lowest_threshold_that_keeps_the_precision():
+    answers = [(0.9, True)] * 12 + [(0.7, True), (0.7, False)] * 4 + [(0.2, False)] * 9
+    scores = Scores([Result({}, tuple(answers), 40)])
+    assert (scores.publishable(0.9), scores.publishable(0.8)) == ((0.9, 30), (0.7, 40))
+    assert Scores([Result({}, ((0.9, True),), 1)]).publishable(0.8) is None

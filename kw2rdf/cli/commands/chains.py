@@ -7,7 +7,7 @@ import click
 
 from kw2rdf.cli.display.tables import format_option, print_rows
 from kw2rdf.cli.options.reading import reading_options
-from kw2rdf.cli.options.training import read_corpus
+from kw2rdf.cli.options.training import Corpus
 from kw2rdf.document import Document
 from kw2rdf.keywords.published.chains.words import lexical_chains
 from kw2rdf.readers import ReadOptions
@@ -24,10 +24,10 @@ def command(inputs: tuple[str, ...], top: int | None, style: str, reading: ReadO
     A chain is a group of words that WordNet relates, each within 80 words of another. Its score adds up the
     relations: 10 for a repetition or synonym, 7 for an antonym, and 4 for a broader or narrower word.
     """
-    documents, failed = read_corpus(inputs, reading)
+    documents = Corpus(inputs, reading)
     rows = [row for document in documents for row in _rows(document, top)]
     print_rows(["document", "score", "words"], rows, style)
-    if failed:
+    if documents.failed:
         sys.exit(1)
 
 

@@ -12,12 +12,11 @@ from kw2rdf.cli.display.console import stages
 from kw2rdf.cli.display.tables import print_rows
 from kw2rdf.cli.options.annotator import semantic_option, vocabulary_options
 from kw2rdf.cli.options.reading import reading_options
-from kw2rdf.cli.options.training import method_options, read_corpus
+from kw2rdf.cli.options.training import Corpus, check_output, method_options, unresolved_option
 from kw2rdf.evaluation import report
-from kw2rdf.evaluation.runs import Evaluation, cross_validate, evaluate, vocabulary_of
+from kw2rdf.evaluation.runs import Evaluation, cross_validate, evaluate, gold_vocabulary
 from kw2rdf.keywords.model import Model
 from kw2rdf.keywords.registry import method_class
-from kw2rdf.language import DEFAULT_LANGUAGE
 from kw2rdf.readers import ReadOptions
 from kw2rdf.review.learning.learner import load_corrector
 from kw2rdf.training import check_language, train
@@ -60,7 +59,7 @@ def _plot_path(_: click.Context, __: click.Parameter, path: Path | None) -> Path
     "--method", "methods", multiple=True, metavar="NAME", help="With --folds; may be repeated.  [default: cascade]"
 )
 @method_options
-@click.option("--language", metavar="TAG", help="With --folds: the documents' language.  [default: en]")
+@click.option("--language", metavar="TAG", help="With --folds: learn keywords in this language alone.")
 @click.option(
     "--format",
     "output",
@@ -75,6 +74,7 @@ def _plot_path(_: click.Context, __: click.Parameter, path: Path | None) -> Path
     callback=_plot_path,
     help="Draw precision-recall and calibration curves into a .png, .svg or .pdf file.",
 )
+@unresolved_option
 @reading_options
 def command(
     inputs: tuple[str, ...],
@@ -90,41 +90,51 @@ def command(
     language: str | None,
     output: str,
     plot: Path | None,
+    unresolved: Path | None,
     reading: ReadOptions,
 ) -> None:
     """Score models against the documents' own keywords and concepts.
 
     These are hidden from the model. Give documents that it was not trained on, or use --folds.
-    Concepts are scored where documents have them: from CSO, or from the vocabulary given with --vocab.
+    Concepts are scored where documents have them: of the model's vocabulary, of CSO, or of that given with --vocab.
     """
     if folds and (models or reviewed):
         raise click.UsageError("--folds trains its own models; give --method in place of --model, and no --corrector")
     if not folds and (methods or options or language):
         raise click.UsageError("--method, its options and --language go with --folds; a model knows its own")
-    language = check_language(language or DEFAULT_LANGUAGE)
+    language = language and check_language(language)
+    check_output(unresolved, [*inputs, *vocabs, *models])
     loaded = {name: Model.default() if name == _BUILT_IN else Model.load(name) for name in models or [_BUILT_IN]}
     for method in methods:
         method_class(method)
     corrector = load_corrector(reviewed) if reviewed else None
     evaluations = {}
     with stages() as progress:
-        documents, failed = read_corpus(inputs, reading, progress)
+        documents = list(corpus := Corpus(inputs, reading, progress))
         if folds:
-            vocabulary = vocabulary_of(documents, vocabs, vocab_base, language, semantic=semantic)
+            vocabulary = gold_vocabulary(documents, [Model.default()], vocabs, vocab_base, semantic=semantic)
             for method in methods or ["cascade"]:
                 fit = partial(train, method=method, language=language, options=options, vocabulary=vocabulary)
                 evaluations[method] = cross_validate(
-                    documents, fit, folds, vocabulary, threshold=threshold, progress=progress
+                    documents, fit, folds, vocabulary, threshold=threshold, unresolved=unresolved, progress=progress
                 )
         else:
             for name, model in loaded.items():
-                vocabulary = vocabulary_of(documents, vocabs, vocab_base, model.language, semantic=semantic)
-                score = partial(evaluate, documents, model, vocabulary, threshold=threshold, progress=progress)
+                vocabulary = gold_vocabulary(documents, [model], vocabs, vocab_base, semantic=semantic)
+                score = partial(
+                    evaluate,
+                    documents,
+                    model,
+                    vocabulary,
+                    threshold=threshold,
+                    unresolved=unresolved,
+                    progress=progress,
+                )
                 evaluations[name] = score()
                 if corrector:
                     evaluations[f"{name}, corrected"] = score(corrector=corrector)
     _present(evaluations, folds, output, plot)
-    if failed:
+    if corpus.failed:
         sys.exit(1)
 
 

@@ -44,6 +44,7 @@ FLAGS = {
     "to_store": "--store",
     "token": "--token",
     "top": "--top",
+    "unresolved": "--unresolved",
     "update_url": "--update-url",
     "url": "--url",
     "vocabulary": "--vocab",

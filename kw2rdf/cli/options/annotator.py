@@ -95,8 +95,8 @@ def annotator_options(command: Command) -> Command:
         **others: Any,
     ) -> Any:
         from kw2rdf.annotator import Annotator, Settings
+        from kw2rdf.concepts.catalogue import vocabulary_for
         from kw2rdf.keywords.model import Model
-        from kw2rdf.vocabulary import Vocabulary
 
         settings = Settings(
             top=top,
@@ -114,9 +114,7 @@ def annotator_options(command: Command) -> Command:
             learnt = load_corrector(corrector)
         loaded = [Model.load(model) for model in models] or [Model.default()]
         vocab_base = vocab_base or (None if base == DEFAULT_BASE else base)
-        vocabulary = Vocabulary.load(
-            *vocabs or ["cso"], base=vocab_base, language=loaded[0].language, semantic=semantic
-        )
+        vocabulary = vocabulary_for(loaded, vocabs, base=vocab_base, semantic=semantic)
         return command(annotator=Annotator(loaded, vocabulary, settings, learnt), **others)
 
     return with_annotator

@@ -1,6 +1,9 @@
-"""What the commands around the keyword methods share: a whole corpus in memory, and a method's options."""
+"""What the commands that train and evaluate share: their documents, and a method's options."""
 
+import os
+from collections.abc import Iterable, Iterator
 from functools import wraps
+from pathlib import Path
 from typing import Any
 
 import click
@@ -8,26 +11,48 @@ import click
 from kw2rdf.cli.display.console import complain
 from kw2rdf.cli.options.annotator import Command
 from kw2rdf.document import Document
-from kw2rdf.errors import Failure
+from kw2rdf.errors import Failure, StoreError
 from kw2rdf.readers import ReadOptions, read_inputs
 from kw2rdf.support.progress import Progress, silent
 
 
-def read_corpus(
-    inputs: tuple[str, ...], reading: ReadOptions, progress: Progress = silent
-) -> tuple[list[Document], bool]:
-    """The documents, and whether some input failed. Each failure is reported; if nothing is left, the command ends."""
-    documents, failed = [], False
-    for result in read_inputs(inputs, reading):
-        if isinstance(result, Failure):
-            complain(result.message)
-            failed = True
-        else:
-            documents.append(result)
-            progress("Reading", len(documents), None)
-    if failed and not documents:
-        raise SystemExit(1)
-    return documents, failed
+class Corpus:
+    """The documents of some inputs, as a stream. Each failure is reported; if nothing is left, the command ends."""
+
+    def __init__(self, inputs: tuple[str, ...], reading: ReadOptions, progress: Progress = silent) -> None:
+        self._inputs, self._reading, self._progress = inputs, reading, progress
+        self.failed = False
+
+    def __iter__(self) -> Iterator[Document]:
+        count = 0
+        for result in read_inputs(self._inputs, self._reading):
+            if isinstance(result, Failure):
+                complain(result.message)
+                self.failed = True
+            else:
+                self._progress("Reading", count := count + 1, None)
+                yield result
+        if self.failed and not count:
+            raise SystemExit(1)
+
+
+def check_output(output: Path | None, inputs: Iterable[str | Path | None]) -> None:
+    """Refuse now what would fail, or destroy an input, after minutes of work."""
+    if output is None:
+        return
+    given = [Path(name) for name in inputs if name and Path(name).exists()]
+    if output.exists() and any(map(output.samefile, given)):
+        raise click.UsageError(f"{output} is one of the inputs; give the result a file of its own")
+    folder = next(parent for parent in output.absolute().parents if parent.exists())
+    if not (folder.is_dir() and os.access(folder, os.W_OK)) and not output.is_char_device():
+        raise StoreError(f"cannot write {output}: {folder} is not a writable folder; choose another place")
+
+
+unresolved_option = click.option(
+    "--unresolved",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="List the headings that the vocabulary lacks in this CSV file.",
+)
 
 
 def method_options(command: Command) -> Command:

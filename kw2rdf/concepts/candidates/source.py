@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from kw2rdf.annotation import SimilarRecord
 from kw2rdf.concepts.pairs import Flags, Pairs, totals
 from kw2rdf.learners.kernel import Floats
 from kw2rdf.support.keys import Indices
@@ -67,3 +68,7 @@ class CandidateSource:
     def evidence(self, document: int, concept: int) -> Iterator[Spans]:
         """Groups of places in the document, the most convincing first."""
         return iter(())
+
+    def similar(self, document: int, concept: int) -> tuple[SimilarRecord, ...]:
+        """The records like the document that have the concept, the nearest first."""
+        return ()

@@ -9,14 +9,18 @@ import numpy as np
 
 from kw2rdf.annotation import Concept, SimilarRecord
 from kw2rdf.concepts.candidates.gathering import BatchCandidates
+from kw2rdf.concepts.catalogue import catalogues_of, vocabulary_for
 from kw2rdf.concepts.catalogue.neighbours import Neighbours
 from kw2rdf.concepts.catalogue.records import IndexedRecord, assigned_pairs, indexed_records, record_batches, text_of
-from kw2rdf.concepts.catalogue.trained import Catalogue, catalogues_of, similar_records
+from kw2rdf.concepts.catalogue.trained import Catalogue
 from kw2rdf.document import Document
 from kw2rdf.errors import ModelError
 from kw2rdf.keywords.model import Model
 from kw2rdf.language.batch import batched
 from kw2rdf.support.progress import Progress, silent
+from kw2rdf.vocabulary.headings import HeadingResolver
+
+COLUMNS = ("finding", "score", "heading", "concept", "id", "iri", "title", "present headings", "similar records")
 
 _LEAST_MISSING, _MOST_WRONG = 0.5, 0.02  # scores
 _FEWEST_USES = 5  # by other records; a concept with fewer gets a low score also where it is right
@@ -35,6 +39,12 @@ class Doubt(NamedTuple):
     similar: tuple[SimilarRecord, ...]  # records that have the concept
     uses: int  # how many other records have it
 
+    def row(self) -> tuple[str, ...]:
+        """Its cells under `COLUMNS`."""
+        similar = "; ".join(record.id or record.iri for record in self.similar)
+        heading = self.finding, f"{self.score:.3f}", self.concept.label, self.concept.iri
+        return *heading, self.id, self.iri, self.title, "; ".join(self.present), similar
+
 
 def check_catalogue(
     documents: Iterable[Document], model: Model, *, most: int = 500, progress: Progress = silent
@@ -47,12 +57,14 @@ def check_catalogue(
         raise ModelError("the model has learnt no catalogue; give one that `kw2rdf train` made from indexed records")
     found: dict[str, list[Doubt]] = {"missing": [], "wrong": []}
     done = 0
-    for some in batched(documents):
+    resolver = HeadingResolver(vocabulary_for([model]))
+    for some in batched(map(resolver.as_example, documents)):
         for catalogue in catalogues_of(model):
             doubts = list(_doubts(some, catalogue, model))
             for finding, own in found.items():
                 found[finding] = nlargest(most, own + [one for one in doubts if one.finding == finding], _certainty)
         progress("Checking records", done := done + len(some), None)
+    resolver.report()
     return found["missing"] + found["wrong"]
 
 
@@ -62,8 +74,6 @@ def _certainty(doubt: Doubt) -> tuple[float, int, str, str]:
 
 def _doubts(documents: Sequence[Document], catalogue: Catalogue, model: Model) -> Iterator[Doubt]:
     """A record in several languages has the best of its scores, as it has when it is annotated."""
-    if catalogue.is_semantic:
-        catalogue.thesaurus.embed()
     records = list(indexed_records(documents, catalogue.thesaurus, model))
     best: dict[tuple[int, int], tuple[float, Doubt | None]] = {}
     for is_learnt in (True, False):
@@ -98,7 +108,7 @@ def _scored(
                 record.document.id,
                 record.document.title,
                 tuple(thesaurus.concept(own, record.language).label for own in record.concepts),
-                similar_records(candidates, position, concept),
+                candidates.extra.similar(position, concept) if candidates.extra else (),
                 uses,
             )
         yield (record.key, concept), score, doubt

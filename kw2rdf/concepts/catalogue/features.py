@@ -7,11 +7,15 @@ import numpy as np
 from kw2rdf.concepts.catalogue.neighbourhood import Neighbourhood
 from kw2rdf.concepts.catalogue.terms import KINDS, LETTERS
 from kw2rdf.concepts.catalogue.vectors import UNIT
-from kw2rdf.concepts.pairs import Flags
+from kw2rdf.concepts.pairs import Flags, totals
 from kw2rdf.learners.kernel import Floats, Numbers
 from kw2rdf.learners.local import LinearKernel, SparseRows
 from kw2rdf.support.keys import Indices, positions_in, run_starts
 from kw2rdf.support.links import expand
+
+# A record that is left out lowers the counts of its own concepts by one. Where concepts are few, a ranker would learn
+# their exact counts and read the answer from that, so in training these features get noise of this spread.
+BLURRED = {"uses": 0.15, "neighbours_with": 0.15, "times_named": 0.15, "uses_in_language": 0.02, "used_if_named": 0.03}
 
 _KIND_NAMES = ("stems", "pairs", "letters")
 _LEADERS = 5  # the candidates with the best local scores, which the others may go together with
@@ -121,8 +125,7 @@ def _from_labels(near: Neighbourhood, concepts: Indices, scores: Floats, kernel:
 
     def by_kind(values: Numbers) -> Floats:
         """(3, n_labels): the sums for stems, pairs and runs of letters."""
-        sums: Floats = np.bincount(blocks, rarities * values, len(rows) * len(KINDS)).reshape(-1, len(KINDS)).T
-        return sums
+        return totals(blocks, rarities * values, len(rows) * len(KINDS)).reshape(-1, len(KINDS)).T
 
     in_query = positions_in(query.terms, entries.columns.astype(np.intp))
     counts, in_title = np.append(query.counts, 0).take(in_query), np.append(query.in_title, False).take(in_query)

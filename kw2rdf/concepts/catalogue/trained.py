@@ -4,35 +4,31 @@ import logging
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from functools import partial
-from typing import Self, cast
-from weakref import WeakKeyDictionary
+from typing import Self
 
 import numpy as np
 
-from kw2rdf.annotation import SimilarRecord
 from kw2rdf.concepts.candidates.gathering import BatchCandidates
 from kw2rdf.concepts.candidates.source import Columns
 from kw2rdf.concepts.catalogue.index import CatalogueIndex
 from kw2rdf.concepts.catalogue.neighbours import Neighbours
+from kw2rdf.concepts.catalogue.records import record_key
 from kw2rdf.concepts.pairs import Flags
 from kw2rdf.concepts.ranking.selection import Scored
 from kw2rdf.concepts.text import BatchText
+from kw2rdf.document import Document
 from kw2rdf.errors import ModelError, UsageError
-from kw2rdf.keywords.model import Model
 from kw2rdf.learners.kernel import Floats
 from kw2rdf.learners.network import Network
 from kw2rdf.learners.ranker import CalibratedRanker, load_parts
 from kw2rdf.support.archive import State
+from kw2rdf.support.keys import run_starts
 from kw2rdf.support.links import Links
-from kw2rdf.vocabulary import Vocabulary
 from kw2rdf.vocabulary.thesaurus import Thesaurus
 
 logger = logging.getLogger(__name__)
 
-PART_PREFIX = "catalogue-"  # of a model's parts; there is one for each thesaurus
 FORMAT = 1  # raise it whenever a term or a feature changes
-
-_LOADED: WeakKeyDictionary[Model, list["Catalogue"]] = WeakKeyDictionary()
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,6 +46,11 @@ class Catalogue:
     def is_semantic(self) -> bool:
         return "similarity" in self.features
 
+    @property
+    def size(self) -> tuple[int, int]:
+        """How many concepts it has seen used, and in how many documents."""
+        return int(np.count_nonzero(self.index.uses)), len(run_starts(self.index.records.keys))
+
     def candidates(self, text: BatchText) -> BatchCandidates:
         return BatchCandidates(text, self.thesaurus, extra=partial(Neighbours, index=self.index))
 
@@ -60,6 +61,9 @@ class Catalogue:
 
     def passes(self, scores: Scored, _: BatchCandidates) -> Flags:
         return scores.probabilities >= self.threshold
+
+    def has_learnt(self, document: Document) -> bool:
+        return bool(self.index.records.rows_of(record_key(document)))
 
     def uses(self, iri: str) -> int:
         """How many of the records have the concept."""
@@ -91,13 +95,13 @@ class Catalogue:
         kept = set(old).intersection(new)
         gone = [number for number in np.flatnonzero(self.index.uses).tolist() if old[number] not in kept]
         changes = {
-            "learnt concepts now stand for their successors": [old[n] for n in gone if successors[n]],
-            "learnt concepts are deleted, and no longer given": [old[n] for n in gone if not successors[n]],
-            "concepts are new, and are found by their labels": [iri for iri in new if iri not in kept],
+            "learnt concepts that pass to their successors": [old[n] for n in gone if successors[n]],
+            "learnt concepts that are deleted, and no longer given": [old[n] for n in gone if not successors[n]],
+            "new concepts, which are found by their labels": [iri for iri in new if iri not in kept],
         }
-        told = [f"{len(iris):,} {what} (such as {iris[0]})" for what, iris in changes.items() if iris]
+        told = [f"{what}: {len(iris):,}, such as {iris[0]}" for what, iris in changes.items() if iris]
         if told:
-            logger.warning("%s has changed since the model was trained: %s", thesaurus.name, "; ".join(told))
+            logger.warning("%s has changed since the model was trained (%s)", thesaurus.name, "; ".join(told))
 
     def state(self) -> State:
         about = State({"format": FORMAT, "features": self.features, "threshold": self.threshold})
@@ -123,29 +127,3 @@ def feature_table(columns: Columns, names: Iterable[str]) -> Floats:
     """(n_candidates, n_names). A source that has nothing to say about a batch leaves 0."""
     nothing = np.zeros(len(next(iter(columns.values()))))
     return np.array([columns.get(name, nothing) for name in names], np.float64).T
-
-
-def similar_records(candidates: BatchCandidates, document: int, concept: int) -> tuple[SimilarRecord, ...]:
-    return cast(Neighbours, candidates.extra).similar(document, concept) if candidates.extra else ()
-
-
-def catalogues_of(model: Model) -> list[Catalogue]:
-    if model not in _LOADED:
-        parts = sorted(name for name in model.parts if name.startswith(PART_PREFIX))
-        _LOADED[model] = [Catalogue.from_state(model.parts[name]) for name in parts]
-    return _LOADED[model]
-
-
-def catalogue_for(model: Model, thesaurus: Thesaurus) -> Catalogue | None:
-    return next(filter(None, (catalogue.for_thesaurus(thesaurus) for catalogue in catalogues_of(model))), None)
-
-
-def own_vocabulary(models: Iterable[Model]) -> Vocabulary | None:
-    """The vocabularies that the models carry, if they have learnt from a catalogue."""
-    thesauri = {}
-    for model in models:
-        for catalogue in catalogues_of(model):
-            if catalogue.is_semantic:
-                catalogue.thesaurus.embed()
-            thesauri[catalogue.thesaurus.fingerprint] = catalogue.thesaurus
-    return Vocabulary(list(thesauri.values())) if thesauri else None

@@ -11,6 +11,7 @@ import numpy as np
 from kw2rdf.annotation import Subject
 from kw2rdf.concepts.candidates.gathering import BatchCandidates
 from kw2rdf.concepts.candidates.source import Columns
+from kw2rdf.concepts.catalogue.features import BLURRED
 from kw2rdf.concepts.catalogue.index import CatalogueIndex
 from kw2rdf.concepts.catalogue.indexing import build_index
 from kw2rdf.concepts.catalogue.neighbours import Neighbours
@@ -145,6 +146,10 @@ def _examples(
     while blocks:  # from the last, freeing each, so that they are never in memory twice
         table = feature_table(blocks.pop(), names)
         features[end - len(table) : end], end = table, end - len(table)
+    random = np.random.default_rng(0)
+    for column, name in enumerate(names):
+        if name in BLURRED:
+            features[:, column] += random.normal(0, BLURRED[name], len(features)) * (features[:, column] > 0)
     return _Examples(names, features, view_of, concepts, is_right)
 
 

@@ -42,7 +42,7 @@ class Lexicon:
         return cls(terms.astype(np.int32), counts, np.zeros(len(terms), np.bool_), n_texts)
 
     def with_labels(self, label_terms: Indices) -> "Lexicon":
-        terms, places = group(np.append(self.terms, label_terms))
+        terms, places = group(np.append(self.terms, label_terms).astype(np.intp))
         frequencies, in_label = np.zeros(len(terms), np.uint16), np.zeros(len(terms), np.bool_)
         frequencies[places[: len(self)]], in_label[places[len(self) :]] = self.frequencies, True
         return Lexicon(terms.astype(np.int32), frequencies, in_label, self.n_texts)
@@ -71,7 +71,7 @@ class Lexicon:
         return rarities
 
     def vectors(self, known: Terms, n_texts: int, *, left_out: bool = False) -> "csr_array":
-        """(n_texts, n_terms). Each kind of term is scaled on its own, or the many runs of letters would drown the rest."""
+        """(n_texts, n_terms). Each kind of term is scaled apart, or the many runs of letters would drown the rest."""
         from scipy.sparse import csr_array
 
         kinds, rarities = self.kinds(known.terms), self.rarities(known.terms, left_out=left_out)
