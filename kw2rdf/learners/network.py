@@ -15,7 +15,7 @@ _FEWEST_STEPS = 300
 _STEP_ROWS = 1024
 _SAMPLE_ROWS = 200_000  # for the features' means and spreads
 _STEP_SIZE = 0.005
-_PENALTY, _LINEAR_PENALTY = 10.0, 10.0  # on the squared weights, against the summed loss
+_PENALTY, _LINEAR_PENALTY = 50.0, 80.0  # on the squared weights, against the summed loss
 
 
 @dataclass(frozen=True, slots=True)
