@@ -150,5 +150,5 @@ def test_from_marc_headings_in_two_languages_to_new_subjects_and_a_sheet(tmp_pat
     rows = list(csv.DictReader(io.StringIO(invoke("check", indexed, "--model", path).stdout)))
     assert ("missing", "1048", "History") in [(row["finding"], row["id"], row["heading"]) for row in rows]
     assert "does not fit" in invoke("annotate", EXAMPLE / "new.mrk", "--model", path, "--vocab", "cso").stderr
-    assert "one of the inputs" in invoke("check", indexed, "--model", path, "-o", path, status=2).stderr
+    assert "is an input" in invoke("check", indexed, "--model", path, "-o", path, status=2).stderr
     assert "--vocab" in invoke("train", indexed, "-o", path, status=1).stderr
