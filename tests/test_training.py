@@ -125,4 +125,4 @@ def test_a_failed_training_gives_a_reason_and_keeps_the_old_model(tmp_path, docu
 
 def test_the_model_does_not_replace_an_input(tmp_path):
     source = write(tmp_path / "papers.jsonl", papers(5))
-    assert "one of the inputs" in invoke("train", source, "-o", source, status=2).stderr
+    assert "is an input" in invoke("train", source, "-o", source, status=2).stderr

@@ -111,10 +111,10 @@ class Job:
             result.unreadable = {position: each.language for position, each in done if not each.readable}
         return result
 
-    def pickled(self) -> bytes:
+    def pickled(self, buffer_callback: Callable[[pickle.PickleBuffer], bool] | None = None) -> bytes:
         file = io.BytesIO()
         try:
-            _WorkerPickler(file, pickle.HIGHEST_PROTOCOL).dump(self)
+            _WorkerPickler(file, pickle.HIGHEST_PROTOCOL, buffer_callback=buffer_callback).dump(self)
         except (pickle.PicklingError, AttributeError, TypeError) as error:
             raise UsageError(f"workers need functions and classes that a module exports ({error})") from error
         return file.getvalue()

@@ -4,8 +4,10 @@ import logging
 import os
 import time
 from concurrent.futures import Future
+from contextlib import ExitStack
 from typing import Protocol
 
+from kw2rdf.batch.executors.sharing import shared
 from kw2rdf.batch.executors.worker import WorkerProcess
 from kw2rdf.batch.pieces import Piece
 from kw2rdf.batch.task import Job, Task, TaskResult
@@ -57,6 +59,7 @@ class LocalExecutor:
             self._waiting = ThreadPool(CONCURRENT_REQUESTS)
         self._first: Piece | None = None
         self._seconds = 0.0
+        self._files = ExitStack()
 
     @property
     def lookahead(self) -> int:
@@ -80,10 +83,11 @@ class LocalExecutor:
         self._pool.close()
         for process in self._processes:
             process.close()
+        self._files.close()
 
     def _start_processes(self, count: int) -> None:
         try:
-            job = self._job.pickled()
+            job = self._files.enter_context(shared(self._job))
         except UsageError as error:
             logger.warning("%s, so one process does all the work", error)
             self._workers = 1

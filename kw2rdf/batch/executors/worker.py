@@ -1,9 +1,9 @@
 """Tasks in other processes: what runs there, and the handle on a local one."""
 
 import logging
-import pickle
 import threading
 
+from kw2rdf.batch.executors.sharing import SharedJob
 from kw2rdf.batch.task import Job, Task, TaskResult, failed_task
 from kw2rdf.errors import ServiceError
 from kw2rdf.support.processes import Child, CrashError
@@ -14,7 +14,7 @@ _job: Job  # in a worker process, which is given it once
 class WorkerProcess:
     """One process, started at the first task and replaced when it dies."""
 
-    def __init__(self, job: bytes) -> None:
+    def __init__(self, job: SharedJob) -> None:
         self._job = job
         self._child: Child | None = None
         self._lock = threading.Lock()
@@ -52,9 +52,9 @@ class WorkerProcess:
         return child
 
 
-def _load(job: bytes) -> None:
+def _load(job: SharedJob) -> None:
     global _job
-    _job = pickle.loads(job)
+    _job = job.load()
 
 
 def _run(task: Task) -> TaskResult:

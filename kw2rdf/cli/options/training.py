@@ -8,6 +8,7 @@ from typing import Any
 
 import click
 
+from kw2rdf.batch.overwriting import protect_inputs
 from kw2rdf.cli.display.console import complain
 from kw2rdf.cli.options.annotator import Command
 from kw2rdf.document import Document
@@ -40,9 +41,7 @@ def check_output(output: Path | None, inputs: Iterable[str | Path | None]) -> No
     """Refuse now what would fail, or destroy an input, after minutes of work."""
     if output is None:
         return
-    given = [Path(name) for name in inputs if name and Path(name).exists()]
-    if output.exists() and any(map(output.samefile, given)):
-        raise click.UsageError(f"{output} is one of the inputs; give the result a file of its own")
+    protect_inputs(output, filter(None, inputs))
     folder = next(parent for parent in output.absolute().parents if parent.exists())
     if not (folder.is_dir() and os.access(folder, os.W_OK)) and not output.is_char_device():
         raise StoreError(f"cannot write {output}: {folder} is not a writable folder; choose another place")
