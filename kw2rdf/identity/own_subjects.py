@@ -18,7 +18,7 @@ class StoredDocument(Document):
     exported: frozenset[str] | None = None  # those that went into the repository; None if no export is recorded
 
     @classmethod
-    def of(cls, kept: Annotation, exported: set[str] | None) -> "StoredDocument":
+    def of(cls, kept: Annotation, exported: Iterable[str] | None) -> "StoredDocument":
         proposed = [keyword.text for keyword in kept.keywords if keyword.source != "author"]
         proposed += [labels.label for subject in kept.concepts for labels in subject.concept.all_labels]
         values = {field.name: getattr(kept.document, field.name) for field in fields(Document)}

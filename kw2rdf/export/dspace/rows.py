@@ -26,7 +26,7 @@ _SEPARATORS = re.compile(r"\|+|:{2,}")  # of values, and of a value from its aut
 class _Row:
     item: Item
     paper: str
-    added: set[str]  # the values that are ours
+    added: dict[str, str]  # the values that are ours, each with the key of its subject
     changed: dict[str, list[str]] = field(default_factory=dict)  # the new values of columns
 
     def values(self, column: str) -> list[str]:
@@ -51,7 +51,8 @@ class BatchEdit:
                 unknown += [publication.paper] if publication.paper.headings else []
                 continue
             if item.uuid not in self._rows:
-                added = earlier[item.uuid] if item.uuid in earlier else _unrecorded_additions(item, publication)
+                if (added := earlier.get(item.uuid)) is None:
+                    added = dict.fromkeys(_unrecorded_additions(item, publication), "")
                 self._rows[item.uuid] = _Row(item, publication.paper.iri, added)
             self._change(self._rows[item.uuid], publication)
         self._rows = {uuid: row for uuid, row in self._rows.items() if row.changed}
@@ -90,12 +91,14 @@ class BatchEdit:
     def _change(self, row: _Row, publication: Publication) -> None:
         name = self._repository.field
         columns = [column for column in row.item.values.keys() | row.changed.keys() if field_of(column) == name]
-        rejected = set(map(_value, publication.rejected_labels)) & row.added
+        labels, keys = set(map(_value, publication.rejected_labels)), {one.key for one in publication.rejected}
+        rejected = {value for value, key in row.added.items() if value in labels or key in keys}
         for column in columns:
             if rejected.intersection(values := row.values(column)):
                 row.changed[column] = [value for value in values if value not in rejected]
         if self._repository.items:  # once ours has left the item, the same value again is somebody else's
-            row.added -= rejected.difference(*row.item.values.values())
+            for value in rejected.difference(*row.item.values.values()):
+                del row.added[value]
         elif rejected:  # it went in after the store read the item, and leaves when that reading is written back
             for column in {_column(name, heading.language) for heading in publication.rejected}:
                 row.changed[column] = row.values(column)
@@ -107,9 +110,9 @@ class BatchEdit:
             if (value := _value(heading.label)) and value.casefold() not in present:
                 present.add(value.casefold())
                 values.append(value)
+                row.added[value] = heading.key
         for column, values in new.items():
             row.changed[column] = row.values(column) + values
-            row.added.update(values)
 
 
 def _unrecorded_additions(item: Item, publication: Publication) -> set[str]:

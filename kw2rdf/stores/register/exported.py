@@ -1,4 +1,7 @@
-"""The values that our exports added to DSpace's items. DSpace keeps no sign of who wrote a value."""
+"""The values that our exports added to DSpace's items. DSpace keeps no sign of who wrote a value.
+
+Each value comes with its subject, a concept's IRI or a keyword, since a concept's label may change.
+"""
 
 from collections.abc import Collection, Iterable
 from contextlib import closing
@@ -14,29 +17,29 @@ _SCHEMA = """
 """
 
 
-def by_item(folder: Path | None, field: str) -> dict[str, set[str]]:
+def by_item(folder: Path | None, field: str) -> dict[str, dict[str, str]]:
     """By UUID. An item that was never exported is absent."""
     return _values(folder, "SELECT item, added FROM dspace WHERE field = ?", field)
 
 
-def by_paper(folder: Path | None, papers: Collection[str]) -> dict[str, set[str]]:
+def by_paper(folder: Path | None, papers: Collection[str]) -> dict[str, dict[str, str]]:
     """In any field. A paper that was never exported is absent."""
     query = "SELECT paper, added FROM dspace WHERE paper IN (SELECT value FROM json_each(?))"
     return _values(folder, query, as_json(list(papers)))
 
 
-def record(folder: Path | None, field: str, items: Iterable[tuple[str, str, set[str]]]) -> None:
+def record(folder: Path | None, field: str, items: Iterable[tuple[str, str, dict[str, str]]]) -> None:
     """Each item is its UUID, its paper's IRI and all of our values in it."""
-    rows = ((field, item, paper, as_json(sorted(values))) for item, paper, values in items)
+    rows = ((field, item, paper, as_json(values)) for item, paper, values in items)
     with closing(_database(folder)) as database, database.transaction() as connection:
         connection.executemany("INSERT OR REPLACE INTO dspace VALUES (?, ?, ?, ?)", rows)
 
 
-def _values(folder: Path | None, query: str, parameter: str) -> dict[str, set[str]]:
-    found: dict[str, set[str]] = {}
+def _values(folder: Path | None, query: str, parameter: str) -> dict[str, dict[str, str]]:
+    found: dict[str, dict[str, str]] = {}
     with closing(_database(folder)) as database:
         for key, added in database.rows(query, [parameter]):
-            found.setdefault(key, set()).update(orjson.loads(added))
+            found.setdefault(key, {}).update(orjson.loads(added))
     return found
 
 
