@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from kw2rdf.document import Document
 from kw2rdf.stores import Store
@@ -22,6 +23,8 @@ class Policy:
     def published(self, heading: SubjectHeading) -> SubjectHeading | None:
         if heading.decision or self.accepted_only:
             return heading if heading.verdict == "accepted" else None
+        if not self.min_score:
+            return heading
         phrases = tuple(phrase for phrase in heading.phrases if (phrase.score or 0) >= self.min_score)
         if (heading.score or 0) >= self.min_score:
             return replace(heading, phrases=phrases)
@@ -29,13 +32,18 @@ class Policy:
         return SubjectHeading(None, phrases, phrases[0].score) if phrases else None
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Publication:
     """What an export may say of one paper, and what it must take back."""
 
     paper: AnnotatedPaper  # with only the subjects to publish
     headings: tuple[SubjectHeading, ...]  # all of its subjects
-    document: Document | None  # as the store read it
+    store: Store
+
+    @cached_property
+    def document(self) -> Document | None:
+        """As the store read it."""
+        return self.store.kept_document(self.paper.iri)
 
     @property
     def rejected(self) -> list[SubjectHeading]:
@@ -65,10 +73,12 @@ class Publisher:
     def publications(self, iris: Sequence[str] | None = None) -> Iterator[Publication]:
         """Of these papers, or of all."""
         needs_scores = self._policy.min_score and not self._policy.accepted_only
-        for paper in self._store.index.get(self._store.index.iris() if iris is None else iris):
+        index = self._store.index
+        for paper in index.get(index.iris() if iris is None else iris, self._policy.language):
+            if not paper.annotated:
+                continue
             if needs_scores and not self._has_warned and any(heading.score is None for heading in paper.undecided):
                 logger.warning("subjects without a score are left out; annotate again with `detail` scores")
                 self._has_warned = True
             published = tuple(filter(None, map(self._policy.published, paper.headings)))
-            kept = self._store.kept(paper.iri)
-            yield Publication(replace(paper, headings=published), paper.headings, kept.document if kept else None)
+            yield Publication(replace(paper, headings=published), paper.headings, self._store)

@@ -1,21 +1,38 @@
 """The published subjects as RDF, without the decisions and the reviewers' names."""
 
 from collections.abc import Iterable, Iterator
+from itertools import groupby
+from operator import itemgetter
 
+from kw2rdf.language.normalize import primary_language
 from kw2rdf.namespaces import DC, DCTERMS, KW, OA, PROV, SKOS
-from kw2rdf.rdf.terms import Triple, iri, literal, read_term, write_term
+from kw2rdf.rdf.terms import Iri, Triple, iri, literal, read_term, write_term
 from kw2rdf.stores import Store
 from kw2rdf.stores.index import AnnotatedPaper
 from kw2rdf.stores.paging import rows_about
 
 _LEADS_TO_DESCRIPTION = (DCTERMS.subject, PROV.wasAttributedTo, SKOS.broader, SKOS.broadMatch, SKOS.inScheme)
+_LABELS = (SKOS.prefLabel, SKOS.altLabel)
 _DESCRIPTIONS = """SELECT ?resource ?property ?value {
     VALUES ?resource { $resources } GRAPH <urn:kw2rdf:concepts> { ?resource ?property ?value } }"""
 
 
-def published_triples(store: Store, papers: Iterable[AnnotatedPaper]) -> Iterator[Triple]:
+def published_triples(store: Store, papers: Iterable[AnnotatedPaper], language: str = "") -> Iterator[Triple]:
     triples = (triple for paper in papers for triple in _published(store.statements(paper.iri), paper))
-    return with_descriptions(store, triples)
+    described = with_descriptions(store, triples)
+    return _in_language(described, primary_language(language)) if language else described
+
+
+def _in_language(triples: Iterable[Triple], language: str) -> Iterator[Triple]:
+    """A concept that has a preferred label in the language loses its labels in the others."""
+
+    def is_foreign(label: str) -> bool:
+        return primary_language(getattr(read_term(label), "language", "")) != language
+
+    for _, about_one in groupby(triples, key=itemgetter(0)):
+        own = list(about_one)
+        has_label = any(predicate == SKOS.prefLabel and not is_foreign(value) for _, predicate, value in own)
+        yield from (triple for triple in own if not (has_label and triple[1] in _LABELS and is_foreign(triple[2])))
 
 
 def with_descriptions(store: Store, triples: Iterable[Triple], concepts: Iterable[str] = ()) -> Iterator[Triple]:
@@ -28,9 +45,9 @@ def with_descriptions(store: Store, triples: Iterable[Triple], concepts: Iterabl
 
     unknown = set(mentioned)
     while unknown:
-        rows = rows_about(store, _DESCRIPTIONS, list(map(read_term, unknown)), "kw2rdf")
+        rows = rows_about(store, _DESCRIPTIONS, [Iri(read_term(term).value) for term in unknown], "kw2rdf")
         triples = sorted(
-            {(write_term(row["resource"]), write_term(row["property"]), write_term(row["value"])) for row in rows}
+            {(write_term(row["resource"]), f"<{row['property']}>", write_term(row["value"])) for row in rows}
         )
         unknown = {value for _, predicate, value in triples if predicate in _LEADS_TO_DESCRIPTION} - mentioned
         mentioned |= unknown

@@ -71,7 +71,7 @@ def export(
 
         if policy:
             papers = (one.paper for one in publisher.publications() if one.paper.headings)
-            write_triples(filter(note, published_triples(store, papers)), file, format)
+            write_triples(filter(note, published_triples(store, papers, policy.language)), file, format)
         else:
             store.export(file, format, keep=note)
     return result

@@ -164,6 +164,11 @@ class Store:
         packed = self._texts.get(paper, self.graph)
         return texts.unpack(packed) if packed else None
 
+    def kept_document(self, paper: str) -> Document | None:
+        """Only the document of `kept`, which is several times quicker."""
+        packed = self._texts.get(paper, self.graph)
+        return texts.unpack_document(packed) if packed else None
+
     def find_paper(self, name: str) -> str:
         """The IRI of the paper that has this IRI, DOI, handle, record id or other identifier; empty if none has."""
         return self.register.find_paper(name)

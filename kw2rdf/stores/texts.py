@@ -10,6 +10,7 @@ import orjson
 from isal import isal_zlib
 
 from kw2rdf.annotation import Annotation
+from kw2rdf.document import Document
 from kw2rdf.support.database import Database
 
 _TABLES = """
@@ -33,13 +34,22 @@ def pack(annotation: Annotation) -> bytes:
 
 
 def unpack(packed: bytes) -> Annotation:
-    if packed.startswith(b"["):  # store format 1: not compressed, and a concept's four fields stand beside its score
-        values = orjson.loads(packed)
-        values[4] = [(subject[:4], *subject[4:]) for subject in values[4]]
-    else:
-        values = orjson.loads(isal_zlib.decompress(packed))
-    annotation: Annotation = _builder(Annotation)(values)
+    annotation: Annotation = _builder(Annotation)(_values(packed))
     return annotation
+
+
+def unpack_document(packed: bytes) -> Document:
+    values = _values(packed)
+    document: Document = _builder(Document)(values["document"] if isinstance(values, dict) else values[0])
+    return document
+
+
+def _values(packed: bytes) -> Any:
+    if not packed.startswith(b"["):
+        return orjson.loads(isal_zlib.decompress(packed))
+    values = orjson.loads(packed)  # store format 1: not compressed, and a concept's four fields stand beside its score
+    values[4] = [(subject[:4], *subject[4:]) for subject in values[4]]
+    return values
 
 
 @cache

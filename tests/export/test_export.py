@@ -83,3 +83,13 @@ def test_a_failed_export_leaves_the_old_file(tmp_path):
     (tmp_path / "out.ttl").write_text("old")
     assert "no store" in invoke("export", tmp_path / "missing", "-o", tmp_path / "out.ttl", status=1).stderr
     assert (tmp_path / "out.ttl").read_text() == "old"
+
+
+def test_an_export_can_be_given_a_language(tmp_path):
+    (tmp_path / "t.csv").write_text("uri,label_en,label_de\nurn:x:bees,Bees,Bienen\nurn:x:hives,Hives,\n")
+    (tmp_path / "a.jsonl").write_text('{"title": "Bees and their hives", "keywords": ["bees", "hives"]}')
+    invoke("annotate", tmp_path / "a.jsonl", "--vocab", tmp_path / "t.csv", "--store", store := tmp_path / "store")
+    for options, expected in [((), {"Bees", "Hives"}), (("--language", "de"), {"Bienen", "Hives"})]:
+        [record] = pymarc.MARCReader(invoke("export", store, "--format", "marc", *options).stdout_bytes)
+        assert {field["a"] for field in record.get_fields("650")} == expected
+    assert set(map(str, graph(store, "--language", "de").objects(URIRef("urn:x:bees"), SKOS.prefLabel))) == {"Bienen"}

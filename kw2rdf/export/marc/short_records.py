@@ -36,13 +36,13 @@ def short_records(publications: Iterable[Publication], source_code: str) -> Iter
 
 
 def _description(publication: Publication, today: str) -> MarcRecord:
-    paper, document = publication.paper, publication.document
+    paper = publication.paper
     dates = f"s{paper.year:04}    " if paper.year and 0 < paper.year <= 9999 else "nuuuuuuuu"
     # Our own control number: with the catalogue's, loading this record would replace the full one.
     fields = [
         Field("001", blake2b(paper.iri.encode(), digest_size=10).hexdigest(), is_control=True),
         Field("003", PROGRAM, is_control=True),
-        Field("008", f"{today}{dates}xx {'|' * 17}{_language_code(document.language if document else '')} d", True),
+        Field("008", f"{today}{dates}xx {'|' * 17}{_language_code(paper.language)} d", True),
         data_field("024", "7 ", [("a", paper.iri[:_LONGEST_TEXT]), ("2", "uri")]),
     ]
     for identifier in paper.identifiers[:_MOST_IDENTIFIERS]:
@@ -52,6 +52,7 @@ def _description(publication: Publication, today: str) -> MarcRecord:
     fields.append(data_field("245", "00", [("a", paper.title[:_LONGEST_TEXT] or "[Untitled]")]))
     level = "m"  # a monograph; "a" is a part of one, and "b" a part of a serial
     if paper.venue:
+        document = publication.document
         level = "b" if document and (document.volume or document.issue) else "a"
         fields.append(data_field("773", "0 ", [("t", paper.venue[:_LONGEST_TEXT])]))
     # New, text, Unicode, abbreviated, and without cataloguers' punctuation
