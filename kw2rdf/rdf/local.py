@@ -35,6 +35,7 @@ def keyword_iri(text: str, language: str, base: str = DEFAULT_BASE) -> str:
     return local_concept(text, language, base).iri
 
 
+@lru_cache(maxsize=32_768)
 def base_of(concept: str) -> str | None:
     """The base that a local concept's IRI was minted under. None for any other IRI."""
     match = _LOCAL_CONCEPT.fullmatch(concept)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import lru_cache
 from itertools import count
 
 from kw2rdf.export.marc.subject_fields import origin, provenance_field, subject_field, with_subjects
@@ -74,9 +75,11 @@ def _heading_keys(heading: SubjectHeading) -> set[str]:
     return {_label_key(heading.label), *([_identifier_key(heading.key)] if heading.is_controlled else [])}
 
 
+@lru_cache(maxsize=32_768)
 def _label_key(label: str) -> str:
     return one_line(label).rstrip(" .,;:").casefold()
 
 
+@lru_cache(maxsize=32_768)
 def _identifier_key(identifier: str) -> str:
     return _GND.sub("gnd:", identifier.strip().rpartition("://")[2])

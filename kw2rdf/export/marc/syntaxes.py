@@ -1,24 +1,25 @@
 """Writing MARC records. A field that was read from the same syntax is written byte for byte."""
 
+import re
 import unicodedata
 from collections.abc import Iterable
 from dataclasses import replace
-from functools import cache
+from functools import cache, lru_cache
 from typing import BinaryIO
-from xml.sax.saxutils import escape
 
 import orjson
 
 from kw2rdf.rdf.syntax import Frame
 from kw2rdf.readers.records.catalogues.marc.binary import END_OF_FIELD, END_OF_RECORD, ENTRY_BYTES, LEADER_BYTES
-from kw2rdf.readers.records.catalogues.marc.record import CONTROL_CHARACTER, DELIMITER, Field, MarcRecord
+from kw2rdf.readers.records.catalogues.marc.record import DELIMITER, Field, MarcRecord
 
 # The directory has four digits for a field's length, and the leader five for a record's.
 MOST_FIELD_BYTES = 9_999
 MOST_RECORD_BYTES = 99_999
 _EXTENDED_LATIN = 0x45  # ANSEL, the set that MARC-8 uses without an escape
 _MRK_ESCAPES = str.maketrans({"$": "{dollar}", "{": "{lcub}", "}": "{rcub}", "\n": " ", "\r": " ", DELIMITER: "$"})
-_XML_ESCAPES = {'"': "&quot;", "\r": "&#13;"}
+_NOT_IN_XML = re.compile(r'[&<>"\x00-\x08\x0b-\x1f\ufffe\uffff]')
+_XML_ESCAPES = {"&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;", "\r": "&#13;"}
 _XML_HEAD = b'<?xml version="1.0" encoding="UTF-8"?>\n<collection xmlns="http://www.loc.gov/MARC21/slim">\n'
 
 
@@ -96,22 +97,29 @@ def _reference(character: str) -> str:
 def _xml(record: MarcRecord) -> bytes:
     parts = [f"<record><leader>{_escaped(record.leader)}</leader>"]
     for field in record.fields:
-        tag = _escaped(field.tag)
         if field.is_control:
-            parts.append(f'<controlfield tag="{tag}">{_escaped(field.content)}</controlfield>')
+            parts.append(f'<controlfield tag="{_escaped(field.tag)}">{_escaped(field.content)}</controlfield>')
             continue
-        indicators = field.indicators
-        parts.append(f'<datafield tag="{tag}" ind1="{_escaped(indicators[0])}" ind2="{_escaped(indicators[1])}">')
-        parts += [f'<subfield code="{_escaped(code)}">{_escaped(value)}</subfield>' for code, value in field.subfields]
+        indicators, *subfields = field.content.split(DELIMITER)
+        parts.append(_datafield_tag(field.tag, indicators))
+        parts += [f"{_subfield_tag(text[0])}{_escaped(text[1:])}</subfield>" for text in subfields if text]
         parts.append("</datafield>")
     return "".join([*parts, "</record>\n"]).encode()
 
 
+@lru_cache(maxsize=4096)
+def _datafield_tag(tag: str, indicators: str) -> str:
+    first, second = map(_escaped, indicators.ljust(2)[:2])
+    return f'<datafield tag="{_escaped(tag)}" ind1="{first}" ind2="{second}">'
+
+
+@lru_cache(maxsize=256)
+def _subfield_tag(code: str) -> str:
+    return f'<subfield code="{_escaped(code)}">'
+
+
 def _escaped(text: str) -> str:
-    if text.isalnum():
-        return text
-    legal = CONTROL_CHARACTER.sub(lambda match: match[0] if match[0] in "\t\n\r" else " ", text)
-    return escape(legal, _XML_ESCAPES)
+    return _NOT_IN_XML.sub(lambda match: _XML_ESCAPES.get(match[0], " "), text)
 
 
 def _mrk(record: MarcRecord) -> bytes:
