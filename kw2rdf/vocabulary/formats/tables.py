@@ -4,6 +4,7 @@ import io
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from unicodedata import normalize
 from urllib.parse import quote, urljoin
 
 from kw2rdf.language import analyser_for
@@ -42,6 +43,7 @@ class _Columns:
 
 def read_table(text: str, extension: str, base: str | None, language: str) -> Listing:
     """A table of labels with their IRIs, notations or synonyms, or else a list with one term on each line."""
+    text = normalize("NFC", text)
     table = Table(io.StringIO(text))
     listing = Listing()
     if not (starts := list(filter(_starts_table, table.possible_headers()))):

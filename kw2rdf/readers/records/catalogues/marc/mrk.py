@@ -9,7 +9,7 @@ from kw2rdf.errors import Failure
 from kw2rdf.readers.records.catalogues.marc.record import DELIMITER, Field, MarcRecord, resolve_references
 from kw2rdf.readers.source import ReadOptions, Source
 
-_LINE = re.compile(r"=(\w{3})(?: {1,2}|\t|$)(.*)", re.DOTALL)
+_LINE = re.compile(r"=(\w{3})(?:[ \xa0]{1,2}|\t|$)(.*)", re.DOTALL)
 _MNEMONIC = re.compile(r"\{(\w+)\}")
 # As in MARC-8, an accent stands before its letter.
 _ACCENTS = {
