@@ -35,10 +35,11 @@ class ListedConcept:
     labels: list[Label] = field(default_factory=list)
     broader: list[str] = field(default_factory=list)
     related: list[str] = field(default_factory=list)
-    successors: list[str] = field(default_factory=list)  # the concepts to use in its place
-    notations: list[str] = field(default_factory=list)
-    identifiers: list[str] = field(default_factory=list)  # beside its IRI, such as "(DE-588)4002851-3"
-    schemes: list[str] = field(default_factory=list)  # the IRIs of the schemes and collections that it is in
+    # Tuples, since these are mostly empty or short, and a million of each as lists take 300 MB.
+    successors: tuple[str, ...] = ()  # the concepts to use in its place
+    notations: tuple[str, ...] = ()
+    identifiers: tuple[str, ...] = ()  # beside its IRI, such as "(DE-588)4002851-3"
+    schemes: tuple[str, ...] = ()  # the IRIs of the schemes and collections that it is in
     deprecated: bool = False
     grouping: bool = False  # a facet or category: part of the hierarchy, but no subject
 

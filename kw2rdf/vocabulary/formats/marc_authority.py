@@ -41,7 +41,7 @@ def read_authorities(source: Source, base: str | None) -> Listing:
         numbers = _control_numbers(record)
         iri = _iri(record, numbers, base)
         entry = listing.entries[iri] = ListedConcept(deprecated=record.leader[5] in _DELETED)
-        entry.identifiers = numbers
+        entry.identifiers = tuple(numbers)
         own = language_tag("".join(field.first("b") for field in record.tagged("040")))
         for field in (field for field in record.fields if field.tag[1:] in _HEADINGS):
             if field is heading or field.tag[0] == "4":

@@ -24,7 +24,7 @@ def read_mesh(source: Source) -> Listing:
                 related=[f"{MESH}{number.text}" for number in related],
                 grouping=record.get("DescriptorClass") == _PUBLICATION_TYPE,
             )
-            entry.notations += [number.text or "" for number in record.iterfind("TreeNumberList/TreeNumber")]
+            entry.notations += tuple(number.text or "" for number in record.iterfind("TreeNumberList/TreeNumber"))
             listing.entries[MESH + record.findtext("DescriptorUI", "").strip()] = entry
     by_tree_number = {number: iri for iri, entry in listing.entries.items() for number in entry.notations}
     for entry in listing.entries.values():

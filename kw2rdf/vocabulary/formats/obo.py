@@ -30,11 +30,11 @@ def read_obo(text: str) -> Listing:
                 labels=_labels(tags),
                 broader=[iri(parent) for parent in tags.get("is_a", ())],
                 related=[iri(value.split()[-1]) for value in tags.get("relationship", ())],
-                successors=[iri(successor) for successor in tags.get("replaced_by", ())],
+                successors=tuple(map(iri, tags.get("replaced_by", ()))),
                 deprecated=tags.get("is_obsolete") == ["true"],
             )
             for merged in tags.get("alt_id", ()):
-                listing.entries[iri(merged)] = ListedConcept(successors=[term], deprecated=True)
+                listing.entries[iri(merged)] = ListedConcept(successors=(term,), deprecated=True)
     return listing
 
 

@@ -62,11 +62,11 @@ class _Graph:
         elif role is Role.NAME:
             self.names[subject].append((text, language))
         elif role is Role.NOTATION:
-            self.entries[subject].notations.append(text)
+            self.entries[subject].notations += (text,)
         elif role is Role.IDENTIFIER:
-            self.entries[subject].identifiers.append(text)
+            self.entries[subject].identifiers += (text,)
         elif role is Role.GND_NUMBER:
-            self.entries[subject].identifiers.append(f"(DE-588){text}")
+            self.entries[subject].identifiers += (f"(DE-588){text}",)
         elif role is Role.DEPRECATED:
             self.entries[subject].deprecated |= _is_true(text)
         elif role is Role.ACTIVE and not _is_true(text):
@@ -82,7 +82,7 @@ class _Graph:
             self.entries[subject].broader.append(target)
         elif role is Role.IN_SCHEME:
             if target not in self.entries[subject].schemes:
-                self.entries[subject].schemes.append(intern(target))
+                self.entries[subject].schemes += (intern(target),)
                 self.members[target] += 1
         elif role is Role.NARROWER:
             self.entries[target].broader.append(subject)
@@ -91,12 +91,12 @@ class _Graph:
         elif role is Role.LABEL:
             self.label_resources[subject].append((kind, target))
         elif role is Role.NOTATION:  # a tree number of MeSH
-            self.entries[subject].notations.append(target.rpartition("/")[2])
+            self.entries[subject].notations += (target.rpartition("/")[2],)
         elif role is Role.REPLACED_BY or (role is Role.SYNONYM_OF and target != subject):
-            self.entries[subject].successors.append(target)
+            self.entries[subject].successors += (target,)
             self.entries[subject].deprecated |= role is Role.REPLACED_BY
         elif role is Role.HAS_MEMBER:
-            self.entries[target].schemes.append(subject)
+            self.entries[target].schemes += (subject,)
         elif role is Role.IN_COLLECTION:
             self.entries[subject].grouping |= target == schemas.LCSH_SUBDIVISIONS
         elif role is Role.MAPPED_TO and subject.startswith(schemas.LIBRARY_OF_CONGRESS):

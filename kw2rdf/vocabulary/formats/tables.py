@@ -129,7 +129,7 @@ def _add_row(listing: Listing, row: list[str], number: int, columns: _Columns, b
         labels += [Label(LabelKind.ALTERNATIVE, text, tag) for text in re.split("[;|]", cells.get(at, "")) if text]
     entry = listing.entries[iri if is_iri(iri) else urljoin(base or NO_BASE, iri)]
     entry.labels += labels
-    entry.notations += [cells[at] for at in columns.notations if at in cells]
+    entry.notations += tuple(cells[at] for at in columns.notations if at in cells)
 
 
 def _terms(text: str, extension: str, language: str) -> list[str]:
