@@ -1,11 +1,12 @@
 """Which subjects may be published. Rejected ones never are."""
 
 import logging
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from kw2rdf.document import Document
+from kw2rdf.errors import Failure
 from kw2rdf.stores import Store
 from kw2rdf.stores.index import AnnotatedPaper, SubjectHeading
 
@@ -38,6 +39,7 @@ class Publication:
 
     paper: AnnotatedPaper  # with only the subjects to publish
     headings: tuple[SubjectHeading, ...]  # all of its subjects
+    blocked: Collection[str]  # the concepts that the library has rejected for all papers
     store: Store
 
     @cached_property
@@ -45,22 +47,34 @@ class Publication:
         """As the store read it."""
         return self.store.kept_document(self.paper.iri)
 
-    @property
-    def rejected(self) -> list[SubjectHeading]:
-        return [heading for heading in self.headings if heading.verdict == "rejected"]
+    def is_rejected(self, key: str) -> bool:
+        """`key` is a concept's IRI, or a keyword that has no concept."""
+        heading = next((heading for heading in self.headings if heading.key == key), None)
+        return heading.verdict == "rejected" if heading else key in self.blocked
 
     @property
     def rejected_labels(self) -> set[str]:
         """A label that a published subject has too is not among them."""
-        return _labels(self.rejected) - {heading.label for heading in self.paper.headings}
+        rejected = _labels(heading for heading in self.headings if heading.verdict == "rejected")
+        return rejected and rejected - {heading.label for heading in self.paper.headings}
 
     @property
     def all_labels(self) -> set[str]:
         return _labels(self.headings)
 
 
+def is_authors(heading: SubjectHeading) -> bool:
+    return any(phrase.by_author for phrase in heading.phrases) and not heading.is_controlled
+
+
 def _labels(headings: Iterable[SubjectHeading]) -> set[str]:
     return {text for heading in headings for text in (heading.label, *(phrase.text for phrase in heading.phrases))}
+
+
+@dataclass(slots=True)
+class Exported:
+    is_empty: bool = True  # of the store's papers
+    failures: list[Failure] = field(default_factory=list)  # records of `Marc.records` that are not in the output
 
 
 class Publisher:
@@ -68,6 +82,7 @@ class Publisher:
 
     def __init__(self, store: Store, policy: Policy) -> None:
         self._store, self._policy = store, policy
+        self._blocked = store.blocks()
         self._has_warned = False
 
     def publications(self, iris: Sequence[str] | None = None) -> Iterator[Publication]:
@@ -81,4 +96,4 @@ class Publisher:
                 logger.warning("subjects without a score are left out; annotate again with `detail` scores")
                 self._has_warned = True
             published = tuple(filter(None, map(self._policy.published, paper.headings)))
-            yield Publication(replace(paper, headings=published), paper.headings, self._store)
+            yield Publication(replace(paper, headings=published), paper.headings, self._blocked, self._store)

@@ -3,17 +3,16 @@
 import logging
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass, field
 from itertools import count, islice, takewhile
 from pathlib import Path
 from typing import BinaryIO
 
-from kw2rdf.errors import Failure, StoreError, UsageError
+from kw2rdf.errors import StoreError, UsageError
 from kw2rdf.export.dspace.items import DSpace, field_of
 from kw2rdf.export.dspace.rows import BatchEdit
 from kw2rdf.export.marc.catalogue import Marc, marc_export
 from kw2rdf.export.marc.syntaxes import write_records
-from kw2rdf.export.policy import Policy, Publisher
+from kw2rdf.export.policy import Exported, Policy, Publisher
 from kw2rdf.export.triples import published_triples
 from kw2rdf.rdf.formats import RDF_FORMATS, check_format, format_of
 from kw2rdf.rdf.syntax import write_triples
@@ -36,12 +35,6 @@ _BY_EXTENSION = {extension: format for format, (extension, _) in CATALOGUE_FORMA
 _WITH_MARC_RECORDS = {".xml": "marcxml", ".json": "marcjson"}  # otherwise these are RDF
 
 
-@dataclass(slots=True)
-class Exported:
-    is_empty: bool = True
-    failures: list[Failure] = field(default_factory=list)  # records of `Marc.records` that are not in the output
-
-
 def export(
     store: Store,
     file: BinaryIO,
@@ -61,8 +54,7 @@ def export(
         if len(edit) > dspace.rows:
             logger.warning("DSpace may refuse over %d rows; with `to_file` they are split into files", dspace.rows)
     elif format in _MARC_FORMATS:
-        records = marc_export(store, publisher, marc, format, result.failures)
-        result.is_empty = not write_records(records, file, format)
+        write_records(marc_export(store, publisher, marc, format, result), file, format)
     else:
 
         def note(_: object) -> bool:
@@ -100,7 +92,7 @@ def export_file(
 
     def check(result: Exported) -> Exported:
         if is_guarded and (result.is_empty or result.failures):
-            cause = result.failures[0].message.partition(";")[0] if result.failures else "there is nothing to export"
+            cause = result.failures[0].message.partition(";")[0] if result.failures else "the store has nothing for it"
             raise StoreError(f"{path} stays as it was, since {cause}; give `force` to replace it")
         return result
 

@@ -3,6 +3,8 @@
 import csv
 import io
 
+from kw2rdf import Annotator, Vocabulary, open_store
+from kw2rdf.review.desk import Desk
 from tests.helpers import EXAMPLES, invoke
 
 THESAURUS = "https://example.org/thesaurus/"
@@ -24,6 +26,11 @@ def decide(store, verdict, concept):
     path = store.with_name("decisions.csv")
     path.write_text("paper,concept,verdict\n" + "".join(f"{one},{THESAURUS}{concept},{verdict}\n" for one in papers))
     invoke("review", "import", store, path, *VOCABULARY)
+
+
+def block(store, concept):
+    with open_store(store) as opened:
+        Desk(opened, Annotator(vocabulary=Vocabulary.load(VOCABULARY[1]))).block(THESAURUS + concept, "Ann")
 
 
 def rows(text):

@@ -4,7 +4,7 @@ import shutil
 import pytest
 
 from kw2rdf.stores import open_store
-from tests.export.helpers import ITEMS, annotate, decide, rows
+from tests.export.helpers import ITEMS, annotate, block, decide, rows
 from tests.helpers import invoke
 
 COLUMN = "dc.subject.other[en]"
@@ -72,7 +72,7 @@ def test_a_uuid_alone_is_not_enough_and_a_shared_doi_finds_no_item(tmp_path):
         '{"title": "Linked data", "keywords": ["=1+1", "a||b::c"], "identifiers": {"doi": "10.5555/once"}}\n'
     )
     store = annotate(tmp_path / "a.jsonl", tmp_path / "store")
-    assert "--dspace-items" in export(store, "-o", tmp_path / "out.csv", status=2).stderr
+    assert "--dspace-items" in export(store, "-o", tmp_path / "out.csv", status=1).stderr
     assert not (tmp_path / "out.csv").exists()
     dois = {SENSORS[:-1] + "9": "doi:10.5555/TWICE", STORES: "10.5555/twice", THESES: "https://doi.org/10.5555/once"}
     items = save(tmp_path / "items.csv", [{"id": uuid, "dc.identifier.doi": doi} for uuid, doi in dois.items()])
@@ -183,3 +183,10 @@ def test_our_subjects_are_still_a_machines_when_they_come_back(store, tmp_path, 
 def test_values_that_a_harvest_shows_to_be_outdated_are_not_written_back(store, tmp_path):
     annotate(harvest(tmp_path / "harvest.xml", ORIGINAL[0] | {COLUMN: "Library buildings||Damp"}), store)
     assert {row["id"] for row in rows(export(store).stdout)} == {STORES, THESES}
+
+
+def test_a_blocked_concept_leaves_too(store, tmp_path):
+    items = imported(ORIGINAL, export(store))
+    block(store, "decision-trees")
+    result = export(store, "--dspace-items", save(tmp_path / "items.csv", items))
+    assert "Decision trees" in set(values(items, SENSORS)) - set(values(imported(items, result), SENSORS))

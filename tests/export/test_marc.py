@@ -12,7 +12,7 @@ from kw2rdf.export.marc.syntaxes import write_records
 from kw2rdf.readers import ReadOptions, Source, read
 from kw2rdf.readers.records.catalogues.marc.reading import marc_records
 from kw2rdf.readers.records.catalogues.marc.record import MarcRecord, data_field
-from tests.export.helpers import BOOKS, THESAURUS, annotate, decide
+from tests.export.helpers import BOOKS, THESAURUS, annotate, block, decide
 from tests.helpers import SHARED, invoke, needs_shared
 
 needs_checkers = pytest.mark.skipif(
@@ -126,7 +126,7 @@ def test_damaged_or_foreign_records_replace_no_good_file(store, tmp_path):
         (tmp_path / "bad.mrc").write_bytes(data)
         assert cause in merge(store, tmp_path / "bad.mrc", tmp_path / "good.mrc", status=1)
     (tmp_path / "other.mrk").write_text("=LDR  00000nam a2200000 i 4500\n=245  00$aBees.\n")
-    assert "annotate that file" in merge(store, tmp_path / "other.mrk", tmp_path / "good.mrc", status=2)
+    assert "not in the store" in merge(store, tmp_path / "other.mrk", tmp_path / "good.mrc", status=1)
     assert "input" in merge(store, tmp_path / "good.mrc", tmp_path / "good.mrc", status=2)
     assert (tmp_path / "good.mrc").read_bytes() == good
 
@@ -156,3 +156,9 @@ def test_real_records_come_back_byte_for_byte(tmp_path, name):
     write_records(without_ours, file := io.BytesIO(), "marc")
     assert file.getvalue() == source.read_bytes()
     assert complaints(output) == complaints(source)
+
+
+def test_a_blocked_concept_leaves_too(store, tmp_path):
+    before = merge(store, BOOKS, tmp_path / "a.mrc")
+    block(store, "sparql")
+    assert headings(before) - headings(merge(store, before, tmp_path / "b.mrc")) == {("b1004", "SPARQL")}

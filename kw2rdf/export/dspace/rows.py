@@ -9,9 +9,9 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import chain
 
-from kw2rdf.errors import StoreError, UsageError
+from kw2rdf.errors import ReadError, StoreError
 from kw2rdf.export.dspace.items import DSpace, Item, Items, field_of
-from kw2rdf.export.policy import Publication
+from kw2rdf.export.policy import Publication, is_authors
 from kw2rdf.identity.own_subjects import likely_exported
 from kw2rdf.rdf.results import spreadsheet_text
 from kw2rdf.stores import Store
@@ -60,10 +60,10 @@ class BatchEdit:
             cause = f"{repository.items} does not list them, or lists several items for one; export those from DSpace"
         else:
             cause = "their items' UUIDs and present values are unknown; give DSpace's metadata export as `DSpace.items`"
-        if unknown and not self._rows:
-            raise UsageError(f"no paper gets a row ({unknown[0].iri} and {len(unknown) - 1:,} more), as {cause}")
         for paper in unknown:
             logger.warning("no row for %s (%s)", paper.iri, paper.title[:80])
+        if unknown and not self._rows:
+            raise ReadError(f"no paper gets a row, as {cause}")
         if unknown:
             logger.warning("papers without a row: %d, as %s", len(unknown), cause)
 
@@ -91,8 +91,8 @@ class BatchEdit:
     def _change(self, row: _Row, publication: Publication) -> None:
         name = self._repository.field
         columns = [column for column in row.item.values.keys() | row.changed.keys() if field_of(column) == name]
-        labels, keys = set(map(_value, publication.rejected_labels)), {one.key for one in publication.rejected}
-        rejected = {value for value, key in row.added.items() if value in labels or key in keys}
+        labels = set(map(_value, publication.rejected_labels))
+        rejected = {value for value, key in row.added.items() if value in labels or publication.is_rejected(key)}
         for column in columns:
             if rejected.intersection(values := row.values(column)):
                 row.changed[column] = [value for value in values if value not in rejected]
@@ -100,14 +100,18 @@ class BatchEdit:
             for value in rejected.difference(*row.item.values.values()):
                 del row.added[value]
         elif rejected:  # it went in after the store read the item, and leaves when that reading is written back
-            for column in {_column(name, heading.language) for heading in publication.rejected}:
+            languages = {publication.paper.language, *(heading.language for heading in publication.headings)}
+            for column in (_column(name, language) for language in languages):
                 row.changed[column] = row.values(column)
 
         present = {_plain(value) for column in row.item.values.keys() | row.changed for value in row.values(column)}
+        typed = list(map(_plain, chain(*row.item.values.values())))
         new: defaultdict[str, list[str]] = defaultdict(list)
         for heading in publication.paper.headings:
             values = new[_column(name, heading.language)]
-            if (value := _value(heading.label)) and value.casefold() not in present:
+            # An author's keyword may be one of several that a depositor typed into one value.
+            is_typed = is_authors(heading) and any(heading.label.casefold() in one for one in typed)
+            if (value := _value(heading.label)) and value.casefold() not in present and not is_typed:
                 present.add(value.casefold())
                 values.append(value)
                 row.added[value] = heading.key

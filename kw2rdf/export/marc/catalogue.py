@@ -13,7 +13,7 @@ from kw2rdf.errors import Failure, ReadError, UsageError
 from kw2rdf.export.marc.merging import merged
 from kw2rdf.export.marc.short_records import short_records
 from kw2rdf.export.marc.syntaxes import as_unicode, fits_binary
-from kw2rdf.export.policy import Publisher
+from kw2rdf.export.policy import Exported, Publisher
 from kw2rdf.readers.records.catalogues.marc.bibliographic import marc_document
 from kw2rdf.readers.records.catalogues.marc.reading import marc_records, syntax_of
 from kw2rdf.readers.records.catalogues.marc.record import MarcRecord
@@ -42,14 +42,14 @@ class Marc:
             return syntax_of(Source(str(self.records), self.records))
 
 
-def marc_export(
-    store: Store, publisher: Publisher, marc: Marc, syntax: str, failures: list[Failure]
-) -> Iterator[MarcRecord]:
-    """Records that cannot be read, or not be written in this syntax, are added to `failures`."""
+def marc_export(store: Store, publisher: Publisher, marc: Marc, syntax: str, result: Exported) -> Iterator[MarcRecord]:
+    """`result` is complete once all are taken."""
     if marc.records is None:
-        yield from short_records(publisher.publications(), marc.source)
+        for record in short_records(publisher.publications(), marc.source):
+            result.is_empty = False
+            yield record
         return
-    records = _own_records(marc, syntax, failures)
+    records = _own_records(marc, syntax, result.failures)
     read = found = 0
     while batch := list(islice(records, _RECORDS_AT_ONCE)):
         documents = {at: document for at, record in enumerate(batch) if (document := _document(record))}
@@ -60,8 +60,7 @@ def marc_export(
             publication = publications.get(iris.get(at, ""))
             found += publication is not None
             yield merged(record, publication, marc.source) if publication else record
-    if read and not found:
-        raise UsageError(f"no record of {marc.records} is in {store.location}; annotate that file into it first")
+    result.is_empty = not found
     if found < read:
         logger.warning("records that are not in the store, and so are returned as they were: %d", read - found)
 

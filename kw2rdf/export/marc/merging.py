@@ -7,7 +7,7 @@ from functools import lru_cache
 from itertools import count
 
 from kw2rdf.export.marc.subject_fields import origin, provenance_field, subject_field, with_subjects
-from kw2rdf.export.policy import Publication
+from kw2rdf.export.policy import Publication, is_authors
 from kw2rdf.readers.fields import one_line
 from kw2rdf.readers.records.catalogues.marc.record import Field, MarcRecord
 from kw2rdf.readers.records.catalogues.marc.subjects import PROGRAM, heading_label, links
@@ -20,9 +20,12 @@ _GND = re.compile(r"\(DE-588\)|d-nb\.info/gnd/")
 def merged(record: MarcRecord, publication: Publication, source_code: str) -> MarcRecord:
     record = _with_decisions(record, publication)
     present = {key for field in record.fields if field.tag.startswith("6") for key in _keys(field)}
+    terms = one_line(" ".join(field.content for field in record.tagged("653"))).casefold()
     numbers = _free_link_numbers(record)
     subjects = []
     for heading in publication.paper.headings:
+        if is_authors(heading) and _label_key(heading.label) in terms:  # one $a may list several keywords
+            continue
         if present.isdisjoint(keys := _heading_keys(heading)):
             present |= keys
             link = f"{next(numbers)}\\p"
@@ -36,14 +39,13 @@ def _with_decisions(record: MarcRecord, publication: Publication) -> MarcRecord:
     if not notes:
         return record
     rejected = {_label_key(label) for label in publication.rejected_labels}
-    rejected_concepts = {_identifier_key(heading.key) for heading in publication.rejected if heading.is_controlled}
     accepted = {key: one for one in publication.paper.headings if one.decision for key in _heading_keys(one)}
     changes: dict[Field, Field | None] = {}
     for field in record.tagged("650", "653"):
         if len(links(field)) != 1 or links(field)[0] not in notes or _is_edited(field):
             continue
         note, keys = notes[links(field)[0]], _keys(field)
-        if keys & (rejected_concepts if field.tag == "650" else rejected):
+        if any(map(publication.is_rejected, field.all("0"))) or keys & rejected:
             changes[field] = changes[note] = None
         elif (heading := next(filter(None, map(accepted.get, keys)), None)) and origin(heading) != note.indicators[0]:
             changes[note] = provenance_field(heading, note.first("8"))

@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import lru_cache
 
 from kw2rdf.export.marc.syntaxes import MOST_FIELD_BYTES, MOST_RECORD_BYTES, field_bytes, record_bytes
+from kw2rdf.export.policy import is_authors
 from kw2rdf.readers.records.catalogues.marc.record import Field, MarcRecord, data_field
 from kw2rdf.readers.records.catalogues.marc.subjects import PROGRAM, THESAURUS_INDICATORS, thesaurus_of
 from kw2rdf.stores.index import SubjectHeading
@@ -17,7 +18,7 @@ FULLY_MACHINE_MADE, PARTLY_MACHINE_MADE, NOT_MACHINE_MADE = "0", "1", "2"
 
 
 def origin(heading: SubjectHeading) -> str:
-    if heading.added or (not heading.is_controlled and any(phrase.by_author for phrase in heading.phrases)):
+    if heading.added or is_authors(heading):
         return NOT_MACHINE_MADE
     return PARTLY_MACHINE_MADE if heading.decision else FULLY_MACHINE_MADE
 

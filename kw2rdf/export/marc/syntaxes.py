@@ -23,15 +23,12 @@ _XML_ESCAPES = {"&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;", "\r": "&#
 _XML_HEAD = b'<?xml version="1.0" encoding="UTF-8"?>\n<collection xmlns="http://www.loc.gov/MARC21/slim">\n'
 
 
-def write_records(records: Iterable[MarcRecord], file: BinaryIO, syntax: str) -> int:
-    """Returns their number."""
+def write_records(records: Iterable[MarcRecord], file: BinaryIO, syntax: str) -> None:
     encode, frame = _SYNTAXES[syntax]
     file.write(frame.head)
-    count = 0
     for count, record in enumerate(records, 1):
         file.write(frame.separator + encode(record) if count > 1 else encode(record))
     file.write(frame.tail)
-    return count
 
 
 def as_unicode(record: MarcRecord) -> MarcRecord:
