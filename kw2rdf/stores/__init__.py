@@ -24,6 +24,11 @@ from kw2rdf.stores.updates.prepared import prepare as prepare
 _ADDRESS = re.compile(r"(?i:https?:)|\w\w+://|[^/\\]+:\d+/")
 
 
+def is_address(location: str | Path) -> bool:
+    """Whether this names a server, and not a folder."""
+    return isinstance(location, str) and _ADDRESS.match(location) is not None
+
+
 def open_store(
     location: str | Path,
     *,
@@ -41,10 +46,10 @@ def open_store(
     can open it as usual, and their work goes through that process.
     """
     check_graph(graph)
-    if isinstance(location, str) and _ADDRESS.match(location):
+    if is_address(location):
         from kw2rdf.stores.backends.remote import RemoteBackend
 
-        remote = RemoteBackend(location, update_url, graph_store_url)
+        remote = RemoteBackend(str(location), update_url, graph_store_url)
         if remote.folder and mode != "read":
             remote.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         return Store(remote, graph, writable=mode != "read")
@@ -61,7 +66,7 @@ def open_store(
         on_failure.callback(backend.close)
         store = on_failure.enter_context(Store(backend, graph, writable=mode != "read"))
         if share and mode != "read":
-            store.share(backend)
+            store.share()
         on_failure.pop_all()
     return store
 

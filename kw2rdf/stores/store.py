@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from contextlib import AbstractContextManager, ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, nullcontext
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import filterfalse
@@ -11,7 +11,7 @@ from typing import BinaryIO, Literal, Self, TypedDict, Unpack, cast
 from kw2rdf.annotation import Annotation, Concept
 from kw2rdf.document import Document
 from kw2rdf.errors import QueryError, StoreError
-from kw2rdf.namespaces import CONCEPTS_GRAPH, DECISIONS_GRAPH, DEFAULT_BASE, DEFAULT_GRAPH
+from kw2rdf.namespaces import CONCEPTS_GRAPH, DECISIONS_GRAPH, DEFAULT_BASE, DEFAULT_GRAPH, KW
 from kw2rdf.rdf.descriptions import RecentDescriptions
 from kw2rdf.rdf.syntax import write_lines
 from kw2rdf.rdf.terms import Triple, from_lines, iri
@@ -69,8 +69,9 @@ class Store:
         self.page_rows = backend.page_rows
         self.writes = 0  # rises with each write, so that what is derived from the store can tell that it is out of date
         self.changes_by_others = 0  # rises when a guest of `share` has written
+        self.backend = backend  # the index does not follow what is written here directly
+        self.writable = writable
         self._copies = GraphCopies(backend)
-        self._writable = writable
         self._texts = texts.TextStore(backend.folder)
         reader = TripleReader(backend, self._copies.query, self._texts, graph)
         self._upkeep = Upkeep(backend, reader, writable)
@@ -78,7 +79,6 @@ class Store:
         self._on_close = ExitStack()
         self.index = Index(self._upkeep.database)
         self._described = RecentDescriptions()
-        self._lock = threading.RLock()
         self._admitting = threading.RLock()  # so that two threads cannot give one identifier to different papers
         self.register = Register(backend, graph, self.kept)
 
@@ -90,13 +90,15 @@ class Store:
 
     def close(self) -> None:
         self._on_close.close()
-        with self._lock:
+        with self.paused() if self.backend.exclusive else nullcontext():
             for part in (self._texts, self._upkeep, self.register, self._copies, self._backend):
                 part.close()
 
-    def share(self, backend: EmbeddedBackend) -> None:
-        """Let other commands use this store's `backend` until it is closed; see `open_store`."""
+    def share(self) -> None:
+        """Let other processes use this store's folder until it is closed; see `open_store`."""
         from kw2rdf.stores.backends.sharing import Host
+
+        assert isinstance(self.backend, EmbeddedBackend)
 
         def after_writing() -> None:
             self._forget_what_was_read()
@@ -104,11 +106,13 @@ class Store:
             self._upkeep.mend()
 
         self._upkeep.mend()
-        self._on_close.callback(Host(backend, after_writing).close)
+        self._on_close.callback(Host(self.backend, after_writing).close)
 
-    def paused(self) -> AbstractContextManager[object]:
+    @contextmanager
+    def paused(self) -> Iterator[None]:
         """Keep kw2rdf's other threads and processes from writing meanwhile."""
-        return self._backend.turn()
+        with self._admitting, self._backend.turn():  # in the order in which `replace` takes them
+            yield
 
     @cached_property
     def ledger(self) -> Ledger:
@@ -154,6 +158,13 @@ class Store:
         for graph in graphs.content_graphs(self._backend, self._dataset(scope)):
             yield graph, filterfalse(graphs.is_housekeeping, self._backend.triples(graph))
 
+    def has_content(self) -> bool:
+        """Whether it has any annotated paper or any decision."""
+        ours = [*map(iri, self._annotation_graphs()), graphs.DECISIONS]
+        marks = f"FILTER (?o != {KW.AnnotationGraph})"
+        asked = (f"SELECT ?s {{ GRAPH {graph} {{ ?s ?p ?o {marks} }} }} LIMIT 1" for graph in ours)
+        return any(self._backend.query(Query(text, Dataset(merged=False))) for text in asked)
+
     def statements(self, paper: str) -> list[Triple]:
         """All that we say about a paper, without the descriptions of its concepts."""
         found = (read_statements(self._backend, iri(graph), [iri(paper)]) for graph in self._annotation_graphs())
@@ -192,7 +203,7 @@ class Store:
         admission = Admission(self.register, force)
         report = WriteReport(iris=admission.iris)
         with self._admitting:
-            if self._writable and not dry_run:
+            if self.writable and not dry_run:
                 self.register.complete()
             for papers in batches(admission.prepared(items), self._backend.batch_triples):
                 if dry_run:
@@ -277,9 +288,9 @@ class Store:
 
     @contextmanager
     def _writing(self) -> Iterator[None]:
-        if not self._writable:
+        if not self.writable:
             raise StoreError(f"{self.location} is open for reading only; open it with mode='write'")
-        with self._lock, self._backend.turn(), self._upkeep.following():
+        with self._backend.turn(), self._upkeep.following():
             described, still_described = self._described, False
             try:
                 yield

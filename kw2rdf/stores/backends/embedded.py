@@ -12,6 +12,7 @@ from contextlib import AbstractContextManager, ExitStack, contextmanager, suppre
 from functools import partial
 from itertools import chain, groupby, islice, pairwise
 from pathlib import Path
+from typing import IO
 
 import pyoxigraph as ox
 
@@ -123,6 +124,10 @@ class EmbeddedBackend:
         if graph:
             name = ox.BlankNode(graph[2:]) if graph.startswith("_:") else _node(graph)
         return written_triples(self._database.quads_for_pattern(None, None, None, name))
+
+    def dump(self, file: IO[bytes], graphs: Sequence[str] | None) -> None:
+        with self._explaining("copied"):
+            self._database.dump(file, ox.RdfFormat.N_QUADS)
 
     def write(self, steps: Sequence[Step]) -> None:
         """Steps that follow each other are one transaction, unless a large insertion stands between them."""

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager
 from hashlib import blake2b
 from pathlib import Path
-from typing import Literal, NamedTuple, Protocol
+from typing import IO, Literal, NamedTuple, Protocol
 
 from kw2rdf.rdf.terms import Triple, to_lines
 from kw2rdf.stores.ledger import Ledger
@@ -57,6 +57,9 @@ class Backend(Protocol):
 
     def triples(self, graph: str | None) -> Iterator[Triple]:
         """Stream a named graph, or the default one."""
+
+    def dump(self, file: IO[bytes], graphs: Sequence[str] | None) -> None:
+        """Write N-Quads. A server is told the IRIs of the graphs, and a folder always gives all."""
 
     def write(self, steps: Sequence[Step]) -> None:
         """Take the steps in order. An interruption may leave one of them partly done."""

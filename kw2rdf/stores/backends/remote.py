@@ -4,6 +4,7 @@ import itertools
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager
 from functools import cached_property
+from typing import IO
 from uuid import uuid4
 
 from kw2rdf.namespaces import PREFIXES
@@ -170,6 +171,11 @@ class RemoteBackend:
     def _select_triples(self, pattern: str) -> Iterator[Triple]:
         for row in self._endpoint.select_all("?s ?p ?o", pattern):
             yield write_term(row["s"]), write_term(row["p"]), write_term(row["o"])
+
+    def dump(self, file: IO[bytes], graphs: Sequence[str] | None) -> None:
+        for graph in map(iri, graphs or ()):
+            for triple in self.triples(graph):
+                file.write(f"{' '.join(triple)} {graph} .\n".encode())
 
     def write(self, steps: Sequence[Step]) -> None:
         for step in steps:

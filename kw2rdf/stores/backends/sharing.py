@@ -17,7 +17,7 @@ from dataclasses import astuple
 from multiprocessing import AuthenticationError
 from multiprocessing.connection import Connection, answer_challenge, deliver_challenge
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 import orjson
 
@@ -254,6 +254,9 @@ class GuestBackend:
 
     def triples(self, graph: str | None) -> Iterator[Triple]:
         return self._frozen().triples(graph)
+
+    def dump(self, file: IO[bytes], graphs: Sequence[str] | None) -> None:
+        self._frozen().dump(file, graphs)
 
     def write(self, steps: Sequence[Step]) -> None:
         self._has_written = True
