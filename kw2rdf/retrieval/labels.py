@@ -9,6 +9,7 @@ from kw2rdf.document import public_iri
 from kw2rdf.errors import UsageError
 from kw2rdf.rdf.terms import Iri, is_iri
 from kw2rdf.rdf.terms import iri as written_iri
+from kw2rdf.stores import Store
 from kw2rdf.stores.index import Index
 
 _IRI_PREFIXES = ("http://", "https://", "urn:")
@@ -34,12 +35,15 @@ def typed_iri(text: str) -> Iri | None:
     return Iri(text) if text.startswith(_IRI_PREFIXES) else None
 
 
-def typed_paper(text: str) -> Iri:
-    """The paper that a user means by an IRI or a DOI."""
-    if text.lower().startswith(("10.", "doi:")):
-        return Iri(public_iri("doi", text.lower().removeprefix("doi:").strip()))
-    if not is_iri(bare := text.removeprefix("<").removesuffix(">")):
-        raise UsageError(f"{text!r} is neither an IRI nor a DOI; `kw2rdf search` shows the papers' IRIs")
+def typed_paper(store: Store, text: str) -> Iri:
+    """The paper that a user means by any of its identifiers. An IRI or a DOI may also be that of one not annotated."""
+    bare = text.strip().removeprefix("<").removesuffix(">")
+    if found := store.find_paper(bare):
+        return Iri(found)
+    if bare.lower().startswith(("10.", "doi:")):
+        return Iri(public_iri("doi", bare.lower().removeprefix("doi:").strip()))
+    if not is_iri(bare):
+        raise UsageError(f"no paper in {store.location} has the identifier {text!r}; `kw2rdf search` shows their IRIs")
     return Iri(bare)
 
 

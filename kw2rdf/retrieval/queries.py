@@ -70,7 +70,7 @@ def run_query(
 
 def _argument(store: Store, name: str, text: str) -> Term:
     if name == "paper":
-        return typed_paper(text)
+        return typed_paper(store, text)
     if iri := typed_iri(text):
         return iri
     return _concept(store, text) if name == "concept" else Literal(text)

@@ -13,6 +13,7 @@ from kw2rdf.annotation import Annotation
 from kw2rdf.document import Document
 from kw2rdf.support.database import Database
 
+FILE_NAME = "papers.sqlite"
 _TABLES = """
     PRAGMA journal_mode = WAL;
     CREATE TABLE IF NOT EXISTS papers (iri, graph, annotation, UNIQUE (iri, graph));
@@ -90,7 +91,7 @@ class TextStore:
 
     def __init__(self, folder: Path | None) -> None:
         remedy = "delete it and annotate again with `force`"
-        self._database = Database(folder / "papers.sqlite" if folder else None, _TABLES, remedy=remedy)
+        self._database = Database(folder / FILE_NAME if folder else None, _TABLES, remedy=remedy)
 
     def get(self, paper: str, graph: str) -> bytes | None:
         """The packed annotation in `graph`, else one in another graph."""

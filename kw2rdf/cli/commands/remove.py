@@ -26,7 +26,7 @@ def command(
     update_url: str | None,
     graph_store_url: str | None,
 ) -> None:
-    """Take back what kw2rdf wrote about each PAPER (an IRI or a DOI), or with --all everything.
+    """Take back what kw2rdf wrote about each PAPER (by any of its identifiers), or with --all everything.
 
     The library's own triples stay as they are. The next run annotates those papers again.
     """
@@ -35,10 +35,10 @@ def command(
 
     if everything == bool(names):
         raise UsageError("name the papers to take back, or give --all, but not both")
-    papers = [typed_paper(name).value for name in names]
     with open_store(
         location, mode="write", graph=graph or DEFAULT_GRAPH, update_url=update_url, graph_store_url=graph_store_url
     ) as store:
+        papers = [typed_paper(store, name).value for name in names]
         unknown = [paper for paper in papers if not (store.statements(paper) or store.decisions(paper))]
         count = store.remove(None if everything else papers, decisions=decisions, everywhere=graph is None)
         kept = sum(len(store.decisions(paper)) for paper in papers) if papers else len(store.decisions())
