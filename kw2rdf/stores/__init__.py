@@ -29,6 +29,11 @@ def is_address(location: str | Path) -> bool:
     return isinstance(location, str) and _ADDRESS.match(location) is not None
 
 
+def store_exists(location: str | Path) -> bool:
+    """A server's address is taken on trust."""
+    return is_address(location) or Path(location, "CURRENT").exists()
+
+
 def open_store(
     location: str | Path,
     *,

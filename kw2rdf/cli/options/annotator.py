@@ -1,14 +1,19 @@
 """The options that choose a model, vocabularies and settings."""
 
 from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
 from functools import wraps
 from pathlib import Path
-from typing import Any, get_args
+from typing import TYPE_CHECKING, Any, get_args
 
 import click
+from click.core import ParameterSource
 
 from kw2rdf.annotation import Detail
 from kw2rdf.namespaces import DEFAULT_BASE
+
+if TYPE_CHECKING:
+    from kw2rdf.stores import Store
 
 Command = Callable[..., Any]
 
@@ -70,11 +75,15 @@ _annotator_options = stacked(
         metavar="STORE",
         help="Apply what was learnt from the reviewers' decisions in that store.",
     ),
+    click.option("--ignore-setup", is_flag=True, help="Start from the defaults, and not from the store's set-up."),
 )
 
 
-def annotator_options(command: Command) -> Command:
-    """Add the options of an annotator, and hand the command the `annotator` that they describe."""
+def annotator_options(command: Command, *, changes_setup: bool = False) -> Command:
+    """Add the options of an annotator, and hand the command the `annotator` that they describe.
+
+    What is not given comes from the set-up of the command's store: its `location`, or that of its `output`.
+    """
 
     @_annotator_options
     @wraps(command)
@@ -84,37 +93,38 @@ def annotator_options(command: Command) -> Command:
         vocabs: tuple[str, ...],
         vocab_base: str | None,
         semantic: bool,
-        top: int | None,
-        threshold: float | None,
         no_author_keywords: bool,
-        detail: Detail,
-        base: str,
-        exclude: tuple[str, ...],
         exclude_branch: tuple[str, ...],
         corrector: Path | None,
+        ignore_setup: bool,
         **others: Any,
     ) -> Any:
-        from kw2rdf.annotator import Annotator, Settings
-        from kw2rdf.concepts.catalogue import vocabulary_for
-        from kw2rdf.keywords.model import Model
+        from kw2rdf.store_setup import Choices, annotator_for
 
-        settings = Settings(
-            top=top,
-            threshold=threshold,
-            author_keywords=not no_author_keywords,
-            detail=detail,
-            base=base,
-            exclude=exclude,
-            exclude_branches=exclude_branch,
-        )
+        source = click.get_current_context().get_parameter_source
+        values = {name: others.pop(name) for name in ("top", "threshold", "detail", "base", "exclude")}
+        settings = {name: value for name, value in values.items() if source(name) != ParameterSource.DEFAULT}
+        if no_author_keywords:
+            settings["author_keywords"] = False
+        if exclude_branch:
+            settings["exclude_branches"] = exclude_branch
         learnt = None
         if corrector:
             from kw2rdf.review.learning.learner import load_corrector
 
             learnt = load_corrector(corrector)
-        loaded = [Model.load(model) for model in models] or [Model.default()]
-        vocab_base = vocab_base or (None if base == DEFAULT_BASE else base)
-        vocabulary = vocabulary_for(loaded, vocabs, base=vocab_base, semantic=semantic)
-        return command(annotator=Annotator(loaded, vocabulary, settings, learnt), **others)
+        choices = Choices(
+            models=models, vocabularies=vocabs, vocabulary_base=vocab_base, semantic=semantic, settings=settings
+        )
+        location = others.get("location") or getattr(others.get("output"), "store", None)
+        with _existing_store(None if ignore_setup else location) as store:
+            annotator = annotator_for(store, choices, learnt, quietly=changes_setup)
+        return command(annotator=annotator, **others)
 
     return with_annotator
+
+
+def _existing_store(location: str | None) -> "AbstractContextManager[Store | None]":
+    from kw2rdf.stores import open_store, store_exists
+
+    return open_store(location, mode="read") if location and store_exists(location) else nullcontext()

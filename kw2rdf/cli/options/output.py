@@ -145,8 +145,13 @@ def run(
     """
     from kw2rdf.batch import run_batch
     from kw2rdf.cli.display.run_report import RunReport
+    from kw2rdf.store_setup import adopt_setup
 
     with ExitStack() as resources:
+        if output.store and store is None:
+            store = resources.enter_context(output.open_store())
+        if store is not None:
+            adopt_setup(store, annotator)
         destination = _destination(output, store, resources)
         with RunReport(_failures_path(output, destination), total, has_destination=output.has_destination) as report:
             report.summary = run_batch(
@@ -169,8 +174,6 @@ def _destination(output: Output, store: "Store | None", resources: ExitStack) ->
 
     if store is not None:
         return to_store(store)
-    if output.store:
-        return to_store(resources.enter_context(output.open_store()))
     if output.parts:
         return to_parts(output.parts, output.graph)
     if not output.file:
