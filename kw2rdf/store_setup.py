@@ -95,12 +95,19 @@ def setup_version(store: Store) -> bytes:
 
 
 def adopt_setup(store: Store, annotator: Annotator) -> None:
-    """Before `annotator` writes to a store: keep it as the set-up, if the store is empty or has none and it fits."""
+    """Before `annotator` writes to a store: keep it as the set-up, if the store is empty or has none and it fits.
+
+    A set-up with models of its own also takes in one for a further language, or each run would undo the other's.
+    """
     if not (store.folder and store.writable):
         return
     if not store.has_content():
         save_setup(store, annotator)
-    elif not setup_version(store) and (recorded := _recorded(store)):
+    elif setup_version(store):
+        if (setup := _setup_of(store)) and (models := _joining(setup, annotator)):
+            logger.warning("the set-up of %s gains a model, for a language that it had none for", store.location)
+            _save(store, models, _annotator(setup, Choices(), None).vocabulary, setup.settings)
+    elif recorded := _recorded(store):
         own = _own_models(annotator) if recorded.models is None else []
         if set(recorded.schemes) == set(annotator.vocabulary.schemes) and (own or recorded.models is not None):
             _save(store, own, annotator.vocabulary, recorded.settings)
@@ -114,13 +121,15 @@ def save_setup(store: Store, annotator: Annotator) -> None:
 
 
 def _annotator(setup: _Setup, choices: Choices, corrector: Corrector | None) -> Annotator:
-    models = [Model.load(path) for path in choices.models or setup.models or ()] or [Model.default()]
+    given = list(map(Model.load, choices.models))
+    staying = [model for model in map(Model.load, setup.models or ()) if not given or _still_serves(model, given)]
+    models = [*given, *staying] or [Model.default()]
     kept: dict[str, Any] = {}
     if not {"top", "threshold"}.isdisjoint(choices.settings):  # together they say how many subjects a paper gets
         kept |= {"top": None, "threshold": None}
     settings = replace(setup.settings, **kept | dict(choices.settings))
     # A model that was trained on a catalogue brings its vocabulary, unless the store has an edition of that.
-    brought = {catalogue.thesaurus.scheme for catalogue in catalogues_of(*models)} if choices.models else set()
+    brought = {catalogue.thesaurus.scheme for catalogue in catalogues_of(*given)}
     names = choices.vocabularies or (setup.vocabularies if brought <= set(setup.schemes) else None) or ()
     base = choices.vocabulary_base or (None if settings.base == DEFAULT_BASE else settings.base)
     vocabulary = vocabulary_for(models, names, base=base, semantic=choices.semantic or setup.semantic)
@@ -129,6 +138,24 @@ def _annotator(setup: _Setup, choices: Choices, corrector: Corrector | None) -> 
             settings, **{name: choices.settings.get(name, ()) for name in ("exclude", "exclude_branches")}
         )
     return Annotator(models, vocabulary, settings, corrector)
+
+
+def _still_serves(model: Model, given: Sequence[Model]) -> bool:
+    """Whether it has a language that none of the given models has, or a catalogue where they have none."""
+    return not _languages([model]) <= _languages(given) or bool(catalogues_of(model) and not catalogues_of(*given))
+
+
+def _languages(models: Sequence[Model]) -> set[str]:
+    return {language for model in models for language in model.languages}
+
+
+def _joining(setup: _Setup, annotator: Annotator) -> list[Model]:
+    """The annotator's models, if they are the set-up's own and further ones for other languages. Those are kept."""
+    names, models = {path.name for path in setup.models or ()}, _own_models(annotator)
+    old = [model for model in models if _copy_name(model) in names]
+    new = [model for model in models if _copy_name(model) not in names]
+    adds_languages = all(model.languages for model in new) and _languages(new).isdisjoint(_languages(old))
+    return [*old, *new] if new and 0 < len(old) == len(names) and adds_languages else []
 
 
 def _missing(setup: _Setup, choices: Choices) -> str:
@@ -144,8 +171,8 @@ def _missing(setup: _Setup, choices: Choices) -> str:
 def _differences(setup: _Setup, annotator: Annotator) -> list[str]:
     """What the set-up has in the place of what `annotator` has."""
     changes = []
-    models = [_copy_name(model) for model in _own_models(annotator)]
-    if setup.models is not None and models != [path.name for path in setup.models]:
+    models = set(map(_copy_name, _own_models(annotator)))
+    if setup.models is not None and models != {path.name for path in setup.models} and not _joining(setup, annotator):
         changes.append("other models" if setup.models else "the built-in models")
     if set(setup.schemes) != set(annotator.vocabulary.schemes):
         changes.append(f"the vocabulary {' and '.join(setup.schemes)}" if setup.schemes else "no vocabulary")

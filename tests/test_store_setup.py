@@ -54,6 +54,16 @@ def test_other_options_are_named_and_hold_for_one_run(saved):
     assert triples("library") == first
 
 
+def test_models_for_two_languages_do_not_undo_each_other():
+    mixed = ("annotate", "unseen-english.jsonl", "unseen-german.jsonl", "--store", "library", *ONE)
+    invoke(*mixed, "--model", "kea.kw2rdf")
+    assert "gains a model" in invoke(*mixed, "--model", "german.kw2rdf").stderr
+    both = {line for line in triples("library") if "subject>" in line}
+    for options in (("--model", "kea.kw2rdf"), ()):
+        assert "warning" not in invoke(*mixed, *options).stderr
+        assert {line for line in triples("library") if "subject>" in line} == both
+
+
 def test_a_store_without_papers_takes_the_options_of_its_first_real_run():
     invoke("annotate", "typo.jsonl", "--store", "library", status=1)
     assert "warning" not in invoke("annotate", RECORDS, "--store", "library", "--vocab", "thesaurus.ttl").stderr

@@ -14,6 +14,7 @@ from kw2rdf.rdf.terms import is_iri
 from kw2rdf.review.headings import Headings
 from kw2rdf.review.learning.learner import FILE_NAME, Learner, forget
 from kw2rdf.review.learning.lessons import review_of
+from kw2rdf.store_setup import adopt_setup, stored_annotator
 from kw2rdf.stores import Store
 from kw2rdf.stores.decisions import now
 from kw2rdf.stores.history import LIBRARY, Change, not_undone
@@ -57,7 +58,7 @@ class DecisionResult:
 
 
 class Desk:
-    """Reviews the papers of one store. `annotator` should have the model and vocabularies that filled it.
+    """Reviews the papers of one store, by default with the annotator of the store's set-up.
 
     It is thread-safe. A change is on disk when its method returns.
     """
@@ -65,7 +66,9 @@ class Desk:
     def __init__(self, store: Store, annotator: Annotator | None = None) -> None:
         self.store = store
         self.papers = store.index
-        self._annotator = annotator or Annotator()
+        self._annotator = annotator or stored_annotator(store)
+        if annotator:
+            adopt_setup(store, annotator)
         self.headings = Headings(self._annotator)
         self._lock = threading.RLock()
         self._learner = Learner(store.folder) if store.folder else None

@@ -53,7 +53,7 @@ def import_command(
     """Keep the decisions in a CSV file, and learn from them.
 
     FILE needs the columns paper, verdict (accepted or rejected), and one of concept, keyword and label. A row never
-    replaces a later decision. Give the --model and --vocab that filled the store.
+    replaces a later decision.
     """
     with open_store(location, mode="write", update_url=update_url, graph_store_url=graph_store_url) as store:
         imported = import_decisions(Desk(store, annotator), Source(str(file), file), encoding, reviewer or getuser())

@@ -54,7 +54,7 @@ def command(
 ) -> None:
     """Serve the review pages, a SPARQL endpoint and the HTTP API.
 
-    STORE is a folder, which is made if it is new, or a SPARQL endpoint. Give the --model and --vocab that filled it.
+    STORE is a folder, which is made if it is new, or a SPARQL endpoint. It brings its own models and vocabularies.
     Without one the server only annotates and reconciles. Off loopback, all but titles and subjects needs --token.
     """
     with needs_extra("serve", "`kw2rdf serve`"):
