@@ -87,6 +87,11 @@ def stored_annotator(store: Store) -> Annotator:
     return _annotator(setup, Choices(), None)
 
 
+def setup_schemes(store: Store) -> list[str]:
+    """The IRIs of the set-up's vocabularies."""
+    return setup.schemes if (setup := _setup_of(store)) else []
+
+
 def setup_version(store: Store) -> bytes:
     """Changes when another process saves another set-up."""
     with suppress(OSError):

@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO
 
 from kw2rdf.batch.destinations.interface import Destination, StreamDestination
-from kw2rdf.batch.run import pending_annotations, run_batch
+from kw2rdf.batch.run import run_batch
 from kw2rdf.batch.summary import Observer, Summary
 from kw2rdf.namespaces import DEFAULT_GRAPH
 
@@ -15,7 +15,6 @@ __all__ = [
     "Destination",
     "Observer",
     "Summary",
-    "pending_annotations",
     "run_batch",
     "to_file",
     "to_parts",

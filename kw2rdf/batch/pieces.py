@@ -102,7 +102,7 @@ def find_pieces(
     reached = 0
     for given in inputs:
         if isinstance(given, Document | Failure):
-            yield _already_read(given, "", reached)
+            yield piece_of(given, "", reached)
             continue
         # Only the same command goes on where it ended: with other options it may want records that it passed over.
         key = short_hash(given, repr(options)) if isinstance(given, str) and harvest_key(given, options) else ""
@@ -112,7 +112,7 @@ def find_pieces(
             if name != str(given) and is_output(Path(name)):  # found in a folder
                 continue
             if isinstance(source, Failure):
-                yield _already_read(source, "", reached)
+                yield piece_of(source, "", reached)
             else:
                 size = (stored_size([source.path]) or 0) if source.path else len(source.data)
                 yield from _cuts(source, size, reached, options, passed_over)
@@ -128,14 +128,14 @@ def _cuts(source: Source, size: int, before: int, options: ReadOptions, passed_o
     name = source_name(source.name)
     for cut in split_source(source, options):
         if isinstance(cut, Failure):
-            yield _already_read(cut, name, before + size)
+            yield piece_of(cut, name, before + size)
         elif cut.piece:
             yield Piece([cut], cut.piece.stop - cut.piece.start, before + cut.piece.reached)
         else:
-            yield from (_already_read(record, name, before) for record in read_source(cut, options, passed_over))
+            yield from (piece_of(record, name, before) for record in read_source(cut, options, passed_over))
 
 
-def _already_read(record: Document | Failure, name: str, reached: int) -> Piece:
+def piece_of(record: Document | Failure, name: str, reached: int) -> Piece:
     if isinstance(record, Failure):
         return Piece([record], _RECORD_BYTES, reached)
     text = len(record.abstract) + len(record.text) + sum(len(section.text) for section in record.sections)

@@ -6,25 +6,19 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from dataclasses import replace
-from io import BytesIO
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-from kw2rdf.annotation import Annotation
 from kw2rdf.annotator import Annotator
-from kw2rdf.batch.destinations.interface import Destination, PieceState, StreamDestination
+from kw2rdf.batch.destinations.interface import Destination, PieceState
 from kw2rdf.batch.executors.local import Executor, LocalExecutor
 from kw2rdf.batch.pieces import Input, Piece, find_pieces, joined, stored_size
 from kw2rdf.batch.pipeline import Pipeline
 from kw2rdf.batch.summary import Observer, Summary
 from kw2rdf.batch.task import Complete, Job
-from kw2rdf.errors import Failure, Kw2rdfError, UsageError
+from kw2rdf.errors import Kw2rdfError, UsageError
 from kw2rdf.identity.paper_version import short_hash
 from kw2rdf.readers import ReadOptions, report_passed_over
 from kw2rdf.readers.pieces import PIECE_BYTES
-
-if TYPE_CHECKING:
-    from kw2rdf.stores import Store
 
 logger = logging.getLogger(__name__)
 
@@ -52,13 +46,13 @@ def run_batch(
     if isinstance(inputs, str | Path):
         raise UsageError(f"give the inputs as a list, such as [{inputs!r}]")
     observer, summary, start = observer or Observer(), Summary(), time.monotonic()
-    job = _job(annotator, reading, destination, complete, force)
+    job = job_of(annotator, reading, destination, complete, force)
     total = stored_size(inputs) if isinstance(inputs, Sequence) else None
     if isinstance(inputs, Sequence):
         destination.protect(given for given in inputs if isinstance(given, str | Path))
     with closing(destination):
-        destination.open(force=force)
-        with closing(_executor(job, workers, scheduler, total)) as executor, _flushing(destination, summary):
+        destination.open(force=force, vocabulary=annotator.vocabulary)
+        with closing(_executor(job, workers, scheduler, total)) as executor, flushing(destination, summary):
             pipeline = Pipeline(job, destination, executor)
             for finished in pipeline.results(_pieces(inputs, job, pipeline.passed_over, destination, observer)):
                 _report(finished, summary, observer)
@@ -73,35 +67,11 @@ def run_batch(
     return summary
 
 
-def pending_annotations(
-    records: Iterable[Input],
-    annotator: Annotator,
-    store: "Store | None",
-    *,
-    force: bool = False,
-    complete: Complete | None = None,
-    reading: ReadOptions | None = None,
-) -> Iterator[Annotation | Failure]:
-    """The annotations that a run would hand to the store: those of new and changed records. Nothing is written."""
-    from kw2rdf.batch.destinations.store import StoreDestination
-
-    destination = StreamDestination(BytesIO()) if store is None else StoreDestination(store)
-    job = replace(_job(annotator, reading, destination, complete, force), render=lambda annotations, _: annotations)
-    pipeline = Pipeline(job, destination, LocalExecutor(job, workers=1))
-    for finished in pipeline.results(_pieces(records, job, pipeline.passed_over, destination, Observer())):
-        yield from finished.failures
-        yield from (annotations[position] for annotations, position in finished.locations if annotations)
-
-
-def recipe_of(annotator: Annotator, variant: str, completes: bool = False) -> str:
-    """A hash of all that a result depends on besides the paper."""
-    return short_hash(annotator.provenance.fingerprint, variant, completes)[:12]
-
-
-def _job(
+def job_of(
     annotator: Annotator, reading: ReadOptions | None, destination: Destination, complete: Complete | None, force: bool
 ) -> Job:
-    recipe = recipe_of(annotator, destination.variant, complete is not None) if destination.variant else ""
+    causes = annotator.provenance.fingerprint, destination.variant, complete is not None
+    recipe = short_hash(*causes)[:12] if destination.variant else ""
     reading = replace(reading or ReadOptions(), deletions=bool(recipe) and destination.repeats != "list")
     return Job(annotator, reading, destination.render, recipe, destination.repeats, complete, force)
 
@@ -131,7 +101,8 @@ def _executor(job: Job, workers: int | None, scheduler: str | None, total: int |
 
 
 @contextmanager
-def _flushing(destination: Destination, summary: Summary) -> Iterator[None]:
+def flushing(destination: Destination, summary: Summary) -> Iterator[None]:
+    """Save the finished work, also when the run stops early."""
     try:
         yield
     except (Kw2rdfError, KeyboardInterrupt):

@@ -26,11 +26,22 @@ class Summary:
     failed: int = 0
     clashes: int = 0  # identifiers that a second, different paper claimed
     unreadable: Counter[str] = field(default_factory=Counter)  # of those annotated, by language that no model reads
+    moved: int = 0  # decisions that went to the successor of a concept that was replaced
     seconds: float = 0.0
 
     @property
     def done(self) -> int:
         return self.annotated + self.unchanged + self.kept + self.repeats
+
+
+@dataclass(frozen=True, slots=True, order=True)
+class SubjectChange:
+    """A triple that a dry run would add or remove, with its terms as N-Triples writes them."""
+
+    paper: str
+    predicate: str
+    subject: str
+    is_added: bool
 
 
 class Observer:

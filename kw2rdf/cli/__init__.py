@@ -16,6 +16,7 @@ COMMANDS = (
     "annotate",
     "read",
     "enrich",
+    "reindex",
     "query",
     "search",
     "export",

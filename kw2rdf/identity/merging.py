@@ -6,7 +6,7 @@ from functools import reduce
 from typing import Any
 
 from kw2rdf.document import Document
-from kw2rdf.identity.identifiers import global_identifiers, global_name, own_id
+from kw2rdf.identity.identifiers import global_identifiers, own_id, parse_identifier
 from kw2rdf.identity.own_subjects import StoredDocument, outdates_subject_fields, without_own_subjects
 from kw2rdf.identity.paper_version import PaperVersion
 
@@ -39,7 +39,7 @@ def as_paper(
     lost = global_identifiers(document).keys() - version.identifiers.keys()
     identifiers = {scheme: value for scheme, value in document.identifiers.items() if scheme not in lost}
     for scheme, value in version.identifiers.items():
-        if scheme in identifiers or global_name(scheme, value) != version.iri:
+        if scheme in identifiers or (scheme, value) not in (("iri", version.iri), parse_identifier(version.iri)):
             identifiers[scheme] = value
     return replace(document, iri=version.iri, identifiers=identifiers)
 

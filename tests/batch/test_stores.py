@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import pytest
 
-from kw2rdf.batch import pending_annotations, run_batch, to_store
+from kw2rdf.batch import run_batch, to_store
 from kw2rdf.document import Document
 from kw2rdf.errors import Failure
 from kw2rdf.readers import ReadOptions
@@ -66,15 +66,6 @@ def test_the_later_of_two_versions_wins_in_every_run(store, tmp_path, annotator,
         assert b'"1998"' not in exported(store)
 
 
-def test_a_dry_run_gives_what_is_pending_and_writes_nothing(store, annotator):
-    new, bad = Document(title="Graph mining"), Failure("x", "x is bad")
-    into(store, [A], annotator)
-    before = exported(store)
-    assert list(pending_annotations([A, new, bad], annotator, store)) == [bad, annotator.annotate(new)]
-    assert len(list(pending_annotations([A, new], annotator, None))) == 2
-    assert exported(store) == before
-
-
 def test_only_pending_records_are_completed(store, annotator):
     asked = []
 
@@ -105,7 +96,7 @@ def test_two_versions_give_the_same_triples_whenever_the_store_is_written(tmp_pa
     source = write(tmp_path / "in.jsonl", [record(0, year=1998), *map(record, range(1, 20)), record(0)])
     results = []
     for seconds in (0, 1000):
-        monkeypatch.setattr("kw2rdf.batch.destinations.store._HOLD_SECONDS", seconds)
+        monkeypatch.setattr("kw2rdf.batch.destinations.store_writer._HOLD_SECONDS", seconds)
         with open_store(tmp_path / str(seconds)) as store:
             into(store, [source], annotator)
             results.append(lines(exported(store)))

@@ -20,6 +20,7 @@ from kw2rdf.identity.resolver import FindStored, Resolution
 from kw2rdf.namespaces import DEFAULT_GRAPH
 from kw2rdf.rdf.formats import RDF_FORMATS
 from kw2rdf.rdf.writer import Chunk, Writer, render
+from kw2rdf.vocabulary import Vocabulary
 
 # Where one paper's result is: a chunk, the name of a part or the like, and a position in that.
 Location = tuple[Any, int]
@@ -80,7 +81,7 @@ class Destination(ABC):
         """Whether it wrote this file, which is then no input, though it may lie in a folder of them."""
         return self.folder is not None and path.resolve().is_relative_to(self.folder.resolve())
 
-    def open(self, *, force: bool) -> None:  # noqa: B027
+    def open(self, *, force: bool, vocabulary: Vocabulary) -> None:  # noqa: B027
         """Take sole charge of the destination, until `close`."""
 
     def saved_contents(self, piece: Piece, key: str) -> PieceContents | None:

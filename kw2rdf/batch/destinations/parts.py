@@ -28,6 +28,7 @@ from kw2rdf.rdf.formats import RDF_FORMATS, format_of
 from kw2rdf.rdf.writer import render
 from kw2rdf.support.database import Database, as_json
 from kw2rdf.support.locks import lock, lock_url
+from kw2rdf.vocabulary import Vocabulary
 
 # Unpacking more old parts than this for one piece would take longer than annotating it.
 _MOST_ORIGINS = 32
@@ -51,7 +52,7 @@ class _ResumingDestination(Destination):
     def folder(self) -> Path | None:
         return self._saved.notes.path if isinstance(self._saved.notes, LocalFolder) else None
 
-    def open(self, *, force: bool) -> None:
+    def open(self, *, force: bool, vocabulary: Vocabulary) -> None:
         if self.folder:
             with writing(self._name):
                 lock(self.folder / "lock", self._name, self._resources)
@@ -214,8 +215,8 @@ class FileDestination(_ResumingDestination):
         self.render = partial(_pack, self._format, graph)
         self._draft: JoinedFile | None = None
 
-    def open(self, *, force: bool) -> None:
-        super().open(force=force)
+    def open(self, *, force: bool, vocabulary: Vocabulary) -> None:
+        super().open(force=force, vocabulary=vocabulary)
         self._joins_early = self._path.is_file() or not self._path.exists()  # a pipe gives nothing back
         self._resources.callback(self._tidy)
         self._resources.callback(self._discard_draft)

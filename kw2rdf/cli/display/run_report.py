@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 
 from kw2rdf.batch import Observer, Summary
 from kw2rdf.batch.summary import LossError
+from kw2rdf.cli.display.changes import ChangeList
 from kw2rdf.cli.display.console import complain, say
 from kw2rdf.cli.display.failures import FailureList
 from kw2rdf.errors import Failure, Kw2rdfError
@@ -26,10 +27,13 @@ _RATE_OVER_SECONDS = 30
 class RunReport(Observer, AbstractContextManager["RunReport"]):
     """Progress is a bar on a terminal, and now and then a line in a log."""
 
-    def __init__(self, failures: Path | None, total: int | None, *, has_destination: bool) -> None:
+    def __init__(
+        self, failures: Path | None, total: int | None, *, has_destination: bool, changes: ChangeList | None = None
+    ) -> None:
         self.summary = Summary()
         self._failures = FailureList(failures) if failures else None
         self._total = total
+        self._changes = changes  # of a dry run
         self._has_destination = has_destination
         # A bar would be drawn through results that go to the same terminal.
         self._draws = sys.stderr.isatty() and (has_destination or not sys.stdout.isatty())
@@ -93,8 +97,12 @@ class RunReport(Observer, AbstractContextManager["RunReport"]):
 
     def _conclude(self) -> None:
         summary = self.summary
-        if self._has_destination or summary.done != 1 or summary.failed:  # one printed result speaks for itself
+        if self._changes:
+            self._changes.conclude(summary)
+        elif self._has_destination or summary.done != 1 or summary.failed:  # one printed result speaks for itself
             say(_summary_line(summary))
+        if summary.moved and self._has_destination:
+            say(f"{summary.moved:,} decisions moved to the successors of their concepts")
         if unreadable := summary.unreadable:
             languages = ", ".join(sorted(language or "unknown" for language in unreadable))
             say(f"{_papers(unreadable.total())} in unread languages ({languages}) got no keywords from the text")

@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from kw2rdf.batch import Destination
     from kw2rdf.batch.pieces import Input
     from kw2rdf.batch.task import Complete
+    from kw2rdf.cli.display.changes import ChangeList
     from kw2rdf.readers import ReadOptions
     from kw2rdf.stores import Store
 
@@ -42,6 +43,7 @@ class Output:
     workers: int | None
     scheduler: str | None
     force: bool
+    dry_run: bool
     failures: Path | None
 
     def __post_init__(self) -> None:
@@ -81,6 +83,16 @@ def _file_or_standard_output(_: click.Context, __: click.Parameter, name: str | 
     return None if name is None or name == "-" else Path(name)
 
 
+workers_option = click.option(
+    "--workers",
+    type=click.IntRange(min=1),
+    metavar="N",
+    help="Local processes.  [default: all cores, once the input pays for them]",
+)
+dry_run_option = click.option(
+    "--dry-run", is_flag=True, help="Write nothing, and list the subjects that would be added (+) and removed (-)."
+)
+
 _options = stacked(
     click.option(
         "-o",
@@ -96,18 +108,14 @@ _options = stacked(
     click.option("--graph", metavar="IRI", default=DEFAULT_GRAPH, show_default=True, help="The named graph to write."),
     click.option("--update-url", metavar="URL", help="A remote store's update endpoint, if it is not the usual one."),
     click.option("--graph-store-url", metavar="URL", help="The same for its Graph Store Protocol endpoint."),
-    click.option(
-        "--workers",
-        type=click.IntRange(min=1),
-        metavar="N",
-        help="Local processes.  [default: all cores, once the input pays for them]",
-    ),
+    workers_option,
     click.option("--scheduler", metavar="ADDRESS", help="Work on the Dask cluster with this scheduler."),
     click.option(
         "--force",
         is_flag=True,
         help="Do finished work again, and replace a richer text in a store, or a file that would lose papers.",
     ),
+    dry_run_option,
     click.option(
         "--failures",
         type=click.Path(dir_okay=False, path_type=Path),
@@ -144,16 +152,18 @@ def run(
     `store` is already open, and stands in for `output.store`. `total` is the number of records, if they are given.
     """
     from kw2rdf.batch import run_batch
+    from kw2rdf.cli.display.changes import ChangeList
     from kw2rdf.cli.display.run_report import RunReport
-    from kw2rdf.store_setup import adopt_setup
 
+    changes = ChangeList() if output.dry_run else None
     with ExitStack() as resources:
-        if output.store and store is None:
-            store = resources.enter_context(output.open_store())
-        if store is not None:
-            adopt_setup(store, annotator)
-        destination = _destination(output, store, resources)
-        with RunReport(_failures_path(output, destination), total, has_destination=output.has_destination) as report:
+        if changes:
+            destination, failures = _dry_destination(output, store, changes, resources), None
+        else:
+            destination = _destination(output, store, annotator, resources)
+            failures = _failures_path(output, destination)
+        has_destination = output.has_destination and not changes
+        with RunReport(failures, total, has_destination=has_destination, changes=changes) as report:
             report.summary = run_batch(
                 inputs,
                 annotator,
@@ -169,10 +179,28 @@ def run(
         sys.exit(1)
 
 
-def _destination(output: Output, store: "Store | None", resources: ExitStack) -> "Destination":
+def _dry_destination(
+    output: Output, store: "Store | None", changes: "ChangeList", resources: ExitStack
+) -> "Destination":
+    """Without a store to compare with, every subject is new."""
+    from kw2rdf.batch.destinations.store import StoreDestination
+    from kw2rdf.stores import memory_store, store_exists
+
+    if store is None:
+        exists = output.store and store_exists(output.store)
+        store = resources.enter_context(output.open_store(mode="read") if exists else memory_store())
+    return StoreDestination(store, changes)
+
+
+def _destination(output: Output, store: "Store | None", annotator: "Annotator", resources: ExitStack) -> "Destination":
     from kw2rdf.batch import to_file, to_parts, to_store, to_stream
 
+    if output.store and store is None:
+        store = resources.enter_context(output.open_store())
     if store is not None:
+        from kw2rdf.store_setup import adopt_setup
+
+        adopt_setup(store, annotator)
         return to_store(store)
     if output.parts:
         return to_parts(output.parts, output.graph)

@@ -12,8 +12,10 @@ from kw2rdf.identity.identifiers import names_for
 from kw2rdf.identity.matching import best_match
 from kw2rdf.identity.own_subjects import StoredDocument
 from kw2rdf.identity.paper_version import PaperVersion, version_of
+from kw2rdf.rdf.terms import iri
 from kw2rdf.stores.backends.interface import Backend
-from kw2rdf.stores.graphs import annotation_graphs
+from kw2rdf.stores.decisions import Decision, by_paper, parse_decisions, stored_decisions
+from kw2rdf.stores.graphs import DECISIONS, annotation_graphs, holds_triples
 from kw2rdf.stores.ledger import FileLedger, Ledger
 from kw2rdf.stores.register import exported
 from kw2rdf.stores.register.recovery import annotated_papers, described_documents, recovered_version, reviewed_papers
@@ -74,10 +76,27 @@ class Register:
             if (kept := self.kept(paper.iri))
         }
         if others := {paper.iri: paper for paper in papers if paper.iri not in documents}:
-            for iri, document in described_documents(self._backend, self._graph, others).items():
-                given = (name for name in _DESCRIBED if getattr(document, name) and others[iri].is_catalogued)
-                documents[iri] = replace(document, catalogued=tuple(given))
+            for paper, document in described_documents(self._backend, self._graph, others).items():
+                given = (name for name in _DESCRIBED if getattr(document, name) and others[paper].is_catalogued)
+                documents[paper] = replace(document, catalogued=tuple(given))
         return documents
+
+    def annotated(self) -> set[str]:
+        """The IRIs of the papers in this graph."""
+        return annotated_papers(self._backend, self._graph)
+
+    def versions(self, papers: Sequence[str]) -> list[PaperVersion]:
+        """Of the papers with these IRIs, in order."""
+        found = {version.iri: version for version in self.find(papers)}
+        return [found.get(paper) or PaperVersion(paper, keeps_iri=True) for paper in papers]
+
+    def decisions(self, papers: Collection[str]) -> dict[str, list[Decision]]:
+        """For those of these papers that have any, by IRI."""
+        if not holds_triples(self._backend, DECISIONS):
+            return {}
+        written = {iri(paper): paper for paper in papers}
+        found = by_paper(parse_decisions(stored_decisions(self._backend, written)))
+        return {written[paper]: decisions for paper, decisions in found.items()}
 
     def complete(self) -> None:
         """Before writing: make up the ledgers that lack papers."""

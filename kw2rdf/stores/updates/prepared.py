@@ -9,6 +9,7 @@ from kw2rdf.rdf.descriptions import descriptions
 from kw2rdf.rdf.local import local_scheme
 from kw2rdf.rdf.terms import iri, to_lines
 from kw2rdf.rdf.triples import paper_triples
+from kw2rdf.stores.decisions import Decision
 from kw2rdf.stores.index.entries import Entry, entry_of
 from kw2rdf.stores.texts import pack
 
@@ -26,6 +27,8 @@ class PreparedPaper(NamedTuple):
     packed: bytes  # the annotation with its text, for `TextStore`
     version: PaperVersion  # for the ledger
     entry: Entry | None  # for the index; None where the library describes the paper
+    retired: tuple[str, ...] = ()  # schemes whose concepts it is to lose, as written terms
+    supposed: Sequence[Decision] = ()  # for a dry run: the decisions that it would have by then, if they differ
 
 
 def prepare(annotations: Sequence[Annotation], versions: Sequence[PaperVersion] = ()) -> list[PreparedPaper]:

@@ -68,6 +68,7 @@ def plan(backend: Backend, graph: str, papers: Sequence[PreparedPaper], force: b
         versions.setdefault(iri(prepared.paper), []).append(prepared)
     stored = read_statements(backend, graph, versions)
     decisions = by_paper(parse_decisions(stored_decisions(backend, versions))) if reviewed else {}
+    decisions.update((iri(prepared.paper), list(prepared.supposed)) for prepared in papers if prepared.supposed)
     blocked = set(map(iri, blocks(backend))) if reviewed else set()
     replacement = Replacement()
     for paper, (prepared, *later) in list(versions.items()):
@@ -78,7 +79,8 @@ def plan(backend: Backend, graph: str, papers: Sequence[PreparedPaper], force: b
             del versions[paper]
     schemes = _schemes(backend, stored, versions)
     decided = {iri(decision.concept) for each in decisions.values() for decision in each if decision.concept}
-    labels = concepts.labels_of(backend, decided | blocked)
+    supposing = {text for prepared in papers if prepared.supposed for text in prepared.descriptions}
+    labels = concepts.labels_of(backend, decided | blocked, from_lines("".join(supposing)))
     for paper, own_versions in versions.items():
         before = stored.get(paper, [])
         triples = without_review(before)
@@ -105,7 +107,7 @@ def _take(
     force: bool,
 ) -> list[Triple]:
     new = from_lines(prepared.lines)
-    triples, choice = merge(paper, old, new, schemes, prepared.local_scheme, force)
+    triples, choice = merge(paper, old, new, schemes, prepared.local_scheme, force, prepared.retired)
     if choice.replaced:
         replacement.merged.append((prepared, choice))
         if KEYWORDS in choice.replaced:

@@ -49,16 +49,23 @@ class SchemeChoice(NamedTuple):
 
 
 def merge(
-    paper: str, old: list[Triple], new: list[Triple], schemes: Mapping[str, set[str]], local: str, force: bool
+    paper: str,
+    old: list[Triple],
+    new: list[Triple],
+    schemes: Mapping[str, set[str]],
+    local: str,
+    force: bool,
+    retired: Collection[str] = (),
 ) -> tuple[list[Triple], SchemeChoice]:
     """Replace the keywords and each vocabulary's concepts, unless the old ones came from richer text.
 
     `schemes` gives the schemes of each concept, and `local` is the new annotation's local scheme.
+    The concepts of `retired` schemes are replaced by nothing.
     """
     sources = _Sources(paper, [*old, *new], schemes, local)
     before, now = sources.richness(old), sources.richness(new)
     refused = set() if force else {source for source, rank in now.items() if before.get(source, 0) > rank}
-    replaced = set(now) - refused
+    replaced = set(now) - refused | before.keys() & retired
     # Title, authors and so on are replaced field by field, so a record without a year leaves the old year in place.
     old_fields, new_fields = sources.fields(old), sources.fields(new)
     replaced_fields = new_fields - old_fields if KEYWORDS in refused else new_fields

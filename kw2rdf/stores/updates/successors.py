@@ -1,0 +1,48 @@
+"""Decisions in a new release of a vocabulary, where a concept may have been replaced or deleted."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
+
+from kw2rdf.annotation import Concept
+from kw2rdf.stores.decisions import Decision
+from kw2rdf.stores.history import Change
+
+Successors = Callable[[str], Sequence[Concept]]  # a current concept itself, else those to use in its place
+
+_REVIEWER = "kw2rdf"  # who withdraws a decision on a concept that was replaced
+
+
+def moves(decisions: Iterable[Decision], successors: Successors) -> list[Change]:
+    """The changes that carry one paper's decisions over to their concepts' successors, with reviewer and time.
+
+    Where two meet on one concept, the later holds. An accepted concept that was split stays, for a reviewer to choose.
+    """
+    decisions = sorted(decisions, key=lambda decision: decision.time)
+    latest = {decision.concept: decision for decision in decisions}
+    withdrawals, moved = [], {}
+    for decision in decisions:
+        found = [concept.iri for concept in successors(decision.concept)] if decision.concept else []
+        if not found or decision.concept in found or (len(found) > 1 and decision.verdict == "accepted"):
+            continue
+        withdrawals.append(Change(decision.paper, "withdrawn", decision.concept, reviewer=_REVIEWER))
+        for iri in found:
+            if iri not in latest or latest[iri].time < decision.time:
+                moved[iri] = Change.of(replace(decision, concept=iri))
+    return [*moved.values(), *withdrawals]
+
+
+def after(decisions: Iterable[Decision], changes: Iterable[Change]) -> list[Decision]:
+    """One paper's decisions once these changes are made, oldest first."""
+    standing: dict[str, Decision | None] = {decision.node: decision for decision in decisions}
+    standing.update((change.node, change.decision) for change in changes)
+    return sorted(filter(None, standing.values()), key=lambda decision: decision.time)
+
+
+def moved_blocks(blocks: dict[str, Change], successors: Successors) -> list[Change]:
+    """Blocks for the successors of blocked concepts."""
+    found = {concept.iri: block for iri, block in blocks.items() for concept in successors(iri)}
+    return [
+        Change(block.paper, "blocked", iri, reviewer=block.reviewer)
+        for iri, block in found.items()
+        if iri not in blocks
+    ]

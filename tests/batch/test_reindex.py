@@ -1,0 +1,120 @@
+"""A new release of a thesaurus, or another vocabulary, for the papers of a store."""
+
+import io
+import json
+from pathlib import Path
+
+import pytest
+
+from kw2rdf.stores import Decision, open_store
+from kw2rdf.stores.history import LIBRARY, Change
+from kw2rdf.vocabulary import Vocabulary
+from tests.helpers import EXAMPLES, invoke
+
+T, PAPER = "https://example.org/t/", "https://example.org/papers/1"
+OLD = {"motorcar": "Motor cars", "wireless": "Wireless sets", "roads": "Highways", "trams": "Trams"}
+OLD |= {"transport": "Transport and travel", "steam": "Steam engines"}
+NEW = {"car": "Automobiles", "radio": "Radios", "roads": "Roads", "bus": "Buses", "tourism": "Tourism"}
+NEW |= {"steam": "Steam engines"}
+SUCCESSORS = {"motorcar": ["car"], "wireless": ["radio"], "transport": ["bus", "tourism"]}
+RECORD = {"iri": PAPER, "title": "Radios and steam engines", "abstract": "Wireless sets and radios need steam engines."}
+VERDICTS = dict.fromkeys(["motorcar", "roads", "trams", "transport"], "accepted") | {"wireless": "rejected"}
+
+
+def thesaurus(name, labels, successors=()):
+    lines = ["@prefix skos: <http://www.w3.org/2004/02/skos/core#> .", f"<{T}> a skos:ConceptScheme ."]
+    lines += [f'<{T}{c}> a skos:Concept ; skos:inScheme <{T}> ; skos:prefLabel "{labels[c]}"@en .' for c in labels]
+    for old in successors:
+        lines += [f"<{T}{old}> <http://purl.org/dc/terms/isReplacedBy> <{T}{new}> ." for new in successors[old]]
+    Path(name).write_text("\n".join(lines))
+
+
+@pytest.fixture(autouse=True)
+def library(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    thesaurus("old.ttl", OLD)
+    thesaurus("new.ttl", {name: OLD[name] for name in SUCCESSORS} | NEW, SUCCESSORS)
+    Path("paper.jsonl").write_text(json.dumps(RECORD))
+    invoke("annotate", "paper.jsonl", "--store", "library", "--vocab", "old.ttl", "--top", 5)
+    with open_store("library") as store:
+        decisions = [Decision(PAPER, verdict, T + name, reviewer="Ada") for name, verdict in VERDICTS.items()]
+        store.decide(decisions, map(Vocabulary.load("old.ttl").get, [T + name for name in VERDICTS]))
+
+
+def state():
+    """The labels of the paper's concepts, and the verdicts."""
+    with open_store("library", mode="read") as store:
+        rows = store.select(
+            f"SELECT ?label {{ ?paper dcterms:subject [ skos:inScheme <{T}> ; skos:prefLabel ?label ] }}"
+        )
+        verdicts = {d.concept.removeprefix(T): (d.verdict, d.reviewer) for d in store.decisions()}
+    return {row["label"].value for row in rows}, verdicts
+
+
+def triples():
+    with open_store("library", mode="read") as store:
+        store.export(file := io.BytesIO(), "nt")
+    return set(file.getvalue().decode().splitlines())
+
+
+@pytest.mark.parametrize("command", ["reindex library", "annotate paper.jsonl --store library"])
+def test_decisions_follow_successors_and_labels_are_renewed(command):
+    invoke(*command.split(), "--vocab", "new.ttl")
+    labels, verdicts = state()
+    assert labels == {"Automobiles", "Roads", "Steam engines", "Trams", "Transport and travel"}
+    accepted = dict.fromkeys(["car", "roads", "trams", "transport"], ("accepted", "Ada"))
+    assert verdicts == accepted | {"radio": ("rejected", "Ada")}
+
+
+def test_decisions_without_a_concept_are_listed_and_the_release_becomes_the_set_up():
+    Path("paper.jsonl").rename("moved.jsonl")
+    listed = invoke("reindex", "library", "--vocab", "new.ttl").stdout
+    assert sorted(line.split()[-1] for line in listed.splitlines() if PAPER in line) == [T + "trams", T + "transport"]
+    Path("new.ttl").unlink()
+    assert invoke("reindex", "library").stderr.startswith("0 annotated, 1 unchanged")
+    assert invoke("annotate", "moved.jsonl", "--store", "library").stderr.startswith("0 annotated, 1 unchanged")
+
+
+@pytest.mark.parametrize("command", ["reindex library", "annotate paper.jsonl --store library"])
+def test_a_dry_run_shows_exactly_what_the_run_then_changes(command):
+    before, arguments = triples(), [*command.split(), "--vocab", "new.ttl"]
+    shown = invoke(*arguments, "--dry-run")
+    assert triples() == before and "2 decisions would move" in shown.stderr
+    invoke(*arguments)
+    changes = {f"- {line}" for line in before - triples()} | {f"+ {line}" for line in triples() - before}
+    assert {line for line in shown.stdout.splitlines() if line[:2] in ("+ ", "- ")} == {
+        line for line in changes if "/subject> " in line
+    }
+
+
+def test_a_dry_run_makes_no_store():
+    assert "+ <" in invoke("annotate", "paper.jsonl", "--vocab", "none", "--store", "new", "--dry-run").stdout
+    assert not Path("new").exists()
+
+
+def test_another_vocabulary_takes_the_place_of_the_set_ups():
+    result = invoke("reindex", "library", "--vocab", EXAMPLES / "thesaurus.ttl")
+    assert state()[0] == {"Motor cars", "Highways", "Trams", "Transport and travel"}, "only the accepted ones"
+    assert result.stdout.count(PAPER) == 5
+
+
+def test_a_block_covers_the_successor():
+    with open_store("library") as store:
+        store.undo([Decision(PAPER, "rejected", T + "wireless")])
+        store.record([Change(LIBRARY, "blocked", T + "wireless")])
+    invoke("reindex", "library", "--vocab", "new.ttl")
+    assert "Radios" not in state()[0]
+
+
+def test_a_librarys_own_resources_are_not_described():
+    Path("own.ttl").write_text('<urn:own:1> <http://purl.org/dc/terms/title> "Radios in buses" .')
+    invoke("enrich", "own.ttl", "--store", "library")
+    assert invoke("reindex", "library", "--vocab", "new.ttl").stderr.startswith("2 annotated")
+    own = [line for line in triples() if line.startswith("<urn:own:1>")]
+    assert any(f"{T}bus" in line for line in own) and not any("/title>" in line for line in own)
+
+
+def test_papers_without_a_kept_text_are_named():
+    for path in Path("library").rglob("papers.sqlite*"):
+        path.unlink()
+    assert PAPER in invoke("reindex", "library", "--vocab", "new.ttl", status=1).stderr
