@@ -27,8 +27,9 @@ VOCABULARIES: dict[str, str | Path] = {
 
 
 @cache
-def documents(name: str, part: str) -> list[Document]:
-    return list(read(path=SHARED / "corpora" / "concepts" / name / f"{part}.jsonl.gz"))
+def documents(name: str, part: str, count: int | None = None) -> list[Document]:
+    [path] = (SHARED / "corpora").glob(f"*/{name}/{part}.jsonl.gz")
+    return list(islice(read(path=path), count))
 
 
 @cache
@@ -54,7 +55,7 @@ def _examples_from_keywords(first_paper: int) -> list[dict[str, Samples]]:
 
     The default model has seen those keywords, so a small one, trained on other papers, takes its place.
     """
-    papers = list(islice(read(path=SHARED / "corpora" / "keyphrases" / "krapivin" / "train.jsonl.gz"), 300))
+    papers = documents("krapivin", "train", 300)
     cso = vocabulary("krapivin")
     indexed = [
         replace(paper, keywords=(), concepts=concepts)

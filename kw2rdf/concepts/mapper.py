@@ -2,13 +2,15 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from itertools import chain, islice
+from itertools import islice
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from kw2rdf.annotation import Concept, Keyword, Subject
 from kw2rdf.concepts.candidates.gathering import BatchCandidates
+from kw2rdf.concepts.candidates.keywords import Keywords
+from kw2rdf.concepts.candidates.labels import Labels
 from kw2rdf.concepts.candidates.meaning import is_semantic
 from kw2rdf.concepts.catalogue import catalogues_of
 from kw2rdf.concepts.class_marks import classified
@@ -86,9 +88,8 @@ class ConceptMapper:
         subjects: list[list[Subject]] = [[] for _ in keywords]
         for selector, is_excluded in zip(self._selectors(batch.language), self._excluded, strict=True):
             candidates = selector.candidates(text)
-            named, narrowed = candidates.keywords.links()
+            scores, (named, narrowed) = selector.score(candidates), candidates.links()
             _link(flat, named, np.where(is_excluded.take(narrowed), -1, narrowed), selector.thesaurus, batch.language)
-            scores = selector.score(candidates)
             scores = scores.only((~is_excluded.take(scores.concepts)).nonzero()[0])
             if top is None and threshold is None:
                 is_named = _named_by_keywords(scores, text, named)
@@ -114,19 +115,16 @@ class ConceptMapper:
                 return Subject(concept, 0.0, (), ancestors)
         return None
 
-    def merged(self, versions: Iterable[Iterable[Subject]], language: str, top: int | None) -> list[Subject]:
-        """One list from the subjects of a record's versions in several languages, with labels in `language`."""
-        return [
-            replace(subject, concept=subject.concept.in_language(language))
-            for subject in _merged(chain.from_iterable(versions), top)
-        ]
-
     def link(self, phrase: str, language: str = "") -> tuple[Subject | None, tuple[Concept, ...]]:
         """The concept that a phrase names; or else None, and what `Keyword.narrows` would be."""
-        batch, keywords = Batch([Document()], language or self._vocabulary.language), [[Keyword(phrase, 1.0, "author")]]
-        [([keyword], subjects)] = self.map(batch, keywords, top=None, threshold=None, evidence=False)
-        named = (Subject(found.concept, 1.0, (), found.ancestors) for found in subjects if found.iri == keyword.concept)
-        return next(named, None), keyword.narrows
+        language = language or self._vocabulary.language
+        keywords = [Keyword(phrase, 1.0, "author")]
+        text = BatchText(Batch([Document()], language), [keywords])
+        for thesaurus, is_excluded in zip(self._vocabulary.thesauri, self._excluded, strict=True):
+            named, narrowed = Keywords(Labels(text, thesaurus)).links()
+            _link(keywords, named, np.where(is_excluded.take(narrowed), -1, narrowed), thesaurus, language)
+        found = self.find(keywords[0].concept, language)
+        return found and replace(found, score=1.0), keywords[0].narrows
 
     def _selectors(self, language: str) -> "list[Selector | Catalogue]":
         if language not in self._selectors_by_language:

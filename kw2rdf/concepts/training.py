@@ -26,6 +26,7 @@ from kw2rdf.document import Document, paper_iri
 from kw2rdf.errors import ModelError
 from kw2rdf.keywords.author import with_author_keywords
 from kw2rdf.keywords.model import Model
+from kw2rdf.language import ENGLISH
 from kw2rdf.language.batch import Batch, batched
 from kw2rdf.support.keys import Indices
 from kw2rdf.support.progress import Progress, silent
@@ -47,7 +48,7 @@ def train_concepts(
     indexed: list[IndexedDocument] = []
     for group in batched(documents):
         progress("Reading indexed documents", len(indexed), len(documents))
-        indexed += _read(group, vocabulary, numbers)
+        indexed += _read(group, vocabulary, model.analyser_tag(model.language), numbers)
     iris = list(numbers)
 
     # A paper's features come from associations that have not seen it, as they will for a new paper.
@@ -57,7 +58,7 @@ def train_concepts(
         progress("Learning concepts", start, folds[-1])
         if start < end:
             learnt = WordProfiles.learn(iris, [*indexed[:start], *indexed[end:]])
-            found += gather_examples(documents[start:end], vocabulary, model, learnt, first_paper=start)
+            found += gather_examples(documents[start:end], vocabulary, model, learnt, start, model.language)
     rankers = fit_rankers(found, FOR_ONE_VOCABULARY)
     if not rankers:
         raise ModelError("no concept of these documents can be told from their text; train on more documents")
@@ -70,14 +71,15 @@ def gather_examples(
     model: Model,
     learnt: WordProfiles | None,
     first_paper: int = 0,
+    language: str = ENGLISH,
 ) -> list[dict[str, Samples]]:
     """The candidates of every view of the documents, by extent."""
     numbered = [NumberedProfiles(learnt, thesaurus) if learnt else None for thesaurus in vocabulary.thesauri]
-    found = []
+    found, method = [], model.method_for(language)
     for group in batched(documents):
         papers, viewed = zip(*((paper, view) for paper, own in enumerate(group) for view in views(own)), strict=True)
-        batch = Batch(viewed, vocabulary.language)
-        selected = model.method.select(batch, limit=_KEYWORDS, threshold=model.method.threshold, evidence=False)
+        batch = Batch(viewed, model.analyser_tag(language))
+        selected = method.select(batch, limit=_KEYWORDS, threshold=method.threshold, evidence=False)
         text = BatchText(batch, with_author_keywords(batch, selected, evidence=False))
         for thesaurus, own in zip(vocabulary.thesauri, numbered, strict=True):
             found.append(_examples(BatchCandidates(text, thesaurus, own), np.add(papers, first_paper)))
@@ -121,13 +123,15 @@ def _indexed(documents: Sequence[Document], vocabulary: Vocabulary) -> list[Docu
     )
 
 
-def _read(documents: Sequence[Document], vocabulary: Vocabulary, numbers: dict[str, int]) -> list[IndexedDocument]:
+def _read(
+    documents: Sequence[Document], vocabulary: Vocabulary, language: str, numbers: dict[str, int]
+) -> list[IndexedDocument]:
     """Adds the IRIs that it meets to `numbers`."""
 
     def numbered(iris: Sequence[str]) -> Indices:
         return np.array([numbers.setdefault(iri, len(numbers)) for iri in dict.fromkeys(iris)], np.intp)
 
-    batch = Batch(documents, vocabulary.language)
+    batch = Batch(documents, language)
     text = BatchText(batch, with_author_keywords(batch, [[] for _ in documents], evidence=False))
     mentioned: list[list[str]] = [[] for _ in documents]
     for thesaurus in vocabulary.thesauri:

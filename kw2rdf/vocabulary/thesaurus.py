@@ -81,7 +81,7 @@ class Thesaurus:
     def build_index(self, language: str) -> State:
         from kw2rdf.vocabulary.matching.indexing import index_labels
 
-        return index_labels(self.labels, self.is_subject, self.broader, self.related, primary_language(language))
+        return index_labels(self.labels, self.is_subject, self.broader, self.related, language)
 
     @cached_property
     def narrower(self) -> Links:

@@ -23,22 +23,6 @@ HOMONYMS = """
 :island skos:prefLabel "Java (island)" . :language skos:prefLabel "Java (language)" ."""
 
 
-@pytest.fixture
-def skos(tmp_path):
-    def load(body):
-        (tmp_path / "t.ttl").write_text(
-            f"@prefix : <{EX}> . @prefix skos: <http://www.w3.org/2004/02/skos/core#> .{body}"
-        )
-        return Vocabulary.load(tmp_path / "t.ttl")
-
-    return load
-
-
-@pytest.fixture
-def terms(skos):
-    return lambda *labels: skos("".join(f':{n} skos:prefLabel "{label}" .' for n, label in enumerate(labels)))
-
-
 @cache
 def example():
     return Vocabulary.load(EXAMPLES / "thesaurus.ttl")

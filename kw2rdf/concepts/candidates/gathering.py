@@ -14,8 +14,10 @@ from kw2rdf.concepts.candidates.keywords import Keywords
 from kw2rdf.concepts.candidates.labels import Labels, LabelWords
 from kw2rdf.concepts.candidates.meaning import NearestLabels, is_semantic
 from kw2rdf.concepts.candidates.source import CandidateSource, Columns, Pool, Shortlisted
+from kw2rdf.concepts.candidates.usage import WordUsage
 from kw2rdf.concepts.text import BatchText
-from kw2rdf.support.keys import ranks
+from kw2rdf.learners.kernel import Floats
+from kw2rdf.support.keys import Indices, ranks
 from kw2rdf.vocabulary.thesaurus import Thesaurus
 
 SALIENCE = ("salience", "salience_rank")  # the features that hold best from one vocabulary and field to another
@@ -39,8 +41,15 @@ class BatchCandidates:
         self.text, self.thesaurus = text, thesaurus
         self.labels = labels = Labels(text, thesaurus)
         self.keywords = Keywords(labels)
+        self.usage = WordUsage(labels)
         self.extra = extra(labels) if extra else None
-        self._sources: list[CandidateSource] = [labels, self.keywords, Hierarchy(labels), LabelWords(labels)]
+        self._sources: list[CandidateSource] = [
+            labels,
+            self.keywords,
+            Hierarchy(labels),
+            LabelWords(labels),
+            self.usage,
+        ]
         if self.extra:
             self._sources.append(self.extra)
         if learnt:
@@ -49,6 +58,17 @@ class BatchCandidates:
             self._sources.append(NearestLabels(text, thesaurus))
         self.pool = Pool({kind: own for source in self._sources for kind, own in source.proposals().items()})
         self.shortlist = self._shortlist()
+        # Where the thesaurus is for one field: how likely it is for (documents, concepts) that the sense is its own.
+        self.relevance: Callable[[Indices, Indices], Floats] | None = None
+
+    def links(self) -> tuple[Indices, Indices]:
+        """`Keywords.links`, without those that are probably another field's sense of the words."""
+        links = self.keywords.links()
+        if self.relevance:
+            for linked in links:
+                rows = (linked >= 0).nonzero()[0]
+                linked[rows[self.relevance(self.text.keyword_documents.take(rows), linked.take(rows)) < 0.5]] = -1
+        return links
 
     def features(self) -> Columns:
         columns = {name: column for source in self._sources for name, column in source.features(self.shortlist).items()}

@@ -9,7 +9,7 @@ from kw2rdf.concepts.candidates.source import CandidateSource, Columns, Pool, Pr
 from kw2rdf.concepts.pairs import Flags, Pairs, at_rows, maxima, shares, totals
 from kw2rdf.concepts.text import BatchText
 from kw2rdf.language.batch import BODY, CONCLUSION, INTRODUCTION, TITLE
-from kw2rdf.language.tokens import ACRONYM
+from kw2rdf.language.tokens import ACRONYM, PUNCTUATION, STOP
 from kw2rdf.learners.kernel import Floats
 from kw2rdf.support.keys import Indices
 from kw2rdf.vocabulary.listing import LabelKind
@@ -41,7 +41,8 @@ class Labels(CandidateSource):
         text, mentions, mentioned = self.text, self.mentions, self.mentioned
         in_text = mentions.firsts < text.text_end
         zones = np.where(in_text & ~mentions.is_doubtful, text.batch.token_zones.take(mentions.firsts, mode="clip"), -1)
-        emphasis = mentioned.sums(self._emphasis(text.offsets.take(mentions.firsts) * (in_text & (zones != TITLE))))
+        offsets, size = text.offsets.take(mentions.firsts), len(mentioned)
+        emphasis = mentioned.sums(self._emphasis(offsets * (in_text & (zones != TITLE))))
         kinds = self.index.kinds.take(mentions.patterns)
         counts = mentioned.sums()
         columns: Columns = {
@@ -54,8 +55,10 @@ class Labels(CandidateSource):
             "preferred_share": mentioned.sums(kinds == LabelKind.PREFERRED.value) / counts,
             "nested_share": mentioned.sums(mentions.is_nested | mentions.is_part) / counts,
             "is_phrase": mentioned.sums(mentions.lasts > mentions.firsts) > 0,
+            "label_length": np.log1p(maxima(mentioned.rows, self.index.lengths.take(mentions.patterns), size)),
+            "earliness": maxima(mentioned.rows, in_text / np.sqrt(1 + offsets), size),
         }
-        return self.shortlisted(columns, shortlist)
+        return self.shortlisted(columns | self._title_features(), shortlist)
 
     def evidence(self, document: int, concept: int) -> Iterator[Spans]:
         mentions = self.mentions_in(document)
@@ -90,10 +93,37 @@ class Labels(CandidateSource):
         is_lone = self.mentioned.sums((mentions.lasts > mentions.firsts) | is_acronym) == 0
         return at_rows(is_lone, self.mentioned.find(documents, concepts)) > 0
 
+    def summary_phrases(self) -> Floats:
+        """(n_mentioned,): how often the summary has a label of several words. The title and keywords count twice."""
+        text, mentions = self.text, self.mentions
+        is_counted = (mentions.lasts > mentions.firsts) & mentions.is_label & text.is_summary.take(mentions.firsts)
+        is_counted &= ~text.in_model_keyword.take(mentions.firsts)
+        is_stressed = (mentions.firsts >= text.text_end) | text.is_title.take(mentions.firsts)
+        return self.mentioned.sums(is_counted * (1 + is_stressed))
+
     def is_foreign(self, documents: Indices, concepts: Indices) -> Flags:
         """Which pairs are mentioned only by a label in another language."""
         is_foreign = self.mentioned.sums(~self.index.is_foreign.take(self.mentions.patterns)) == 0
         return at_rows(is_foreign, self.mentioned.find(documents, concepts)) > 0
+
+    def _title_features(self) -> Columns:
+        """Whether the label is in the title as a phrase of its own, and how much of the title it is."""
+        text, mentions, size = self.text, self.mentions, len(self.mentioned)
+        chosen = (text.is_title.take(mentions.firsts) & ~mentions.is_part & ~mentions.is_nested).nonzero()[0]
+        firsts, lasts, rows = (
+            mentions.firsts.take(chosen),
+            mentions.lasts.take(chosen),
+            self.mentioned.rows.take(chosen),
+        )
+        title_words = text.content.compress(text.is_title.take(text.content))
+        title_lengths = totals(text.documents.take(title_words), None, text.size) + 1
+        shares_of_title = (lasts - firsts + 1) / title_lengths.take(text.documents.take(firsts))
+        stands_alone = text.has(firsts - 1, PUNCTUATION | STOP) & text.has(lasts + 1, PUNCTUATION | STOP)
+        return {
+            "whole_in_title": totals(rows, None, size) > 0,
+            "title_share": np.sqrt(maxima(rows, shares_of_title, size)),
+            "alone_in_title": maxima(rows, stands_alone, size),
+        }
 
     def _weights(self) -> Floats:
         """How many plain mentions each one is worth. Titles and authors' keywords count for more in a longer text."""
@@ -111,7 +141,7 @@ class Labels(CandidateSource):
         weights: Floats = 1 + 10 * np.sqrt(text.lengths).take(mentions.documents) / (5 + offsets)
         weights[mentions.lasts > mentions.firsts] *= 3
         weights[mentions.is_nested | mentions.is_doubtful | mentions.is_loose] *= 0.1
-        weights[mentions.is_part] *= 0.25
+        weights[mentions.is_part & (mentions.firsts == mentions.lasts)] *= 0.25
         weights[text.in_model_keyword.take(mentions.firsts)] = 0
         return weights
 

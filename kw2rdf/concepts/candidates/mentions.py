@@ -22,7 +22,8 @@ from kw2rdf.language.tokens import (
 from kw2rdf.support.keys import Indices, positions_in, ranges, run_starts
 from kw2rdf.support.links import Links, expand
 from kw2rdf.vocabulary.listing import LabelKind
-from kw2rdf.vocabulary.matching.word_parts import SHORTEST_WORD
+from kw2rdf.vocabulary.matching.index import LabelIndex
+from kw2rdf.vocabulary.matching.word_parts import SHORTEST_WORD, pair_key
 from kw2rdf.vocabulary.thesaurus import Thesaurus
 
 # The senses of a homonym compete by their clues, in the units of `LabelIndex.word_weights`.
@@ -67,7 +68,7 @@ class LabelMentions(NamedTuple):
 
 def find_mentions(text: BatchText, thesaurus: Thesaurus, words: Pairs) -> tuple[LabelMentions, LabelMentions]:
     """The mentions, and the rejected senses of homonyms. `words` pairs each document with its words of the index."""
-    mentions = _matches(text, thesaurus)
+    mentions = _with_cognate_pairs(_matches(text, thesaurus), text, thesaurus)
     mentions = _follow_definitions(mentions, text, thesaurus)
     mentions = _unnest(mentions, thesaurus)
     fits, is_homonym = _fitting_senses(mentions, text, thesaurus, words)
@@ -99,7 +100,7 @@ def _matches(text: BatchText, thesaurus: Thesaurus) -> LabelMentions:
     )
     is_valid = ~(is_word & (text.has(firsts, STOP) | _has_particle(text, lasts)))
     if len(foreign := (is_word & index.is_foreign.take(patterns)).nonzero()[0]):
-        is_valid[foreign] &= is_label.take(foreign) & _is_international(text, firsts.take(foreign))
+        is_valid[foreign] &= is_exact.take(foreign) & _is_international(text, firsts.take(foreign))
     if len(strict := index.needs_capitals.take(patterns).nonzero()[0]):
         is_valid[strict] = is_exact.take(strict) & _is_in_capitals(text, firsts.take(strict))
     valid = is_valid.nonzero()[0]
@@ -126,12 +127,25 @@ def _with_word_parts(mentions: LabelMentions, text: BatchText, thesaurus: Thesau
     positions = is_open.nonzero()[0]
     found = np.array(list(map(index.word_parts.find, text.words(positions))), np.intp).reshape(-1, 2)
     rows, sides = (found >= 0).nonzero()
-    positions, patterns, no = positions.take(rows), found[rows, sides], np.zeros(len(rows), np.bool_)
-    concepts = index.concepts.take(patterns)
-    parts = LabelMentions(
-        positions, positions, text.documents.take(positions), concepts, patterns, no, no, ~no, no, no, no, no
-    )
-    return mentions.joined(parts)
+    return mentions.joined(_partial(positions.take(rows), positions.take(rows), found[rows, sides], text, index))
+
+
+def _with_cognate_pairs(mentions: LabelMentions, text: BatchText, thesaurus: Thesaurus) -> LabelMentions:
+    """Add the foreign labels whose two words both have cognates, side by side in the text."""
+    index = thesaurus.index(text.language)
+    if not (pairs := index.word_parts.pairs):
+        return mentions
+    firsts = text.content[:-1][np.diff(text.content) == 1]
+    keys = map(pair_key, zip(text.words(firsts), text.words(firsts + 1), strict=True))
+    patterns = np.array([pairs.get(key, -1) for key in keys], np.intp)
+    firsts = firsts[patterns >= 0]
+    return mentions.joined(_partial(firsts, firsts + 1, patterns[patterns >= 0], text, index))
+
+
+def _partial(firsts: Indices, lasts: Indices, patterns: Indices, text: BatchText, index: LabelIndex) -> LabelMentions:
+    no = np.zeros(len(firsts), np.bool_)
+    documents, concepts = text.documents.take(firsts), index.concepts.take(patterns)
+    return LabelMentions(firsts, lasts, documents, concepts, patterns, no, no, no, no, no, no, no)._replace(is_part=~no)
 
 
 def _has_particle(text: BatchText, positions: Indices) -> Flags:

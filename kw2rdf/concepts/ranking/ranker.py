@@ -1,7 +1,7 @@
 """The LS-SVMs that turn a candidate's features into a probability."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple, Self
@@ -12,6 +12,7 @@ from kw2rdf.concepts.candidates.associations import WordProfiles
 from kw2rdf.concepts.candidates.gathering import SALIENCE
 from kw2rdf.concepts.candidates.source import Columns
 from kw2rdf.concepts.pairs import Flags
+from kw2rdf.concepts.ranking.scope import Scope
 from kw2rdf.concepts.text import BatchText
 from kw2rdf.errors import ModelError
 from kw2rdf.language import ENGLISH
@@ -37,7 +38,7 @@ _FOLDS = 5
 
 
 # The LS-SVM's (sigma, gamma). A ranker that must carry over to other vocabularies has to be nearly linear.
-FOR_ANY_VOCABULARY, FOR_ONE_VOCABULARY = (25, 0.15), (16, 3)
+FOR_ANY_VOCABULARY, FOR_ONE_VOCABULARY = (20, 0.3), (16, 3)
 
 
 def extents_of(text: BatchText) -> Indices:
@@ -114,15 +115,6 @@ def _best_threshold(probabilities: Floats, examples: Samples) -> float:
 
 
 @dataclass(frozen=True, slots=True)
-class Scope:
-    """What is known of one vocabulary, whichever rankers score its concepts."""
-
-    namespace: str  # of its concepts' IRIs
-    # A vocabulary that was mined from papers has topics such as "learning", which any long text mentions.
-    has_everyday_words: bool = False
-
-
-@dataclass(frozen=True, slots=True)
 class ConceptModel:
     """A ranker for each extent of text that was learnt from, and what was learnt of the concepts themselves."""
 
@@ -136,7 +128,7 @@ class ConceptModel:
         if self.associations:
             parts["memory"] = self.associations.state()
         if self.scope:
-            parts["scope"] = State(asdict(self.scope))
+            parts["scope"] = self.scope.state()
         return State.join(parts | {"about": State({"format": FORMAT})})
 
     @classmethod
@@ -148,7 +140,7 @@ class ConceptModel:
         return cls(
             {extent: ConceptRanker.from_state(state.part(extent)) for extent in EXTENTS if extent in state.settings},
             WordProfiles.from_state(state.part("memory")) if "memory" in state.settings else None,
-            Scope(**state.settings["scope"]) if "scope" in state.settings else None,
+            Scope.from_state(state.part("scope")) if "scope" in state.settings else None,
         )
 
 
@@ -159,7 +151,10 @@ def shipped_path(*, semantic: bool) -> Path:
 @cache
 def shipped(*, semantic: bool) -> list[ConceptModel]:
     """The built-in models: those of particular vocabularies, and last the general one."""
-    models = map(ConceptModel.from_state, load_archive(shipped_path(semantic=semantic), KIND, FORMAT).values())
-    return sorted(
-        (replace(model, language=ENGLISH if model.scope else "") for model in models), key=lambda model: not model.scope
-    )
+    parts = load_archive(shipped_path(semantic=semantic), KIND, FORMAT)
+    general = ConceptModel.from_state(parts.pop("general"))
+    particular = [replace(ConceptModel.from_state(state), language=ENGLISH) for _, state in sorted(parts.items())]
+    if semantic:  # the scopes are the same, and are kept once
+        pairs = zip(particular, shipped(semantic=False), strict=False)
+        particular = [replace(model, scope=plain.scope) for model, plain in pairs]
+    return [*particular, general]

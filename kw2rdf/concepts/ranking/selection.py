@@ -10,16 +10,19 @@ from kw2rdf.concepts.candidates.gathering import BatchCandidates
 from kw2rdf.concepts.candidates.hierarchy import mentioned_children
 from kw2rdf.concepts.candidates.meaning import is_semantic
 from kw2rdf.concepts.pairs import Flags, Pairs, at_rows
-from kw2rdf.concepts.ranking.ranker import EXTENTS, ConceptModel, ConceptRanker, Scope, extents_of
+from kw2rdf.concepts.ranking.ranker import EXTENTS, ConceptModel, ConceptRanker, extents_of
+from kw2rdf.concepts.ranking.scope import relevance
 from kw2rdf.concepts.ranking.views import summary
 from kw2rdf.concepts.text import BatchText
 from kw2rdf.errors import UsageError
 from kw2rdf.language.batch import Batch
+from kw2rdf.language.normalize import primary_language
 from kw2rdf.learners.kernel import Floats
 from kw2rdf.support.keys import Indices
 from kw2rdf.vocabulary.thesaurus import Thesaurus
 
 _ABSTRACT, _FULL_TEXT = EXTENTS.index("abstract"), EXTENTS.index("fulltext")
+_SMALL_VOCABULARY = 1000  # concepts; the smallest that the general rankers learnt from has twice as many
 _FOREIGN_SHARE = 0.5  # a label in another language may be a false friend
 _SUMMARY_SHARE = 0.6  # over half, so that a concept which only training knows of can still be likely
 
@@ -40,16 +43,21 @@ class Selector:
         self.thesaurus = thesaurus
         self._learnt: NumberedProfiles | None = None
         own: dict[str, ConceptRanker] = {}
-        for model in (model for model in models if model.language in (language, "")):
+        self._scope = next((model.scope for model in models if model.scope and model.scope.covers(thesaurus)), None)
+        self._field = self._scope
+        for model in (model for model in models if model.language in (primary_language(language), "")):
             if model.associations and (learnt := NumberedProfiles(model.associations, thesaurus)).knows_any:
                 self._learnt, own = learnt, dict(model.rankers)
+                self._field = model.scope  # a library that trains on its own papers has said what the field is
                 learnt_meaning = any("similarity" in ranker.names for ranker in own.values())
                 if learnt_meaning != is_semantic(thesaurus, language):
                     manner = "with" if learnt_meaning else "without"
                     raise UsageError(f"the model learnt {thesaurus.name} {manner} `semantic`; use it {manner} it too")
                 break
-        scopes = [model.scope for model in models if model.scope]
-        self._scope = next((scope for scope in scopes if thesaurus.iris[0].startswith(scope.namespace)), Scope(""))
+        if self._field:
+            self._is_telling = np.zeros(len(thesaurus) + 1, np.bool_)  # the last is for the number -1
+            self._is_telling[thesaurus.numbers(self._field.telling_concepts)] = True
+            self._is_telling[-1] = False
         self._rankers = [own.get(extent) or models[-1].rankers[extent] for extent in EXTENTS]
         self._thresholds = np.array([ranker.threshold for ranker in self._rankers])
         # What was learnt from abstracts alone still has a say on a full text, through its abstract.
@@ -72,12 +80,19 @@ class Selector:
             rows = pool.find(scores.documents[close], scores.concepts[close])
             children, own = at_rows(mentioned_children(pool), rows), at_rows(pool.support["mentioned"], rows)
             passes[close] = (children >= np.where(extents[close] == _ABSTRACT, 1, 2)) | (own > 0)
-        if self._scope.has_everyday_words and _FULL_TEXT in document_extents.tolist():
+        # The general rankers learnt from vocabularies of thousands of concepts, where most mentions are by the way.
+        if len(self.thesaurus) < _SMALL_VOCABULARY and not self._learnt:
+            is_mentioned = candidates.labels.mentioned.find(scores.documents, scores.concepts) >= 0
+            passes |= is_mentioned & (extents != _FULL_TEXT) & (scores.probabilities >= thresholds / 3)
+        if self._scope and self._scope.has_everyday_words and _FULL_TEXT in document_extents.tolist():
             passes &= (extents != _FULL_TEXT) | ~candidates.labels.is_lone_word(scores.documents, scores.concepts)
         return passes
 
     def candidates(self, text: BatchText) -> BatchCandidates:
-        return BatchCandidates(text, self.thesaurus, self._learnt)
+        candidates = BatchCandidates(text, self.thesaurus, self._learnt)
+        if self._field:
+            candidates.relevance = relevance(self._field, self._is_telling, candidates.labels)
+        return candidates
 
     def score(self, candidates: BatchCandidates) -> Scored:
         """Probabilities with three decimals, ordered by document and concept."""
@@ -90,6 +105,8 @@ class Selector:
         probabilities = np.maximum(scores.probabilities, floors)
         if candidates.labels.index.has_foreign:
             probabilities[candidates.labels.is_foreign(scores.documents, scores.concepts)] *= _FOREIGN_SHARE
+        if candidates.relevance:
+            probabilities *= candidates.relevance(scores.documents, scores.concepts)
         return Scored(scores.documents, scores.concepts, probabilities.round(3))
 
     def _with_summaries(self, scores: Scored, candidates: BatchCandidates, is_long: Flags) -> Scored:
@@ -112,4 +129,8 @@ class Selector:
         for extent in set(extents.tolist()):
             rows = (row_extents == extent).nonzero()[0]
             probabilities[rows] = self._rankers[extent].score(columns, rows)
+            if "best_usage" in self._rankers[extent].names:  # older models score as they did
+                probabilities[rows] *= candidates.usage.plausibility(
+                    shortlist.documents[rows], shortlist.concepts[rows]
+                )
         return Scored(shortlist.documents, shortlist.concepts, probabilities)

@@ -15,7 +15,7 @@ from kw2rdf.vocabulary.matching.word_parts import WordParts
 
 Matches = tuple[Indices, Indices, Indices, NDArray[np.bool_]]  # first and last tokens, patterns, and which are exact
 
-_FORMAT = 1  # raise it whenever the same labels would give another index
+_FORMAT = 2  # raise it whenever the same labels would give another index
 _PROBE = "Organizations' generously internationalized analyses of evening C++ pasting Bücher été réseaux l'eau naciones"
 
 
@@ -47,7 +47,7 @@ class LabelIndex:
         self.needs_context: NDArray[np.bool_] = arrays["needs_context"]
         self.is_foreign: NDArray[np.bool_] = arrays["is_foreign"]  # the concept has no label in this language
         self.has_foreign = bool(self.is_foreign.any())
-        self._lengths: NDArray[np.int16] = arrays["lengths"]  # in characters
+        self.lengths: NDArray[np.int16] = arrays["lengths"]  # in characters
 
         # Words are the stems in the labels, without stop words.
         self.stems: Keys = arrays["stems"]
@@ -80,7 +80,7 @@ class LabelIndex:
     def is_inflected(self, matches: Matches, starts: Indices, ends: Indices) -> NDArray[np.bool_]:
         """Which matches differ from their patterns by no more than endings. `starts` and `ends` are the tokens'."""
         firsts, lasts, patterns, is_exact = matches
-        growth = ends.take(lasts) - starts.take(firsts) - self._lengths.take(patterns)
+        growth = ends.take(lasts) - starts.take(firsts) - self.lengths.take(patterns)
         is_close: NDArray[np.bool_] = abs(growth) <= self._longest_ending * (lasts - firsts + 1)
         return is_exact | (is_close & (self._longest_ending > 0))
 

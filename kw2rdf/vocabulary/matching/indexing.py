@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kw2rdf.language import analyser_for
+from kw2rdf.language.normalize import primary_language
 from kw2rdf.language.tokens import PUNCTUATION, STOP, tokenize
 from kw2rdf.support.archive import State
 from kw2rdf.support.keys import Indices, extend, group, phrase_keys, ranges, run_starts
@@ -29,7 +30,7 @@ _MOST_PHRASES = 300  # with the same rarest word
 def index_labels(
     labels: LabelTable, is_subject: NDArray[np.bool_], broader: Links, related: Links, language: str
 ) -> State:
-    chosen = labels.rows_for(language)
+    chosen = labels.rows_for(primary_language(language))
     preferred = labels.texts.take(chosen.rows[run_starts(chosen.concepts)])
     # Where most labels are in capitals, that says nothing about acronyms.
     all_capitals = sum(text.isupper() and len(text) > 6 for text in preferred) > len(preferred) / 3
@@ -47,7 +48,7 @@ def index_labels(
         table["keys"][np.flatnonzero(among)[is_crowded[senses]]] = 0
     words, order = _words(table, len(is_subject)), _pattern_order(table)
     arrays = _trie(table, order) | words | _clues(table, words, broader, related)
-    arrays |= _single_words(table, order, labels, language)
+    arrays |= _short_labels(table, order, labels, language)
     return State({"has_unmatched_labels": bool((table["keys"] == 0).any())}, arrays)
 
 
@@ -81,7 +82,7 @@ def _block(labels: LabelTable, chosen: LabelRows, language: str, *, all_capitals
     block["keys"], block["forms"] = (phrase_keys(keys, starts, lengths) for keys in (tokens.stems, tokens.forms))
     shorter = ranges(np.ones_like(lengths), counts := np.maximum(lengths - 1, 0))
     block["prefixes"] = np.unique(phrase_keys(tokens.stems, starts.repeat(counts), shorter))
-    block["is_word"] = lengths == 1
+    block["words_in_pattern"] = np.diff(bounds).astype(np.int16)
 
     content = ~tokens.has(PUNCTUATION | STOP)
     block["word_stems"] = tokens.stems[content]
@@ -110,11 +111,14 @@ def _trie(table: Arrays, order: Indices) -> Arrays:
     }
 
 
-def _single_words(table: Arrays, order: Indices, labels: LabelTable, language: str) -> Arrays:
-    """The labels of one plain word, the preferred ones first, for finding as cognates and in compounds."""
+def _short_labels(table: Arrays, order: Indices, labels: LabelTable, language: str) -> Arrays:
+    """The labels of one or two plain words, the preferred ones first, for finding as cognates and in compounds."""
     analyser = analyser_for(language)
-    is_plain = table["is_word"] & table["is_label"] & ~table["needs_capitals"] & (table["kinds"] < LabelKind.LOOSE)
-    patterns = np.flatnonzero((is_plain & (table["is_foreign"] | bool(analyser.compound_links)))[order])
+    is_plain = table["is_label"] & ~table["needs_capitals"] & (table["kinds"] < LabelKind.LOOSE)
+    is_word = (table["words_in_pattern"] == 1) & (table["is_foreign"] | bool(analyser.compound_links))
+    # These languages put the two words of a borrowed term the other way round.
+    is_pair = (table["words_in_pattern"] == 2) & table["is_foreign"] & analyser.head_first
+    patterns = np.flatnonzero((is_plain & (is_word | is_pair))[order])
     patterns = patterns[table["kinds"][order[patterns]].argsort(kind="stable")]
     words = labels.texts.take(table["label_rows"][order[patterns]])
     return index_words(words, patterns.tolist(), table["is_foreign"][order[patterns]].tolist(), analyser)

@@ -1,7 +1,8 @@
-"""Labels of one word that a text has only as part of a compound, or in the spelling of its own language."""
+"""Short labels that a text has only as part of a compound, or in the spelling of its own language."""
 
 import re
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 from typing import Any
 
 from numpy.typing import NDArray
@@ -25,6 +26,7 @@ _COGNATE_RULES = [
         ("(?<=[ctr])h", ""),
         ("y", "i"),
         ("k|qu", "c"),
+        ("(?<=cra)[tz](?=i)", "c"),
         (r"(.)\1", r"\1"),
         ("^es(?=[cpt])", "s"),
         ("(?:[czt]ion|[ct]ao|(?<=[ac])tie|sjon)(?:e?s|en?|i)?$", "tion"),
@@ -35,6 +37,7 @@ _COGNATE_RULES = [
 ]
 
 
+@lru_cache(_MOST_REMEMBERED)
 def cognate_key(word: str) -> str:
     """The same for the search forms of "psychology", "Psychologie" and "psicología"."""
     for pattern, replacement in _COGNATE_RULES:
@@ -42,29 +45,37 @@ def cognate_key(word: str) -> str:
     return word
 
 
+def pair_key(words: Sequence[str]) -> str:
+    """The same for "Latin America" and "América Latina"."""
+    return " ".join(sorted([cognate_key(search_form(word[:_LONGEST_WORD])) for word in words]))
+
+
 def index_words(words: Sequence[str], patterns: Sequence[int], foreign: Sequence[bool], analyser: Analyser) -> Arrays:
-    """Index patterns of one word. Where two share a key, the earlier has it."""
+    """Index patterns of one word, and foreign ones of two. Where two share a key, the earlier has it."""
     parts: dict[str, int] = {}
     stems: dict[str, int] = {}
     cognates: dict[str, int] = {}
+    pairs: dict[str, int] = {}
     for word, pattern, is_foreign in zip(map(search_form, words), patterns, foreign, strict=True):
-        if is_foreign and len(word) >= SHORTEST_WORD:
+        if " " in word:
+            pairs.setdefault(pair_key(word.replace(",", "").split()), pattern)
+        elif is_foreign and len(word) >= SHORTEST_WORD:
             cognates.setdefault(cognate_key(word), pattern)
         elif not is_foreign and analyser.compound_links and len(word) >= _SHORTEST_PART:
             parts.setdefault(word, pattern)
             # The first part of a compound drops its ending: "Schule" in "Schulbuch".
             if len(stem := analyser.stem(word)) >= max(len(word) - 2, _SHORTEST_LONE_PART):
                 stems.setdefault(stem, pattern)
-    tables = {"parts": stems | parts, "cognates": cognates}
+    tables = {"parts": stems | parts, "cognates": cognates, "pairs": pairs}
     maps = (StringMap.of(list(table), list(table.values())).arrays(name) for name, table in tables.items())
     return {name: array for arrays in maps for name, array in arrays.items()}
 
 
 class WordParts:
     def __init__(self, arrays: Mapping[str, NDArray[Any]], analyser: Analyser) -> None:
-        self._parts, self._cognates = (
+        self._parts, self._cognates, self.pairs = (
             dict(zip(table.keys, table.numbers.tolist(), strict=True))
-            for table in (StringMap.from_arrays(arrays, "parts"), StringMap.from_arrays(arrays, "cognates"))
+            for table in (StringMap.from_arrays(arrays, name) for name in ("parts", "cognates", "pairs"))
         )
         self._endings = analyser.compound_links
         self._found: dict[str, tuple[int, int]] = {}
