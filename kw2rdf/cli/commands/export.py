@@ -61,6 +61,7 @@ def command(
             result = export_file(store, output, format, policy, dspace, marc, force=force)
         else:
             result = export(store, sys.stdout.buffer, format, policy, dspace, marc)
+            sys.stdout.buffer.flush()
     for failure in result.failures:
         click.echo(with_flags(failure.message), err=True)
     if result.failures:

@@ -1,13 +1,15 @@
 """Unpacking a vocabulary file, and choosing its reader."""
 
 import bz2
+import gzip
 import io
+import lzma
 import zipfile
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, nullcontext
 from pathlib import Path, PurePath
 from tempfile import TemporaryDirectory
-from typing import IO
+from typing import IO, Any, BinaryIO
 
 from kw2rdf.errors import VocabularyError
 from kw2rdf.rdf.loading import SYNTAXES, read_quads
@@ -22,6 +24,7 @@ from kw2rdf.vocabulary.formats.tables import read_table
 from kw2rdf.vocabulary.listing import FormatError, Listing
 
 _PACKED = ("gz", "xz", "bz2", "zip")
+_OPENERS: dict[bytes, Callable[[BinaryIO], Any]] = {b"\x1f\x8b": gzip.open, b"\xfd7": lzma.open, b"BZ": bz2.open}
 _MARC = ("mrc", "marc", "mrk", "marcxml")
 _TEXT = ("obo", "csv", "tsv", "txt", "")
 _MARC_ROOTS = ("collection", "record", "OAI-PMH", "searchRetrieveResponse")
@@ -53,7 +56,8 @@ def _read_plain(source: Source, packed_name: str, base: str | None, language: st
         return read_mesh(source_as_given)
     if extension in _MARC or root in _MARC_ROOTS or (extension == "json" and b'"leader"' in head):
         return read_authorities(source_as_given, base)
-    if extension in (*_TEXT, "json", "jsonld") and _size(source) > MOST_TEXT_MEGABYTES * 1e6:
+    size = source.path.stat().st_size if source.path else len(source.data)
+    if extension in (*_TEXT, "json", "jsonld") and size > MOST_TEXT_MEGABYTES * 1e6:
         raise VocabularyError(
             f"{packed_name} is past {MOST_TEXT_MEGABYTES} MB; give it as Turtle, N-Triples or RDF/XML"
         )
@@ -66,39 +70,41 @@ def _read_plain(source: Source, packed_name: str, base: str | None, language: st
     return read_cso_table(text) if is_cso_table(text) else read_table(text, extension, base, language)
 
 
-def _size(source: Source) -> int:
-    return source.path.stat().st_size if source.path else len(source.data)
-
-
 @contextmanager
 def _unpacked(source: Source, extension: str) -> Iterator[Source]:
     """Into a temporary file, so that the limits are checked before the slower parsing begins."""
-    limit = min(MOST_UNPACKED_MEGABYTES * 1e6, max(_RATIO_FROM_BYTES, _MOST_RATIO * _size(source)))
     with TemporaryDirectory() as folder:
         path = Path(folder, "vocabulary")
         try:
             with ExitStack() as opened, path.open("wb") as file:
-                name, content = _content(source, extension, opened)
+                stored = opened.enter_context(source.path.open("rb") if source.path else io.BytesIO(source.data))
+                name, content = _content(stored, source.name, extension, opened)
                 while block := content.read(1 << 22):
-                    if file.tell() + len(block) > limit:
-                        raise VocabularyError(
-                            f"{source.name} unpacks to over {limit / 1e6:,.0f} MB, the limit for a packed vocabulary "
-                            "of its size; unpack it yourself and give that file"
-                        )
                     file.write(block)
+                    _check_unpacked(source.name, file.tell(), stored.tell())
         except (zipfile.BadZipFile, RuntimeError, ValueError) as error:
             raise FormatError(f"it is cut short, damaged or encrypted ({error})") from error
         yield Source(name, path)
 
 
-def _content(source: Source, extension: str, opened: ExitStack) -> tuple[str, IO[bytes]]:
-    """The name and the bytes of what is packed."""
-    name = source.name.rpartition(".")[0] if extension in _PACKED else source.name
-    stored = source.path or io.BytesIO(source.data)
+def _check_unpacked(name: str, unpacked: int, packed: int) -> None:
+    if unpacked > MOST_UNPACKED_MEGABYTES * 1e6:
+        limit = f"{MOST_UNPACKED_MEGABYTES:,} MB"
+    elif unpacked > max(_RATIO_FROM_BYTES, _MOST_RATIO * packed):
+        limit = f"{_MOST_RATIO} times its size"
+    else:
+        return
+    raise VocabularyError(f"{name} unpacks to over {limit}, which is the limit; unpack it yourself and give that file")
+
+
+def _content(stored: BinaryIO, name: str, extension: str, opened: ExitStack) -> tuple[str, IO[bytes]]:
+    """The name and the bytes of what is packed. A browser may have unpacked a .gz file and kept its name."""
     if extension != "zip":
-        return name, opened.enter_context(bz2.open(stored) if extension == "bz2" else source.open())
+        unpack = _OPENERS.get(stored.read(2), nullcontext)
+        stored.seek(0)
+        return name.rpartition(".")[0] if extension in _PACKED else name, opened.enter_context(unpack(stored))
     archive = opened.enter_context(zipfile.ZipFile(stored))
-    members = [name for name in archive.namelist() if not name.startswith("__MACOSX/") and name[-1] != "/"]
+    members = [member for member in archive.namelist() if not member.startswith("__MACOSX/") and member[-1] != "/"]
     if len(members) != 1:
-        raise VocabularyError(f"{source.name} holds {len(members)} files; unpack it and name the vocabulary")
-    return f"{source.name}/{members[0]}", opened.enter_context(archive.open(members[0]))
+        raise VocabularyError(f"{name} holds {len(members)} files; unpack it and name the vocabulary")
+    return f"{name}/{members[0]}", opened.enter_context(archive.open(members[0]))
