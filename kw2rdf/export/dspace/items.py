@@ -67,7 +67,7 @@ class Items:
             is_read = document and document.subject_fields and _SUBJECT_FIELD.match(self._repository.field)
             return Item(own["uuid"], document.subject_fields) if document and is_read and "uuid" in own else None
         keys = _keys([paper.iri, *paper.identifiers, *own.values()])
-        # Two items may share a DOI. So an item with another handle is another item, whatever its DOI.
+        # The surest kind of identifier decides. Two items may share a DOI, and then neither is taken.
         for kind in ("uuid", "handle", "doi", "url"):
             found = {uuid: item for key in keys if key[0] == kind for uuid, item in self._listed.get(key, {}).items()}
             if found or (kind == "uuid" and kind in own):

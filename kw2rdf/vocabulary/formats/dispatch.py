@@ -77,7 +77,8 @@ def _unpacked(source: Source, extension: str) -> Iterator[Source]:
         path = Path(folder, "vocabulary")
         try:
             with ExitStack() as opened, path.open("wb") as file:
-                stored = opened.enter_context(source.path.open("rb") if source.path else io.BytesIO(source.data))
+                stored: BinaryIO = source.path.open("rb") if source.path else io.BytesIO(source.data)
+                opened.enter_context(stored)
                 name, content = _content(stored, source.name, extension, opened)
                 while block := content.read(1 << 22):
                     file.write(block)
