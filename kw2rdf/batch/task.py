@@ -13,7 +13,7 @@ from kw2rdf.annotator import Annotator
 from kw2rdf.batch.memory import tuned_memory
 from kw2rdf.batch.pieces import Piece
 from kw2rdf.document import Document
-from kw2rdf.errors import Failure, UsageError
+from kw2rdf.errors import Failure, LimitError, UsageError
 from kw2rdf.identity.merging import adds_nothing, as_paper
 from kw2rdf.identity.paper_version import PaperVersion, source_name, title_or_opening, version_of
 from kw2rdf.readers import ReadOptions, Source, read_source
@@ -96,7 +96,7 @@ class Job:
                 version = wanted.version
             elif document.withdrawn:
                 continue
-            prepared = self.complete(document) if self.complete else document
+            prepared = self._ready(document)
             if isinstance(prepared, Failure):
                 result.late_failures.append(prepared)
             else:
@@ -118,6 +118,14 @@ class Job:
         except (pickle.PicklingError, AttributeError, TypeError) as error:
             raise UsageError(f"workers need functions and classes that a module exports ({error})") from error
         return file.getvalue()
+
+    def _ready(self, document: Document) -> Document | Failure:
+        if not document.reader:  # made in Python, so no reader has checked it
+            try:
+                self.annotator.limits.check_document(document)
+            except LimitError as error:
+                return Failure(document.source, str(error))
+        return self.complete(document) if self.complete else document
 
     def _read(self, piece: Piece, contents: PieceContents) -> Iterator[Document]:
         records: Iterable[Document | Failure]

@@ -52,16 +52,22 @@ class KnownPapers:
                 self._index(KnownPaper(version, is_stored=True, stored_digest=version.digest))
 
     def named(self, names: set[str]) -> list[KnownPaper]:
-        if not (shared := names & self._by_name.keys()):
+        if self._by_name.keys().isdisjoint(names):
             return []
-        papers = {paper for name in shared for paper in self._by_name[name]}
+        papers = {paper for name in names for paper in self._by_name.get(name, ())}
         return sorted(papers, key=lambda paper: paper.version.iri)
 
     def has_iri(self, iri: str) -> bool:
         return iri in self._by_iri or any(paper.version.iri == iri for paper in self._saved([iri]))
 
-    def add(self, paper: KnownPaper) -> None:
-        self.update(paper, paper.version)
+    def add(self, paper: KnownPaper, unused_names: set[str] | None = None) -> None:
+        """`unused_names` are all its names, where it is known that no other paper has any of them."""
+        if unused_names is None:
+            self.update(paper, paper.version)
+            return
+        self._by_iri[paper.version.iri] = paper
+        for name in unused_names:
+            self._by_name[name] = [paper]
 
     def update(self, paper: KnownPaper, version: PaperVersion) -> None:
         holders = self._by_name
@@ -76,15 +82,15 @@ class KnownPapers:
                 paper.serial = paper.serial or self._next_serial()
                 state = paper.positions, paper.sources, paper.latest_digests, paper.is_stored, paper.stored_digest
                 papers[paper.serial] = (tuple(paper.version), *state)
-        names = {name: [paper.serial for paper in holders] for name, holders in self._by_name.items()}
+        # One statement takes the first holder of every name, since few names have more.
+        first = {name: holders[0].serial for name, holders in self._by_name.items() if holders[0].serial}
+        shared = ((name, holders) for name, holders in self._by_name.items() if len(holders) > 1)
+        others = [(name, paper.serial) for name, holders in shared for paper in holders[1:] if paper.serial]
         if papers:
             with self._database.transaction() as database:
                 database.execute("REPLACE INTO papers SELECT key, value FROM json_each(?)", [as_json(papers)])
-                database.execute(
-                    "INSERT OR IGNORE INTO names SELECT name.key, serial.value "
-                    "FROM json_each(?) AS name, json_each(name.value) AS serial WHERE serial.value",
-                    [as_json(names)],
-                )
+                database.execute("INSERT OR IGNORE INTO names SELECT key, value FROM json_each(?)", [as_json(first)])
+                database.executemany("INSERT OR IGNORE INTO names VALUES (?, ?)", others)
 
     def close(self) -> None:
         self._database.close()

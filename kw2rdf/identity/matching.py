@@ -17,10 +17,13 @@ class Match(IntEnum):
     CONTENT = 3
     COPIED_ID = 4
     ASSIGNED_ID = 5
+    IDENTICAL = 6
 
 
 def match(new: PaperVersion, known: PaperVersion, *, side_by_side: bool = False) -> Match:
     """`side_by_side` says that one file has both at once, so that neither can be the other's correction."""
+    if is_repeat(new, known):
+        return Match.IDENTICAL
     agreeing = {scheme for scheme, value in new.identifiers.items() if known.identifiers.get(scheme) == value}
     differing = (new.identifiers.keys() & known.identifiers.keys()) - agreeing
     deciding = next((scheme for scheme in ASSIGNED_SCHEMES if scheme in agreeing or scheme in differing), None)
@@ -37,6 +40,11 @@ def match(new: PaperVersion, known: PaperVersion, *, side_by_side: bool = False)
         is_another = authors_differ(new.author, known.author) or are_counterparts(new.title, known.title)
         return Match.SAME_FILE if is_retitled and not is_another else Match.NONE
     return _match_by_clues(new, known, side_by_side)
+
+
+def is_repeat(new: PaperVersion, known: PaperVersion) -> bool:
+    """Whether it is the very record or file that the paper had last, whatever a person has corrected since."""
+    return (new.record_digest or new.file_digest or None) in (known.record_digest, known.file_digest)
 
 
 def best_match(new: PaperVersion, known: Iterable[PaperVersion]) -> PaperVersion | None:

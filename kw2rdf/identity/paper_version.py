@@ -1,6 +1,7 @@
 """What a run and a ledger know of a paper."""
 
 import hashlib
+import os
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import fields
@@ -52,6 +53,11 @@ class PaperVersion(NamedTuple):
     def digest(self) -> str:
         """The same for versions that give the same result."""
         return self.recipe + self.record_digest + self.file_digest + self.iri
+
+    @property
+    def described(self) -> str:
+        """For messages."""
+        return f'"{self.title}" in {self.source}' if self.source else f'"{self.title}"'
 
     @property
     def names(self) -> set[str]:
@@ -117,8 +123,8 @@ def version_of(
     """`source` is what `source_name` gives for the document's file; by default it is taken from the document."""
     iri, identifiers, place = paper_iri(document, base), global_identifiers(document), place_of(document)
     is_file = "sha256" in document.identifiers
-    if source is None:  # a record's source also says where it is in its file: "a.bib, line 3"
-        source = source_name(document.source if is_file else document.source.partition(", ")[0])
+    if source is None:
+        source = source_name(document.source) if is_file else _file_of_record(document.source)
     content = orjson.dumps(_content(document), default=dict, option=orjson.OPT_SORT_KEYS)
     digest = hashlib.blake2b(content, digest_size=12).hexdigest()
     clues = [local_name(value) for value in _local_ids(document, identifiers)]
@@ -169,6 +175,12 @@ def source_name(name: str) -> str:
 
 def short_hash(*content: Any) -> str:
     return hashlib.blake2b(orjson.dumps(content), digest_size=12).hexdigest()
+
+
+def _file_of_record(place: str) -> str:
+    """A record's source also says where it is in its file: "a.bib, line 3". One that was typed or sent has no file."""
+    name = place.partition(", ")[0]
+    return source_name(name) if "://" in name or os.path.isfile(name) else ""  # noqa: PTH113
 
 
 def _local_ids(document: Document, global_ones: Mapping[str, str]) -> list[str]:

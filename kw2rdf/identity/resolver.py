@@ -9,7 +9,7 @@ from urllib.parse import unquote
 from kw2rdf.document import identifier_iris, minted_iri
 from kw2rdf.identity.identifiers import global_name
 from kw2rdf.identity.known_papers import KnownPaper, KnownPapers, Position
-from kw2rdf.identity.matching import Match, match, may_be_alike, same_abstract
+from kw2rdf.identity.matching import Match, is_repeat, match, may_be_alike, same_abstract
 from kw2rdf.identity.paper_version import PaperVersion, short_hash
 
 logger = logging.getLogger(__name__)
@@ -69,7 +69,7 @@ class Resolver:
             elif candidates := self._known.named(names[position]):
                 self._place(version, position, candidates, versions, resolution)
             elif not version.is_deletion:
-                self._add(version, position, resolution)
+                self._add(version, position, resolution, None if self._find_stored else names[position])
         resolution.earlier = {position: own[:-1] for position, own in resolution.earlier.items() if len(own) > 1}
         self._known.save()
         return resolution
@@ -82,9 +82,9 @@ class Resolver:
             return version.names_to_try
         return version.names if version.identifiers or self._merges else set()
 
-    def _add(self, version: PaperVersion, position: int, resolution: Resolution) -> None:
+    def _add(self, version: PaperVersion, position: int, resolution: Resolution, names: set[str] | None = None) -> None:
         paper = KnownPaper(version, [(resolution.piece, position)], [version.source], _digests(version))
-        self._known.add(paper)
+        self._known.add(paper, names)
         resolution.versions[position] = paper.version
 
     def _place(
@@ -136,8 +136,8 @@ class Resolver:
         iri = paper.version.iri if paper else self._free_iri(version, identifiers, held)
         for name in lost.values():
             resolution.clashes.append(
-                f'two different papers claim {unquote(name)}: "{held[name].title}" in {held[name].source} keeps it, '
-                f'and "{version.title}" in {version.source} is {iri}; correct one of them'
+                f"two different papers claim {unquote(name)}: {held[name].described} keeps it, "
+                f"and {version.described} is {iri}; correct one of them"
             )
         record_digest, file_digest = (digest and short_hash(digest, iri, identifiers) for digest in _digests(version))
         return version._replace(
@@ -166,9 +166,9 @@ class Resolver:
         if self._merges and digest == paper.latest_digests[rank]:
             resolution.repeats += 1
             return
-        if not version.keeps_iri and not may_be_alike(version, before):
-            message = '%s was "%s" in %s, and is replaced by "%s" in %s; if they are two papers, correct one'
-            logger.warning(message, unquote(before.iri), before.title, before.source, version.title, version.source)
+        if not (version.keeps_iri or is_repeat(version, before) or may_be_alike(version, before)):
+            message = "%s was %s, and is replaced by %s; if they are two papers, correct one"
+            logger.warning(message, unquote(before.iri), before.described, version.described)
         if paper.latest_digests[rank]:  # the result now depends on all of the run's records of this rank
             digests = _digests(version)
             digests[rank] = short_hash(_digests(before)[rank], digest)

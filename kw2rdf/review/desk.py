@@ -142,7 +142,7 @@ class Desk:
             raise UsageError("a paper needs a title or an abstract; fill in one, or remove the paper")
         annotation = self.annotator.annotate(document)
         with self.exclusive():
-            self.store.replace([annotation], force=True)
+            self.store.correct(document.iri, annotation)
             self._learn_from([document.iri])
         return document.iri
 

@@ -25,7 +25,7 @@ from kw2rdf.stores.index import Index
 from kw2rdf.stores.index.triples import TripleReader
 from kw2rdf.stores.index.upkeep import Upkeep, WatchedBackend
 from kw2rdf.stores.ledger import Ledger
-from kw2rdf.stores.register.admission import Admission, identify
+from kw2rdf.stores.register.admission import Admission, corrected, identify
 from kw2rdf.stores.register.register import Register
 from kw2rdf.stores.sparql import query_text
 from kw2rdf.stores.sparql.answers import Answer, Rows
@@ -216,6 +216,10 @@ class Store:
                 report.papers += len(papers) - len(replacement.poorer)
                 report.poorer += replacement.poorer
         return report
+
+    def correct(self, paper: str, annotation: Annotation) -> None:
+        """Replace the paper that has this IRI, however much its title or its authors have changed."""
+        self.replace([corrected(self.register, paper, annotation)], force=True)
 
     def remove(self, papers: Iterable[str] | None = None, *, decisions: bool = False, everywhere: bool = True) -> int:
         """Take back what we wrote about these papers, given by any identifier, or all of it, and count the papers.

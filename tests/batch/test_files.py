@@ -94,6 +94,12 @@ def test_a_run_that_does_nothing_leaves_the_good_file(tmp_path, annotator):
     assert list(tmp_path.iterdir()) == [out]
 
 
+def test_a_document_past_the_limit_fails_alone(tmp_path, annotator):
+    documents = [Document(text="a " * annotator.limits.characters), Document(title="Graph mining")]
+    summary = into(tmp_path / "out.nt", documents, annotator)
+    assert (summary.annotated, summary.failed) == (1, 1)
+
+
 def test_a_spent_quota_keeps_the_good_file_and_the_work(tmp_path, annotator):
     documents = [Document(title=f"Graph mining {number}") for number in range(5)]
 

@@ -1,11 +1,14 @@
 """A corrected record is the same paper, and different papers are never merged, through every door of a store."""
 
 import pytest
+from fastapi.testclient import TestClient
 
 from kw2rdf.annotator import Settings
 from kw2rdf.document import Document
 from kw2rdf.errors import UsageError
 from kw2rdf.identity import resolver
+from kw2rdf.review.desk import Desk
+from kw2rdf.service.app import create_app
 from kw2rdf.stores import memory_store, open_store
 from tests.helpers import SHARED, invoke, needs_shared
 from tests.identity.library import DOORS, Library
@@ -163,6 +166,30 @@ def test_a_file_that_is_moved_and_later_edited_stays_one_paper(batches):
     assert batches.add("shelf/paper.txt", PAPER).unchanged == 1
     batches.add("shelf/paper.txt", PAPER + "They bear fruit.\n")
     assert len(batches.papers()) == 1
+
+
+def test_a_persons_correction_stays_the_same_paper_and_outlasts_a_rerun(batches):
+    records = batches.file("rows.jsonl", [row(title=f"{TITLE}, part I", doi="10.5555/a", authors=["A. Roe"])])
+    batches.run(records)
+    iri, _ = batches.only_paper()
+    Desk(batches.store, batches.annotator).correct("10.5555/a", title=f"{TITLE}, part II", authors=("B. Doe",))
+    assert batches.run(records).unchanged == 1
+    assert batches.only_paper()[1]["title"] == {f"{TITLE}, part II"} and batches.only_paper()[0] == iri
+
+
+def test_the_service_knows_a_paper_again(batches):
+    def send(**request):
+        return client.post("/papers", **request).json()["iri"]
+
+    batches.add("may.csv", DSPACE)
+    iri, _ = batches.only_paper()
+    batches.reject(iri, "decision trees")
+    with TestClient(create_app(batches.annotator, batches.store), "http://localhost") as client:
+        assert send(files={"file": ("june.csv", DSPACE.replace("Portgual", "Portugal"))}) == iri
+        assert "decision trees" not in batches.only_paper()[1]["subject"]
+        assert len({send(files={"file": ("paper.txt", PAPER + more)}) for more in ("", "They bear fruit.")}) == 1
+        assert len({send(data={"title": TITLE, "abstract": abstract}) for abstract in ("Trees.", "Forests.")}) == 2
+        assert client.get("/paper", params={"iri": UUID}).status_code == 200
 
 
 def test_a_paper_keeps_its_iri_under_another_base_and_in_another_graph(tmp_path, annotator):

@@ -31,6 +31,14 @@ def identify(register: Register, document: Document, base: str = DEFAULT_BASE) -
     return as_paper(paper, [document], register.documents([paper]).get(paper.iri))
 
 
+def corrected(register: Register, paper: str, annotation: Annotation) -> PreparedPaper:
+    """The paper with a person's correction. Its sources count as done, so only a change in them overrides that."""
+    (known,), new = register.versions([paper]), _version(annotation)
+    done = {name: getattr(known, name) for name in ("record_digest", "file_digest", "file_key", "recipe", "source")}
+    version = known.followed_by(new)._replace(**done, keeps_iri=known.keeps_iri)
+    return prepare([replace(annotation, iri=paper)], [version])[0]
+
+
 class Admission:
     """Prepares the annotations of one call, each under its paper's IRI and added up with what the store has."""
 
