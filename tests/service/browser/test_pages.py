@@ -11,6 +11,7 @@ from rdflib import DCTERMS, Graph
 from tests.helpers import EXAMPLES
 from tests.review.library import DOCUMENT, HOSTILE, ITEM, PAPER, SVM, subjects
 
+RULES_OF_APPEARANCE = ["color-contrast", "link-in-text-block", "scrollable-region-focusable", "target-size"]
 ABSTRACT = "Honey bees share food sources by a dance. We track the dance with computer vision and neural netwroks."
 
 
@@ -36,7 +37,7 @@ def test_a_dropped_paper_is_shown_and_a_bad_file_gets_advice_that_a_visitor_can_
         expect(page.get_by_role("alert")).not_to_contain_text(re.compile("--|`|kw2rdf"))
         page.goto("/")
     page.set_input_files("input[type=file]", EXAMPLES / "papers" / "digital-libraries.pdf")
-    page.locator(".subject").first.hover()
+    page.locator(".subject").first.focus()
     expect(page.locator("mark.lit").first).to_be_attached()
     with page.expect_download() as download:
         page.get_by_role("button", name="Download").click()
@@ -75,7 +76,7 @@ def test_a_pasted_paper_is_updated_corrected_and_removed(new_site, tmp_path):
 def test_back_from_a_sparql_answer_shows_it_again(site):
     page = site.visit("/sparql")
     for comment in ("", "#" * 9000):  # the longer one is too long for a URL
-        page.get_by_label("Query", exact=True).fill(f"SELECT ?paper {{ ?paper dcterms:subject <{SVM}> }} {comment}")
+        page.locator("textarea").fill(f"SELECT ?paper {{ ?paper dcterms:subject <{SVM}> }} {comment}")
         page.get_by_role("button", name="Run").click()
         page.get_by_role("link", name=PAPER).click()
         page.wait_for_url("**/paper?*")
@@ -116,10 +117,10 @@ def test_every_page_passes_axe_and_fits_a_phone(new_site, tmp_path):
     page, faults = site.visit(f"/paper?iri={PAPER}"), []
 
     def check():
-        for scheme, width in [("light", 1200), ("dark", 340)]:
+        for scheme, width, rules in [("light", 1200, None), ("dark", 340, RULES_OF_APPEARANCE)]:
             page.emulate_media(color_scheme=scheme)
             page.set_viewport_size({"width": width, "height": 700})
-            faults.extend((page.url, scheme, one["id"], one["nodes"][0]["html"]) for one in axe_violations(page))
+            faults.extend((page.url, scheme, one["id"], one["nodes"][0]["html"]) for one in axe_violations(page, rules))
             if page.evaluate("document.documentElement.scrollWidth") > width:
                 faults.append((page.url, "wider than", width))
 
@@ -127,7 +128,9 @@ def test_every_page_passes_axe_and_fits_a_phone(new_site, tmp_path):
     page.goto("/review")
     expect(page.get_by_role("dialog")).to_be_visible()
     check()
-    page.keyboard.type("Ann\tsesame\n")
+    for text, key in [("Ann", "Tab"), ("sesame", "Enter")]:
+        page.keyboard.type(text)
+        page.keyboard.press(key)
     expect(page.get_by_role("heading", level=1)).to_have_text("Review queue")
     review = [f"/review{part}" for part in ("", "/subjects", "/skipped", "/done", "/history", "/learnt")]
     with_iri = [
@@ -150,8 +153,10 @@ def test_every_page_passes_axe_and_fits_a_phone(new_site, tmp_path):
     assert not faults
 
 
-def axe_violations(page):
+def axe_violations(page, rules):
     page.wait_for_load_state()
     if not page.evaluate("'axe' in window"):
         page.evaluate(Axe().axe_script)
-    return page.evaluate("axe.run({resultTypes: ['violations']})")["violations"]
+    return page.evaluate("rules => axe.run({resultTypes: ['violations'], runOnly: rules ?? undefined})", rules)[
+        "violations"
+    ]

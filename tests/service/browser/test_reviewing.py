@@ -49,7 +49,7 @@ def test_two_reviewers_get_different_papers_and_a_stale_page_changes_no_decided_
 
 
 def test_undo_takes_back_my_own_action_and_a_double_click_decides_once(site):
-    first, second, third = (heading.key for heading in site.desk.paper(PAPER).headings if heading.is_controlled)
+    first, second, third, *_ = (heading.key for heading in site.desk.paper(PAPER).headings if heading.is_controlled)
     site.desk.decide(PAPER, second, "accepted", "Bob")
     page = site.visit(PAGE, "Ann")
     page.locator(f"[data-key='{first}']").focus()

@@ -8,7 +8,10 @@ const rowOf = (key) => rows().find((row) => row.dataset.key === key);
 let markedKeys = JSON.parse(panel().dataset.marked);
 const keysOf = (mark) => mark.dataset.headings.split(" ").map((number) => markedKeys[number]);
 
+let litRow;
 function light(row) {
+  if (row === litRow) return;
+  litRow = row;
   for (const mark of marks()) mark.classList.toggle("lit", keysOf(mark).includes(row?.dataset.key));
 }
 
@@ -38,7 +41,8 @@ async function follow([{ subjects } = {}]) {
 }
 
 const side = document.querySelector(".side");
-side.addEventListener("pointerover", (event) => light(event.target.closest(".subject")));
+// Only when the pointer itself moves: scrolling to the evidence can put another row under it.
+side.addEventListener("pointermove", (event) => (event.movementX || event.movementY) && light(event.target.closest(".subject")));
 side.addEventListener("pointerleave", () => light(document.activeElement.closest(".subject")));
 side.addEventListener("focusin", (event) => light(event.target.closest(".subject")));
 addEventListener("click", ({ target }) => {
