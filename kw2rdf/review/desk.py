@@ -1,10 +1,10 @@
 """The review desk: where decisions are made, kept and learnt from."""
 
 import threading
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, NamedTuple
 
 from kw2rdf.annotation import Annotation, Concept
 from kw2rdf.annotator import Annotator
@@ -13,8 +13,8 @@ from kw2rdf.errors import Kw2rdfError, UsageError
 from kw2rdf.rdf.terms import is_iri
 from kw2rdf.review.headings import Headings
 from kw2rdf.review.learning.learner import FILE_NAME, Learner, forget
-from kw2rdf.review.learning.lessons import review_of
-from kw2rdf.store_setup import adopt_setup, stored_annotator
+from kw2rdf.review.learning.lessons import Review, review_of
+from kw2rdf.store_setup import adopt_setup, setup_version, stored_annotator
 from kw2rdf.stores import Store
 from kw2rdf.stores.decisions import now
 from kw2rdf.stores.history import LIBRARY, Change, not_undone
@@ -57,6 +57,14 @@ class DecisionResult:
         return self.paper
 
 
+class _State(NamedTuple):
+    """Each changes when another process changes that part of the store."""
+
+    triples: int
+    lessons: int
+    setup: bytes
+
+
 class Desk:
     """Reviews the papers of one store, by default with the annotator of the store's set-up.
 
@@ -69,7 +77,6 @@ class Desk:
         self._annotator = annotator or stored_annotator(store)
         if annotator:
             adopt_setup(store, annotator)
-        self.headings = Headings(self._annotator)
         self._lock = threading.RLock()
         self._learner = Learner(store.folder) if store.folder else None
         self._blocked, self._seen = store.blocks(), self._state()
@@ -100,9 +107,19 @@ class Desk:
         return self._blocked
 
     @property
+    def plain_annotator(self) -> Annotator:
+        """Without what has been learnt. It changes when another process gives the store another set-up."""
+        self._follow_unless_busy()
+        return self._annotator
+
+    @property
     def annotator(self) -> Annotator:
         """The annotator with all that has been learnt so far."""
-        return self._annotator.using(corrector=self.learner.corrector if self.learner else None)
+        return self.plain_annotator.using(corrector=self._learner.corrector if self._learner else None)
+
+    @property
+    def headings(self) -> Headings:
+        return Headings(self._annotator)
 
     def paper(self, name: str) -> AnnotatedPaper:
         """By its IRI, or by any other of its identifiers."""
@@ -232,7 +249,7 @@ class Desk:
 
     def learn_again(self, progress: Progress = silent) -> int:
         """Learn from every decision in the store, as after a reset or with a new model. Gives the papers learnt."""
-        learner = self.required_learner()
+        learner = self._required_learner()
         with self.exclusive():
             iris = sorted({decision.paper for decision in self.store.decisions()})
             learner.learn(dict.fromkeys(filter(is_iri, learner.papers.difference(iris))), self._annotator)
@@ -244,10 +261,20 @@ class Desk:
             progress("Learning", done, len(iris))
         return len(learner.papers)
 
-    def required_learner(self) -> Learner:
-        if self.learner is None:
-            raise UsageError(f"{self.store.location} keeps no text to learn from; learning needs an embedded store")
-        return self.learner
+    def learn(self, reviews: Mapping[str, Review]) -> None:
+        """Learn from indexed texts that are not in the store, each under a name of its own."""
+        with self.exclusive():
+            self._required_learner().learn(reviews, self._annotator)
+
+    def forget(self) -> None:
+        """Forget what was learnt. The decisions stay."""
+        with self.exclusive():
+            self._required_learner().reset()
+
+    def _required_learner(self) -> Learner:
+        if self._learner is None:
+            raise UsageError(f"{self.store.location} has no folder to keep lessons in; review a store on disk")
+        return self._learner
 
     def label_of(self, change: Change) -> str:
         """What a change is about, in a reader's words."""
@@ -256,20 +283,22 @@ class Desk:
             concept = self.papers.concept(change.concept)
         return concept.label if concept else change.keyword or change.concept
 
-    def _state(self) -> tuple[int, int]:
-        """Changes when another process has written to the store, and when the lessons have changed."""
+    def _state(self) -> _State:
         try:
             lessons = (self.store.folder / FILE_NAME).stat().st_mtime_ns if self.store.folder else 0
         except FileNotFoundError:
             lessons = 0
-        return self.store.changes_by_others, lessons
+        return _State(self.store.changes_by_others, lessons, setup_version(self.store))
 
     def _follow_other_processes(self) -> None:
-        (changes, lessons), self._seen = self._seen, self._state()
-        if changes != self._seen[0]:
+        seen, state = self._seen, self._state()
+        if state.triples != seen.triples:
             self._blocked = self.store.blocks()
-        if lessons != self._seen[1] and self.store.folder:
+        if state.lessons != seen.lessons and self.store.folder:
             self._learner = Learner(self.store.folder)
+        if state.setup != seen.setup:
+            self._annotator = stored_annotator(self.store)
+        self._seen = state
 
     def _follow_unless_busy(self) -> None:
         """A thread that has the lock has followed them already, and a reader should not wait for its write."""

@@ -9,6 +9,7 @@ from kw2rdf.language.batch import Batch
 from kw2rdf.language.versions import Version, versions
 from kw2rdf.review.mentions import find_mentions
 from kw2rdf.stores.index import SubjectHeading
+from kw2rdf.vocabulary import Vocabulary
 
 _Mention = tuple[int, int, int]  # start, end, and which heading
 MarkedSpan = tuple[str, tuple[int, ...]]  # a stretch of text, and the headings for which all of it is evidence
@@ -24,15 +25,16 @@ class MarkedPassage:
     spans: tuple[MarkedSpan, ...]
 
 
-def marked(document: Document, headings: Sequence[SubjectHeading]) -> list[MarkedPassage]:
+def marked(document: Document, headings: Sequence[SubjectHeading], vocabulary: Vocabulary) -> list[MarkedPassage]:
     """The titles, the abstracts and the rest. Mentions are sought anew, as a store seldom holds the evidence."""
-    passages = [passage for version in versions(document) for passage in _passages(version, headings)]
+    passages = [passage for version in versions(document) for passage in _passages(version, headings, vocabulary)]
     return sorted(passages, key=lambda one: (_ORDER.get(one.section, 2), one.title.endswith(f"({one.language})")))
 
 
-def _passages(version: Version, headings: Sequence[SubjectHeading]) -> Iterator[MarkedPassage]:
+def _passages(version: Version, headings: Sequence[SubjectHeading], vocabulary: Vocabulary) -> Iterator[MarkedPassage]:
     language, document = version.language, version.document
-    names = [(name, number) for number, heading in enumerate(headings) for name in _names(heading, language)]
+    labels = vocabulary.in_language(language)
+    names = [(name, number) for number, heading in enumerate(headings) for name in _names(heading, labels)]
     batch = Batch([document], language)
     mentions: defaultdict[tuple[str, int | None], set[_Mention]] = defaultdict(set)
     for which, first, last in zip(*find_mentions(batch, 0, [name for name, _ in names]), strict=True):
@@ -49,8 +51,8 @@ def _passages(version: Version, headings: Sequence[SubjectHeading]) -> Iterator[
             yield MarkedPassage(section.role, section.heading, language, spans)
 
 
-def _names(heading: SubjectHeading, language: str) -> set[str]:
-    concept = heading.concept and heading.concept.in_language(language)
+def _names(heading: SubjectHeading, vocabulary: Vocabulary) -> set[str]:
+    concept = vocabulary.get(heading.key) if heading.is_controlled else None
     return heading.names | {concept.label, *concept.alt_labels} if concept else heading.names
 
 

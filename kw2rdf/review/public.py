@@ -10,6 +10,7 @@ from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 
+from kw2rdf.annotation import Annotation
 from kw2rdf.namespaces import DC, ITSRDF, KW, OA, OWL, PREFIXES, PROV, RDF
 from kw2rdf.rdf import properties
 from kw2rdf.rdf.terms import Triple, write_term
@@ -51,6 +52,15 @@ def public_paper(paper: AnnotatedPaper) -> AnnotatedPaper:
     """Without its rejected subjects, and with nothing that tells the accepted ones from the undecided."""
     standing = (heading for heading in paper.headings if heading.verdict != "rejected")
     return replace(paper, headings=best_first(replace(one, decision=None, added=False) for one in standing))
+
+
+def public_annotation(annotation: Annotation, reviewed: Collection[str]) -> Annotation:
+    """Without those similar records that are `reviewed` papers, since naming one tells what was accepted for it."""
+    concepts = (
+        replace(subject, similar=tuple(record for record in subject.similar if record.iri not in reviewed))
+        for subject in annotation.concepts
+    )
+    return replace(annotation, concepts=tuple(concepts))
 
 
 def public_statements(statements: list[Triple]) -> Iterator[Triple]:

@@ -60,18 +60,18 @@ def reasons(
 
 def uses_of(desk: Desk, concept: str, iris: Sequence[str]) -> list[Use]:
     """In the order of `iris`. Only papers that do not name the concept are annotated again, as one batch."""
-    papers = {paper.iri: paper for paper in desk.papers.get(iris)}
+    annotator, papers = desk.annotator, {paper.iri: paper for paper in desk.papers.get(iris)}
     uses: dict[str, Use] = {}
     unnamed: dict[str, Document] = {}
     for paper in filter(None, map(papers.get, iris)):
         if heading := paper.heading(concept):
             kept = desk.store.kept(paper.iri)
-            passages = marked(kept.document, [heading]) if kept else []
+            passages = marked(kept.document, [heading], annotator.vocabulary) if kept else []
             # The title is shown anyway, so a mention in the text tells more.
             shown = [*islice(excerpts(passages[1:]), 2)] or [*excerpts(passages[:1])]
             uses[paper.iri] = Use(paper, heading, shown, None)
             if kept and not shown:
                 unnamed[paper.iri] = replace(kept.document, iri=paper.iri)
-    for iri, explained in zip(unnamed, explaining(desk.annotator).annotate_all(unnamed.values()), strict=True):
+    for iri, explained in zip(unnamed, explaining(annotator).annotate_all(unnamed.values()), strict=True):
         uses[iri] = uses[iri]._replace(reason=reasons([uses[iri].heading], [], explained, desk).get(concept))
     return list(uses.values())

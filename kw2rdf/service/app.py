@@ -15,7 +15,18 @@ from kw2rdf.readers import ReadOptions
 from kw2rdf.service.guard import Access, Guard
 from kw2rdf.service.permissions import check_permission
 from kw2rdf.service.responses import explain
-from kw2rdf.service.routes import about, annif, annotating, browsing, papers, publishing, reconcile, session, sparql
+from kw2rdf.service.routes import (
+    about,
+    annif,
+    annotating,
+    browsing,
+    papers,
+    publishing,
+    reconcile,
+    report,
+    session,
+    sparql,
+)
 from kw2rdf.service.routes.review import by_subject, decisions, learning, queue, spreadsheets
 from kw2rdf.service.state import Service
 from kw2rdf.stores import Store
@@ -47,7 +58,19 @@ def create_app(
     )
     app.state.service = service
     reviewing = (queue, decisions, by_subject, spreadsheets, learning)
-    for part in (annif, annotating, reconcile, sparql, browsing, papers, *reviewing, publishing, session, about):
+    for part in (
+        annif,
+        annotating,
+        reconcile,
+        sparql,
+        browsing,
+        papers,
+        *reviewing,
+        publishing,
+        report,
+        session,
+        about,
+    ):
         app.include_router(part.router)
     app.mount("/static", StaticFiles(packages=[(__package__, "pages/static")]))
     for kind in (Kw2rdfError, OSError, HTTPException, RequestValidationError, ValidationError):

@@ -20,6 +20,8 @@ _Call = tuple[Annotator, Sequence[Document]]
 
 class Projects:
     def __init__(self, annotator: Annotator) -> None:
+        self.annotator = annotator
+        self.languages = annotator.vocabulary.languages
         self.annotators = _by_name(annotator)
         self._batcher = Batcher(_annotate, lambda one, other: one[0].provenance == other[0].provenance)
 

@@ -55,7 +55,7 @@ _templates.tests["web_address"] = lambda iri: iri.startswith(("http://", "https:
 def page(request: Request, template: str, status: int = 200, **values: Any) -> HTMLResponse:
     service = service_of(request)
     asked = request.query_params.get("lang", request.cookies.get("language"))
-    language = asked if asked in service.languages else ""
+    language = asked if asked in service.projects.languages else ""
     labels = service.annotator.vocabulary.in_language(language)
 
     def label(concept: Concept) -> str:
@@ -68,7 +68,7 @@ def page(request: Request, template: str, status: int = 200, **values: Any) -> H
         signed_in=service.access.is_signed_in(request),
         private=sees_private(request),
         vocabulary=labels,
-        languages=service.languages,
+        languages=service.projects.languages,
         language=language,
         label=label,
         **values,

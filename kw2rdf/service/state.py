@@ -24,14 +24,23 @@ class Service:
     def __init__(self, annotator: Annotator, store: Store | None, reading: ReadOptions, access: Access) -> None:
         self.reading = reading
         self.access = access
-        self.annotator = annotator  # without what has been learnt
-        self.languages = annotator.vocabulary.languages
         self.desk = Desk(store, annotator) if store else None
         self.assignments = Assignments(store.folder if store else None)
         self.public_copy = PublicCopy(store) if store else None
-        self.projects = Projects(annotator)
+        self._projects = Projects(annotator)
         self.decisions = Batcher(self._decide, _are_on_different_papers)
         self.query_slots = CapacityLimiter(_QUERIES_AT_ONCE)
+
+    @property
+    def annotator(self) -> Annotator:
+        """Without what has been learnt."""
+        return self.desk.plain_annotator if self.desk else self._projects.annotator
+
+    @property
+    def projects(self) -> Projects:
+        if self._projects.annotator is not self.annotator:
+            self._projects = Projects(self.annotator)
+        return self._projects
 
     @property
     def corrector(self) -> Corrector | None:

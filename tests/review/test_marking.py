@@ -4,12 +4,13 @@ from hypothesis import strategies as st
 from kw2rdf.document import Document
 from kw2rdf.review.marking import cut, marked
 from kw2rdf.stores.index import Phrase, SubjectHeading
+from kw2rdf.vocabulary import Vocabulary
 
 
 def test_evidence_is_marked_in_any_inflection_but_not_across_sentences():
     text = "😀 The ﬁle Ontologies use IT. We index the graph. Search it."
     headings = [SubjectHeading(None, (Phrase(name),)) for name in ("file ontology", "graph search", "IT")]
-    (passage,) = marked(Document(abstract=text), headings)
+    (passage,) = marked(Document(abstract=text), headings, Vocabulary())
     assert [span for span in passage.spans if span[1]] == [
         ("ﬁle Ontologies", (0,)),
         ("IT", (2,)),

@@ -97,6 +97,13 @@ def test_sparql_cannot_reach_what_is_private_by_any_dataset(client):
     assert ask(EVERYTHING, ("", "mistyped")).status_code == 401
 
 
+def test_a_strangers_paper_is_not_told_which_reviewed_papers_are_like_it(client):
+    paper = {"title": DOCUMENT.title, "abstract": DOCUMENT.abstract, "detail": "evidence"}
+    for path in ("/annotate", "/"):
+        assert "10.5555" not in client.post(path, data=paper).text
+        assert "10.5555" in client.post(path, data=paper, auth=("", TOKEN)).text
+
+
 def test_the_open_triples_follow_the_store(client):
     def has_subject():
         return client.get("/sparql", params={"query": "ASK { ?paper dc:subject 'atlases'@en }"}).json()["boolean"]

@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Annotated, Any
 from unicodedata import normalize
 
@@ -112,7 +113,9 @@ def learn(service: TheService, project_id: ProjectId, texts: list[IndexedText]) 
     """Learn from a list of indexed texts. They are not added to the store."""
     project = _project(service, project_id)
     if not (service.desk and service.desk.learner):
-        raise HTTPException(403, "There is nowhere to keep what is learnt; start the server as `kw2rdf serve FOLDER`.")
+        raise HTTPException(
+            403, "There is nowhere to keep what is learnt; ask whoever runs this server to give it a store."
+        )
     reviews = {}
     for text in texts:
         concepts = {concept.iri: True for known in text.subjects if (concept := project.vocabulary.get(known.uri))}
@@ -121,7 +124,7 @@ def learn(service: TheService, project_id: ProjectId, texts: list[IndexedText]) 
             reviews[name] = Review(_document(service, text), concepts=Verdicts(concepts))
     if any(text.subjects for text in texts) and not reviews:
         raise HTTPException(400, "No text has a subject of this vocabulary, so nothing was learnt; check the IRIs.")
-    service.desk.learner.learn(reviews, project)
+    service.desk.learn(reviews)
     return Response(status_code=204, media_type="application/json")
 
 
@@ -140,12 +143,19 @@ def _described(service: Service, name: str) -> dict[str, Any]:
         "name": vocabulary.thesauri[0].title,
         "language": annotator.model.language,
         "backend": {"backend_id": "kw2rdf"},
-        "vocab": {"vocab_id": name, "languages": [vocabulary.language], "size": len(vocabulary), "loaded": True},
-        "vocab_language": vocabulary.language,
+        "vocab": {"vocab_id": name, "languages": _languages(annotator), "size": len(vocabulary), "loaded": True},
+        "vocab_language": _languages(annotator)[0],
         "is_trained": True,
         "modification_time": None,
         "metadata_fields": ["title"],
     }
+
+
+@lru_cache(maxsize=16)
+def _languages(project: Annotator) -> list[str]:
+    """Those of its labels. The first is the default: the model's, if the vocabulary has that."""
+    own = project.model.language
+    return sorted(project.vocabulary.languages or [own], key=lambda language: language != own)
 
 
 def _document(service: Service, given: Text | IndexedText) -> Document:
@@ -160,12 +170,16 @@ async def _suggestions(
     service: Service, name: str, texts: Sequence[Text], options: Options
 ) -> list[list[dict[str, Any]]]:
     project = _project(service, name)
-    if options.language not in ("", project.vocabulary.language):
-        raise HTTPException(400, f"The labels are loaded in '{project.vocabulary.language}' only; ask for that.")
+    languages = _languages(project)
+    if (language := options.language or languages[0]) not in languages:
+        raise HTTPException(400, f"The vocabulary has no labels in {language!r}; ask for {', '.join(languages)}.")
     documents = [_document(service, text) for text in texts]
     top = max(options.limit, 1)
     annotations = await service.projects.annotate(name, documents, top, options.threshold, service.corrector)
     return [
-        [{"uri": s.iri, "label": s.label, "notation": None, "score": s.score} for s in one.concepts[: options.limit]]
+        [
+            {"uri": s.iri, "label": s.concept.in_language(language).label, "notation": None, "score": s.score}
+            for s in one.concepts[: options.limit]
+        ]
         for one in map(service.without_blocked, annotations)
     ]

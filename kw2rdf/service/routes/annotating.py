@@ -9,7 +9,8 @@ import orjson
 from fastapi import APIRouter, Depends, Request, Response
 from pydantic import BaseModel, Field
 
-from kw2rdf.annotation import Detail
+from kw2rdf.annotation import Annotation, Detail
+from kw2rdf.annotator import Annotator
 from kw2rdf.document import Document
 from kw2rdf.errors import ReadError, UsageError
 from kw2rdf.rdf.formats import EXTENSIONS, MEDIA_TYPES, check_format
@@ -19,9 +20,10 @@ from kw2rdf.readers import ReadOptions, Source, identify, kind_of, read
 from kw2rdf.readers.records.document_json import to_json
 from kw2rdf.review.marking import marked
 from kw2rdf.review.preview import paper_of
+from kw2rdf.review.public import public_annotation
 from kw2rdf.review.reasons import explaining, reasons
 from kw2rdf.service.forms import FORM_TYPES, content_type, documented_form, form_with_file, whole_body
-from kw2rdf.service.permissions import open_to_all
+from kw2rdf.service.permissions import open_to_all, sees_private
 from kw2rdf.service.remedies import for_visitors
 from kw2rdf.service.responses import (
     FORMAT_NAMES,
@@ -33,7 +35,7 @@ from kw2rdf.service.responses import (
     status_of,
     wants_page,
 )
-from kw2rdf.service.state import TheDesk, TheService
+from kw2rdf.service.state import TheDesk, TheService, service_of
 
 router = APIRouter(tags=["Annotating"])
 
@@ -86,6 +88,14 @@ async def _submission(request: Request) -> tuple[Fields, Source | None]:
     return Fields.model_validate({name: value for name, value in given.items() if value != ""}), file
 
 
+def _annotated(request: Request, annotator: Annotator, document: Document) -> Annotation:
+    service = service_of(request)
+    annotation = service.without_blocked(annotator.annotate(document))
+    if sees_private(request) or not (service.desk and service.desk.learner):
+        return annotation
+    return public_annotation(annotation, service.desk.learner.papers)
+
+
 def _options_in(record: Source) -> dict[str, Any]:
     with suppress(orjson.JSONDecodeError):  # the reader tells what is wrong with it
         if isinstance(fields := orjson.loads(record.data or b""), dict):
@@ -108,7 +118,7 @@ def annotate(request: Request, submission: TheSubmission, service: TheService) -
     annotator = service.annotator.using(
         settings=replace(service.annotator.settings, **options), corrector=service.corrector
     )
-    annotation = service.without_blocked(annotator.annotate(_document(*submission, service.reading)))
+    annotation = _annotated(request, annotator, _document(*submission, service.reading))
     if format == "json":
         return json_response(result(annotation))
     headers = attachment(f"subjects{EXTENSIONS[format]}") if wants_page(request) else None
@@ -138,14 +148,14 @@ def preview(request: Request, submission: TheSubmission, service: TheService) ->
     except (ReadError, UsageError) as error:
         return page(request, "home.html", status_of(error), error=for_visitors(str(error)))
     annotator = service.annotator.using(corrector=service.corrector)
-    paper = paper_of(service.without_blocked(annotator.annotate(document)))
-    passages = marked(document, paper.headings)
+    paper = paper_of(_annotated(request, annotator, document))
+    passages = marked(document, paper.headings, annotator.vocabulary)
     return page(
         request,
         "paper.html",
         paper=paper,
         passages=passages,
-        reasons=reasons(paper.headings, passages, explaining(annotator).annotate(document), service.desk),
+        reasons=reasons(paper.headings, passages, _annotated(request, explaining(annotator), document), service.desk),
         record=orjson.dumps(to_json(document)).decode(),  # the page sends it back, so the server holds nothing
         formats=FORMAT_NAMES | {"csv": "CSV"},
     )

@@ -49,7 +49,7 @@ def show_a_paper(
     passages, why = [], {}
     if kept := desk.store.kept(paper.iri):
         paper = replace(paper, authors=kept.document.authors or paper.authors)  # triples have no order
-        passages = marked(kept.document, paper.headings)
+        passages = marked(kept.document, paper.headings, service.annotator.vocabulary)
         explained = explaining(desk.annotator).annotate(replace(kept.document, iri=paper.iri))
         why = reasons(paper.headings, passages, explained, desk)
     colleague = service.assignments.open(paper.iri, reviewer_of(request))

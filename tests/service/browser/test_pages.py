@@ -139,7 +139,7 @@ def test_every_page_passes_axe_and_fits_a_phone(new_site, tmp_path):
         f"/concept?iri={SVM}",
         f"/review/subject?iri={SVM}",
     ]
-    others = ["/subjects", "/search?q=text", "/publish", "/sparql?query=ASK{}", "/docs", "/nowhere"]
+    others = ["/subjects", "/search?q=text", "/report", "/publish", "/sparql?query=ASK{}", "/docs", "/nowhere"]
     for path in (*review, *with_iri, *others, f"/reconcile/preview?id={SVM}", "/"):
         page.goto(path)
         check()

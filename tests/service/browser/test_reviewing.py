@@ -170,6 +170,7 @@ def test_the_pages_work_on_a_real_oxigraph_server(new_site, oxigraph_server):
     for path, text in [
         ("/review/history", "undone by Ann"),
         ("/review/learnt", "support vector machine"),
+        ("/report", "0 accepted, 1 rejected"),
     ]:
         page.goto(path)
         expect(page.get_by_role("main")).to_contain_text(text)

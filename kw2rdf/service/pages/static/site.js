@@ -16,7 +16,8 @@ export function announce(message, { error = false } = {}) {
 export const reviewer = () => decodeURIComponent(document.cookie.match(/(?:^|; )reviewer=([^;]*)/)?.[1] ?? "");
 
 function showReviewer() {
-  if (signer) signer.textContent = reviewer() ? `Reviewer: ${reviewer()}` : "Set your name";
+  const prefix = Object.assign(document.createElement("span"), { textContent: "Reviewer: " });
+  if (reviewer()) signer?.replaceChildren(prefix, reviewer());
 }
 
 const fields = dialog?.querySelector("form").elements;

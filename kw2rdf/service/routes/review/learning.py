@@ -28,5 +28,5 @@ def learn_again(desk: TheDesk) -> Response:
 @router.delete("/learning")
 def reset(desk: TheDesk) -> Response:
     """Forget what was learnt. The decisions stay."""
-    desk.required_learner().reset()
+    desk.forget()
     return json_response({"message": "What was learnt is forgotten. The decisions stay."})
