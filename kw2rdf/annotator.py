@@ -190,14 +190,17 @@ class Annotator:
     def _new_concepts(
         self, batch: Batch, keywords: list[list[Keyword]], mapper: ConceptMapper
     ) -> list[tuple[list[Keyword], list[Subject]]]:
-        """Without the concepts that an indexer's headings have given a record already."""
+        """Without the concepts that an indexer's headings have given a record already, or our keywords for them."""
         top = self.settings.top
         if not any(document.headings for document in batch.documents):
             return self._concepts(batch, keywords, mapper, top)
         present = list(map(self._headings.concepts, batch.documents))
         found = self._concepts(batch, keywords, mapper, top and top + max(map(len, present)))
         return [
-            (linked, [subject for subject in subjects if subject.iri not in own][:top])
+            (
+                [keyword for keyword in linked if keyword.source == "author" or keyword.concept not in own],
+                [subject for subject in subjects if subject.iri not in own][:top],
+            )
             for (linked, subjects), own in zip(found, present, strict=True)
         ]
 

@@ -25,7 +25,7 @@ def decide(store, verdict, concept):
     assert papers
     path = store.with_name("decisions.csv")
     path.write_text("paper,concept,verdict\n" + "".join(f"{one},{THESAURUS}{concept},{verdict}\n" for one in papers))
-    invoke("review", "import", store, path, *VOCABULARY)
+    invoke("review", "import", store, path)
 
 
 def block(store, concept):

@@ -75,6 +75,7 @@ def test_a_record_is_not_given_what_it_has(store, tmp_path):
     found = headings(merge(store, BOOKS, tmp_path / "out.mrc"))
     assert {("b1002", "Subject indexing"), ("b1003", "Neural networks")} <= found
     assert ("b1002", "Thesauri") not in found  # it has that concept under another label
+    assert b"\x1fathesauri" not in (tmp_path / "out.mrc").read_bytes()
     first = next(pymarc.MARCReader((tmp_path / "out.mrc").read_bytes()))
     assert [field["a"] for field in first.get_fields("650")].count("Digital preservation") == 1
 
