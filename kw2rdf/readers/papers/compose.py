@@ -28,6 +28,7 @@ _FRONT_MATTER_LENGTH = 15_000
 _THESIS_FRONT_MATTER_LENGTH = 60_000
 _BACK_PAGE_LENGTH = 6_000
 _TITLE_PAGE_BLOCKS = 40
+_LONGEST_FORMULA = 600
 
 
 def compose(title: str, blocks: list[Block], margins: Sequence[str], reader: str) -> Document:
@@ -69,8 +70,12 @@ def _count_within(blocks: Sequence[Block], length: int) -> int:
 
 
 def _title_page(blocks: list[Block]) -> list[Block]:
-    first = takewhile(lambda block: not (block.page or ABSTRACT_LABEL.match(block.text)), blocks[:_TITLE_PAGE_BLOCKS])
-    return [block for block in first if block.kind != "keywords"]
+    """What stands before the abstract on the first page, or on the first two, since one may be a cover."""
+
+    def is_on_it(block: Block) -> bool:
+        return block.page < 2 and len(block.text) < _LONGEST_FORMULA and not ABSTRACT_LABEL.match(block.text)
+
+    return [block for block in takewhile(is_on_it, blocks[:_TITLE_PAGE_BLOCKS]) if block.kind != "keywords"]
 
 
 def _version(blocks: list[Block], abstract: Abstract, joiner: LineJoiner) -> Translation:

@@ -74,6 +74,11 @@ def drawn(*lines, **options):
     return file.getvalue()
 
 
+def from_objects(objects):
+    body = "".join(f"{number} 0 obj\n{content}\nendobj\n" for number, content in enumerate(objects, 1))
+    return f"%PDF-1.4\n{body}trailer<</Root 1 0 R>>\n%%EOF".encode()
+
+
 def assert_is_the_invented_paper(document):
     assert document.title == layouts.TITLE
     assert document.authors == layouts.AUTHORS
@@ -126,8 +131,7 @@ def test_bitmap_fonts_with_texs_codes_and_no_true_size():
         f"/Encoding<</Differences[0{'/g' * 128}]>>/FirstChar 0/LastChar 127/Widths[{'50 ' * 128}]>>",
         *(f"<</Length {len(content)}>>stream\n{content}\nendstream" for content in (stream, glyph)),
     ]
-    body = "".join(f"{number} 0 obj\n{content}\nendobj\n" for number, content in enumerate(objects, 1))
-    document = read_one(f"%PDF-1.4\n{body}trailer<</Root 1 0 R>>\n%%EOF".encode())
+    document = read_one(from_objects(objects))
     assert (document.title, document.keywords) == ("Classification of Different Maps", ("flat maps", "efficiency"))
 
 
@@ -215,3 +219,23 @@ def test_postscript_without_ghostscript_says_so(monkeypatch):
     monkeypatch.setenv("PATH", "")
     with pytest.raises(ReadError, match="needs Ghostscript"):
         read_one(b"%!PS\nshowpage", "paper.ps")
+
+
+def test_mathematical_letters_do_not_shift_the_places_of_later_text():
+    lines = [
+        (8, 760, "#" * 30),
+        (18, 700, layouts.TITLE),
+        (11, 660, "Ada Example"),
+        (9, 620, "Abstract. We rank maps."),
+    ]
+    stream = " ".join(f"BT /F {size} Tf 60 {y} Td ({text}) Tj ET" for size, y, text in lines)
+    to_unicode = "begincmap 1 beginbfchar <23> <D835DC4E> endbfchar endcmap"
+    objects = [
+        "<</Type/Catalog/Pages 2 0 R>>",
+        "<</Type/Pages/Kids[3 0 R]/Count 1>>",
+        "<</Type/Page/Parent 2 0 R/MediaBox[0 0 600 800]/Resources<</Font<</F 4 0 R>>>>/Contents 5 0 R>>",
+        "<</Type/Font/Subtype/Type1/BaseFont/Helvetica/Encoding<</Differences[35/u1D44E]>>/ToUnicode 6 0 R>>",
+        *(f"<</Length {len(content)}>>stream\n{content}\nendstream" for content in (stream, to_unicode)),
+    ]
+    document = read_one(from_objects(objects))
+    assert (document.title, document.authors) == (layouts.TITLE, ("Ada Example",))

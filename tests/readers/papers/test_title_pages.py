@@ -55,6 +55,7 @@ def test_authors_in_a_grid_are_read_row_by_row():
         ("Ada Example, MD, PhD, and Bruno Invented, MSc", ("Ada Example", "Bruno Invented")),
         ("Ada Example, Zoë Imaginary, Bruno van\nInvented", ("Ada Example", "Zoë Imaginary", "Bruno van Invented")),
         ("Ada Example und Bruno Invented", ("Ada Example", "Bruno Invented")),
+        ("Ada Example, University of Nowhere\nZoë Imaginary, Map Institute", ("Ada Example", "Zoë Imaginary")),
         ("Simulated Library Readers", ()),
     ],
 )
@@ -72,12 +73,14 @@ def test_a_line_of_names(lines, authors):
         [(18, TITLE), (22, "THÈSE"), (11, "dirigée par Bruno Invented"), (11, "présentée par"), (12, "Ada Example")],
         [(14, "Ada Example"), (18, TITLE), (11, "Tese apresentada ao programa"), (14, "Orientador:\nBruno Invented")],
         [(18, TITLE), (12, "Ada Example"), (12, "A thesis submitted for a degree"), (12, "Prof. Dr. Zoë Imaginary")],
+        [(12, TITLE), (12, "by"), (12, "Ada Example"), (12, "A THESIS"), (12, "NOWHERE, UPPER NOPLACE")],
+        [(18, TITLE), (12, "Ada Example"), (24, "D I S S E R T A T I O N")],
     ],
-    ids=["by", "vorgelegt", "par", "above the title", "no cue"],
+    ids=["by", "vorgelegt", "par", "above the title", "no cue", "one size", "spaced"],
 )
 def test_a_thesis(page):
     declaration = [(10, "I declare that this work is my own, and that it was never handed in for any other degree.")]
-    document = typeset([*page, (11, "Supervisor"), (14, "Bruno Invented")], declaration, OPENING, BODY)
+    document = typeset([*page, (11, "Supervisor"), (12, "Bruno Invented")], declaration, OPENING, BODY)
     assert (document.title, document.authors, document.abstract) == (TITLE, ("Ada Example",), ABSTRACT)
     assert [section.heading for section in document.sections] == ["1 Introduction"]
 
@@ -112,6 +115,17 @@ def test_the_abstract_in_the_language_of_the_body_is_the_papers_own(place):
     assert (other.title, other.abstract, other.keywords) == (head[1][1], RESUMEN, ("mapas", "colección nacional"))
     assert document.authors == ("Ada Example",)
     assert not any("lectores" in section.text for section in document.sections)
+
+
+def test_keywords_in_a_second_language_need_no_abstract():
+    document = typeset([(18, TITLE), *OPENING, (10, "Palabras clave: recuperación de mapas; colecciones"), *BODY])
+    assert document.keywords == ("map retrieval", "atlases")
+    assert [(other.language, len(other.keywords)) for other in document.translations] == [("es", 2)]
+
+
+def test_a_first_page_with_contents_is_no_cover_sheet():
+    contents = (10, "1 Introduction 1\n2 The Maps of an Atlas 2")
+    assert typeset([(18, TITLE), contents], [(14, "2 The Maps of an Atlas"), BODY[1]]).title == TITLE
 
 
 def test_a_closing_summary_is_no_abstract():

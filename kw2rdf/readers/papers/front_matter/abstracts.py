@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import pairwise, zip_longest
 from typing import NamedTuple
 
 from kw2rdf.readers.papers.blocks import OTHER_LABEL, Block
@@ -87,9 +87,9 @@ def _is_another(blocks: list[Block], earlier: list[int], later: list[int], is_th
 
 
 def _with_keywords(abstracts: list[list[int]], lists: list[int]) -> Iterator[Abstract]:
-    """As many lists as abstracts go in pairs. Otherwise a list belongs to the abstract before it, or to the first."""
-    if len(lists) == len(abstracts):
-        yield from map(Abstract, abstracts, lists)
+    """Lists go with the abstracts in order. If some abstracts have none, a list belongs to the one before it."""
+    if len(lists) == len(abstracts) or (lists and lists[0] > max(abstracts[-1], default=-1)):
+        yield from (Abstract(paragraphs or [], index) for paragraphs, index in zip_longest(abstracts, lists))
         return
     starts = [0, *(paragraphs[0] for paragraphs in abstracts[1:]), float("inf")]
     for paragraphs, start, end in zip(abstracts, starts, starts[1:], strict=False):
@@ -114,8 +114,10 @@ def _start(blocks: list[Block], label: int, title: str) -> int | None:
 
 
 def _is_citation(blocks: list[Block], index: int, title: str) -> bool:
-    """Some universities have a thesis cite itself above its abstract."""
+    """Some universities have a thesis cite itself, or repeat its title, above its abstract."""
     text = blocks[index].text
+    if len(text) > 15 and letters_of(text) in letters_of(title):
+        return True
     is_short = len(text) < _LONGEST_CITATION and any(block.is_prose for block in blocks[index + 1 : index + 2])
     cites_title = len(title) > 15 and letters_of(title) in letters_of(text)
     return is_short and (cites_title or bool(_CITATION_END.search(text) and not blocks[index].is_prose))

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import takewhile
 
 from kw2rdf.readers.fields import one_line
@@ -30,8 +30,8 @@ _ASIDE = re.compile(
 _ACADEMIC_TITLE = re.compile(r"\b(?:(?:Prof|Dra?|Dipl|Mag|Ing|Herrn?|Frau|Mr|Mrs|Ms|Mme|[BM]\. ?Sc)\b[-.\w]*\s+)+")
 _BYLINE = re.compile(
     r"(?:^|\b(?:submitted|presented|written|vorgelegt\w*|eingereicht|pr[ée]sent[ée]+|soutenue?|presentad[oa]"
-    r"|realizad[oa])\b.*\s)(?:by|von|par|por|door)\b\s*:?\s*"
-    r"|^(?:author|autor(?:a|in)?|auteure?|verfasser(?:in)?|candidat[eoa]?|student|alumn[oa]|alun[oa]|name)\s*(?::\s*|$)",
+    r"|realizad[oa])\b.*\s)(?:by|von|par|por|door)\b\s*:?\s*|\bpresentan?\s*:\s*"
+    r"|^(?:author|autor(?:a|in)?|auteure?|verfasser(?:in)?|candidat[eoa]?|student|alumn[oa]|alun[oa]|name)\s*(?:[:\t]\s*|$)",
     re.IGNORECASE,
 )
 _OTHER_ROLE = re.compile(
@@ -48,6 +48,8 @@ def paper_authors(blocks: Sequence[Block], is_word: IsWord) -> tuple[str, ...]:
     """Names are set in one size, and are read row by row. Those above the title count only if there are no others."""
     named = [(block, names) for block in blocks if (names := _leading_names(block, is_word))]
     named = [(block, names) for block, names in named if block.top >= 0] or named
+    if not named:
+        return tuple(dict.fromkeys(_names_before_addresses(blocks, is_word)))
     size = max((block.size for block, _ in named), default=0)
     named = [(block, names) for block, names in named if block.has_size(size)]
     tops = [block.top for block, _ in named]
@@ -69,9 +71,10 @@ def thesis_authors(blocks: Sequence[Block], is_word: IsWord) -> tuple[str, ...]:
     candidates = [
         (block.size, names)
         for block, line in takewhile(lambda item: not _OTHER_ROLE.search(item[1]), lines)
-        if block.text.startswith(line)
-        and not (is_thesis_formula(block.text) or _ACADEMIC_TITLE.match(line) or re.search(r"\d", line))
-        and (names := _names(line, is_word))
+        if not block.page
+        and block.text.startswith(line)
+        and not (is_thesis_formula(block.text) or line.startswith(("Prof", "Dr.", "Dr ")) or re.search(r"\d", line))
+        and (names := _names(_ACADEMIC_TITLE.sub("", line), is_word))
     ]
     return tuple(max(candidates, key=lambda item: item[0])[1]) if candidates else ()
 
@@ -84,6 +87,16 @@ def _leading_names(block: Block, is_word: IsWord) -> list[str]:
     rows = list(takewhile(bool, (_names(line, is_word) for line in lines)))
     is_address_card = len(rows) < len(lines) and rows and len(rows[0]) == 1 and not _ends_open(lines[0])
     return [name for names in (rows[:1] if is_address_card else rows) for name in names]
+
+
+def _names_before_addresses(blocks: Sequence[Block], is_word: IsWord) -> Iterator[str]:
+    """For lines such as "ADA EXAMPLE, University of Nowhere", as ACM's journals have them."""
+    for block in blocks:
+        rows = [line.split(",", 1) for line in block.text.split("\n")]
+        names = [_names(row[0], is_word) for row in rows if len(row) == 2]
+        has_address = all(row[0].isupper() or _AFFILIATION.search(row[-1]) for row in rows)
+        if block.top >= 0 and has_address and len(names) == len(rows) and all(names):
+            yield from (name for own in names for name in own)
 
 
 def _unwrapped(lines: list[str]) -> list[str]:

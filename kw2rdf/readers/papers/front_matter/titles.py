@@ -22,30 +22,35 @@ _THESIS = re.compile(
     r"(?:thesis|dissertation|th[eè]se|m[ée]moire|tesi(?:s|na)?|tese|disserta[cç][aã]o|monograf[ií]a|proefschrift"
     r"|(?:diplom|master|bachelor|magister|doktor|studien|abschluss)-?arbeit|habilitationsschrift"
     r"|trabajo (?:de )?(?:fin(?:al)?|grado)|trabalho de (?:conclusão|formatura))"
-    r"(?:\W*$|\s+(?:is |was )?(?:submitted|presented|for the|zur|zum|im |vorgelegt|pr[ée]sent|pour|en vue|presentad"
-    r"|apresentad|submetid|para |que para|de |di |doctoral|final|ter ))"
+    r"(?:\W*$|\s+/\s|\s+(?:is |was )?(?:submitted|presented|for the|zur|zum|im |vorgelegt|pr[ée]sent|pour|en vue|presentad"
+    r"|apresentad|submetid|para |que para|de |di |doctoral|final|ter |voorgelegd))"
     r"|\bin (?:partial )?fulfil+ment of\b|^(?:submitted )?for the degree of\b|^zur erlangung\b",
     re.IGNORECASE | re.MULTILINE,
 )
 _INSTITUTION = re.compile(
-    r"(?:[\w.'’-]+\s+){0,4}(?:[\w-]*(?:universit[a-zäéà]+|universidade?|hochschule|fakultät|facult(?:y|é|ad|à)"
+    r"(?:[\w.'’-]+\s+){0,4}(?:[\w-]*(?:universit[a-zäéà]+|universidade?|hochschule|fakult[aä]t|facult(?:y|é|ad|à)"
     r"|faculdade|d[eé]parte?a?mento?|institut[eo]?|lehrstuhl|fachbereich|college|school|[ée]cole|escuela|escola"
-    r"|politecnico)|programa de p[oó]s-gradua\w+)"
-    r"(?:\s+(?:of|for|at|in|für|der|zu|d[aeiou]s?|d['’]\w+|\w+ d[aeo])\b.{0,60}|(?:\s+[\w-]+){0,3})$",
+    r"|politecnico|campus)|programa de p[oó]s-gradua\w+|graduate program\w*)"
+    r"(?:\s+(?:of|for|at|in|für|der|zu|d[aeiou]s?|d['’]\w+|\w+ d[aeo])\b.{0,60}|(?:\s+[\w–-]+){0,4})$",
     re.IGNORECASE | re.MULTILINE,
 )
 _DEGREE = re.compile(
     r"(?:doctor|master|bachelor|doktor|doctorat|docteur|licenciad[oa]|mestre|doutora?)s?\s+(?:of|de[rs]?|en|em|in)\b",
     re.IGNORECASE,
 )
+_SPACED_CAPITALS = re.compile(r"\b(?:[A-ZÈ][ \t]){4,}[A-Z]\b")
 _LONGEST_STATEMENT = 500  # characters; a longer paragraph only speaks of a thesis
 
 
 def is_thesis(title_page: Iterable[str]) -> bool:
     """Whether the paragraphs of a first page are those of a thesis."""
-    return any(len(text) < _LONGEST_STATEMENT and _THESIS.search(text) for text in title_page)
+    return any(len(text) < _LONGEST_STATEMENT and _THESIS.search(_unspaced(text)) for text in title_page)
 
 
 def is_thesis_formula(text: str) -> bool:
     """Whether a paragraph names the institution, the degree or the kind of work, which may be set above the title."""
-    return bool(_THESIS.search(text) or _INSTITUTION.match(text) or _DEGREE.match(text))
+    return bool(_THESIS.search(_unspaced(text)) or _INSTITUTION.match(text) or _DEGREE.match(text))
+
+
+def _unspaced(text: str) -> str:
+    return _SPACED_CAPITALS.sub(lambda word: "".join(word[0].split()), text)

@@ -28,8 +28,8 @@ def with_versions(document: Document, titles: Sequence[str], versions: Sequence[
     if len(versions) > 1:
         versions = _one_for_each_language(versions)
     if len(versions) > 1:
-        body = " ".join(section.text for section in document.sections if section.role != "references")
-        versions.sort(key=lambda version: -_shared(_text(version), body[:_BODY_SAMPLE] or titles[0]))
+        body = " ".join(section.text for section in document.sections if section.role != "references")[:_BODY_SAMPLE]
+        versions.sort(key=lambda version: (not version.abstract, -_shared(_text(version), body or titles[0])))
         for title in reversed(titles):
             at = max(range(len(versions)), key=lambda index: _shared(title, _text(versions[index])))
             versions[at] = replace(versions[at], title=title)

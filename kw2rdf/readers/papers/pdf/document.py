@@ -8,13 +8,14 @@ import pypdfium2
 from kw2rdf.document import Document
 from kw2rdf.errors import LimitError, ReadError
 from kw2rdf.readers.papers.compose import compose
-from kw2rdf.readers.papers.front_matter.titles import is_thesis
+from kw2rdf.readers.papers.front_matter.titles import is_thesis, is_thesis_formula
 from kw2rdf.readers.papers.pdf.headings import blocks, find_title, title_text
 from kw2rdf.readers.papers.pdf.layout import BodyType, Paragraph, body_type, paragraphs
 from kw2rdf.readers.papers.pdf.lines import Line, read_lines
 from kw2rdf.readers.papers.pdf.page_text import PageText
 from kw2rdf.readers.source import Limits
 from kw2rdf.structure.furniture import Page, furniture, is_reversed, letters_of
+from kw2rdf.structure.roles import parse_heading
 
 _EDGE_LINES = 3
 _TITLE_PAGE_LINES = 40
@@ -101,7 +102,9 @@ def _has_cover(pages: list[list[Line]], body: BodyType) -> bool:
     title = find_title(paragraphs(pages[1], body, 0), body.style)
     if not title or title[0].style.size < 1.15 * body.style.size or len(title_text(title).split()) < 4:
         return False
-    return letters_of(title_text(title)) in letters_of("".join(line.text for line in pages[0]))
+    text = title_text(title)
+    is_title = not (is_thesis_formula(text) or parse_heading(text).number)  # a table of contents cites headings too
+    return is_title and letters_of(text) in letters_of("".join(line.text for line in pages[0]))
 
 
 def _is_masthead(paragraph: Paragraph, title: Paragraph) -> bool:

@@ -18,25 +18,33 @@ _STATEMENT = re.compile(r"(?:Theorem|Lemma|Proof|Corollary|Proposition|Definitio
 _RUN_IN = re.compile(r"((?:[\dIVX]{1,4}\.? )?[A-Z][A-Za-z ]{5,40}?)(?:[.:]\s+|(?<=ments) |(?<=ment) )(?=[A-Z])")
 _WORD = re.compile(r"[^\W\d_]{3}")
 _TITLE_MARK = re.compile(r"\s*[∗†‡⋆✩☆]+$|(?<=[a-z]{2}) ?\*+$")
+_PAPER_NUMBER = re.compile(r"\S*\d{3}\S*")
+_LONGEST_COVER = 600  # characters
 _MAIN_NAMES = ("introduction", "conclusion", "references", "acknowledgements")
 
 
 def find_title(paragraphs: Sequence[Paragraph], body: Style) -> list[Paragraph]:
     """The first page's paragraphs that make the title: the largest type that names no journal or university."""
-    thesis = is_thesis(paragraph.text for paragraph in paragraphs)
+    texts = [paragraph.text for paragraph in paragraphs]
+    is_cover = sum(map(len, texts)) < _LONGEST_COVER or is_thesis(texts)
     ordered = sorted(paragraphs, key=lambda paragraph: paragraph.top)
     candidates = [
         paragraph
         for paragraph, below in zip(ordered, [*ordered[1:], None], strict=False)
         if _WORD.search(paragraph.text)
         and len(paragraph.text) < 350
-        and not MASTHEAD.match(paragraph.text)
-        and not (thesis and is_thesis_formula(paragraph.text))
+        and not (MASTHEAD.match(paragraph.text) or _PAPER_NUMBER.fullmatch(paragraph.text))
+        and not (is_cover and is_thesis_formula(paragraph.text))
         and not (below and _UNDER_MASTHEAD.match(below.text))
         and not _is_section_heading(paragraph.text)
     ]
     if not candidates:
         return []
+    # Where a thesis has one size throughout, capitals after the author's name are those of a place or a degree.
+    by = next((paragraph.top for paragraph in ordered if paragraph.text.lower().partition("\n")[0] == "by"), None)
+    above = [paragraph for paragraph in candidates if by is not None and paragraph.top < by]
+    if above and max(each.style.size for each in above) >= max(each.style.size for each in candidates):
+        candidates = above
     title = [max(candidates, key=lambda paragraph: _title_weight(paragraph, body))]
     for paragraph in candidates:  # widely spaced lines are paragraphs of their own
         if _continues_title(title[-1], paragraph):
@@ -53,7 +61,7 @@ def title_text(title: Sequence[Paragraph]) -> str:
 
 def _is_section_heading(text: str) -> bool:
     heading = parse_heading(text)
-    return bool(heading.name) or (heading.number == "1" and len(heading.words.split()) < 4)
+    return bool(heading.name) or (bool(re.match(r"1\s|\d\.", text)) and len(heading.words.split()) < 4)
 
 
 def _title_weight(paragraph: Paragraph, body: Style) -> float:

@@ -183,10 +183,12 @@ def _without_marks(page: PageText, line: Line) -> str:
 
     def mend(match: re.Match[str]) -> str:
         start, end = match.span(1)
+        comma = "," if match[1].endswith(",") else ""  # it stands on the line again, after the marks
+        end -= len(comma)
         while end > start and page.place(line.start + end - 1, line.style)[1] < line.y - line.style.size / 4:
             end -= 1
-        word = line.text[start:end] if end - start > 2 or end == start else match[1]  # "R2" has an exponent
-        is_parted = match[2] and (word != match[1] or _follows_gap(page, line, match.end()))
+        word = line.text[start:end] + comma if end - start > 2 or end == start else match[1]  # "R2" has an exponent
+        is_parted = match[2] and (word != match[1] or (len(word) > 1 and _follows_gap(page, line, match.end())))
         return word + ("\t" if is_parted else match[2])
 
     return _WORD_AND_SPACE.sub(mend, line.text).strip() or line.text
