@@ -22,8 +22,8 @@ _THESIS = re.compile(
     r"(?:thesis|dissertation|th[eè]se|m[ée]moire|tesi(?:s|na)?|tese|disserta[cç][aã]o|monograf[ií]a|proefschrift"
     r"|(?:diplom|master|bachelor|magister|doktor|studien|abschluss)-?arbeit|habilitationsschrift"
     r"|trabajo (?:de )?(?:fin(?:al)?|grado)|trabalho de (?:conclusão|formatura))"
-    r"(?:\W*$|\s+/\s|\s+(?:is |was )?(?:submitted|presented|for the|zur|zum|im |vorgelegt|pr[ée]sent|pour|en vue|presentad"
-    r"|apresentad|submetid|para |que para|de |di |doctoral|final|ter |voorgelegd))"
+    r"(?:\W*$|\s+/\s|\s+(?:is |was )?(?:submitted|presented|for the|zur|zum|im |vorgelegt|pr[ée]sent|pour"
+    r"|en vue|presentad|apresentad|submetid|para |que para|de |di |doctoral|final|ter |voorgelegd))"
     r"|\bin (?:partial )?fulfil+ment of\b|^(?:submitted )?for the degree of\b|^zur erlangung\b",
     re.IGNORECASE | re.MULTILINE,
 )
