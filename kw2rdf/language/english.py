@@ -98,6 +98,8 @@ class English(Analyser):
         return next((at for at, word in enumerate(words[1:-1]) if word in _PREPOSITIONS), len(words) - 1)
 
     def spellings(self, text: str) -> set[str]:
+        if all(map(_has_one_spelling, text.split())):  # as most of a vocabulary's million labels have
+            return {text}
         found = super().spellings(text)
         found |= {_COMPOUND.sub(r"\g<0> ", text), _OPEN_COMPOUND.sub(r"\1", text), text.replace(" & ", " and ")}
         if not text.isascii():  # English often drops the accents of borrowed words
@@ -106,6 +108,14 @@ class English(Analyser):
         return found | {
             " ".join([_respelt(word, british) for word in own]) for own in words for british in (False, True) if own
         }
+
+
+@lru_cache(maxsize=500_000)
+def _has_one_spelling(word: str) -> bool:
+    """Whether no rule of `English.spellings` touches the word, whatever follows it."""
+    may_be_compound = _COMPOUND.search(word) or _OPEN_COMPOUND.search(f"{word} base") or "-" in word
+    is_respelt = _respelt(word, False) != word or _respelt(word, True) != word
+    return word.isascii() and word != "&" and not may_be_compound and not is_respelt
 
 
 @lru_cache(maxsize=200_000)

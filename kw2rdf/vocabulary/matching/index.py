@@ -15,7 +15,7 @@ from kw2rdf.vocabulary.matching.word_parts import WordParts
 
 Matches = tuple[Indices, Indices, Indices, NDArray[np.bool_]]  # first and last tokens, patterns, and which are exact
 
-_FORMAT = 2  # raise it whenever the same labels would give another index
+_FORMAT = 3  # raise it whenever the same labels would give another index
 _PROBE = "Organizations' generously internationalized analyses of evening C++ pasting Bücher été réseaux l'eau naciones"
 
 

@@ -81,7 +81,7 @@ def _block(labels: LabelTable, chosen: LabelRows, language: str, *, all_capitals
     lengths[lengths > _LONGEST_PATTERN] = 0
     block["keys"], block["forms"] = (phrase_keys(keys, starts, lengths) for keys in (tokens.stems, tokens.forms))
     shorter = ranges(np.ones_like(lengths), counts := np.maximum(lengths - 1, 0))
-    block["prefixes"] = np.unique(phrase_keys(tokens.stems, starts.repeat(counts), shorter))
+    block["prefixes"] = group(phrase_keys(tokens.stems, starts.repeat(counts), shorter))[0]
     block["words_in_pattern"] = np.diff(bounds).astype(np.int16)
 
     content = ~tokens.has(PUNCTUATION | STOP)
@@ -102,11 +102,11 @@ def _pattern_order(table: Arrays) -> Indices:
 def _trie(table: Arrays, order: Indices) -> Arrays:
     columns = ("forms", "concepts", "kinds", "needs_capitals", "needs_context", "is_foreign", "lengths")
     keys = table["keys"][order]
-    nodes = np.union1d(keys, table["prefixes"])
+    nodes, positions = group(np.append(table["prefixes"], keys))
     return {
         "nodes": nodes,
         "node_patterns": np.append(keys.searchsorted(nodes), len(keys)).astype(np.int32),
-        "continues": np.isin(nodes, table["prefixes"]),
+        "continues": np.bincount(positions[: len(table["prefixes"])], minlength=len(nodes)) > 0,
         **{name: table[name][order] for name in columns},
     }
 

@@ -7,9 +7,11 @@ from typing import NamedTuple
 from kw2rdf.language import Analyser
 
 _BRACKETED = re.compile(r"(?P<before>.*?\S) +\((?P<inside>[^()]+)\)(?P<after>(?: .+)?)")
+_ANGLED = re.compile(r" <([^<>]+)>")  # the qualifier of "Bank <Möbel>"
 _INVERTED = re.compile(r"(?P<head>[^,]+), +(?P<modifier>(?!.*\b(?:and|or)\b)[^,&]+)")
 _OF = re.compile(r"(?P<head>[\w-]+) of (?P<modifier>(?!the |an? )[\w-]+(?: [\w-]+)?)", re.IGNORECASE)
-_INNER_MARKS = re.compile(r"[,/()]")
+_INNER_MARKS = re.compile(r"[,/()]|--")  # the last before a subdivision: "Wages--Germany"
+_OTHER_ORDER = re.compile(r"[,/()<]|--| [Oo][Ff] ")
 _NUMBER = re.compile(r"\d+(?:\.\d+)?")
 _LONGEST_ACRONYM = 6
 
@@ -24,15 +26,17 @@ class Variant(NamedTuple):
 def variants(label: str, analyser: Analyser) -> list[Variant]:
     """The label itself, and then its other word orders and spellings. Some may be the same."""
     found = []
-    for text, lacks_qualifier in _word_orders(label):
-        is_one_word = " " not in text and "-" not in text
-        lowered = text.lower()
-        is_number = lowered == text.upper() and _NUMBER.fullmatch(text) is not None
-        is_vague = is_number or len(text) == 1 or lowered in analyser.stop_words
-        needs_capitals = is_one_word and (is_vague or _is_acronym(text))
-        for spelling in [text] if needs_capitals else [text, *sorted(analyser.spellings(lowered) - {lowered})]:
-            found.append(Variant(spelling, lacks_qualifier, lacks_qualifier and is_one_word, needs_capitals))
+    for text, lacks_qualifier in _word_orders(label) if _OTHER_ORDER.search(label) else [(label, False)]:
+        lowered, is_one_word = text.lower(), " " not in text and "-" not in text
+        needs_capitals = is_one_word and (_is_vague(lowered, analyser) or _is_acronym(text))
+        found.append(first := Variant(text, lacks_qualifier, lacks_qualifier and is_one_word, needs_capitals))
+        if not needs_capitals and len(spellings := analyser.spellings(lowered)) > 1:
+            found += [Variant(spelling, *first[1:]) for spelling in sorted(spellings - {lowered})]
     return found
+
+
+def _is_vague(word: str, analyser: Analyser) -> bool:
+    return len(word) == 1 or word in analyser.stop_words or _NUMBER.fullmatch(word) is not None
 
 
 def _is_acronym(word: str) -> bool:
@@ -44,6 +48,7 @@ def _word_orders(label: str) -> Iterator[tuple[str, bool]]:
     """Each way to word the label, and whether it lacks something that the label needs to be clear."""
     yield label, False
     is_qualified = False
+    label = _ANGLED.sub(r" (\1)", label)
     if "(" in label and (parts := _BRACKETED.fullmatch(label)):
         before, inside, after = parts.groups()
         label = before + after
