@@ -1,12 +1,14 @@
 """Why a paper has a subject, where the marks in its text do not tell."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import islice
 from typing import NamedTuple
 
 from kw2rdf.annotation import Annotation
 from kw2rdf.annotator import Annotator
+from kw2rdf.concepts.catalogue import catalogues_of
 from kw2rdf.document import Document
 from kw2rdf.review.desk import Desk
 from kw2rdf.review.marking import MarkedPassage, excerpts, marked
@@ -39,18 +41,31 @@ def explaining(annotator: Annotator) -> Annotator:
 
 
 def reasons(
-    headings: Sequence[SubjectHeading], passages: Sequence[MarkedPassage], explained: Annotation, desk: Desk | None
+    headings: Sequence[SubjectHeading],
+    passages: Sequence[MarkedPassage],
+    explain: Callable[[], Annotation],
+    desk: Desk | None,
 ) -> dict[str, Reason]:
-    """By `SubjectHeading.key`. `passages` are marked for these `headings`, and `explained` is from `explaining`."""
+    """By `SubjectHeading.key`. `passages` are marked for these `headings`, and `explain` annotates their paper."""
     in_text = {number for passage in passages for _, numbers in passage.spans for number in numbers}
-    subjects = {subject.iri: subject for subject in explained.concepts}
+    unnamed = {
+        heading.key: heading
+        for number, heading in enumerate(headings)
+        if not (number in in_text or heading.added or any(phrase.by_author for phrase in heading.phrases))
+    }
+    has_catalogue = desk and catalogues_of(*desk.plain_annotator.models)
+    explained = explain() if has_catalogue or any(heading.is_controlled for heading in unnamed.values()) else None
+    subjects = {subject.iri: subject for subject in explained.concepts} if explained else {}
     found = {}
-    for number, heading in enumerate(headings):
-        subject = subjects.get(heading.key)
-        is_unnamed = not (number in in_text or heading.added or any(one.by_author for one in heading.phrases))
+    for heading in headings:
+        subject, is_unnamed = subjects.get(heading.key), heading.key in unnamed
         quotes = [mention.quote for mention in subject.evidence] if subject and is_unnamed else []
         words = {quote.lower(): quote for quote in quotes if len(quote.split()) <= _LONGEST_QUOTE}
-        records = [one.iri for one in subject.similar if one.iri != explained.iri][:_MOST_SHOWN] if subject else []
+        records = (
+            [one.iri for one in subject.similar if one.iri != explained.iri][:_MOST_SHOWN]
+            if subject and explained
+            else []
+        )
         titles = {paper.iri: paper.title for paper in desk.papers.get(records)} if desk and records else {}
         if is_unnamed or records:
             similar = tuple((iri, titles.get(iri, "")) for iri in records)
@@ -58,13 +73,13 @@ def reasons(
     return found
 
 
-def uses_of(desk: Desk, concept: str, iris: Sequence[str]) -> list[Use]:
-    """In the order of `iris`. Only papers that do not name the concept are annotated again, as one batch."""
-    annotator, papers = desk.annotator, {paper.iri: paper for paper in desk.papers.get(iris)}
+def uses_of(desk: Desk, subject: str, iris: Sequence[str]) -> list[Use]:
+    """In the order of `iris`. Only papers that do not name the subject are annotated again, as one batch."""
+    annotator = desk.annotator
     uses: dict[str, Use] = {}
     unnamed: dict[str, Document] = {}
-    for paper in filter(None, map(papers.get, iris)):
-        if heading := paper.heading(concept):
+    for paper in desk.papers.get(iris):
+        if heading := paper.heading(subject):
             kept = desk.store.kept(paper.iri)
             passages = marked(kept.document, [heading], annotator.vocabulary) if kept else []
             # The title is shown anyway, so a mention in the text tells more.
@@ -72,6 +87,8 @@ def uses_of(desk: Desk, concept: str, iris: Sequence[str]) -> list[Use]:
             uses[paper.iri] = Use(paper, heading, shown, None)
             if kept and not shown:
                 unnamed[paper.iri] = replace(kept.document, iri=paper.iri)
-    for iri, explained in zip(unnamed, explaining(annotator).annotate_all(unnamed.values()), strict=True):
-        uses[iri] = uses[iri]._replace(reason=reasons([uses[iri].heading], [], explained, desk).get(concept))
+    explained = dict(zip(unnamed, explaining(annotator).annotate_all(unnamed.values()), strict=True))
+    for iri in explained:
+        found = reasons([uses[iri].heading], [], partial(explained.__getitem__, iri), desk)
+        uses[iri] = uses[iri]._replace(reason=found.get(subject))
     return list(uses.values())

@@ -29,6 +29,7 @@ from kw2rdf.service.routes import (
 )
 from kw2rdf.service.routes.review import by_subject, decisions, learning, queue, spreadsheets
 from kw2rdf.service.state import Service
+from kw2rdf.service.turns import reading_in_turn
 from kw2rdf.stores import Store
 from kw2rdf.version import VERSION
 
@@ -75,5 +76,6 @@ def create_app(
     app.mount("/static", StaticFiles(packages=[(__package__, "pages/static")]))
     for kind in (Kw2rdfError, OSError, HTTPException, RequestValidationError, ValidationError):
         app.add_exception_handler(kind, explain)
+    app.add_middleware(reading_in_turn, turns=service.turns)
     app.add_middleware(Guard, access=service.access)
     return app

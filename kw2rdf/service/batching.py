@@ -5,6 +5,7 @@ whatever arrived while the one before it was running, so a request on an idle se
 """
 
 from collections.abc import Awaitable, Callable, Sequence
+from contextlib import AbstractAsyncContextManager, nullcontext
 from typing import Generic, TypeVar
 
 from anyio import Lock
@@ -14,11 +15,18 @@ Result = TypeVar("Result")
 
 
 class Batcher(Generic[Item, Result]):
-    """Calls `run` on one batch at a time, in order of arrival. Any two items of a batch are `compatible`."""
+    """Calls `run` on one batch at a time, in order of arrival. Any two items of a batch are `compatible`.
+
+    Each batch waits for its `turn`, and takes in what arrives meanwhile.
+    """
 
     def __init__(
-        self, run: Callable[[list[Item]], Awaitable[Sequence[Result]]], compatible: Callable[[Item, Item], bool]
+        self,
+        run: Callable[[list[Item]], Awaitable[Sequence[Result]]],
+        compatible: Callable[[Item, Item], bool],
+        turn: Callable[[], AbstractAsyncContextManager[None]] = nullcontext,
     ) -> None:
+        self._turn = turn
         self._run = run
         self._compatible = compatible
         self._waiting: dict[object, Item] = {}
@@ -31,7 +39,8 @@ class Batcher(Generic[Item, Result]):
         try:
             async with self._running:
                 if key in self._waiting:  # else an earlier caller's batch has included it
-                    await self._run_batch_of(key)
+                    async with self._turn():
+                        await self._run_batch_of(key)
             return self._finished[key]
         finally:
             self._waiting.pop(key, None)

@@ -11,6 +11,7 @@ import uvicorn
 from fastapi import FastAPI
 
 from kw2rdf.annotator import Annotator
+from kw2rdf.document import Document
 from kw2rdf.errors import ServiceError
 from kw2rdf.readers import ReadOptions
 from kw2rdf.service.app import create_app
@@ -18,6 +19,7 @@ from kw2rdf.service.guard import Access, is_loopback
 from kw2rdf.stores import Store
 
 _M_ARENA_MAX = -8  # from glibc's malloc.h
+_WARM_UP = Document(title="The subjects of a digital library")
 
 
 def serve(
@@ -42,6 +44,7 @@ def serve(
                 announce(
                     "Other machines can reach this server, so it shows only titles and subjects until it has a `token`."
                 )
+            annotator.annotate(_WARM_UP)  # or the first requests would each load the model, all at once
             announce(f"Serving {store.location if store else 'without a store'} at {url} (Ctrl+C stops it)")
             _run(app, listener)
 

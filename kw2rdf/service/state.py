@@ -15,6 +15,7 @@ from kw2rdf.review.public import PublicCopy
 from kw2rdf.service.batching import Batcher
 from kw2rdf.service.guard import Access
 from kw2rdf.service.projects import Projects
+from kw2rdf.service.turns import Turns
 from kw2rdf.stores import Store
 
 _QUERIES_AT_ONCE = 4  # each is a process; the rest wait, and leave the threads to other requests
@@ -28,7 +29,8 @@ class Service:
         self.assignments = Assignments(store.folder if store else None)
         self.public_copy = PublicCopy(store) if store else None
         self._projects = Projects(annotator)
-        self.decisions = Batcher(self._decide, _are_on_different_papers)
+        self.turns = Turns()
+        self.decisions = Batcher(self._decide, _are_on_different_papers, self.turns.take)
         self.query_slots = CapacityLimiter(_QUERIES_AT_ONCE)
 
     @property

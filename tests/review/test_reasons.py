@@ -14,7 +14,10 @@ def test_a_subject_without_a_mark_says_what_implied_it():
     concepts = [annotator().vocabulary.get(iri) for iri in (SVM, CSO + "machine_learning")]
     headings = [*map(SubjectHeading, concepts), SubjectHeading(None, (Phrase("kernels"),))]
     found = reasons(
-        headings, marked(document, headings, annotator().vocabulary), explaining(annotator()).annotate(document), None
+        headings,
+        marked(document, headings, annotator().vocabulary),
+        lambda: explaining(annotator()).annotate(document),
+        None,
     )
     assert SVM not in found and found["kernels"].is_unnamed
     assert {"support vector machines", "neural networks"} & set(map(str.lower, found[concepts[1].iri].words))

@@ -155,7 +155,9 @@ def preview(request: Request, submission: TheSubmission, service: TheService) ->
         "paper.html",
         paper=paper,
         passages=passages,
-        reasons=reasons(paper.headings, passages, _annotated(request, explaining(annotator), document), service.desk),
+        reasons=reasons(
+            paper.headings, passages, lambda: _annotated(request, explaining(annotator), document), service.desk
+        ),
         record=orjson.dumps(to_json(document)).decode(),  # the page sends it back, so the server holds nothing
         formats=FORMAT_NAMES | {"csv": "CSV"},
     )

@@ -50,8 +50,8 @@ def show_a_paper(
     if kept := desk.store.kept(paper.iri):
         paper = replace(paper, authors=kept.document.authors or paper.authors)  # triples have no order
         passages = marked(kept.document, paper.headings, service.annotator.vocabulary)
-        explained = explaining(desk.annotator).annotate(replace(kept.document, iri=paper.iri))
-        why = reasons(paper.headings, passages, explained, desk)
+        document = replace(kept.document, iri=paper.iri)
+        why = reasons(paper.headings, passages, lambda: explaining(desk.annotator).annotate(document), desk)
     colleague = service.assignments.open(paper.iri, reviewer_of(request))
     values: dict[str, Any] = {
         "paper": paper,

@@ -1,0 +1,23 @@
+import asyncio
+
+from kw2rdf.service.turns import Turns
+
+
+def test_turns_go_in_order_and_a_long_one_holds_up_nobody():
+    async def run():
+        turns, events, others_done = Turns(), [], asyncio.Event()
+
+        async def work(name):
+            async with turns.take():
+                events.append(f"{name} begins")
+                await (others_done.wait() if name == "export" else asyncio.sleep(0))
+                events.append(f"{name} ends")
+
+        export = asyncio.create_task(work("export"))
+        await asyncio.gather(work("page"), work("decision"))
+        others_done.set()
+        await export
+        return events
+
+    expected = ["export begins", "page begins", "page ends", "decision begins", "decision ends", "export ends"]
+    assert asyncio.run(run()) == expected
