@@ -11,6 +11,7 @@ _NUMBER = re.compile(r"\d+|[ivx]+")
 _SUBTITLE = re.compile(r"[:.?!(\[–—]|\s-+\s")
 _TELLING_WORDS = 4  # "Graphs" may begin many titles, but a beginning this long is one paper's
 _SHORTEST_MISTYPED = 5  # letters; in a shorter word another letter makes another word: Iran, Iraq
+_FIRST_IDEOGRAPH = "\u2e80"
 _OFTEN_LEFT_OUT = frozenset("a an the of and on in for to".split())
 # After a paper's title, these name another publication about it.
 _FOLLOW_UPS = frozenset(
@@ -47,6 +48,15 @@ def are_counterparts(one: str, other: str) -> bool:
         return False
     short, long = sorted([*(word.rstrip("+#") for word in differing), "", ""][:2], key=len)
     return bool((short and long.endswith(short)) or _FOLLOW_UPS & differing or any(map(_NUMBER.fullmatch, differing)))
+
+
+def is_follow_up(one: str, other: str) -> bool:
+    """Whether only one of them has a word such as "Erratum"."""
+    return not _FOLLOW_UPS.isdisjoint(set(words(one)).symmetric_difference(words(other)))
+
+
+def has_title(text: str, title: str) -> bool:
+    return not is_generic(title) and f" {' '.join(words(title))} " in f" {' '.join(words(text))} "
 
 
 def is_generic(title: str) -> bool:
@@ -91,6 +101,8 @@ def _are_slips(some: Sequence[str], others: Sequence[str], same_abstract: bool) 
 def _is_slip(one: str, other: str, same_abstract: bool) -> bool:
     """One letter more, less or mistyped, or two swapped."""
     short, long = sorted((one, other), key=len)
+    if max(long) >= _FIRST_IDEOGRAPH:  # there one character is a word
+        return False
     if not (short + long).isalpha() or _NUMBER.fullmatch(short) or len(long) < (2 if same_abstract else 3):
         return False
     if (long == f"a{short}" and len(short) >= _SHORTEST_MISTYPED) or {short[:5], long[:5]} == {"micro", "macro"}:

@@ -4,7 +4,15 @@ from collections.abc import Iterable
 from enum import IntEnum
 
 from kw2rdf.identity.identifiers import ASSIGNED_SCHEMES, content_name, global_name
-from kw2rdf.identity.likeness import are_counterparts, authors_differ, is_generic, like_titles, places_differ
+from kw2rdf.identity.likeness import (
+    are_counterparts,
+    authors_differ,
+    has_title,
+    is_follow_up,
+    is_generic,
+    like_titles,
+    places_differ,
+)
 from kw2rdf.identity.paper_version import UNTITLED, PaperVersion
 
 
@@ -34,7 +42,7 @@ def match(new: PaperVersion, known: PaperVersion, *, side_by_side: bool = False)
     if differing:
         return Match.NONE
     if agreeing:
-        if may_be_alike(new, known):
+        if may_be_alike(new, known) or is_misread(new, known):
             return Match.COPIED_ID
         is_retitled = new.source == known.source and new.source not in ("", "-") and not side_by_side
         is_another = authors_differ(new.author, known.author) or are_counterparts(new.title, known.title)
@@ -56,6 +64,16 @@ def may_be_alike(one: PaperVersion, other: PaperVersion) -> bool:
     """Whether they are alike, or have nothing to compare."""
     is_blank = UNTITLED in (one.title, other.title)
     return is_blank or one.title.startswith(UNTITLED) != other.title.startswith(UNTITLED) or are_alike(one, other)
+
+
+def is_misread(one: PaperVersion, other: PaperVersion) -> bool:
+    """Whether they are a record and its paper's file, from which a wrong title was guessed."""
+    record, file = (one, other) if one.is_catalogued else (other, one)
+    if not record.is_catalogued or file.is_catalogued:
+        return False
+    if is_follow_up(record.title, file.title) or are_counterparts(record.title, file.title):
+        return False
+    return has_title(file.title, record.title) or same_abstract(record, file)
 
 
 def are_alike(one: PaperVersion, other: PaperVersion) -> bool:

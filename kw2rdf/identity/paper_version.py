@@ -38,7 +38,7 @@ class PaperVersion(NamedTuple):
     title: str = UNTITLED
     author: str = ""  # the first
     year: int | None = None
-    opening: str = ""  # a hash of the abstract's first words
+    opening: str = ""  # a hash of the abstract's start, without spaces and hyphens, which PDFs get wrong
     place: Sequence[str] = ()  # venue, volume, issue and pages
     source: str = ""  # the file or URL
     is_catalogued: bool = True  # False while all is guessed from the paper's own file
@@ -141,7 +141,7 @@ def version_of(
         title_or_opening(document),
         document.authors[0] if document.authors else "",
         document.year,
-        document.abstract and short_hash(document.abstract[:200]),
+        document.abstract and short_hash("".join(document.abstract[:300].casefold().split()).replace("-", "")[:150]),
         place if any(place) else (),
         source,
         not is_file or bool(document.catalogued),

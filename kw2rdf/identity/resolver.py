@@ -9,7 +9,7 @@ from urllib.parse import unquote
 from kw2rdf.document import identifier_iris, minted_iri
 from kw2rdf.identity.identifiers import global_name
 from kw2rdf.identity.known_papers import KnownPaper, KnownPapers, Position
-from kw2rdf.identity.matching import Match, is_repeat, match, may_be_alike, same_abstract
+from kw2rdf.identity.matching import Match, is_misread, is_repeat, match, may_be_alike, same_abstract
 from kw2rdf.identity.paper_version import PaperVersion, short_hash
 
 logger = logging.getLogger(__name__)
@@ -105,7 +105,7 @@ class Resolver:
             if version.is_deletion:
                 return _withdraw(paper, version, resolution) if paper else None
             rivals = [known.version for known in candidates if matches[known] < Match.COPIED_ID and known is not paper]
-            version = self._apart(version, paper, rivals, resolution)
+            version = self._apart(version, paper, rivals, resolution) if rivals else version
         if paper:
             return self._join(paper, version, position, resolution)
         return self._add(version, position, resolution)
@@ -166,7 +166,7 @@ class Resolver:
         if self._merges and digest == paper.latest_digests[rank]:
             resolution.repeats += 1
             return
-        if not (version.keeps_iri or is_repeat(version, before) or may_be_alike(version, before)):
+        if not (version.keeps_iri or any(test(version, before) for test in (is_repeat, may_be_alike, is_misread))):
             message = "%s was %s, and is replaced by %s; if they are two papers, correct one"
             logger.warning(message, unquote(before.iri), before.described, version.described)
         if paper.latest_digests[rank]:  # the result now depends on all of the run's records of this rank

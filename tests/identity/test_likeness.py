@@ -28,6 +28,7 @@ from kw2rdf.identity.paper_version import PaperVersion
         (("Graphs are trees", ""), ("Graphs are not trees", ""), False),
         (("A survey of data mining", ""), ("Survey of datamining", ""), True),
         (("Wages in Germnay", "A. Byron"), ("Wages in Germany", "A. Byorn"), True),
+        (("图书馆分类法研究上", ""), ("图书馆分类法研究下", ""), False),
         (("???", ""), ("Protein folding", ""), False),
     ],
 )

@@ -1,5 +1,7 @@
 """A corrected record is the same paper, and different papers are never merged, through every door of a store."""
 
+from dataclasses import replace
+
 import pytest
 from fastapi.testclient import TestClient
 
@@ -9,7 +11,7 @@ from kw2rdf.errors import UsageError
 from kw2rdf.identity import resolver
 from kw2rdf.review.desk import Desk
 from kw2rdf.service.app import create_app
-from kw2rdf.stores import memory_store, open_store
+from kw2rdf.stores import memory_store, open_store, prepare
 from tests.helpers import SHARED, invoke, needs_shared
 from tests.identity.library import DOORS, Library
 
@@ -152,6 +154,49 @@ def test_a_record_outranks_its_papers_file_which_supplies_the_text(library, orde
         assert [keyword.text for keyword in kept.keywords if keyword.source == "author"] == ["cataloguing"]
         assert "cataloguing" in fields["subject"]
         assert kept.document.extent == "fulltext"
+
+
+@pytest.mark.parametrize(
+    ("title", "abstract", "papers"),
+    [
+        (f"Research Article {TITLE}", "", 1),
+        ("University of Porto", ABSTRACT.replace("index", "in- dex"), 1),
+        (f"Erratum to: {TITLE}", ABSTRACT, 2),
+        ("A paper that cites it", "Proteins fold.", 2),
+    ],
+)
+def test_a_files_misread_title_does_not_part_it_from_its_record(batches, caplog, title, abstract, papers):
+    batches.add("rows.jsonl", [row(doi="10.5555/a")])
+    batches.run(
+        Document(title=title, abstract=abstract, text="Trees.", identifiers={"doi": "10.5555/a", "sha256": "f" * 64})
+    )
+    assert (len(batches.papers()), bool(caplog.records)) == (papers, papers == 2)
+    assert batches.papers()["https://doi.org/10.5555/a"]["title"] == {TITLE}
+
+
+@pytest.mark.parametrize(
+    ("as_it_was_read", "corrected"),
+    [
+        ({"id": UUID, "identifiers": {"url": "http://hdl.handle.net/4711/8"}}, ("june.csv", DSPACE)),
+        ({"identifiers": {"url": "http://hdl.handle.net/4711/8"}}, ("june.xml", oai("http://hdl.handle.net/4711/8"))),
+        (
+            {"authors": ("Roe", "Ada"), "venue": "Bees"},
+            ("june.ris", ris({"TI": TITLE, "AU": "Roe, Ada", "JO": "Bees"})),
+        ),
+        ({"id": "paper", "identifiers": {"sha256": "f" * 64}}, ("paper.txt", PAPER)),
+    ],
+)
+def test_a_paper_of_release_1_keeps_its_iri(tmp_path, annotator, as_it_was_read, corrected):
+    """That release made IRIs from hashes, kept handles only as links, and had no ledger of identifiers."""
+    iri = f"urn:kw2rdf:paper/{'0' * 32}"
+    document = Document(title=TITLE, abstract="An old abstract. © The authors", **as_it_was_read)
+    with open_store(tmp_path / "store") as store:
+        store.replace(prepare([replace(annotator.annotate(document), iri=iri)]))
+        store.ledger.erase(None)
+    with open_store(tmp_path / "store") as store:
+        library = Library(store, annotator, tmp_path)
+        library.add(*corrected)
+        assert list(library.papers()) == [iri]
 
 
 def test_papers_that_were_added_up_are_unchanged_in_the_next_run(batches):
