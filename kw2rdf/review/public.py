@@ -11,7 +11,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from kw2rdf.annotation import Annotation
-from kw2rdf.namespaces import DC, ITSRDF, KW, OA, OWL, PREFIXES, PROV, RDF
+from kw2rdf.namespaces import DC, DEFAULT_BASE, ITSRDF, KW, OA, OWL, PREFIXES, PROV, RDF
 from kw2rdf.rdf import properties
 from kw2rdf.rdf.terms import Triple, write_term
 from kw2rdf.rdf.triples import APPLIED_TO
@@ -43,6 +43,8 @@ _OPEN = {
 _NODES_OF_WITHHELD = (
     "SELECT ?node { ?paper kw:withheld ?value . ?node oa:hasTarget ?paper ; oa:hasBody|kw:keyword ?value }"
 )
+# Outside their graph too, where a backup in Turtle has been loaded.
+_REVIEW_NODES = (f"<{DEFAULT_BASE}decision/", f"<{DEFAULT_BASE}change/")
 _QUICK_SECONDS = 2  # a copy that is made faster than this is never out of date
 _REST = 10  # a slower one serves for this many times as long as it took to make
 _REMOTE_SECONDS = 300  # a copy of a remote store, which others write too, is made again at this age
@@ -71,7 +73,9 @@ def public_statements(statements: list[Triple]) -> Iterator[Triple]:
 
 
 def _open(triples: Iterable[Triple], hidden_nodes: Collection[str]) -> Iterator[Triple]:
-    return (triple for triple in triples if triple[1] in _OPEN and triple[0] not in hidden_nodes)
+    for triple in triples:
+        if triple[1] in _OPEN and triple[0] not in hidden_nodes and not triple[0].startswith(_REVIEW_NODES):
+            yield triple
 
 
 class PublicCopy:

@@ -14,9 +14,10 @@ _OTHERWISE = "ask whoever runs this server"
 
 
 def for_visitors(message: str) -> str:
-    """The message, with other advice in place of a remedy that names a setting."""
+    """The message, with other advice in place of a remedy that names a setting or a command."""
     cause, _, remedy = message.rpartition("; ")
-    if not (cause and (setting := SETTING.search(remedy))):
-        return message
-    is_limit = setting[1].startswith(("Limits.", "Access."))
-    return f"{cause}; {_REMEDIES.get(setting[1], _PAST_A_LIMIT if is_limit else _OTHERWISE)}"
+    if cause and "`" in remedy:
+        setting = "".join(SETTING.findall(remedy)[:1])
+        is_limit = setting.startswith(("Limits.", "Access."))
+        message = f"{cause}; {_REMEDIES.get(setting, _PAST_A_LIMIT if is_limit else _OTHERWISE)}"
+    return message

@@ -76,11 +76,13 @@ def decision_triples(decision: Decision) -> list[Triple]:
     return [(node, predicate, value) for predicate, value in fields.items() if value]
 
 
-def stored_decisions(backend: Backend, papers: Collection[str] | None) -> list[Triple]:
-    """The triples of these papers' decisions, and of their history."""
+def stored_decisions(backend: Backend, papers: Collection[str] | None, *, history: bool = False) -> list[Triple]:
+    """The triples of these papers' decisions, and if asked of their `history` too."""
     if papers is None:
         return list(backend.triples(DECISIONS))
-    nodes = [node for node, _, _ in backend.links_to(DECISIONS, [KW.paper, KW.changeOf], papers)]
+    nodes = [
+        node for node, _, _ in backend.links_to(DECISIONS, [KW.paper, KW.changeOf] if history else [KW.paper], papers)
+    ]
     return list(backend.about(DECISIONS, nodes))
 
 

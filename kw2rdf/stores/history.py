@@ -106,5 +106,7 @@ def not_undone(history: Iterable[Change]) -> dict[str, list[Change]]:
 
 def blocks(backend: Backend) -> dict[str, Change]:
     """The concepts that are blocked for the whole library, by IRI."""
-    latest = {change.concept: change for change in parse_history(stored_decisions(backend, [iri(LIBRARY)]))}
+    latest = {
+        change.concept: change for change in parse_history(stored_decisions(backend, [iri(LIBRARY)], history=True))
+    }
     return {concept: change for concept, change in latest.items() if change.action == "blocked"}

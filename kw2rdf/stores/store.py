@@ -254,7 +254,7 @@ class Store:
 
     def history(self, paper: str) -> list[Change]:
         """All that reviewers did to a paper's subjects, oldest first."""
-        return parse_history(stored_decisions(self._backend, [iri(paper)]))
+        return parse_history(stored_decisions(self._backend, [iri(paper)], history=True))
 
     def blocks(self) -> dict[str, Change]:
         """The concepts that no paper gets unless a reviewer accepts them for it, by IRI."""

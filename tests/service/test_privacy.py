@@ -30,6 +30,7 @@ OPEN = {"/", "/docs", "/health", "/subjects", "/concept", "/paper", "/search", "
 def store(tmp_path_factory):
     folder = tmp_path_factory.mktemp("store")
     own = f'<{PAPER}> <http://purl.org/ontology/bibo/content> "Embargoed" ; <urn:x:any> "Embargoed" .'
+    own += ' <urn:kw2rdf:decision/1> <http://purl.org/dc/elements/1.1/creator> "Rosalind" .'
     pyoxigraph.Store(folder).load(io.StringIO(own), pyoxigraph.RdfFormat.TURTLE)
     with open_store(folder) as store:
         store.replace([annotator().using(settings=Settings(detail="evidence", top=10)).annotate(THESIS)])

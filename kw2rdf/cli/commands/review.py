@@ -1,6 +1,7 @@
 """`kw2rdf review`."""
 
 import sys
+from contextlib import suppress
 from getpass import getuser
 from pathlib import Path
 
@@ -56,7 +57,9 @@ def import_command(
     replaces a later decision.
     """
     with open_store(location, mode="write", update_url=update_url, graph_store_url=graph_store_url) as store:
-        imported = import_decisions(Desk(store, annotator), Source(str(file), file), encoding, reviewer or getuser())
+        imported = import_decisions(
+            Desk(store, annotator), Source(str(file), file), encoding, reviewer or _login_name()
+        )
     for failure in imported.failures:
         complain(failure)
     say(str(imported))
@@ -82,3 +85,9 @@ def reset(location: str) -> None:
     with open_store(location, mode="write") as store:
         forget_lessons(store)
     say("what was learnt is forgotten; `kw2rdf review learn` learns it again")
+
+
+def _login_name() -> str:
+    with suppress(KeyError, OSError):  # a container's user may have none
+        return getuser()
+    return ""

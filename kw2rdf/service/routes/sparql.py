@@ -69,7 +69,7 @@ async def query(request: Request, service: TheService) -> Response:
 
 def _answer(request: Request, service: Service, given: Parameters) -> Answer:
     if len(given["query"]) != 1:
-        raise QueryError("give exactly one `query`, in the URL, in a form, or as application/sparql-query")
+        raise QueryError("give exactly one query, in the URL, in a form, or as application/sparql-query")
     seconds = service.access.query_seconds
     assert service.public_copy
     store = service.required_desk().store if sees_private(request) else service.public_copy.current()

@@ -22,7 +22,7 @@ def remove_papers(backend: Backend, graphs: Sequence[str], papers: Collection[st
         to_delete[graph] = [triple for triples in statements.values() for triple in reversed(triples)]
     if decisions:
         to_delete[DECISIONS] = sorted(
-            stored_decisions(backend, papers), key=lambda triple: triple[1] in (KW.paper, KW.changeOf)
+            stored_decisions(backend, papers, history=True), key=lambda triple: triple[1] in (KW.paper, KW.changeOf)
         )
         found.update(paper for _, predicate, paper in to_delete[DECISIONS] if predicate == KW.paper)
     released = concepts.used_by(triple for triples in to_delete.values() for triple in triples)

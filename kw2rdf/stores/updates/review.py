@@ -46,9 +46,10 @@ def record(backend: Backend, graph: str, changes: Sequence[Change], added: Itera
 
 def _decide(backend: Backend, graph: str, changes: Sequence[Change], added: Iterable[Concept]) -> list[Step]:
     papers = {iri(change.paper) for change in changes}
-    stored = stored_decisions(backend, papers)
+    undoes = any(change.action == "undone" for change in changes)
+    stored = stored_decisions(backend, papers, history=undoes)
     standing = {decision.node: decision for decision in parse_decisions(stored)}
-    steps = not_undone(parse_history(stored)) if any(change.action == "undone" for change in changes) else {}
+    steps = not_undone(parse_history(stored)) if undoes else {}
     past: list[Change] = []
     for change in changes:
         node, decision = change.node, change.decision

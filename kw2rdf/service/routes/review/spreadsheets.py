@@ -38,7 +38,7 @@ async def import_a_file(request: Request, desk: TheDesk) -> Response:
     """Import decisions. The answer has every row's result under `rows`. If any is refused, its status is 400."""
     fields, file = await form_with_file(request)
     if file is None:
-        raise ReadError("There is nothing to import; send a CSV file in the form field `file`.")
+        raise ReadError("There is nothing to import; send a CSV file in the form field named file.")
     form = DecisionsUpload.model_validate(fields | {"file": b""})
     report = await to_thread.run_sync(import_decisions, desk, file, form.encoding, form.reviewer or "")
     report = replace(report, rows=[replace(row, note=for_visitors(row.note)) for row in report.rows])
