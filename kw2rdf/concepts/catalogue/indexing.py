@@ -1,6 +1,7 @@
 """Building a catalogue's index, and moving it to another release of its vocabulary."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from itertools import pairwise
 
 import numpy as np
@@ -10,7 +11,7 @@ from scipy.sparse import csr_array, vstack
 from kw2rdf.concepts.candidates.labels import Labels
 from kw2rdf.concepts.catalogue.index import CatalogueIndex, Records, incidence
 from kw2rdf.concepts.catalogue.neighbours import named_in_text
-from kw2rdf.concepts.catalogue.records import IndexedRecord, assigned_pairs, text_of
+from kw2rdf.concepts.catalogue.records import IndexedRecord, assigned_pairs, main_languages, text_of
 from kw2rdf.concepts.catalogue.terms import HASH_BITS, KINDS, Terms, document_terms, label_terms
 from kw2rdf.concepts.catalogue.vectors import Lexicon, as_bytes, strongest, unit_rows
 from kw2rdf.language.normalize import primary_language
@@ -28,16 +29,15 @@ _BLOCK = 8192
 
 
 def build_index(
-    batches: Iterable[Sequence[IndexedRecord]], n_records: int, thesaurus: Thesaurus, progress: Progress
+    batches: Iterable[Sequence[IndexedRecord]], languages: Counter[str], thesaurus: Thesaurus, progress: Progress
 ) -> CatalogueIndex:
-    """Reads the batches twice. The result does not depend on their order."""
+    """Reads the batches twice. `languages` counts their records. The result does not depend on their order."""
     frequencies = np.zeros(len(KINDS) << HASH_BITS, np.int32)
-    languages, done = set(), 0
+    n_records, main, done = languages.total(), main_languages(languages), 0
     for records in batches:
         np.add.at(frequencies, document_terms(text_of(records)).terms, np.int32(1))
-        languages.add(records[0].language)
         progress("Counting words", done := done + len(records), n_records)
-    labels = _LabelTerms(thesaurus, languages)
+    labels = _LabelTerms(thesaurus, main)
     lexicon = Lexicon.of(frequencies, n_records).with_labels(labels.terms())
     label_vectors = labels.vectors(lexicon)
     concept_vectors = unit_rows(incidence(labels.of_concepts(len(thesaurus)), len(labels.concepts)) @ label_vectors)
@@ -51,9 +51,10 @@ def build_index(
         blocks.append(
             as_bytes(strongest(vectors + _LABELS_IN_RECORD * unit_rows(own @ concept_vectors), _RECORD_TERMS))
         )
-        named = named_in_text(Labels(text, thesaurus))
-        np.add.at(mentions[0], named.numbers, 1)
-        np.add.at(mentions[1], named.numbers[assigned_pairs(records).find(named.documents, named.numbers) >= 0], 1)
+        if records[0].language in main:
+            named = named_in_text(Labels(text, thesaurus))
+            np.add.at(mentions[0], named.numbers, 1)
+            np.add.at(mentions[1], named.numbers[assigned_pairs(records).find(named.documents, named.numbers) >= 0], 1)
         kept += [(one.key, one.language, one.concepts, f"{one.iri} {one.document.id}".encode()) for one in records]
         progress("Indexing records", len(kept), n_records)
 
@@ -72,7 +73,8 @@ def build_index(
 def renumbered(index: CatalogueIndex, successors: Links, thesaurus: Thesaurus) -> CatalogueIndex:
     """The index for a thesaurus in which its concepts have these `successors`, and with that one's labels."""
     old, size = index.lexicon, len(index.records)
-    labels = _LabelTerms(thesaurus, index.records.languages)
+    counts = dict(zip(index.records.languages, np.bincount(index.records.language_of).tolist(), strict=True))
+    labels = _LabelTerms(thesaurus, main_languages(counts))
     lexicon = old.with_labels(labels.terms())
     vectors = index.vectors[:size]
     columns = lexicon.terms.searchsorted(old.terms).astype(np.int32).take(vectors.indices)
@@ -87,9 +89,9 @@ def renumbered(index: CatalogueIndex, successors: Links, thesaurus: Thesaurus) -
 class _LabelTerms:
     """The terms of a thesaurus's labels in some languages. A concept that has none in them keeps those of another."""
 
-    def __init__(self, thesaurus: Thesaurus, languages: Collection[str]) -> None:
+    def __init__(self, thesaurus: Thesaurus, languages: Sequence[str]) -> None:
         taken = np.zeros(len(thesaurus), np.bool_)
-        found = {language: thesaurus.labels.rows_for(primary_language(language)) for language in sorted(languages)}
+        found = {language: thesaurus.labels.rows_for(primary_language(language)) for language in languages}
         for own in found.values():
             taken[own.concepts[~own.is_foreign]] = True
         self._blocks: list[tuple[Terms, int]] = []

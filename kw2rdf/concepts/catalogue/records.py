@@ -1,7 +1,7 @@
 """Indexed records, in batches of one language."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache
 from hashlib import blake2b
 from typing import NamedTuple
@@ -20,6 +20,7 @@ from kw2rdf.support.links import Links
 from kw2rdf.vocabulary.thesaurus import Thesaurus
 
 _BATCH_SIZES = {"title": 256, "abstract": 256, "fulltext": 8}
+_STRAY_SHARE, _MOST_STRAYS = 0.01, 200
 _KEYWORDS = 10  # as many as an annotator selects
 
 
@@ -48,6 +49,12 @@ def indexed_records(documents: Iterable[Document], thesaurus: Thesaurus, model: 
             for version in versions(document):
                 if version.has_text and version.language in LANGUAGES:
                     yield IndexedRecord(key, iri, model.analyser_tag(version.language), version.document, numbers)
+
+
+def main_languages(counts: Mapping[str, int]) -> list[str]:
+    """Those of more than a few stray records, the commonest first. Each costs an index of the labels."""
+    least = min(sum(counts.values()) * _STRAY_SHARE, _MOST_STRAYS)
+    return sorted((language for language in counts if counts[language] >= least), key=lambda own: (-counts[own], own))
 
 
 def record_batches(records: Iterable[IndexedRecord]) -> Iterator[list[IndexedRecord]]:

@@ -64,8 +64,9 @@ def _occurrences(tokens: Tokens, owners: Indices, in_title: Flags, is_read: Flag
     stems = tokens.stems.take(words)
     clauses = tokens.has(PUNCTUATION).cumsum().take(words)
     pairs = (clauses[:-1] == clauses[1:]).nonzero()[0]
-    # A form stands for singular and plural alike; the ending tells the two spellings apart.
-    forms, form_of = group(extend(tokens.forms.take(words), tokens.endings.take(words).astype(np.uint64)))
+    # A form stands for singular and plural alike, whose ending and length tell their spellings apart.
+    spellings = ((tokens.ends - tokens.starts) << 16 | tokens.endings).take(words).astype(np.uint64)
+    forms, form_of = group(extend(tokens.forms.take(words), spellings))
     examples = np.empty(len(forms), np.intp)
     examples[form_of] = words
     in_word, runs = _runs_of_letters(tokens, examples).follow(form_of)
@@ -81,8 +82,8 @@ def _occurrences(tokens: Tokens, owners: Indices, in_title: Flags, is_read: Flag
 def _runs_of_letters(tokens: Tokens, words: Indices) -> Links:
     """The terms of each of these tokens' words, without case and accents, and with a space at either end."""
     spans = zip(tokens.starts.take(words).tolist(), tokens.ends.take(words).tolist(), strict=True)
-    joined = "".join([f" {fold(tokens.text[start:end])} \n" for start, end in spans])
-    plain = _ACCENTS.sub("", unicodedata.normalize("NFKD", joined))
+    folded = fold("\0".join([tokens.text[start:end] for start, end in spans]))
+    plain = _ACCENTS.sub("", unicodedata.normalize("NFKD", " " + folded.replace("\0", " \n ") + " "))
     letters = np.frombuffer(plain.encode("utf-32-le", "replace"), "<u4").astype(np.uint64)
     is_break = letters == ord("\n")
     breaks = np.append(0, is_break.cumsum())

@@ -1,5 +1,6 @@
 """Training on a catalogue. The ranker learns from records that are each left out of their own neighbours."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from heapq import nsmallest
@@ -15,7 +16,14 @@ from kw2rdf.concepts.catalogue.features import BLURRED
 from kw2rdf.concepts.catalogue.index import CatalogueIndex
 from kw2rdf.concepts.catalogue.indexing import build_index
 from kw2rdf.concepts.catalogue.neighbours import Neighbours
-from kw2rdf.concepts.catalogue.records import IndexedRecord, assigned_pairs, indexed_records, record_batches, text_of
+from kw2rdf.concepts.catalogue.records import (
+    IndexedRecord,
+    assigned_pairs,
+    indexed_records,
+    main_languages,
+    record_batches,
+    text_of,
+)
 from kw2rdf.concepts.catalogue.trained import Catalogue, feature_table
 from kw2rdf.concepts.pairs import Flags
 from kw2rdf.concepts.ranking.views import views
@@ -65,17 +73,20 @@ def train_catalogue(
     Raises `ModelError` if too few have concepts of the thesaurus.
     """
     with Spool[list[IndexedRecord]]() as batches:
-        n_records = 0
+        languages = Counter[str]()
         for records in record_batches(indexed_records(documents, thesaurus, model)):
             batches.append(records)
-            progress("Finding languages", n_records := n_records + len(records), None)
-        sample = nsmallest(_MOST_EXAMPLES, chain.from_iterable(batches), lambda one: (one.key, one.language))
+            languages[records[0].language] += len(records)
+            progress("Finding languages", languages.total(), None)
+        main = main_languages(languages)
+        usable = (record for record in chain.from_iterable(batches) if record.language in main)
+        sample = nsmallest(_MOST_EXAMPLES, usable, lambda one: (one.key, one.language))
         if (distinct := len({record.key for record in sample})) < FEWEST_RECORDS:
             raise ModelError(
                 f"only {distinct} documents have text and concepts of {thesaurus.name}; "
                 f"learning needs {FEWEST_RECORDS} or more"
             )
-        index = build_index(batches, n_records, thesaurus, progress)
+        index = build_index(batches, languages, thesaurus, progress)
 
     shown, is_plain = zip(*_views(sample), strict=True)
     examples = _examples(shown, index, thesaurus, model, progress)
