@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import astuple
+from functools import lru_cache
 from typing import NamedTuple
 
 import orjson
@@ -73,8 +74,10 @@ def entry_of(
 
     def values(predicates: Iterable[str]) -> list[str]:
         """The texts of the first of these properties that has any; ours before the library's."""
-        found = (facts[name] for facts in (about, their_about) if facts for name in predicates if name in facts)
-        return sorted(set(next(found, ())))
+        for facts in (about, their_about):
+            for name in filter(facts.__contains__, predicates):
+                return sorted(set(facts[name]))
+        return []
 
     stated = sorted({value for facts in (about, their_about) for name in SUBJECTS for value in facts.get(name, ())})
     titles = [_text(value) for value in values(TITLES)] or [(title, "")]
@@ -84,7 +87,7 @@ def entry_of(
     record = AnnotatedPaper(
         iri=paper[1:-1],
         title=min(titles, key=lambda text: (text[1] not in ("", language), not text[1].startswith(ENGLISH)))[0],
-        headings=best_first(_headings(about, own.values(), decisions)),
+        headings=tuple(_headings(about, own.values(), decisions)),
         authors=tuple(_text(value)[0] for value in values(AUTHORS)),
         year=_year(about) or _year(their_about),
         venue=venue,
@@ -97,7 +100,7 @@ def entry_of(
     return Entry(
         _summary(record),
         record.annotated,
-        _scores(stated, [*own.values(), *theirs.values()], [*decisions, *parse_decisions(library)]),
+        _scores(stated, [*own.values(), *theirs.values()], [*decisions, *(library and parse_decisions(library))]),
         [(_name(one), one.score, one.verdict, one.added) for one in record.headings],
         _pack(record),
         " ".join(dict.fromkeys(tokens)),
@@ -112,6 +115,7 @@ def _by_resource(triples: Iterable[Triple]) -> dict[str, Facts]:
     return found
 
 
+@lru_cache(20_000)  # a keyword is read several times
 def _text(written: str) -> tuple[str, str]:
     """A term's value and its language."""
     term = read_term(written)
@@ -127,9 +131,14 @@ def _year(facts: Facts) -> int | None:
 
 def _score(node: Facts) -> float | None:
     try:
-        return max([float(value.split('"')[1]) for value in node[ITSRDF.taConfidence]])
+        return max(map(_number, node[ITSRDF.taConfidence]))
     except (LookupError, ValueError):
         return None
+
+
+@lru_cache(2048)
+def _number(written: str) -> float:
+    return float(written.split('"')[1])
 
 
 def _scores(stated: Sequence[str], nodes: Iterable[Facts], decisions: Iterable[Decision]) -> dict[str, float]:
@@ -173,7 +182,8 @@ def _headings(about: Facts, nodes: Iterable[Facts], decisions: Sequence[Decision
     for value in (value for value in values if value[0] == '"'):
         node, (text, language) = keyword_nodes.get(value, {}), _text(value)
         meanings = [named.get(value), *node.get(OA.hasBody, ()), *node.get(ITSRDF.taIdentRef, ())]
-        meanings += [f"<{keyword_iri(text, language, base)}>" for base in bases]
+        if not node:
+            meanings += [f"<{keyword_iri(text, language, base)}>" for base in bases]
         key = value if value in decided else next((one for one in meanings if one in phrases), None) or value
         variants = tuple(sorted(_text(variant)[0] for variant in node.get(KW.variant, ())))
         phrase = Phrase(text, language, _score(node), KW.Author in node.get(KW.origin, ()), variants)

@@ -48,13 +48,13 @@ def matching_labels(text: str, languages: Collection[str]) -> tuple[str, str]:
 def text_tokens(text: str, language: str) -> list[str]:
     """Each word, and each pair of neighbours as one word, so that "data base" and "database" find each other."""
     written = _words(text)
-    joined = [_root(_plain(first + second), language) for first, second in pairwise(written)]
-    return [*(form for word in written for form in _forms(word, language)), *joined]
+    joined = [_root(first + second, language) for first, second in pairwise(map(_plain, written))]
+    return [form for word in written for form in _forms(word, language)] + joined
 
 
 def name_tokens(name: str) -> list[str]:
     """Also without hyphens, for "Jin-Soo" and "Jinsoo"."""
-    return [_plain(word) for word in dict.fromkeys([*_words(name), *_words(name.replace("-", ""))])]
+    return list(map(_plain, _words(f"{name} {name.replace('-', '')}" if "-" in name else name)))
 
 
 def initials(label: str) -> str:
@@ -85,7 +85,12 @@ def all_names(name: str) -> str:
 
 
 def _words(text: str) -> list[str]:
-    return words(text if text.isascii() else _UNSPACED.sub(r" \1 ", unicodedata.normalize("NFKC", text)))
+    return [word for piece in text.split() for word in _words_of_piece(piece)]
+
+
+@lru_cache(_CACHED_WORDS)
+def _words_of_piece(piece: str) -> list[str]:
+    return words(_UNSPACED.sub(r" \1 ", unicodedata.normalize("NFKC", piece)))
 
 
 def _plain(word: str) -> str:
