@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any, Literal, NamedTuple
 
 import orjson
@@ -13,7 +14,7 @@ from kw2rdf.stores.index import words
 from kw2rdf.stores.index.concepts import concept_of
 from kw2rdf.stores.index.entries import PaperSummary, unpack
 from kw2rdf.stores.index.papers import AnnotatedPaper
-from kw2rdf.stores.index.tables import AUTHOR_BITS
+from kw2rdf.stores.index.tables import AUTHOR_BITS, GROUPS
 from kw2rdf.support.database import Database, as_json
 
 Order = Literal["certainty", "newest", "decided"]
@@ -26,9 +27,8 @@ WITH_AUTHOR = f"id IN (SELECT rowid >> {AUTHOR_BITS} FROM authors WHERE authors 
 
 _SUMMARY = ", ".join(PaperSummary._fields)
 _ORDERS = {"certainty": "certainty, iri", "newest": "year DESC, iri", "decided": "last_decision DESC, iri"}
-_STATES = {"waiting": "undecided > 0", "begun": "decided > 0", "reviewed": "decided > 0 AND undecided = 0"}
-_SHORTEST_PART = 3  # letters; fewer are inside too many words
 _AT_ONCE = 500  # papers
+_SHORTEST_PART = 3  # letters; fewer are inside too many words
 
 
 @dataclass(frozen=True, slots=True)
@@ -99,40 +99,51 @@ class Index:
         self, wanted: PaperFilter | None = None, order: Order = "newest", offset: int = 0, limit: int | None = None
     ) -> tuple[int, list[PaperSummary]]:
         """How many papers pass the filter, and some of them. Only a concept finds any that are not annotated."""
-        wanted, totals = wanted or PaperFilter(), self.totals()
-        conditions, parameters = self._conditions(wanted)
-        number, under = next(iter(self._numbers(wanted.concept)), (0, 0)) if wanted.concept else (0, 0)
-        on_concept = f"id IN (SELECT paper FROM subjects WHERE concept = {number})" if wanted.concept else "annotated"
-        if not (parameters or wanted.concept):
-            total = getattr(totals, wanted.state if wanted.state in _STATES else "papers")
-        elif not conditions:
-            total = under
-        else:
-            query = f"SELECT count(*) FROM papers WHERE {' AND '.join([on_concept, *conditions])}"
-            [(total,)] = self.rows(query, *parameters)
-        if limit and under * under > (offset + limit) * totals.papers:
-            # So many have it that going through all papers in order finds enough sooner than sorting them would.
-            on_concept = f"EXISTS (SELECT 1 FROM subjects WHERE concept = {number} AND paper = id)"
-        query = f"SELECT {_SUMMARY} FROM papers WHERE {' AND '.join([on_concept, *conditions])}"
-        rows = self.rows(f"{query} ORDER BY {_ORDERS[order]} LIMIT ? OFFSET ?", *parameters, _most(limit), _few(offset))
-        return total, list(map(_summary, rows))
+        wanted = wanted or PaperFilter()
+        total = self._total(wanted)
+        if not total or limit == 0:
+            return total, []
+        # Where many pass, going through all papers in order finds enough sooner than sorting those would.
+        are_many = limit is not None and total * total > (offset + limit) * self.totals().papers
+        condition, parameters = self._condition(wanted, in_order=are_many)
+        query = f"SELECT {_SUMMARY} FROM papers WHERE {condition} ORDER BY {_ORDERS[order]} LIMIT ? OFFSET ?"
+        return total, list(map(_summary, self.rows(query, *parameters, _most(limit), _few(offset))))
 
-    def _conditions(self, wanted: PaperFilter) -> tuple[list[str], list[object]]:
-        equal = {"year": wanted.year and _few(wanted.year), "language": wanted.language, "source": wanted.source}
-        conditions = [f"{column} = ?" for column, value in equal.items() if value]
-        parameters: list[object] = [value for value in equal.values() if value]
+    def _total(self, wanted: PaperFilter) -> int:
+        """From the running totals, where they have it."""
+        group, equal = wanted.state if wanted.state in GROUPS else "papers", _equalities(wanted)
+        if not (wanted.words.strip() or wanted.concept or len(equal) > 1):
+            key = next(((f"{group} by {column}", value) for column, value in equal.items()), ("total", group))
+            rows = self.rows("SELECT number FROM counts WHERE facet = ? AND value = ?", *key)
+        elif not (wanted.words.strip() or equal) and group == "papers":
+            rows = self.rows("SELECT papers FROM concepts WHERE name = ?", wanted.concept)
+        else:
+            condition, parameters = self._condition(wanted, in_order=False)
+            rows = self.rows(f"SELECT count(*) FROM papers WHERE {condition}", *parameters)
+        return int(rows[0][0]) if rows else 0
+
+    def _condition(self, wanted: PaperFilter, *, in_order: bool) -> tuple[str, list[object]]:
+        """SQL and its parameters. With `in_order` they are tested paper by paper; a plus turns off a column's index."""
+        plus, equal = "+" * in_order, _equalities(wanted)
+        conditions, parameters = [f"{plus}{column} = ?" for column in equal], list(equal.values())
         if wanted.words.strip():
-            conditions.append(f"({WITH_TITLE} OR {WITH_AUTHOR})")
+            conditions.append(f"({plus}{WITH_TITLE} OR {plus}{WITH_AUTHOR})")
             parameters += [self.all_words(wanted.words) or '""', words.all_names(wanted.words) or '""']
-        if wanted.state in _STATES:
-            conditions.append(_STATES[wanted.state])
-        return conditions, parameters
+        if wanted.concept:
+            under = "FROM subjects WHERE concept = (SELECT id FROM concepts WHERE name = ?)"
+            conditions.append(
+                f"EXISTS (SELECT 1 {under} AND paper = id)" if in_order else f"id IN (SELECT paper {under})"
+            )
+            parameters.append(wanted.concept)
+        else:
+            conditions.append("annotated")
+        return " AND ".join([*conditions, GROUPS.get(wanted.state, "TRUE")]), parameters
 
     def totals(self) -> Totals:
         return Totals(**dict(self.counts("total")))
 
     def counts(self, facet: str, limit: int | None = None) -> list[tuple[Any, int]]:
-        """The values of "year", or of a facet like "without_subjects by language", with their numbers of papers."""
+        """The values of a facet like "without_subjects by language", with their numbers of papers."""
         query = "SELECT value, number FROM counts WHERE facet = ? AND number ORDER BY number DESC, value LIMIT ?"
         return self.rows(query, facet, _most(limit))
 
@@ -146,7 +157,8 @@ class Index:
     def by_year(self, concept: str | None = None) -> dict[int, int]:
         """The number of papers in each year from the first to the last, on a concept or in all."""
         query = "SELECT year, number FROM concepts JOIN years ON concept = id WHERE name = ? AND number"
-        numbers = dict(self.rows(query, concept) if concept else self.counts("year"))
+        numbers = dict(self.rows(query, concept) if concept else self.counts("papers by year"))
+        numbers.pop(0, None)  # those without a year
         return {year: numbers.get(year, 0) for year in range(min(numbers, default=1), max(numbers, default=0) + 1)}
 
     def concept(self, iri: str, language: str = "") -> Concept | None:
@@ -181,14 +193,16 @@ class Index:
         return [(concept, papers) for concept, papers in found.items() if not self._repeats(concept, found)][:limit]
 
     def _repeats(self, keyword: Concept, found: Collection[Concept]) -> bool:
-        """Whether this is a keyword whose papers are all on a concept that was found too."""
+        """Whether this is a keyword whose papers are all on a concept with the same label that was found too."""
         if not keyword.iri.startswith('"'):
             return False
-        others = [concept.iri for concept in found if not concept.iri.startswith('"')]
+        key = _key(keyword.label)
+        concepts = (concept for concept in found if not concept.iri.startswith('"'))
+        others = [concept.iri for concept in concepts if key in map(_key, (concept.label, *concept.alt_labels))]
         query = f"""SELECT 1 FROM concepts JOIN subjects AS own ON concept = id WHERE name = ? AND NOT EXISTS (
             SELECT 1 FROM subjects WHERE paper = own.paper AND concept IN (SELECT id FROM concepts WHERE name {LISTED})
         ) LIMIT 1"""
-        return not self.rows(query, keyword.iri, as_json(others))
+        return bool(others) and not self.rows(query, keyword.iri, as_json(others))
 
     def undecided_uses(
         self, concept: str, offset: int = 0, limit: int | None = None
@@ -213,9 +227,6 @@ class Index:
     def _languages(self) -> list[str]:
         return [language for (language,) in self.rows("SELECT language FROM languages")]
 
-    def _numbers(self, concept: str) -> list[tuple[int, int]]:
-        return self.rows("SELECT id, papers FROM concepts WHERE name = ?", concept)
-
     def _counted(
         self, condition: str, parameters: Sequence[object], limit: int | None, language: str, count: str = "papers"
     ) -> list[tuple[Concept, int]]:
@@ -223,8 +234,18 @@ class Index:
         return [(concept_of(*row[:4], language), row[4]) for row in self.rows(query, *parameters, _most(limit))]
 
 
+def _equalities(wanted: PaperFilter) -> dict[str, object]:
+    values = {"year": wanted.year and max(_few(wanted.year), 1), "language": wanted.language, "source": wanted.source}
+    return {column: value for column, value in values.items() if value}
+
+
 def _summary(row: Sequence[Any]) -> PaperSummary:
     return PaperSummary(row[0], row[1], tuple(orjson.loads(row[2])), *row[3:])
+
+
+@lru_cache(20_000)
+def _key(label: str) -> str:
+    return words.label_keys(label, words.language_of(""))[0]
 
 
 def _as_stored(iri: str) -> str:

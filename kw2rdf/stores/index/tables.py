@@ -2,8 +2,18 @@
 
 from kw2rdf.stores.index.words import TOKENIZER
 
-FORMAT = 1  # raise it whenever the same triples would give other rows; an index of another format is made again
+FORMAT = 2  # raise it whenever the same triples would give other rows; an index of another format is made again
 AUTHOR_BITS = 16  # an author's row number is the paper's, followed by this many bits
+
+# The groups of annotated papers that `counts` has, in all and by language, source and year.
+GROUPS = {
+    "papers": "TRUE",
+    "without_subjects": "subjects = 0",
+    "without_concepts": "concepts = 0",
+    "waiting": "undecided > 0",
+    "begun": "decided > 0",
+    "reviewed": "decided > 0 AND undecided = 0",
+}
 
 # These two have the same form in every release, and tell whether the others can be trusted.
 BOOKKEEPING = """
@@ -21,6 +31,8 @@ CONTENT = f"""
     );
     CREATE INDEX least_certain ON papers (certainty, iri) WHERE undecided > 0;
     CREATE INDEX newest ON papers (year DESC, iri);
+    CREATE INDEX languages_of_papers ON papers (language);
+    CREATE INDEX sources_of_papers ON papers (source);
     CREATE INDEX last_decided ON papers (last_decision DESC, iri) WHERE decided > 0;
     -- `stated`, `under` and `headings` list the concepts' ids in JSON, so that a paper's rows can be found again.
     CREATE TABLE entries (id INTEGER PRIMARY KEY, stated, under, headings, packed);

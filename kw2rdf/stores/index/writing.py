@@ -2,22 +2,21 @@
 
 import sqlite3
 from collections import Counter
-from collections.abc import Collection, Iterator, Mapping, Sequence
-from itertools import repeat
+from collections.abc import Collection, Mapping, Sequence
+from itertools import compress, repeat
 
 import orjson
 
 from kw2rdf.rdf.local import base_of
 from kw2rdf.stores.index import concepts
 from kw2rdf.stores.index.entries import Entry
-from kw2rdf.stores.index.tables import AUTHOR_BITS
+from kw2rdf.stores.index.tables import AUTHOR_BITS, GROUPS
 from kw2rdf.stores.index.words import language_of
 from kw2rdf.support.database import as_json
 
 _MOST_AUTHORS = 1 << AUTHOR_BITS
 _LISTED = "IN (SELECT value FROM json_each(?))"
 _ADD = "DO UPDATE SET number = number + excluded.number"
-_FACETS = "annotated, language, source, year, undecided, decided, subjects, concepts"
 
 
 def add(database: sqlite3.Connection, entries: Sequence[Entry]) -> None:
@@ -134,25 +133,16 @@ def _count_undecided(database: sqlite3.Connection, numbers: Mapping[int, int], s
 
 
 def _count_papers(database: sqlite3.Connection, papers: Sequence[int], sign: int) -> None:
-    rows = database.execute(f"SELECT {_FACETS} FROM papers WHERE id {_LISTED}", [as_json(papers)]).fetchall()
-    numbers = Counter(key for row in rows for key in _counted_as(*row))
+    query = f"""SELECT annotated, language, source, year, {", ".join(GROUPS.values())}, count(*), sum(decided)
+        FROM papers WHERE id {_LISTED} GROUP BY {", ".join(str(column + 1) for column in range(4 + len(GROUPS)))}"""
+    numbers = Counter[tuple[str, object]]()
+    for annotated, language, source, year, *holds, alike, decisions in database.execute(query, [as_json(papers)]):
+        numbers["total", "decisions"] += decisions
+        for group in compress(GROUPS, holds) if annotated else ():
+            numbers["total", group] += alike
+            for column, value in (("language", language), ("source", source), ("year", year or 0)):
+                numbers[f"{group} by {column}", value] += alike
     database.executemany(
         f"INSERT INTO counts VALUES (?, ?, ?) ON CONFLICT (facet, value) {_ADD}",
         ((facet, value, sign * number) for (facet, value), number in numbers.items()),
     )
-
-
-def _counted_as(
-    annotated: bool, language: str, source: str, year: int | None, undecided: int, decided: int, subjects: int, own: int
-) -> Iterator[tuple[str, object]]:
-    """The rows of `counts` that a paper adds one to. `own` is the number of its subjects that are in a vocabulary."""
-    yield from repeat(("total", "decisions"), decided)
-    if not annotated:
-        return
-    if year:
-        yield "year", year
-    states = {"waiting": undecided, "begun": decided, "reviewed": decided and not undecided}
-    yield from (("total", state) for state, holds in states.items() if holds)
-    for group, holds in (("papers", True), ("without_subjects", not subjects), ("without_concepts", not own)):
-        if holds:
-            yield from (("total", group), (f"{group} by language", language), (f"{group} by source", source))
