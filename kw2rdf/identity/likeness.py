@@ -72,8 +72,12 @@ def authors_differ(one: str, other: str) -> bool:
 
 def places_differ(one: Sequence[str], other: Sequence[str]) -> bool:
     """Whether the venue, the volume, the issue or the first page differs, where both say it."""
-    for is_pages, ours, theirs in zip((False, False, False, True), one, other, strict=False):
-        if ours and theirs and ours != theirs and words(ours)[: is_pages or None] != words(theirs)[: is_pages or None]:
+    for part, ours, theirs in zip(
+        ("venue", "volume", "issue", "pages"), map(words, one), map(words, other), strict=False
+    ):
+        if part == "pages":
+            ours, theirs = ours[:1], theirs[:1]
+        if ours and theirs and ours != theirs and not (part == "venue" and _are_slips(ours, theirs, False)):
             return True
     return False
 
@@ -95,7 +99,7 @@ def _are_slips(some: Sequence[str], others: Sequence[str], same_abstract: bool) 
         return _OFTEN_LEFT_OUT.issuperset((*some, *others))
     if len(some) != len(others):
         return "".join(some) == "".join(others)
-    return all(_is_slip(one, other, same_abstract) for one, other in zip(some, others, strict=True))
+    return all(one == other or _is_slip(one, other, same_abstract) for one, other in zip(some, others, strict=True))
 
 
 def _is_slip(one: str, other: str, same_abstract: bool) -> bool:

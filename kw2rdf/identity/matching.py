@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from enum import IntEnum
+from operator import eq
 
 from kw2rdf.identity.identifiers import ASSIGNED_SCHEMES, content_name, global_name
 from kw2rdf.identity.likeness import (
@@ -23,9 +24,10 @@ class Match(IntEnum):
     SAME_FILE = 1  # it stands where the paper stood in an earlier run
     LOCAL_ID = 2
     CONTENT = 3
-    COPIED_ID = 4
-    ASSIGNED_ID = 5
-    IDENTICAL = 6
+    CONTENT_AND_ID = 4
+    COPIED_ID = 5
+    ASSIGNED_ID = 6
+    IDENTICAL = 7
 
 
 def match(new: PaperVersion, known: PaperVersion, *, side_by_side: bool = False) -> Match:
@@ -37,7 +39,9 @@ def match(new: PaperVersion, known: PaperVersion, *, side_by_side: bool = False)
     deciding = next((scheme for scheme in ASSIGNED_SCHEMES if scheme in agreeing or scheme in differing), None)
     if deciding in agreeing:
         # A correction may change the title or another identifier, but a record that differs in both is another's.
-        doubts = bool(differing) + (not may_be_alike(new, known))
+        doubts = bool(differing) + (not (is_alike := may_be_alike(new, known)))
+        if deciding == "handle" and not is_alike:  # a chapter may link to the book that it is in
+            doubts += authors_differ(new.author, known.author)
         return Match.ASSIGNED_ID if doubts < (1 if side_by_side else 2) else Match.NONE
     if differing:
         return Match.NONE
@@ -73,50 +77,66 @@ def is_misread(one: PaperVersion, other: PaperVersion) -> bool:
         return False
     if is_follow_up(record.title, file.title) or are_counterparts(record.title, file.title):
         return False
-    return has_title(file.title, record.title) or same_abstract(record, file)
+    return has_title(file.title, record.title) or like_abstracts(record, file)
 
 
 def are_alike(one: PaperVersion, other: PaperVersion) -> bool:
     """By title and first author."""
     if one.title == other.title and one.author == other.author:
         return True  # as for every paper when a store is filled again
-    if not like_titles(one.title, other.title, same_abstract=same_abstract(one, other)):
+    if not like_titles(one.title, other.title, same_abstract=_equal_ends(one, other) == 2):
         return False
     return (not is_generic(one.title) and not is_generic(other.title)) or not authors_differ(one.author, other.author)
 
 
 def _match_by_clues(new: PaperVersion, known: PaperVersion, side_by_side: bool) -> Match:
     clues = {known.iri, *known.clues}
+    shared = _kinds(clues.intersection(new.clues))
+    is_telling = not is_generic(new.title)
+    if side_by_side and not (is_telling or new.abstract) and "id" in (_kinds(new.clues) & _kinds(clues)) - shared:
+        return Match.NONE  # two editions of "Poems", which their file lists under two numbers
+    by_content = Match.CONTENT_AND_ID if "id" in shared else Match.CONTENT
     if content_name(new.iri) in clues and (not side_by_side or may_be_alike(new, known)):
-        return Match.CONTENT
+        return by_content
     if places_differ(new.place, known.place):
         return Match.NONE
-    shared = {clue.partition(" ")[0] if " " in clue else "content" for clue in clues.intersection(new.clues)}
-    is_telling = not is_generic(new.title)
-    if "content" in shared and (is_telling or new.author or new.opening or not (new.identifiers and known.identifiers)):
-        return Match.CONTENT
+    says_enough = is_telling or new.author or new.abstract or not (new.identifiers and known.identifiers)
+    if "content" in shared and says_enough:
+        return by_content
     if not are_alike(new, known):
         return Match.NONE
     same_year = new.year == known.year or not (new.year and known.year)
     same_author = not authors_differ(new.author, known.author)
     if "path" in shared and same_author and not side_by_side:
         return Match.LOCAL_ID
+    if "work" in shared and is_telling and like_abstracts(new, known) and not side_by_side:
+        return Match.LOCAL_ID
     if "id" in shared and _id_counts(new, known, is_telling, same_year):
         return Match.LOCAL_ID
     if not clues.isdisjoint(global_name(*identifier) for identifier in new.identifiers.items()):
         return Match.LOCAL_ID  # the paper has had this identifier, and lost it to another
     in_place = known.title_clue in clues or (new.is_catalogued and not clues.isdisjoint(new.clues_in_file))
-    if in_place and same_author and not side_by_side and (same_abstract(new, known) or (is_telling and same_year)):
+    if in_place and same_author and not side_by_side and (like_abstracts(new, known) or (is_telling and same_year)):
         return Match.SAME_FILE
     return Match.NONE
+
+
+def _kinds(clues: Iterable[str]) -> set[str]:
+    """A clue begins with its kind, unless it is an IRI that was minted from content."""
+    return {clue.partition(" ")[0] if " " in clue else "content" for clue in clues}
 
 
 def _id_counts(new: PaperVersion, known: PaperVersion, is_telling: bool, same_year: bool) -> bool:
     """A file's id is its name, which says nothing of a file in another folder, but may be a record's key."""
     if new.is_catalogued and known.is_catalogued:
-        return is_telling or same_year
+        other_text = bool(new.abstract and known.abstract) and not like_abstracts(new, known)
+        return same_year or (is_telling and not other_text)  # else it is next year's "Annual report"
     return is_telling and (new.is_catalogued or known.is_catalogued)
 
 
-def same_abstract(one: PaperVersion, other: PaperVersion) -> bool:
-    return bool(one.opening) and one.opening == other.opening
+def like_abstracts(one: PaperVersion, other: PaperVersion) -> bool:
+    return _equal_ends(one, other) > 0
+
+
+def _equal_ends(one: PaperVersion, other: PaperVersion) -> int:
+    return sum(map(eq, one.abstract, other.abstract))

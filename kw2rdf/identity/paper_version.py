@@ -38,7 +38,7 @@ class PaperVersion(NamedTuple):
     title: str = UNTITLED
     author: str = ""  # the first
     year: int | None = None
-    opening: str = ""  # a hash of the abstract's start, without spaces and hyphens, which PDFs get wrong
+    abstract: Sequence[str] = ()  # hashes of its start and of its end, one of which outlasts a correction
     place: Sequence[str] = ()  # venue, volume, issue and pages
     source: str = ""  # the file or URL
     is_catalogued: bool = True  # False while all is guessed from the paper's own file
@@ -83,7 +83,7 @@ class PaperVersion(NamedTuple):
         """How a record without an identifier is found after an edit: one of its title and its abstract has stayed."""
         if self.source in ("", "-"):
             return []
-        return [f"file {short_hash(self.source, part)}" for part in (self.title.casefold(), self.opening) if part]
+        return [f"file {short_hash(self.source, part)}" for part in (self.title.casefold(), *self.abstract[:1])]
 
     @property
     def title_clue(self) -> str:
@@ -101,7 +101,7 @@ class PaperVersion(NamedTuple):
             title=other.title if main.title.startswith(UNTITLED) and other.title != UNTITLED else main.title,
             author=main.author or other.author,
             year=main.year or other.year,
-            opening=main.opening or other.opening,
+            abstract=main.abstract or other.abstract,
             place=[*map(_first, main.place, other.place)] or main.place or other.place,
             source=main.source,
             is_catalogued=main.is_catalogued,
@@ -132,6 +132,8 @@ def version_of(
         clues.append(minted)
     if is_file or identifiers.keys().isdisjoint(ASSIGNED_SCHEMES):
         clues.append(f"{DEFAULT_BASE}paper/{content_digest(document)}")
+        if not is_file and document.abstract and (document.authors or document.year):
+            clues.append(f"work {short_hash(document.title.casefold(), document.authors, document.year)}")
     if is_file and source not in ("", "-"):
         clues.append(f"path {short_hash(source, document.id)}")
     version = PaperVersion(
@@ -141,7 +143,7 @@ def version_of(
         title_or_opening(document),
         document.authors[0] if document.authors else "",
         document.year,
-        document.abstract and short_hash("".join(document.abstract[:300].casefold().split()).replace("-", "")[:150]),
+        _ends_of(document.abstract) if document.abstract else (),
         place if any(place) else (),
         source,
         not is_file or bool(document.catalogued),
@@ -175,6 +177,13 @@ def source_name(name: str) -> str:
 
 def short_hash(*content: Any) -> str:
     return hashlib.blake2b(orjson.dumps(content), digest_size=12).hexdigest()
+
+
+def _ends_of(abstract: str) -> tuple[str, str]:
+    """Without spaces and hyphens, which PDFs get wrong."""
+    start, end = ("".join(part.casefold().split()).replace("-", "") for part in (abstract[:200], abstract[-200:]))
+    length = 100 if len(abstract) > 250 else 40 if len(abstract) > 100 else 16  # so that the two do not overlap
+    return short_hash(start[:length])[:8], short_hash(end[-length:])[:8]
 
 
 def _file_of_record(place: str) -> str:

@@ -9,7 +9,7 @@ from urllib.parse import unquote
 from kw2rdf.document import identifier_iris, minted_iri
 from kw2rdf.identity.identifiers import global_name
 from kw2rdf.identity.known_papers import KnownPaper, KnownPapers, Position
-from kw2rdf.identity.matching import Match, is_misread, is_repeat, match, may_be_alike, same_abstract
+from kw2rdf.identity.matching import Match, is_misread, is_repeat, like_abstracts, match, may_be_alike
 from kw2rdf.identity.paper_version import PaperVersion, short_hash
 
 logger = logging.getLogger(__name__)
@@ -114,7 +114,7 @@ class Resolver:
         found = match(version, known.version, side_by_side=version.source in known.sources)
         if found == Match.SAME_FILE and not self._whole_files:
             found = (
-                found if may_be_alike(version, known.version) or same_abstract(version, known.version) else Match.NONE
+                found if may_be_alike(version, known.version) or like_abstracts(version, known.version) else Match.NONE
             )
         if not found and self._force and not known.sources:
             found = min(match(version._replace(source="any"), known.version._replace(source="any")), Match.SAME_FILE)

@@ -36,7 +36,10 @@ class Paper:
     def records(self):
         """A new version, whole or split into two records, and perhaps repeated."""
         chance = self.chance
-        new = {"abstract": f"We study {chance.choice(WORDS)}.", "year": chance.randrange(1990, 2020)}
+        new = {
+            "abstract": f"We describe a new way of indexing {chance.choice(WORDS)}.",
+            "year": chance.randrange(1990, 2020),
+        }
         new = dict(chance.sample(sorted(new.items()), chance.randint(0, 2)))
         self.fields |= new
         records = [self._record(part) for part in ([new] if chance.random() < 0.6 else [*map(dict, zip(new.items()))])]

@@ -69,6 +69,11 @@ CORRECTIONS = {
     ),
     "the abstract, without any id": (("all.jsonl", [row()]), ("all.jsonl", [row(abstract="Decision trees index.")])),
     "the title, without any id": (("all.jsonl", [row(title=TITLE[:-1])]), ("all.jsonl", [row()])),
+    "the abstract, without any id and in another file": (
+        ("may.jsonl", [row(authors=["A. Roe"])]),
+        ("june.jsonl", [row(authors=["A. Roe"], abstract=ABSTRACT.replace("Portgual", "Portugal"))]),
+    ),
+    "the venue": tuple((f"{n}.jsonl", [row(id="7", venue=f"Journal of {n}")]) for n in ("Libaries", "Libraries")),
     "a record gains a DOI, without any id": (("may.jsonl", [row()]), ("june.jsonl", [row(doi="10.5555/trees")])),
 }
 
@@ -93,6 +98,11 @@ DIFFERENT = {
     "EID": (row(identifiers={"eid": "2-s2.0-1"}), row(identifiers={"eid": "2-s2.0-2"})),
     "two deposits with one DOI": tuple(row(doi="10.5555/a", identifiers={"handle": f"4711/{n}"}) for n in (1, 2)),
     "a local id": ({"id": "1", "title": TITLE}, {"id": "1", "title": "Protein folding in yeast"}),
+    "next year's": (row(id="1", year=2019), row(id="1", year=2020, abstract="The roof leaked, and readers left.")),
+    "two chapters with their book's handle": tuple(
+        {"title": title, "authors": [author], "identifiers": {"handle": "4711/8"}}
+        for title, author in [(TITLE, "A. Roe"), ("Protein folding in yeast", "E. Poe")]
+    ),
     "a local id, and no title": ({"id": "1", "title": TITLE}, {"id": "1", "abstract": "Proteins fold."}),
     "DSpace's shared prefix": tuple({"title": t, "identifiers": {"handle": "123456789/1"}} for t in (TITLE, "Yeast")),
     "an opposite": tuple(
@@ -115,7 +125,18 @@ def test_different_papers_are_never_merged(library, caplog, case, runs):
             library.add(*file)
         seen.append(library.papers())
     assert len(seen[0]) == 2 and seen[0] == seen[1]
-    assert ("two different papers" in caplog.text) == ("doi" in one and one["doi"] == other["doi"])
+    assert ("two different papers" in caplog.text) == (
+        ("doi" in one and one["doi"] == other["doi"]) or "chapters" in case
+    )
+
+
+def test_two_editions_that_differ_only_in_their_numbers_stay_two(batches):
+    editions = [{"id": number, "title": "Poems"} for number in "56"]
+    found = []
+    for order in (1, -1):
+        batches.add("catalogue.jsonl", editions[::order])
+        found.append([batches.store.find_paper(number) for number in "56"])
+    assert found[0] == found[1] and len(set(found[0])) == len(batches.papers()) == 2
 
 
 def test_files_of_one_name_and_title_in_two_folders_are_two_papers(library):
