@@ -13,7 +13,7 @@ from kw2rdf.readers.source import ReadOptions, Source, explaining, is_url, plain
 _HEAD_BYTES = 1 << 15
 _REMEDIES = {
     **dict.fromkeys((".epub", ".odt", ".doc", ".rtf", ".pages"), "convert it to PDF, Word (.docx) or plain text"),
-    **dict.fromkeys((".zip", ".tar", ".tgz"), "unpack it, and give the folder"),
+    **dict.fromkeys((".zip", ".tar", ".tgz"), "unpack it first"),
     ".numbers": "save it as CSV",
     ".enl": "export the library from EndNote as XML or RIS",
 }

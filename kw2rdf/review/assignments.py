@@ -37,11 +37,10 @@ class Assignments:
     def close(self) -> None:
         self._skips.close()
 
-    def open(self, paper: str, reviewer: Reviewer) -> Reviewer | None:
-        """Let the reviewer hold this paper in place of their last. Gives a colleague who has it open too."""
+    def open(self, paper: str, reviewer: Reviewer) -> None:
+        """Let the reviewer hold this paper in place of their last."""
         with self._lock:
             self._leases[reviewer.browser] = _Lease(paper, reviewer, time.monotonic() + LEASE_SECONDS)
-            return self.held_by_others(reviewer).get(paper)
 
     def held_by_others(self, reviewer: Reviewer) -> dict[str, Reviewer]:
         with self._lock:

@@ -2,9 +2,10 @@
 
 from collections import defaultdict
 from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import BinaryIO, Literal
 
-from kw2rdf.errors import UsageError
+from kw2rdf.errors import StoreError, UsageError
 from kw2rdf.rdf.local import base_of
 from kw2rdf.readers import Source
 from kw2rdf.review.desk import Desk, in_parts
@@ -57,6 +58,12 @@ def export_decisions(store: Store, file: BinaryIO) -> None:
     )
     write_rows([COLUMNS], file)
     write_rows(rows, file)
+
+
+def check_replaceable(path: Path, store: Store) -> None:
+    """An export from the wrong store must not empty a file of decisions."""
+    if path.is_file() and path.stat().st_size and not store.index.totals().decisions and not store.decisions():
+        raise StoreError(f"{path} stays as it was, since {store.location} has no decisions; give `force` to replace it")
 
 
 def import_decisions(desk: Desk, source: Source, encoding: str | None = None, reviewer: str = "") -> ImportReport:

@@ -5,6 +5,7 @@ from kw2rdf.errors import SETTING
 _REMEDIES = {
     "kind": "send a PDF, a text file or a file of records, with its usual extension",
     "encoding": "save it as UTF-8, or choose its encoding where the page offers that",
+    "columns": "head one column 'title'",
     "vocabulary": "choose one of its concepts, or add a keyword",
     "DSpace.items": "add DSpace's metadata export of these items",
     "query_seconds": "narrow the query",

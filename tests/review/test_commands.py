@@ -97,3 +97,12 @@ def test_what_was_learnt_reaches_annotate_until_it_is_reset(reviewed, tmp_path):
     assert "nothing has been learnt" in invoke(*annotate, "--corrector", store, status=1).stderr
     invoke("review", "learn", store)
     assert invoke(*annotate, "--corrector", store).stdout == corrected
+
+
+def test_a_store_without_decisions_does_not_empty_an_earlier_export(reviewed, fresh, tmp_path):
+    invoke("review", "export", reviewed, "-o", tmp_path / "d.csv")
+    saved = (tmp_path / "d.csv").read_text()
+    assert "--force" in invoke("review", "export", fresh, "-o", tmp_path / "d.csv", status=1).stderr
+    assert (tmp_path / "d.csv").read_text() == saved
+    invoke("review", "export", fresh, "-o", tmp_path / "d.csv", "--force")
+    assert len((tmp_path / "d.csv").read_text().splitlines()) == 1

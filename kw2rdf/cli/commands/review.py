@@ -15,7 +15,7 @@ from kw2rdf.cli.options.reading import check_encoding
 from kw2rdf.cli.options.store import remote_options
 from kw2rdf.readers import Source
 from kw2rdf.review.desk import Desk, forget_lessons
-from kw2rdf.review.exchange import export_decisions, import_decisions
+from kw2rdf.review.exchange import check_replaceable, export_decisions, import_decisions
 from kw2rdf.stores import open_store
 
 _store_argument = click.argument("location", metavar="STORE")
@@ -29,10 +29,14 @@ def command() -> None:
 @command.command("export")
 @_store_argument
 @click.option("-o", "--output", type=click.Path(dir_okay=False, path_type=Path), help="Write this file.")
-def export_command(location: str, output: Path | None) -> None:
+@click.option("--force", is_flag=True, help="Replace the file even if the store has no decisions.")
+def export_command(location: str, output: Path | None, force: bool) -> None:
     """Write every decision as CSV, with its reviewer and time."""
-    with open_store(location, mode="read") as store, output_file(output) as file:
-        export_decisions(store, file)
+    with open_store(location, mode="read") as store:
+        if output and not force:
+            check_replaceable(output, store)
+        with output_file(output) as file:
+            export_decisions(store, file)
 
 
 @command.command("import")

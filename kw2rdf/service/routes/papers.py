@@ -52,7 +52,10 @@ def show_a_paper(
         passages = marked(kept.document, paper.headings, service.annotator.vocabulary)
         document = replace(kept.document, iri=paper.iri)
         why = reasons(paper.headings, passages, lambda: explaining(desk.annotator).annotate(document), desk)
-    colleague = service.assignments.open(paper.iri, reviewer_of(request))
+    reviewer = reviewer_of(request)
+    colleague = service.assignments.held_by_others(reviewer).get(paper.iri)
+    if request.cookies:  # a crawler keeps none, and would take every paper out of the queue
+        service.assignments.open(paper.iri, reviewer)
     values: dict[str, Any] = {
         "paper": paper,
         "passages": passages,

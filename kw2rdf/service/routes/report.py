@@ -8,11 +8,13 @@ from kw2rdf.service.state import TheDesk
 
 router = APIRouter(tags=["The store"])
 
+_MOST_LISTED = 12
+
 
 @router.get("/report")
 def report_on_the_library(request: Request, desk: TheDesk) -> Response:
     """What lacks subjects, how far review has come, and what is accepted. A page, or JSON by the Accept header."""
-    found = report(desk.store)
+    found = report(desk.store, _MOST_LISTED)
     if preferred(request.headers.get("accept", ""), ("text/html", "application/json")) == "application/json":
         return json_response(found, headers={"vary": "accept"})
     titles = {thesaurus.scheme: thesaurus.title for thesaurus in desk.annotator.vocabulary.thesauri}
