@@ -1,6 +1,5 @@
 """Running a batch."""
 
-import logging
 import time
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
@@ -19,8 +18,6 @@ from kw2rdf.errors import Kw2rdfError, UsageError
 from kw2rdf.identity.paper_version import short_hash
 from kw2rdf.readers import ReadOptions, report_passed_over
 from kw2rdf.readers.pieces import PIECE_BYTES
-
-logger = logging.getLogger(__name__)
 
 _PDFS_AT_ONCE = 8
 _INCOMPLETE_PIECE_BYTES = 4_000  # a few records, each of which may grow into a full text
@@ -115,9 +112,7 @@ def flushing(destination: Destination, summary: Summary) -> Iterator[None]:
 def _report(finished: PieceState, summary: Summary, observer: Observer) -> None:
     for failure in finished.failures:
         observer.failed(failure)
-    for clash in finished.resolution.clashes:
-        logger.warning("%s", clash)
     summary.unreadable.update(finished.unreadable)
     summary.failed += len(finished.failures)
-    summary.clashes += len(finished.resolution.clashes)
+    summary.clashes += len(finished.resolution.logged().clashes)
     summary.repeats += finished.resolution.repeats

@@ -1,18 +1,23 @@
 """Which paper each record of a run is: the versions of one paper meet, and different papers are kept apart."""
 
 import logging
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import closing
 from dataclasses import dataclass, field
-from itertools import chain, count
+from itertools import chain, count, islice
+from typing import Self
 from urllib.parse import unquote
 
-from kw2rdf.document import identifier_iris, minted_iri
+from kw2rdf.document import Document, identifier_iris, minted_iri
 from kw2rdf.identity.identifiers import global_name
 from kw2rdf.identity.known_papers import KnownPaper, KnownPapers, Position
 from kw2rdf.identity.matching import Match, is_misread, is_repeat, like_abstracts, match, may_be_alike
-from kw2rdf.identity.paper_version import PaperVersion, short_hash
+from kw2rdf.identity.merging import as_paper
+from kw2rdf.identity.paper_version import PaperVersion, short_hash, version_of
 
 logger = logging.getLogger(__name__)
+
+RESOLVED_AT_ONCE = 256  # documents that come one by one; each piece costs a few queries
 
 FindStored = Callable[[Iterable[str]], list[PaperVersion]]  # a store's papers that have any of these names
 
@@ -32,6 +37,12 @@ class Resolution:
     withdrawn: list[str] = field(default_factory=list)  # IRIs
     clashes: list[str] = field(default_factory=list)  # one message each
     repeats: int = 0
+
+    def logged(self) -> Self:
+        """After warning of its clashes."""
+        for clash in self.clashes:
+            logger.warning("%s", clash)
+        return self
 
 
 class Resolver:
@@ -57,9 +68,12 @@ class Resolver:
         self._force = force
         self._whole_files = whole_files
         self._known = KnownPapers()
+        self._piece: Sequence[PaperVersion] = ()
+        self._piece_by_name: dict[str, list[PaperVersion]] = {}  # made when it is first needed
 
     def resolve(self, piece: int, versions: Sequence[PaperVersion]) -> Resolution:
         resolution = Resolution(piece)
+        self._piece, self._piece_by_name = versions, {}
         names = [self._names_to_try(version) for version in versions]
         wanted = set().union(*names)
         self._known.load(wanted, self._find_stored(wanted) if self._find_stored and wanted else ())
@@ -67,7 +81,7 @@ class Resolver:
             if not names[position]:
                 resolution.versions[position] = version
             elif candidates := self._known.named(names[position]):
-                self._place(version, position, candidates, versions, resolution)
+                self._place(version, position, candidates, resolution)
             elif not version.is_deletion:
                 self._add(version, position, resolution, None if self._find_stored else names[position])
         resolution.earlier = {position: own[:-1] for position, own in resolution.earlier.items() if len(own) > 1}
@@ -92,14 +106,13 @@ class Resolver:
         version: PaperVersion,
         position: int,
         candidates: list[KnownPaper],
-        piece: Sequence[PaperVersion],
         resolution: Resolution,
     ) -> None:
         """Resolve a record that shares a name with known papers."""
         if version.keeps_iri:
             paper = next((known for known in candidates if known.version.iri == version.iri), None)
         else:
-            matches = {known: self._match(version, known, piece) for known in candidates}
+            matches = {known: self._match(version, known) for known in candidates}
             paper = max(candidates, key=lambda known: (matches[known], known.version.iri == version.iri))
             paper = paper if matches[paper] else None
             if version.is_deletion:
@@ -110,17 +123,25 @@ class Resolver:
             return self._join(paper, version, position, resolution)
         return self._add(version, position, resolution)
 
-    def _match(self, version: PaperVersion, known: KnownPaper, piece: Sequence[PaperVersion]) -> Match:
+    def _match(self, version: PaperVersion, known: KnownPaper) -> Match:
         found = match(version, known.version, side_by_side=version.source in known.sources)
         if found == Match.SAME_FILE and not self._whole_files:
-            found = (
-                found if may_be_alike(version, known.version) or like_abstracts(version, known.version) else Match.NONE
-            )
+            is_related = may_be_alike(version, known.version) or like_abstracts(version, known.version)
+            found = found if is_related else Match.NONE
         if not found and self._force and not known.sources:
+            # As if it came from the paper's own file
             found = min(match(version._replace(source="any"), known.version._replace(source="any")), Match.SAME_FILE)
-        if found == Match.SAME_FILE and (known.sources or _has_better_match(known.version, piece)):
+        if found == Match.SAME_FILE and (known.sources or self._has_better_match(known.version)):
             return Match.NONE  # the paper is still there, so this is not its correction
         return found
+
+    def _has_better_match(self, known: PaperVersion) -> bool:
+        if not self._piece_by_name:
+            for version in self._piece:
+                for name in version.names:
+                    self._piece_by_name.setdefault(name, []).append(version)
+        related = (version for name in known.names for version in self._piece_by_name.get(name, ()))
+        return any(match(version, known) > Match.SAME_FILE for version in related)
 
     def _apart(
         self, version: PaperVersion, paper: KnownPaper | None, rivals: list[PaperVersion], resolution: Resolution
@@ -194,6 +215,17 @@ class Resolver:
                 resolution.stored.add(position)
 
 
+def told_apart(documents: Iterable[Document], base: str) -> Iterator[Document]:
+    """For a graph in memory: the records of one paper under one IRI, and different papers under different ones."""
+    remaining = iter(documents)
+    with closing(Resolver(base, merges=False)) as resolver:
+        for number, some in enumerate(iter(lambda: list(islice(remaining, RESOLVED_AT_ONCE)), [])):
+            versions = [version_of(document, base, for_store=False) for document in some]
+            for position, paper in resolver.resolve(number, versions).logged().versions.items():
+                is_as_read = paper.digest == versions[position].digest
+                yield some[position] if is_as_read else as_paper(paper, [some[position]])
+
+
 def _withdraw(paper: KnownPaper, deletion: PaperVersion, resolution: Resolution) -> None:
     _supersede(paper, resolution)
     resolution.withdrawn.append(paper.version.iri)
@@ -215,12 +247,6 @@ def _supersede(paper: KnownPaper, resolution: Resolution) -> bool:
     for positions in (resolution.stored, resolution.unchanged, resolution.moved):
         positions.discard(position)
     return True
-
-
-def _has_better_match(known: PaperVersion, piece: Sequence[PaperVersion]) -> bool:
-    names = {*known.clues, *known.identifiers.values()}
-    related = (new for new in piece if not (names.isdisjoint(new.clues) and names.isdisjoint(new.identifiers.values())))
-    return any(match(new, known) > Match.SAME_FILE for new in related)
 
 
 def _digests(version: PaperVersion) -> list[str]:

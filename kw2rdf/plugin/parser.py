@@ -9,6 +9,7 @@ from rdflib import Graph
 from rdflib.parser import InputSource, Parser
 
 from kw2rdf.annotator import Annotator, default_annotator
+from kw2rdf.identity.resolver import told_apart
 from kw2rdf.rdf.graph import to_graph
 from kw2rdf.readers import ReadOptions, read
 
@@ -34,4 +35,5 @@ class PaperParser(Parser):
             content = stream.read() if stream else b""
             data = content.encode() if isinstance(content, str) else content
             documents = read(data=data, name=name, kind=kind, options=options)
-        to_graph((annotator or default_annotator()).annotate_all(documents), into=sink)
+        annotator = annotator or default_annotator()
+        to_graph(annotator.annotate_all(told_apart(documents, annotator.settings.base)), into=sink)

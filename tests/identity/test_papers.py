@@ -1,9 +1,11 @@
 """A corrected record is the same paper, and different papers are never merged, through every door of a store."""
 
+import json
 from dataclasses import replace
 
 import pytest
 from fastapi.testclient import TestClient
+from rdflib import DCTERMS, Graph
 
 from kw2rdf.annotator import Settings
 from kw2rdf.document import Document
@@ -347,6 +349,12 @@ def test_a_server_knows_its_papers_from_any_machine(server, tmp_path, annotator,
 def test_records_of_one_title_get_iris_of_their_own_in_a_file(tmp_path):
     (tmp_path / "a.ris").write_text(ris(*({"TI": "Preface", "PY": 2020, "JO": "Bees", "VL": n} for n in (1, 2))))
     assert invoke("annotate", tmp_path / "a.ris", "--vocab", "none").stdout.count("BibliographicResource") == 2
+
+
+def test_rdflibs_parser_keeps_two_papers_with_one_doi_apart(annotator):
+    data = "\n".join(map(json.dumps, DIFFERENT["an opposite"]))
+    graph = Graph().parse(data=data, format="kw2rdf", kind="jsonl", annotator=annotator)
+    assert len(set(graph.subjects(DCTERMS.title))) == 2
 
 
 @needs_shared

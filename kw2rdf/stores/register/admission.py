@@ -1,6 +1,5 @@
 """Identity for the documents and annotations that come to a store from Python or the service, not in a batch."""
 
-import logging
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import replace
@@ -10,21 +9,17 @@ from kw2rdf.annotation import Annotation, Evidence, Keyword, Subject
 from kw2rdf.document import Document
 from kw2rdf.identity.merging import adds_nothing, as_paper
 from kw2rdf.identity.paper_version import PaperVersion, version_of
-from kw2rdf.identity.resolver import Resolution, Resolver
+from kw2rdf.identity.resolver import RESOLVED_AT_ONCE, Resolution, Resolver
 from kw2rdf.namespaces import DEFAULT_BASE
 from kw2rdf.stores.register.register import Register
 from kw2rdf.stores.texts import unpack
 from kw2rdf.stores.updates.prepared import PreparedPaper, prepare
 
-logger = logging.getLogger(__name__)
-
-_RESOLVED_AT_ONCE = 256
-
 
 def identify(register: Register, document: Document, base: str = DEFAULT_BASE) -> Document:
     version = version_of(document, base)
     with closing(Resolver(base, register.find, merges=False, whole_files=False)) as resolver:
-        resolution = _resolve(resolver, 0, [version])
+        resolution = resolver.resolve(0, [version]).logged()
     paper = resolution.versions.get(0, version)
     if not resolution.stored and paper.digest == version.digest:
         return document
@@ -52,7 +47,7 @@ class Admission:
         resolver, remaining = None, iter(items)
         try:
             for number in count():
-                if not (some := list(islice(remaining, _RESOLVED_AT_ONCE))):
+                if not (some := list(islice(remaining, RESOLVED_AT_ONCE))):
                     return
                 papers: Iterator[list[PreparedPaper]] = iter(())
                 if annotations := [item for item in some if isinstance(item, Annotation)]:
@@ -60,7 +55,7 @@ class Admission:
                     resolver = resolver or Resolver(
                         base, self._register.find, merges=False, whole_files=False, force=self._force
                     )
-                    papers = self._admit(annotations, _resolve(resolver, number, [*map(_version, annotations)]))
+                    papers = self._admit(annotations, resolver.resolve(number, [*map(_version, annotations)]).logged())
                 for item in some:
                     admitted = next(papers) if isinstance(item, Annotation) else [item]
                     self.iris.append(admitted[0].paper)
@@ -105,13 +100,6 @@ class Admission:
             return [poorer]
         (richer,) = prepare([_combined(kept, by_author, document)], [version])
         return [poorer, richer._replace(descriptions=poorer.descriptions)]  # a kept annotation lacks the ancestors
-
-
-def _resolve(resolver: Resolver, number: int, versions: list[PaperVersion]) -> Resolution:
-    resolution = resolver.resolve(number, versions)
-    for clash in resolution.clashes:
-        logger.warning("%s", clash)
-    return resolution
 
 
 def _version(annotation: Annotation) -> PaperVersion:
