@@ -67,6 +67,26 @@ def test_a_rerun_into_a_store_keeps_the_iris_and_the_decisions():
     assert f"<{THESAURUS}sparql>" not in subjects
 
 
+def test_a_store_is_migrated_whole_by_its_first_writer(saved):
+    def state():
+        answers = (("report", "store", "--format", "json"), ("search", "store", "semantic web"))
+        return [invoke(*question).stdout for question in answers], stored_lines()
+
+    before = state()
+    assert json.loads(before[0][0])["review"]["decisions"] == 5
+    assert REVIEWED in before[0][1]
+    assert (saved / "store/kw2rdf/format").read_text() == "1\n"
+    invoke("review", "import", "store", "expected/decisions.csv", *VOCABULARY)
+    assert (saved / "store/kw2rdf/format").read_text() == "2\n"
+    assert {"index.sqlite", "setup.json"} <= {path.name for path in saved.glob("store/kw2rdf/*")}
+    assert state() == before
+    assert load_corrector("store").fingerprint
+    (saved / "thesaurus.ttl").unlink()
+    invoke("reindex", "store", "--workers", 1)
+    assert papers_in(stored_lines()) == papers_in(before[1])
+    assert len(decisions_in(invoke("review", "export", "store").stdout)) == 5
+
+
 def test_lessons_still_correct_scores():
     assert load_corrector("store").fingerprint
     command = ("annotate", "papers/records.jsonl", *VOCABULARY, "--format", "jsonl", "--top", 10)

@@ -55,6 +55,9 @@ def test_search(store):
         "lexical chains AND graphs": "2",
         "rice OR svm AND graphs": "3",
         "rice OR svm": "13",
+        "computing NOT svm": "2",
+        "lexical chains AND NOT graphs OR rice": "31",
+        "NOT classifiers": "3",
         '"design AND build of ebooks"': "3",
     }
     assert {query: found(store, query) for query in expected} == expected
@@ -63,6 +66,67 @@ def test_search(store):
     result = search(store, "computing", limit=1)
     assert (result.total, [(hit.title, hit.year, hit.score) for hit in result.hits]) == (2, [("Paper 1", 2007, 0.9)])
     assert search(store, "clasifiers").suggestions == ("classifiers",)
+
+
+@pytest.mark.parametrize(
+    ("language", "label", "typed", "unlike"),
+    [
+        ("en", "Database systems", ["data-base system", "DATA BASE SYSTEMS", "databasesystems"], "data systems"),
+        ("en", "Naïve Bayes optimisation", ["naive bayes optimisations"], "naive bayes optimiser"),
+        ("en", "Libraries, Digital (computing)", ["digital library", "libraries, digital"], "computing libraries"),
+        ("de", "Digitale Bücher", ["digitales Buch", "digitale-bucher", "digitale Buecher"], "digitale Bühne"),
+        ("de", "Straßenbahn", ["Strassen-Bahnen"], "Straße"),
+        ("fr", "Réseau électrique", ["reseaux electriques", "Réseaux électriques"], "réseau"),
+        ("es", "Red neuronal", ["redes neuronales"], "red"),
+        ("ru", "Нейронные сети", ["нейронная сеть"], "сети"),
+        ("zh", "机器学习", ["机器 学习"], "学机"),
+    ],
+)
+def test_a_label_and_a_title_are_found_however_they_are_typed(language, label, typed, unlike):
+    concept = replace(topic("it"), label=label, language=language)
+    store = memory_store()
+    store.replace([replace(annotation("1", [], [concept], title=f"{label}: 2026"), language=language), PAPERS[2]])
+    for text in (label, *typed):
+        assert (found(store, text), found(store, "", title=text)) == ("1", "1"), text
+    assert search(store, unlike).unknown == (unlike,)
+
+
+def test_titles_and_authors_alone_or_with_subjects():
+    store = memory_store()
+    store.replace(
+        [
+            annotation("1", title="E-mail in libraries", authors=("García Márquez, José", "Jin-Soo Park")),
+            annotation("2", [], [GRAPHS], title="A library of C++ graphs", authors=("José Park", "Ann García")),
+        ]
+    )
+    for options, expected in [
+        ({"title": "library"}, "12"),
+        ({"title": "libraries email"}, "1"),
+        ({"title": "C++"}, "2"),
+        ({"title": "libr"}, ""),
+        ({"title": '" OR *'}, ""),
+        ({"author": "jose garcia"}, "1"),
+        ({"author": "Park, J."}, "12"),
+        ({"author": "Jinsoo Park"}, "1"),
+        ({"author": "park", "title": "graph"}, "2"),
+    ]:
+        assert found(store, "", **options) == expected, options
+    assert found(store, "computing NOT svm", author="Park") == "2"
+
+
+def test_an_exported_file_and_a_librarys_own_records_are_searched(tmp_path):
+    store = memory_store()
+    store.replace(PAPERS)
+    store.decide([Decision(paper("2"), "accepted", CLASSIFIERS.iri), Decision(paper("1"), "rejected", SVM.iri)])
+    with (tmp_path / "all.ttl").open("wb") as file:
+        store.export(file)
+        file.write(b"""@prefix bf: <http://id.loc.gov/ontologies/bibframe/> .
+            <urn:4> bf:title [ bf:mainTitle "Hives" ] ;
+            <http://purl.org/dc/terms/creator> [ <http://xmlns.com/foaf/0.1/name> "Bea Keeper" ] .""")
+    exported = memory_store(tmp_path / "all.ttl")
+    for term in ("computing", "lexical chains", "c++"):
+        assert search(exported, term) == search(store, term)
+    assert [hit.title for hit in search(exported, author="keeper").hits] == ["Hives"]
 
 
 def test_search_follows_the_reviewers():
@@ -111,13 +175,16 @@ def test_a_users_text_is_never_syntax(folder, text):
     with open_store(folder, mode="read") as store:
         assert run_query(store, "author-subjects", {"author": text}) == []
         assert search(store, f"zzz{text}zzz").total == 0
+        assert search(store, title=f"{text} zzz", author=f"zzz {text}").total == 0
 
 
 def test_the_search_command(folder):
     assert [hit["iri"] for hit in json.loads(invoke("search", folder, "svm", "--format", "json").stdout)] == [paper()]
     assert "Did you mean 'classifiers'?" in invoke("search", folder, "clasifiers").stderr
     assert "1 of 2" in invoke("search", folder, "computing", "--limit", 1).stderr
-    invoke("search", folder, "svm", "AND", status=2)
+    assert paper("2") in invoke("search", folder, "--title", "paper", "--author", "B Author").stdout
+    for wrong in ([], ["svm", "AND"], ["svm", "NOT"], ["NOT", "NOT", "svm"], ["a OR " * 200, "b"]):
+        invoke("search", folder, *wrong, status=2)
 
 
 def test_the_query_command(folder, tmp_path):

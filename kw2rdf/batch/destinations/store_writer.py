@@ -4,6 +4,7 @@ import time
 from collections.abc import Callable, Collection, Mapping, Sequence
 
 from kw2rdf.annotation import Concept
+from kw2rdf.batch.memory import tuned_memory
 from kw2rdf.batch.summary import SubjectChange, Summary
 from kw2rdf.identity.paper_version import PaperVersion
 from kw2rdf.namespaces import DC, DCTERMS
@@ -60,7 +61,8 @@ class StoreWriter:
             decisions = self._store.register.decisions(held)
             for paper, own in self.follow(decisions, summary).items():
                 held[paper] = self._with_decisions(held[paper], own)
-            poorer.update(self._replace(held.values()))
+            with tuned_memory():
+                poorer.update(self._replace(held.values()))
             summary.annotated += len(held) - len(poorer)
             summary.kept += len(poorer)
         self._flushed = time.monotonic()

@@ -12,7 +12,7 @@ from kw2rdf.annotation import Concept
 from kw2rdf.language import ENGLISH
 from kw2rdf.namespaces import SKOS
 from kw2rdf.rdf.terms import Literal, Triple, read_term
-from kw2rdf.stores.index.words import label_keys, language_of, text_tokens
+from kw2rdf.stores.index.words import label_forms, label_keys, language_of, text_tokens
 from kw2rdf.support.database import as_json
 
 PROPERTIES = (SKOS.prefLabel, SKOS.altLabel, SKOS.broader, SKOS.broadMatch, SKOS.inScheme)
@@ -97,8 +97,9 @@ def _save(database: sqlite3.Connection, descriptions: dict[int, _Description], *
         keys, tokens = set[str](), set[str]()
         for tag, text, _ in labels:
             languages.add(language := language_of(tag))
-            key, inflected = label_keys(text, language)
-            keys.update([key], inflected)
+            for form in label_forms(text):
+                key, inflected = label_keys(form, language)
+                keys.update([key], inflected)
             tokens.update(text_tokens(text, language))
         if labels:
             texts.append((number, " ".join(keys), " ".join(tokens)))

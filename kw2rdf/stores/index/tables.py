@@ -2,7 +2,7 @@
 
 from kw2rdf.stores.index.words import TOKENIZER
 
-FORMAT = 2  # raise it whenever the same triples would give other rows; an index of another format is made again
+FORMAT = 3  # raise it whenever the same triples would give other rows; an index of another format is made again
 AUTHOR_BITS = 16  # an author's row number is the paper's, followed by this many bits
 
 # The groups of annotated papers that `counts` has, in all and by language, source and year.

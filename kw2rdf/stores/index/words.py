@@ -23,6 +23,13 @@ def language_of(tag: str) -> str:
     return re.sub("[^a-z]", "", primary_language(tag)) or DEFAULT_LANGUAGE
 
 
+def label_forms(label: str) -> set[str]:
+    """The label, and how a reader would type "Libraries, Digital" or "Kernels (machine learning)"."""
+    bare = label.rpartition(" (")[0] if label.endswith(")") and " (" in label[1:] else label
+    head, _, rest = bare.partition(", ")
+    return {label, bare, f"{rest} {head}" if rest and "," not in rest else bare}
+
+
 def label_keys(label: str, language: str) -> tuple[str, set[str]]:
     """What a whole label shares with its other spellings, and apart from that, with its other inflections."""
     analyser, written = analyser_for(language), _words(label)
