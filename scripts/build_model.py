@@ -1,6 +1,6 @@
 """Rebuild built-in keyword models in kw2rdf/data/.
 
-    python scripts/build_model.py ../shared english french german spanish general
+    python scripts/build_model.py ../shared english others general
 
 docs/model.md describes the corpora. Inspec is left out: it serves to measure how well a model adapts.
 The concept ranker sees the English model's scores, so run build_concept_ranker.py after changing that.
@@ -8,8 +8,10 @@ The concept ranker sees the English model's scores, so run build_concept_ranker.
 
 import argparse
 import gzip
+import lzma
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
@@ -19,7 +21,8 @@ import orjson
 from kw2rdf.document import Document
 from kw2rdf.keywords.cascade import Cascade
 from kw2rdf.keywords.cascade.database import KeywordDatabase
-from kw2rdf.keywords.cascade.training.folds import Fold
+from kw2rdf.keywords.cascade.method import new_papers
+from kw2rdf.keywords.cascade.training.folds import Fold, make_folds
 from kw2rdf.keywords.cascade.training.rankers import train_rankers
 from kw2rdf.keywords.method import TrainingSettings
 from kw2rdf.keywords.model import GENERAL, Model, built_in_path
@@ -35,7 +38,9 @@ CORPORA = {
 }
 # From each corpus, so that no language outweighs the others in the general model.
 GENERAL_DOCUMENTS = {"acm": 600, "krapivin": 300, "pubmed": 1_000, "theses-en": 1_000, "theses-fr": 3_000, "tib": 0}
-TIB_RECORDS = 20_000
+TIB_RECORDS = 8_000
+FULL_TEXTS = 700
+SHARED_A_FOLD = 800
 
 
 def records(path: Path) -> Iterator[dict]:
@@ -55,8 +60,6 @@ def corpus(shared: Path, name: str) -> list[Document]:
 
 def catalogue_records(shared: Path) -> Iterator[Document]:
     """TIB's German records, with the names of their GND subjects as keywords. They give German every field."""
-    import lzma
-
     turtle = lzma.decompress((shared / "vocabularies/gnd-tib.ttl.xz").read_bytes()).decode()
     labels = dict(re.findall(r'(?m)^<([^>]+)> .*skos:prefLabel "([^"]+)"@de', turtle))
     for record in records(shared / "corpora/concepts/tib/train.jsonl.gz"):
@@ -65,9 +68,33 @@ def catalogue_records(shared: Path) -> Iterator[Document]:
             yield Document(title=record["title"], abstract=record["abstract"], keywords=keywords)
 
 
-def for_language(shared: Path, language: str) -> Model:
-    documents = [document for name in CORPORA[language] for document in corpus(shared, name)]
-    return Model({language: Cascade.train(documents, TrainingSettings(language), silent)})
+def training_documents(shared: Path, language: str) -> list[Document]:
+    return [document for name in CORPORA[language] for document in corpus(shared, name)]
+
+
+def english(shared: Path) -> Model:
+    return Model({"en": Cascade.train(training_documents(shared, "en"), TrainingSettings("en"), silent)})
+
+
+def smaller_languages(shared: Path) -> dict[str, Model]:
+    """Each has its own keyword database, but their rankers are trained together and then corrected for each.
+
+    So Spanish learns from more than its thousand abstracts, and it and French get rankers for full texts.
+    """
+    papers = {language: new_papers(training_documents(shared, language)) for language in ("fr", "de", "es")}
+    built = {language: make_folds(list(own.values()), language, None, silent) for language, own in papers.items()}
+    full_texts, _ = make_folds(corpus(shared, "krapivin")[:FULL_TEXTS], "en", None, silent)
+    folds = [*full_texts, *(fold for own, _ in built.values() for fold in own)]
+    together, _ = train_rankers(
+        [replace(f, documents=f.documents[:SHARED_A_FOLD]) for f in folds], None, TrainingSettings(), silent
+    )
+    models = {}
+    for language, (own, database) in built.items():
+        rankers, threshold = train_rankers(own, together, TrainingSettings(language), silent)
+        models[language] = Model(
+            {language: Cascade(database, rankers, threshold, np.array(list(papers[language]), np.uint32))}
+        )
+    return models
 
 
 def general(shared: Path, left_out: str = "") -> Model:
@@ -84,11 +111,14 @@ def general(shared: Path, left_out: str = "") -> Model:
 
 
 if __name__ == "__main__":
-    languages = {LANGUAGES[language].name: language for language in CORPORA}
     parser = argparse.ArgumentParser(description="Rebuild built-in keyword models.")
     parser.add_argument("shared", type=Path, help="The folder that holds corpora/ and vocabularies/.")
-    parser.add_argument("names", nargs="+", choices=[*languages, GENERAL])
+    parser.add_argument("names", nargs="+", choices=["english", "others", GENERAL])
     arguments = parser.parse_args()
-    for name in arguments.names:
-        model = general(arguments.shared) if name == GENERAL else for_language(arguments.shared, languages[name])
-        model.save(built_in_path(name))
+    if "english" in arguments.names:
+        english(arguments.shared).save(built_in_path("english"))
+    if "others" in arguments.names:
+        for language, model in smaller_languages(arguments.shared).items():
+            model.save(built_in_path(LANGUAGES[language].name))
+    if GENERAL in arguments.names:
+        general(arguments.shared).save(built_in_path(GENERAL))

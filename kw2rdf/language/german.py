@@ -7,6 +7,7 @@ from kw2rdf.language.analyser import Analyser
 
 _ADJECTIVE = re.compile(r"(?:isch|lich|ig|al|ell|iv|är|ar|os|ös|ent|ant|end|iert|sam|haft)e[mnrs]?$")
 _FEMININE_OR_PLURAL = ("e", "en", "ung", "ion", "eit", "enz", "anz", "ik", "schaft", "tät", "ur")
+_SHORTEST_PART = 4
 _NOUN_ENDINGS = ("s", "es", "ses", "n")  # of the genitive, and of the dative plural
 
 
@@ -31,5 +32,11 @@ class German(Analyser):
             # In "-en" after an adjective, the singular would need another ending on the adjective too.
             kept = [form for form in forms if len(words) == 1 or form == noun or noun.endswith(("s", "ern", "eln"))]
             stem = self.stem(noun.casefold())
-            words[-1] = first + hyphen + max((f for f in kept if self.stem(f.casefold()) == stem), key=frequency)
+            kept = [form for form in dict.fromkeys(kept) if self.stem(form.casefold()) == stem]
+            # An unknown compound declines like its last part.
+            for cut in range(len(noun) - _SHORTEST_PART if len(kept) > 1 else 0):
+                counts = [frequency(form[cut:].capitalize()) for form in kept]
+                if any(counts):
+                    words[-1] = first + hyphen + kept[counts.index(max(counts))]
+                    break
         return " ".join(words)

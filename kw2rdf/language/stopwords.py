@@ -77,6 +77,22 @@ _LATER_WORDS = {
         pourraient pourrait pourtant puis puisqu puisque quand quant quel quelle quelles quelque quelques quels quoi
         selon sera seraient serait seront si soient soit sommes sous souvent surtout tandis tant tel telle telles tels
         toujours tous tout toute toutefois toutes trop très versus via voire vous vs y également étaient était étant""",
+    "ne": "अनि एक का कि की को छ छन् तथा तर पनि भएको मा यस यो र लागि लाई ले वा हो",
+    "sr": """а али без да до за и из или између је као ка код која које који на не о од по при са се су у што ће
+        a ali bez da do za i iz ili između je kao ka kod koja koje koji na ne o od po pri sa se su u što će""",
+    "ta": "அது அந்த அல்லது ஆகிய ஆனால் இது இந்த உள்ள என என்ற என்று ஒரு போன்ற மற்றும் மேலும்",
+    "yi": "אויף און אין איז דאס די דעם דער זיך מיט ניט פאר פון צו וואס",
+}
+_LINKS = {
+    "ca": "d de del dels l la",
+    "de": "der des",
+    "en": "of",
+    "es": "de del la las los",
+    "fr": "d de des du l la",
+    "it": "d dei degli del dell della delle dello di",
+    "nl": "de het van",
+    "pt": "da das de do dos",
+    "ro": "al ale de",
 }
 _WHOLE_LISTS = {"en", *_LATER_WORDS}
 _LONGEST_BORROWED = 3
@@ -94,6 +110,10 @@ def stop_words(language: str) -> frozenset[str]:
     if language in _WHOLE_LISTS:
         return first_stop_words(language).union(_LATER_WORDS.get(language, "").casefold().split())
     return first_stop_words(language).union(word for word in common_words(language) if len(word) <= _LONGEST_BORROWED)
+
+
+def linking_words(language: str) -> set[str]:
+    return set(_LINKS.get(language, "").split())
 
 
 @cache

@@ -19,7 +19,7 @@ from numpy.typing import NDArray
 from kw2rdf.language import DEFAULT_LANGUAGE, Analyser, analyser_for
 from kw2rdf.language.chunks import ChunkTable
 from kw2rdf.language.normalize import WORD, fold, tidy
-from kw2rdf.language.stopwords import common_words
+from kw2rdf.language.stopwords import common_words, linking_words
 from kw2rdf.support.keys import Indices, Keys, constant, phrase_keys
 
 PUNCTUATION = 1  # anything that no phrase crosses: also symbols, blank lines and the separator between texts
@@ -33,6 +33,7 @@ LETTER = 128  # a single one
 SENTENCE_END = 256
 OPENING = 512  # "("
 COMMON = 1024  # among the commonest words of its language
+LINK = 2048  # a function word that holds a term together, as in "quality of life"
 _BLANK = 4096
 _HYPHEN = 8192
 
@@ -141,6 +142,9 @@ class _Tokenizer:
         self._stem, self._singular = analyser.stem, analyser.singular
         self._word_flags = dict.fromkeys(common_words(analyser.language), COMMON)
         self._word_flags |= dict.fromkeys([*analyser.stop_words, *analyser.elisions], STOP)
+        self._word_flags |= dict.fromkeys(
+            linking_words(analyser.language) & {*analyser.stop_words, *analyser.elisions}, STOP | LINK
+        )
         self._elisions = () if analyser.is_first_edition else analyser.elisions
         self._writes_compounds = bool(analyser.compound_links)
         self._keys = lru_cache(_CACHE_SIZE)(self._stem_and_form)

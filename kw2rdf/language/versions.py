@@ -1,18 +1,18 @@
 """A record divided by language, as a thesis with a German title, a German text and an English abstract."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
 from kw2rdf.document import Document
 from kw2rdf.language import DEFAULT_LANGUAGE, LANGUAGES
 from kw2rdf.language.detection import (
-    STATED_WEIGHT,
     detect,
     is_plainly_default,
     likeliest,
     probabilities,
     stated_language,
+    stated_weight,
 )
 
 # How many times likelier a title or an abstract is to be in the language of the rest than in any other.
@@ -42,12 +42,12 @@ def versions(document: Document) -> list[Version]:
     texts = {"title": document.title, "abstract": document.abstract, "text": _body(document)}
     longest = max(texts.values(), key=len)
     main = detect(longest or "; ".join(document.keywords), stated)
-    languages = {
-        name: main if text is longest else _language_of_part(text, longest, main, stated)
-        for name, text in texts.items()
-        if text
-    }
-    is_one_language = not document.translations and all(language == main for language in languages.values())
+    languages = {}
+    is_one_language = not document.translations
+    for name, text in texts.items():
+        if text:
+            languages[name] = language = main if text is longest else _language_of_part(text, longest, main, stated)
+            is_one_language &= language == main
     if is_one_language and (not document.keywords or main == (stated or main) == DEFAULT_LANGUAGE):
         return [Version(main, document, {})]
 
@@ -56,18 +56,24 @@ def versions(document: Document) -> list[Version]:
         fields.setdefault(language, {})[name] = getattr(document, name)
     fields[languages.get("text", main)]["sections"] = document.sections
     origins: dict[str, dict[str, int]] = {}
-    keywords: list[tuple[str, str]] = []
+    lists = [(document.keywords, stated, False)]  # each with its likely language, and whether that is its tag
     for index, translation in enumerate(document.translations):
+        language = ""
         for name in ("title", "abstract"):
             if text := getattr(translation, name):
                 language = detect(text, translation.language)
                 if name not in fields.setdefault(language, {}):  # a second one is rather a note than a translation
                     fields[language][name] = text
                     origins.setdefault(language, {})[name] = index
-        if tag := stated_language(translation.language):
-            keywords += [(keyword, tag) for keyword in translation.keywords]
-    untagged = [k for other in document.translations if not stated_language(other.language) for k in other.keywords]
-    keywords[:0] = _keyword_languages([*document.keywords, *untagged], fields, stated)
+        tag = stated_language(translation.language)
+        lists.append((translation.keywords, tag or language, bool(tag)))
+    keywords = [
+        pair
+        for own, language, is_tagged in lists
+        for pair in (
+            [(keyword, language) for keyword in own] if is_tagged else _keyword_languages(own, fields, language)
+        )
+    ]
     for keyword, language in keywords:
         own = fields.setdefault(language, {})
         own["keywords"] = (*own.get("keywords", ()), keyword)
@@ -101,7 +107,7 @@ def _language_of_part(text: str, longest: str, main: str, stated: str) -> str:
         (main == DEFAULT_LANGUAGE and is_plainly_default(text)) or (len(text) < 300 and _shares_words(text, longest))
     ):
         return main
-    return likeliest(text, {stated or main: STATED_WEIGHT, main: _SAME_LANGUAGE_WEIGHT})
+    return likeliest(text, stated_weight(stated) | {main: _SAME_LANGUAGE_WEIGHT})
 
 
 def _shares_words(title: str, text: str) -> bool:
@@ -111,7 +117,7 @@ def _shares_words(title: str, text: str) -> bool:
 
 
 def _keyword_languages(
-    keywords: list[str], fields: Mapping[str, Mapping[str, Any]], stated: str
+    keywords: Sequence[str], fields: Mapping[str, Mapping[str, Any]], stated: str
 ) -> list[tuple[str, str]]:
     """Each keyword with its language: that of a text that has it, else that of its list unless it clearly differs."""
     texts = {language: f"{own.get('title', '')} {own.get('abstract', '')}".lower() for language, own in fields.items()}

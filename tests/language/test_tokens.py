@@ -115,6 +115,7 @@ def test_german_conjunctions_are_function_words():
 def test_the_cache_is_bounded_and_changes_nothing(monkeypatch):
     text = " ".join(f"word{number}" for number in range(500))
     monkeypatch.setattr(tokenizer, "_CACHE_SIZE", 50)
+    tokenizer._tokenizer.cache_clear()
     small = tokenize([text], "eo").stems
     assert tokenizer._tokenizer(analyser_for("eo"))._pieces.cache_info().currsize <= 50
     monkeypatch.undo()

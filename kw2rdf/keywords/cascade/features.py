@@ -28,10 +28,13 @@ from kw2rdf.language.tokens import (
     COMMON,
     JOINED,
     LETTER,
+    LINK,
     NUMBER,
+    OPENING,
     PLURAL,
     PUNCTUATION,
     SENTENCE_END,
+    STOP,
     has_any,
 )
 from kw2rdf.support.keys import Indices, constant, ranges
@@ -252,42 +255,37 @@ def acronym_features(candidates: CandidatePhrases, ids: Indices, pairs: tuple[In
 
 def setting_features(candidates: CandidatePhrases, ids: Indices, mentions: CandidateMentions) -> Features:
     """The phrase's place in the title, the kinds of word in and around it, and what its document is like."""
-    words, tokens = candidates.words, candidates.words.tokens
+    words, tokens, analyser = candidates.words, candidates.words.tokens, candidates.words.batch.analyser
     documents, firsts, lasts = candidates.documents.take(ids), candidates.firsts.take(ids), candidates.lasts.take(ids)
-    size = len(words.lengths)
     in_title = candidates.zones.take(ids) == TITLE
-    title_lengths = np.bincount(words.documents.compress(words.zones == TITLE), minlength=size).take(documents)
-    before, after = words.flags.take(mentions.firsts - 1), words.flags.take(mentions.lasts + 1)
-    first_flags, last_flags = words.flags.take(firsts), words.flags.take(lasts)
-    sizes = np.bincount(documents, minlength=size).take(documents)
-    counts = log(mentions.counts, 0)
-    rarity = candidates.rates[lasts, RARITY]
-    topical = candidates.rates[lasts, TOPICAL]
-    r = candidates.rates
+    title_lengths = np.bincount(words.documents.compress(words.zones[:-1] == TITLE), minlength=len(words.lengths))
+    before, after = words.flags.take(firsts - 1), words.flags.take(lasts + 1)
+    inner = words.flags.take([np.minimum(firsts + 1, lasts), np.maximum(lasts - 1, firsts)])
+    last_rates = candidates.rates.take(lasts, axis=0).T
+    sizes = np.bincount(documents).take(documents)
+
+    def usual(values: NDArray[Any]) -> NDArray[Any]:
+        """The mean over the document's shortlist, which tells a terse text from a wordy one, and fields apart."""
+        means: NDArray[Any] = np.bincount(documents, values).take(documents) / sizes
+        return means
+
     return {
-        "title length": log(title_lengths),
-        "whole in title": in_title & ~words.is_content.take(firsts - 1) & ~words.is_content.take(lasts + 1),
-        "ends title part": in_title & has_any(words.flags.take(lasts + 1), PUNCTUATION),
-        "opens title part": in_title & has_any(words.flags.take(firsts - 1), PUNCTUATION),
-        "usual mentions": np.bincount(documents, counts).take(documents) / sizes,
-        "usual rarity": np.bincount(documents, rarity).take(documents) / sizes,
-        "usual topical": np.bincount(documents, topical).take(documents) / sizes,
-        "first common": has_any(first_flags, COMMON),
-        "last common": has_any(last_flags, COMMON),
+        "title length": log(title_lengths).take(documents),
+        "whole in title": in_title & has_any(before, PUNCTUATION | STOP) & has_any(after, PUNCTUATION | STOP),
+        "opens title part": in_title & has_any(before, PUNCTUATION),
+        "ends title part": in_title & has_any(after, PUNCTUATION),
+        "usual mentions": usual(log(mentions.counts, 0)),
+        "usual rarity": usual(last_rates[RARITY]),
+        "usual topical": usual(last_rates[TOPICAL]),
+        "first common": has_any(words.flags.take(firsts), COMMON),
+        "last common": has_any(words.flags.take(lasts), COMMON),
+        "common before": has_any(before, COMMON),
+        "common after": has_any(after, COMMON),
         "first letters": log(tokens.ends.take(firsts) - tokens.starts.take(firsts)),
         "last letters": log(tokens.ends.take(lasts) - tokens.starts.take(lasts)),
-        "common before": mentions.mean(has_any(before, COMMON)),
-        "common after": mentions.mean(has_any(after, COMMON)),
-        "before bracket": mentions.highest(after & 512) > 0,
-        "in bracket": mentions.mean(has_any(before, 512)),
-        "number after": mentions.mean(has_any(after, NUMBER)),
-        "best precedes": mentions.highest(np.maximum(r[mentions.firsts - 1, PRECEDES], -6)),
-        "second before": mentions.mean(np.maximum(r[mentions.firsts - 2 + has_any(before, PUNCTUATION), TOPICAL], -6)),
-        "word before begins": mentions.mean(np.exp(r[mentions.firsts - 1, BEGINS] / 2)),
-        "word before rarity": mentions.mean(r[mentions.firsts - 1, RARITY]),
-        "word after rarity": mentions.mean(r[mentions.lasts + 1, RARITY]),
-        "head first": np.full(len(ids), words.batch.analyser.head_first),
-        "nouns in capitals": np.full(len(ids), words.batch.analyser.capitalises_nouns),
+        "loose": (inner & (STOP | LINK | JOINED) == STOP).any(axis=0),
+        "before bracket": has_any(after, OPENING),
+        "head first": np.full(len(ids), analyser.head_first),
     }
 
 

@@ -48,7 +48,7 @@ class Cascade:
         earlier = settings.start_from
         if earlier is not None and not isinstance(earlier, Cascade):
             raise UsageError(f"the method cascade cannot start from a model of the method {earlier.name}")
-        papers = _new_papers(documents, earlier)
+        papers = new_papers(documents, earlier)
         folds, database = make_folds(
             list(papers.values()), settings.language, earlier.database if earlier else None, progress
         )
@@ -94,7 +94,7 @@ def checksum(document: Document) -> int:
     return zlib.crc32(" ".join(words(text)).encode())
 
 
-def _new_papers(documents: Sequence[Document], earlier: Cascade | None) -> dict[int, Document]:
+def new_papers(documents: Sequence[Document], earlier: Cascade | None = None) -> dict[int, Document]:
     """One document for each paper that the earlier model has not seen, by checksum, whatever the order of input."""
     fullest_last = sorted(documents, key=lambda d: (EXTENTS.index(d.extent), d.keywords, d.abstract, d.text, d.id))
     papers = dict(sorted({checksum(document): document for document in fullest_last}.items()))

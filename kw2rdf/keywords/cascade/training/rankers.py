@@ -24,7 +24,7 @@ from kw2rdf.support.progress import Progress
 
 # By extent: title, abstract, full text. The settings here were chosen on slices of the training data.
 _FIRST = (KernelSize(12, 6), KernelSize(16, 8), KernelSize(16, 8))
-_PRESENT = (KernelSize(48, 20), KernelSize(96, 28), KernelSize(128, 28, gamma=2))
+_PRESENT = (KernelSize(48, 20), KernelSize(80, 24, passes=20), KernelSize(128, 28, gamma=2))
 _ABSENT = (KernelSize(24, 10), KernelSize(24, 10), KernelSize(16, 6, passes=0, gamma=1))
 _CORRECTION = KernelSize(96, 20, passes=0, gamma=0.004)
 

@@ -29,6 +29,8 @@ def surface_forms(pool: CandidatePool, ids: Indices, mentions: CandidateMentions
     _borrow_usual_spellings(texts, pool, firsts, lasts, known)
     if words.batch.analyser.adjective_endings:
         _replace_adjectives(texts, pool, firsts, lasts, known)
+    if words.batch.analyser.head_first:
+        _replace_modifiers(texts, pool, mentions, known)
     if words.batch.analyser.declines:
         _uninflect(texts, pool, known)
     return [text.removesuffix("'s") for text in texts]
@@ -41,6 +43,8 @@ def _plainest(candidates: CandidatePhrases, mentions: CandidateMentions) -> Indi
     capitals = is_capital.take(firsts).astype(np.float32) + is_capital.take(lasts)
     fit = candidates.rates[firsts, BEGINS] + candidates.rates[lasts, ENDS]
     merit = fit + words.is_midsentence.take(firsts) * np.float32(0.5) - capitals
+    if words.batch.analyser.declines:  # the shortest has the fewest endings
+        merit -= words.tokens.ends.take(lasts) - words.tokens.starts.take(firsts)
     is_best = merit == mentions.highest(merit).take(mentions.rows)
     return -mentions.highest(np.where(is_best, -firsts, -len(words.tokens)))
 
@@ -58,6 +62,14 @@ def _borrow_usual_spellings(
         text, usual = texts[row], usual_texts[keyword]
         if text != usual and (text.lower() == usual.lower() or (avoided and text.endswith(verb_endings))):
             texts[row] = usual
+
+
+def _replace_modifiers(texts: list[str], pool: CandidatePool, mentions: CandidateMentions, known: Indices) -> None:
+    """Where nouns come first, a word that always follows another is an adjective: "fiscalité" replaces "fiscale"."""
+    is_modifier = mentions.mean((mentions.firsts == mentions.lasts) & pool.words.is_content.take(mentions.firsts - 1))
+    for row in (is_modifier == 1).nonzero()[0].tolist():
+        if texts[row].islower() and texts[row].isalpha():
+            texts[row] = pool.database.known.texts[known[row]] if known[row] >= 0 else ""
 
 
 def _uninflect(texts: list[str], pool: CandidatePool, known: Indices) -> None:
