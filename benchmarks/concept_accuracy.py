@@ -9,16 +9,18 @@ from dataclasses import replace
 
 import numpy as np
 
-from benchmarks.concept_sets import VOCABULARIES, documents, general_model, vocabulary
+from benchmarks.concept_sets import SEMANTIC, VOCABULARIES, documents, general_model, vocabulary
 from benchmarks.support import print_table
 from kw2rdf.concepts import ConceptMapper
-from kw2rdf.concepts.training import train_concepts
+from kw2rdf.concepts.ranking.ranker import shipped
 from kw2rdf.document import Document
 from kw2rdf.evaluation.scores import RESAMPLES, Estimate
 from kw2rdf.keywords.author import with_author_keywords
 from kw2rdf.keywords.model import Model
 from kw2rdf.language.batch import Batch
 from kw2rdf.learners.kernel import Floats
+from kw2rdf.training import train
+from scripts.concept_models.profiles import train_concepts
 
 FOLDS = 10
 
@@ -33,7 +35,16 @@ def untrained(name: str) -> ConceptMapper:
 
 
 def trained(name: str, papers: Sequence[Document]) -> ConceptMapper:
-    return ConceptMapper(vocabulary(name), train_concepts(papers, vocabulary(name), Model.default()))
+    return ConceptMapper(
+        vocabulary(name), train([replace(paper, keywords=()) for paper in papers], vocabulary=vocabulary(name))
+    )
+
+
+def like_the_default(papers: Sequence[Document]) -> ConceptMapper:
+    """The built-in model for CSO, had it learnt from these papers."""
+    cso, general = shipped(semantic=SEMANTIC)
+    learnt = replace(train_concepts(papers, vocabulary("cso-gold")), scope=cso.scope)
+    return ConceptMapper(vocabulary("cso-gold"), Model.default(), built_in=[learnt, general])
 
 
 def count(mapper: ConceptMapper, papers: Sequence[Document], top: int | None) -> Counts:
@@ -69,7 +80,7 @@ def cso_cross_validation() -> Counts:
     validated: Counts = []
     for fold in range(FOLDS):
         others = [paper for position, paper in enumerate(papers) if position % FOLDS != fold]
-        validated += count(trained("cso-gold", others), papers[fold::FOLDS], None)
+        validated += count(like_the_default(others), papers[fold::FOLDS], None)
     return validated
 
 

@@ -8,13 +8,13 @@ from itertools import islice
 from pathlib import Path
 
 from benchmarks.support import SHARED
-from kw2rdf.concepts.ranking.ranker import FOR_ANY_VOCABULARY, ConceptModel, Samples
-from kw2rdf.concepts.training import fit_rankers, gather_examples
+from kw2rdf.concepts.ranking.ranker import ConceptModel
 from kw2rdf.document import Document
 from kw2rdf.keywords.model import Model
 from kw2rdf.readers import read
 from kw2rdf.training import train
 from kw2rdf.vocabulary import Vocabulary
+from scripts.concept_models.rankers import FOR_ANY_VOCABULARY, Samples, fit_rankers, gather_examples
 
 SEMANTIC = "--semantic" in sys.argv
 VOCABULARIES: dict[str, str | Path] = {

@@ -3,9 +3,11 @@
 import argparse
 import os
 import random
+import resource
 import tempfile
-import tracemalloc
+import time
 from collections.abc import Sequence
+from concurrent.futures import ProcessPoolExecutor
 from dataclasses import replace
 from functools import partial
 from itertools import islice
@@ -63,16 +65,20 @@ def write_thesaurus(path: Path, size: int) -> None:
             )
 
 
+def load_and_index(file: str | Path) -> tuple[int, float, float]:
+    """The number of concepts, the CPU seconds until a text can be matched, and this process's peak in megabytes."""
+    start = time.process_time()
+    [thesaurus] = Vocabulary.load(file).thesauri
+    thesaurus.index("en")
+    return len(thesaurus), time.process_time() - start, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1000
+
+
 def loading_row(title: str, file: str | Path) -> list[object]:
-    with tempfile.TemporaryDirectory() as timed, tempfile.TemporaryDirectory() as traced:
-        os.environ["KW2RDF_CACHE"] = timed
-        first, later = seconds(lambda: Vocabulary.load(file)), seconds(lambda: Vocabulary.load(file), repeats=3)
-        os.environ["KW2RDF_CACHE"] = traced
-        tracemalloc.start()
-        size = len(Vocabulary.load(file))
-        peak = tracemalloc.get_traced_memory()[1]
-        tracemalloc.stop()
-    return [title, size, f"{first:.2f}", f"{later:.3f}", f"{1e6 * first / size:.0f}", f"{peak / size / 1e3:.1f}"]
+    """Each load has a process of its own."""
+    with tempfile.TemporaryDirectory() as cache, ProcessPoolExecutor(1, max_tasks_per_child=1) as pool:
+        os.environ["KW2RDF_CACHE"] = cache
+        (size, first, peak), (_, later, later_peak) = pool.map(load_and_index, [file, file])
+    return [title, size, f"{first:.2f}", f"{peak:.0f}", f"{later:.3f}", f"{later_peak:.0f}"]
 
 
 def main() -> None:
@@ -99,7 +105,7 @@ def main() -> None:
         for size in (options.concepts // 10, options.concepts):
             files[f"invented, {size}"] = Path(folder) / f"{size}.ttl"
             write_thesaurus(Path(folder) / f"{size}.ttl", size)
-        header = ["Vocabulary", "Concepts", "First load, s", "Later, s", "First, µs a concept", "Peak kB a concept"]
+        header = ["Vocabulary", "Concepts", "First load, s", "Peak MB", "Later, s", "Peak MB"]
         print_table(header, [loading_row(title, file) for title, file in files.items()])
 
 

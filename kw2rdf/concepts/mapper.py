@@ -54,7 +54,8 @@ class ConceptMapper:
         self._excluded = _excluded(vocabulary, exclude, exclude_branches)
         self._trained: list[ConceptModel] = []
         if vocabulary and PART in model.parts:
-            self._trained.append(replace(ConceptModel.from_state(model.parts[PART]), language=model.language))
+            older = ConceptModel.from_state(model.parts[PART])
+            self._trained.append(replace(older, language=model.language, discounts_verbs=False))
         self._selectors_by_language: dict[str, list[Selector | Catalogue]] = {}
         catalogues = catalogues_of(model, *other_models)
         self._catalogues = [

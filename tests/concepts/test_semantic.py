@@ -6,12 +6,13 @@ import pytest
 
 from kw2rdf.annotator import Annotator
 from kw2rdf.concepts import ConceptMapper
-from kw2rdf.concepts.training import train_concepts
+from kw2rdf.concepts.ranking.ranker import PART
 from kw2rdf.document import Document
 from kw2rdf.errors import MissingExtraError, ServiceError, UsageError
 from kw2rdf.keywords.model import Model
 from kw2rdf.language.batch import Batch
 from kw2rdf.vocabulary import Vocabulary
+from scripts.concept_models.profiles import train_concepts
 from tests.helpers import EXAMPLES
 
 THESAURUS = EXAMPLES / "thesaurus.ttl"
@@ -41,7 +42,7 @@ def test_it_finds_a_concept_that_shares_no_word_with_the_text(vocabulary):
 def test_a_model_that_learnt_with_it_needs_it(vocabulary):
     iri = vocabulary.find("metadata")[0].iri
     papers = [Document(title=f"Metadata in archive number {number}", concepts=(iri,)) for number in range(6)]
-    model = train_concepts(papers, vocabulary, Model.default())
+    model = Model.default().with_part(PART, train_concepts(papers, vocabulary).state())
     assert Annotator(model, vocabulary).annotate(Document(title="Metadata in archives")).concepts[0].iri == iri
     with pytest.raises(UsageError, match="with `semantic`"):
         Annotator(model, Vocabulary.load(THESAURUS))

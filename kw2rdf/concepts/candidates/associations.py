@@ -1,9 +1,11 @@
-"""Candidates from the words that went with each concept in a library's indexed documents."""
+"""Candidates from the words that went with each concept in some indexed documents.
+
+The built-in model for CSO has these, and so have the models that release 1 trained.
+"""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
-from typing import TYPE_CHECKING, NamedTuple, Self
+from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,18 +18,6 @@ from kw2rdf.support.archive import State
 from kw2rdf.support.keys import Indices, KeyIndex, Keys
 from kw2rdf.support.links import Links, expand
 from kw2rdf.vocabulary.thesaurus import Thesaurus
-
-if TYPE_CHECKING:
-    from scipy.sparse import csr_array
-
-_WORDS_PER_CONCEPT = 50
-
-
-class IndexedDocument(NamedTuple):
-    stems: Keys  # distinct
-    counts: Floats
-    mentioned: Indices  # positions in the list of IRIs
-    assigned: Indices
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,38 +32,6 @@ class WordProfiles:
     concepts: Links  # that each stem points to, as positions in `iris`
     weights: NDArray[np.float32]  # of each of those links
 
-    @classmethod
-    def learn(cls, iris: Sequence[str], indexed: Sequence[IndexedDocument]) -> Self:
-        """A concept's words are those whose TF-IDF is higher in its documents than overall (Rocchio, 1971)."""
-        from scipy.sparse import csr_array
-
-        def incidence(lists: list[Indices]) -> csr_array:
-            starts = np.cumsum([0, *map(len, lists)])
-            return csr_array((np.ones(starts[-1]), np.concatenate(lists), starts), (len(indexed), len(iris)))
-
-        mentioned = incidence([own.mentioned for own in indexed])
-        assigned = incidence([own.assigned for own in indexed])
-        counts = np.column_stack([table.sum(axis=0) for table in (mentioned, assigned, mentioned * assigned)])
-
-        stems, words, frequencies = np.unique(
-            np.concatenate([own.stems for own in indexed]), return_inverse=True, return_counts=True
-        )
-        rarities = np.log((len(indexed) + 1) / frequencies)
-        owners = np.arange(len(indexed)).repeat([len(own.stems) for own in indexed])
-        values = _unit_vectors(owners, np.concatenate([own.counts for own in indexed]), rarities[words], len(indexed))
-        vectors = csr_array((values, (owners, words)), (len(indexed), len(stems)))
-        sources, targets, weights = _profiles(assigned.T.tocsr(), vectors)
-        kept, sources = np.unique(sources, return_inverse=True)
-        return cls(
-            iris,
-            len(indexed),
-            counts.astype(np.int32),
-            stems[kept],
-            rarities[kept].astype(np.float32),
-            Links.from_pairs(sources, targets, len(kept)),
-            weights[np.lexsort([targets, sources])].astype(np.float32),
-        )
-
     def state(self) -> State:
         arrays = {name: getattr(self, name) for name in ("counts", "stems", "rarities", "weights")}
         return State({"iris": list(self.iris), "documents": self.documents}, arrays | self.concepts.arrays("concepts"))
@@ -86,7 +44,7 @@ class WordProfiles:
 
 
 class NumberedProfiles:
-    """Associations in the numbering of one thesaurus. Concepts that it no longer has are left out."""
+    """Profiles in the numbering of one thesaurus. Concepts that it no longer has are left out."""
 
     def __init__(self, learnt: WordProfiles, thesaurus: Thesaurus) -> None:
         self.learnt = learnt
@@ -112,7 +70,7 @@ class AssociatedWords(CandidateSource):
     def proposals(self) -> dict[str, Proposals]:
         learnt = self._learnt
         _, words = self._text.occurrences(self._associations.stems)
-        values = _unit_vectors(words.documents, words.sums(), learnt.rarities.take(words.numbers), self._text.size)
+        values = unit_vectors(words.documents, words.sums(), learnt.rarities.take(words.numbers), self._text.size)
         at, links = expand(learnt.concepts.starts, words.numbers)
         concepts = self._associations.numbers.take(learnt.concepts.targets.take(links))
         kept = (concepts >= 0).nonzero()[0]
@@ -143,25 +101,7 @@ class AssociatedWords(CandidateSource):
         yield self._text.first_uses(document, learnt.stems[words])
 
 
-def _profiles(documents: "csr_array", vectors: "csr_array") -> tuple[Indices, Indices, Floats]:
-    """The words of each concept, as (word, concept, weight). `documents` has a row for each concept."""
-    overall = totals(vectors.indices.astype(np.intp), vectors.data, vectors.shape[1]) / vectors.shape[0]
-    links: list[tuple[Indices, Indices, Floats]] = [(np.zeros(0, np.intp), np.zeros(0, np.intp), np.zeros(0))]
-    for concept, (start, end) in enumerate(pairwise(documents.indptr.tolist())):
-        if end - start < 2:
-            continue
-        own = vectors[documents.indices[start:end]]
-        words, at, uses = np.unique(own.indices.astype(np.intp), return_inverse=True, return_counts=True)
-        excess = (totals(at, own.data, len(words)) - (end - start) * overall[words]) / (end - start + 2)
-        excess[uses < 2] = 0  # a word of one document says nothing of the next
-        best = np.argsort(-excess, kind="stable")[:_WORDS_PER_CONCEPT]
-        best = best[excess[best] > 0]
-        links.append((words[best], np.full(len(best), concept), excess[best]))
-    words, concepts, weights = map(np.concatenate, zip(*links, strict=True))
-    return words, concepts, weights
-
-
-def _unit_vectors(documents: Indices, counts: Floats, rarities: NDArray[np.floating], size: int) -> Floats:
+def unit_vectors(documents: Indices, counts: Floats, rarities: NDArray[np.floating], size: int) -> Floats:
     values = np.log1p(counts) * rarities
     unit: Floats = values / np.sqrt(totals(documents, values**2, size) + 1e-9).take(documents)
     return unit

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from kw2rdf.concepts.candidates.mentions import LabelMentions, find_mentions
+from kw2rdf.concepts.candidates.matches import LabelMentions
+from kw2rdf.concepts.candidates.mentions import find_mentions
 from kw2rdf.concepts.candidates.source import CandidateSource, Columns, Pool, Proposals, Shortlisted, Spans
 from kw2rdf.concepts.pairs import Flags, Pairs, at_rows, maxima, shares, totals
 from kw2rdf.concepts.text import BatchText

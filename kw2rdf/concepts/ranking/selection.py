@@ -44,10 +44,11 @@ class Selector:
         self._learnt: NumberedProfiles | None = None
         own: dict[str, ConceptRanker] = {}
         self._scope = next((model.scope for model in models if model.scope and model.scope.covers(thesaurus)), None)
-        self._field = self._scope
+        self._field, self._discounts_verbs = self._scope, True
         for model in (model for model in models if model.language in (primary_language(language), "")):
             if model.associations and (learnt := NumberedProfiles(model.associations, thesaurus)).knows_any:
                 self._learnt, own = learnt, dict(model.rankers)
+                self._discounts_verbs = model.discounts_verbs
                 self._field = model.scope  # a library that trains on its own papers has said what the field is
                 learnt_meaning = any("similarity" in ranker.names for ranker in own.values())
                 if learnt_meaning != is_semantic(thesaurus, language):
@@ -129,8 +130,6 @@ class Selector:
         for extent in set(extents.tolist()):
             rows = (row_extents == extent).nonzero()[0]
             probabilities[rows] = self._rankers[extent].score(columns, rows)
-            if "best_usage" in self._rankers[extent].names:  # older models score as they did
-                probabilities[rows] *= candidates.usage.plausibility(
-                    shortlist.documents[rows], shortlist.concepts[rows]
-                )
+        if self._discounts_verbs:
+            probabilities *= candidates.usage.plausibility(shortlist.documents, shortlist.concepts)
         return Scored(shortlist.documents, shortlist.concepts, probabilities)

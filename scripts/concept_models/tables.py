@@ -36,7 +36,7 @@ USAGE_CORPORA = {
 BORDERING = {"Bio-informatique", "Sciences de l'information", "Génie biomédical", "elt", "tec", "rest"}
 COMPUTING = {"Informatique", "inf"}
 # How much a paper on computing weighs against another. These were chosen on further records of the train parts.
-TITLE_ODDS, TEXT_ODDS, FIELD_STRENGTH = 1.0, 0.3, 4
+TITLE_ODDS, TEXT_ODDS, FIELD_STRENGTH = 1.3, 0.35, 4
 TYPICAL_SHARE = 0.6  # of its use, from which a phrase is typical of computing
 TELLING_PROBABILITY = 0.4
 

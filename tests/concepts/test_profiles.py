@@ -1,14 +1,16 @@
+"""Word profiles, as the built-in model for CSO and the models of release 1 have them."""
+
 import random
 from dataclasses import replace
 
 import pytest
 
 from kw2rdf.annotator import Annotator, Settings
-from kw2rdf.concepts.training import train_concepts
+from kw2rdf.concepts.ranking.ranker import PART
 from kw2rdf.document import Document
-from kw2rdf.errors import ModelError
 from kw2rdf.keywords.model import Model
 from kw2rdf.vocabulary import Vocabulary
+from scripts.concept_models.profiles import train_concepts
 
 EX = "https://example.org/t/"
 LABELS = {"a": "Apiculture", "b": "Oenology", "c": "Glaciology", "maps": "maps", "theory": "theory"}
@@ -40,7 +42,7 @@ def vocabulary(folder, names):
 @pytest.fixture(scope="module")
 def model(tmp_path_factory):
     folder = tmp_path_factory.mktemp("training")
-    train_concepts(PAPERS, vocabulary(folder, LABELS), Model.default()).save(folder / "model")
+    Model.default().with_part(PART, train_concepts(PAPERS, vocabulary(folder, LABELS)).state()).save(folder / "model")
     return Model.load(folder / "model")
 
 
@@ -70,20 +72,3 @@ def test_the_vocabulary_may_change_after_training(model, tmp_path):
 def test_another_vocabulary_is_mapped_as_without_training(model):
     document = Document(title="Data mining for the semantic web")
     assert subjects(model, None, document) == subjects(Model.default(), None, document) != ()
-
-
-def test_the_order_of_the_documents_does_not_matter(model, tmp_path):
-    assert train_concepts(PAPERS[::-1], vocabulary(tmp_path, LABELS), Model.default()).fingerprint == model.fingerprint
-
-
-@pytest.mark.parametrize(
-    ("documents", "message"),
-    [
-        (PAPERS[:3], "only 3 documents"),
-        ([replace(document, concepts=("urn:x:other",)) for document in PAPERS], "none of the documents' concepts"),
-        ([Document(title=f"word{number}", concepts=(EX + "a",)) for number in range(9)], "can be told from their text"),
-    ],
-)
-def test_nothing_to_learn(tmp_path, documents, message):
-    with pytest.raises(ModelError, match=message):
-        train_concepts(documents, vocabulary(tmp_path, LABELS), Model.default())
