@@ -29,6 +29,7 @@ class Analyser:
     compound_links: tuple[str, ...] = ()  # what may stand between the parts of a compound that is written as one word
     capitalises_nouns: bool = False
     head_first: bool = False  # a noun stands before what modifies it, as in "réseau neuronal"
+    plural_endings: tuple[tuple[str, str], ...] = ()  # (singular, plural), where nouns have no other inflection
     is_first_edition: bool = False  # it reads as the analysers of format 1 did, for the models that were saved then
 
     longest_ending: ClassVar[int] = 3  # how many letters an inflection that `singular` does not undo may add to a word

@@ -53,6 +53,18 @@ def test_plurals_in_other_languages(terms, language, labels, title):
 
 
 @pytest.mark.parametrize(
+    ("language", "label", "title"),
+    [
+        ("es", "Publicidad", "La intención de publicar los resultados"),
+        ("fr", "Rom", "Une histoire de Rome et de ses dieux"),
+        ("de", "Bauer", "Die Kunst am Bau und ihre Geschichte"),
+    ],
+)
+def test_a_word_with_only_the_stem_of_a_label_is_no_inflection(terms, language, label, title):
+    assert subjects(terms(label, tag=language), Document(title=title, language=language), top=5) == {}
+
+
+@pytest.mark.parametrize(
     ("language", "title", "wanted"),
     [
         ("de", "Das Gift und die Psychologie der Inflation", {"Psychology", "Inflation"}),

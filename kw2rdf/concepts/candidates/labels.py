@@ -142,7 +142,7 @@ class Labels(CandidateSource):
         weights: Floats = 1 + 10 * np.sqrt(text.lengths).take(mentions.documents) / (5 + offsets)
         weights[mentions.lasts > mentions.firsts] *= 3
         weights[mentions.is_nested | mentions.is_doubtful | mentions.is_loose] *= 0.1
-        weights[mentions.is_part & (mentions.firsts == mentions.lasts)] *= 0.25
+        weights[mentions.is_part] *= 0.25
         weights[text.in_model_keyword.take(mentions.firsts)] = 0
         return weights
 

@@ -39,7 +39,7 @@ class LabelMentions(NamedTuple):
     patterns: Indices
     is_exact: Flags  # the label's very words, but for case and an English plural
     is_label: Flags  # those words, perhaps inflected, in the text's own language or as a name
-    is_part: Flags  # of a compound, or a word that only resembles a label in another language
+    is_part: Flags  # of a compound
     is_loose: Flags  # the label is only a broader or related term
     is_nested: Flags  # in a longer mention
     is_doubtful: Flags  # it counts only beside a mention of a neighbouring concept
@@ -63,7 +63,7 @@ def match_labels(text: BatchText, thesaurus: Thesaurus) -> LabelMentions:
     index = thesaurus.index(text.language)
     matches = index.match(text.stems, text.forms)
     firsts, lasts, patterns, is_exact = matches
-    is_label = index.is_inflected(matches, *text.bounds) if text.batch.analyser.longest_ending else is_exact
+    is_label = index.is_inflected(matches, *text.bounds, text.words) if text.batch.analyser.longest_ending else is_exact
     is_word = firsts == lasts
     mentions = LabelMentions(
         firsts,
@@ -109,7 +109,7 @@ def with_word_parts(mentions: LabelMentions, text: BatchText, thesaurus: Thesaur
     positions = is_open.nonzero()[0]
     found = np.array(list(map(index.word_parts.find, text.words(positions))), np.intp).reshape(-1, 2)
     rows, sides = (found >= 0).nonzero()
-    return mentions.joined(_partial(positions.take(rows), positions.take(rows), found[rows, sides], text, index))
+    return mentions.joined(_approximate(positions.take(rows), positions.take(rows), found[rows, sides], text, index))
 
 
 def with_cognate_pairs(mentions: LabelMentions, text: BatchText, thesaurus: Thesaurus) -> LabelMentions:
@@ -121,13 +121,17 @@ def with_cognate_pairs(mentions: LabelMentions, text: BatchText, thesaurus: Thes
     keys = map(pair_key, zip(text.words(firsts), text.words(firsts + 1), strict=True))
     patterns = np.array([pairs.get(key, -1) for key in keys], np.intp)
     firsts = firsts[patterns >= 0]
-    return mentions.joined(_partial(firsts, firsts + 1, patterns[patterns >= 0], text, index))
+    return mentions.joined(_approximate(firsts, firsts + 1, patterns[patterns >= 0], text, index))
 
 
-def _partial(firsts: Indices, lasts: Indices, patterns: Indices, text: BatchText, index: LabelIndex) -> LabelMentions:
-    no = np.zeros(len(firsts), np.bool_)
+def _approximate(
+    firsts: Indices, lasts: Indices, patterns: Indices, text: BatchText, index: LabelIndex
+) -> LabelMentions:
+    no, is_part = np.zeros(len(firsts), np.bool_), ~index.is_foreign.take(patterns)
     documents, concepts = text.documents.take(firsts), index.concepts.take(patterns)
-    return LabelMentions(firsts, lasts, documents, concepts, patterns, no, no, no, no, no, no, no)._replace(is_part=~no)
+    return LabelMentions(firsts, lasts, documents, concepts, patterns, no, no, no, no, no, no, no)._replace(
+        is_part=is_part
+    )
 
 
 def _has_particle(text: BatchText, positions: Indices) -> Flags:

@@ -14,6 +14,7 @@ from kw2rdf.support.keys import Indices, extend, group, phrase_keys, ranges, run
 from kw2rdf.support.links import Links
 from kw2rdf.vocabulary.labels import LabelRows, LabelTable
 from kw2rdf.vocabulary.listing import LabelKind
+from kw2rdf.vocabulary.matching.index import word_key
 from kw2rdf.vocabulary.matching.variants import variants
 from kw2rdf.vocabulary.matching.word_parts import index_words
 from kw2rdf.vocabulary.strings import Arrays
@@ -70,6 +71,7 @@ def _block(labels: LabelTable, chosen: LabelRows, language: str, *, all_capitals
         "is_label": np.diff(at, prepend=-1) > 0,  # and not a variant of it
         "needs_capitals": np.array([variant.needs_capitals for variant in rows], np.bool_),
         "needs_context": np.array([variant.needs_context for variant in rows], np.bool_),
+        "word_keys": np.array([word_key(own.text) if analyser.plural_endings else 0 for own in rows], np.uint32),
         "lengths": np.array([len(variant.text) for variant in rows], np.int16),
     }
     # A pattern runs from its first word to its last, with any punctuation between them.
@@ -100,7 +102,7 @@ def _pattern_order(table: Arrays) -> Indices:
 
 
 def _trie(table: Arrays, order: Indices) -> Arrays:
-    columns = ("forms", "concepts", "kinds", "needs_capitals", "needs_context", "is_foreign", "lengths")
+    columns = ("forms", "concepts", "kinds", "needs_capitals", "needs_context", "is_foreign", "lengths", "word_keys")
     keys = table["keys"][order]
     nodes, positions = group(np.append(table["prefixes"], keys))
     return {
