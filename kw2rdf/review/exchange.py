@@ -8,7 +8,8 @@ from typing import BinaryIO, Literal
 from kw2rdf.errors import StoreError, UsageError
 from kw2rdf.rdf.local import base_of
 from kw2rdf.readers import Source
-from kw2rdf.review.desk import Desk, in_parts
+from kw2rdf.review.desk import Desk
+from kw2rdf.review.live_store import in_parts
 from kw2rdf.review.spreadsheets import Row, read_rows, write_rows
 from kw2rdf.review.times import WrittenTime, read_time
 from kw2rdf.stores import Store

@@ -17,7 +17,7 @@ from starlette.exceptions import HTTPException
 from kw2rdf.annotation import Concept
 from kw2rdf.errors import Kw2rdfError, LimitError, QueryError, ReadError, UsageError
 from kw2rdf.rdf.local import base_of
-from kw2rdf.review.desk import NotInStoreError, StaleError
+from kw2rdf.review.requests import NotInStoreError, StaleError
 from kw2rdf.service.permissions import sees_private
 from kw2rdf.service.remedies import for_visitors
 from kw2rdf.service.reviewers import remember_browser

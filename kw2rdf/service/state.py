@@ -10,8 +10,9 @@ from kw2rdf.annotation import Annotation
 from kw2rdf.annotator import Annotator, Corrector
 from kw2rdf.readers import ReadOptions
 from kw2rdf.review.assignments import Assignments
-from kw2rdf.review.desk import DecisionRequest, DecisionResult, Desk
+from kw2rdf.review.desk import Desk
 from kw2rdf.review.public import PublicCopy
+from kw2rdf.review.requests import DecisionRequest, DecisionResult
 from kw2rdf.service.batching import Batcher
 from kw2rdf.service.guard import Access
 from kw2rdf.service.projects import Projects

@@ -6,7 +6,8 @@ from kw2rdf.annotator import Settings
 from kw2rdf.errors import UsageError
 from kw2rdf.export.policy import Policy
 from kw2rdf.export.writing import export
-from kw2rdf.review.desk import DecisionRequest, Desk, NotInStoreError, StaleError
+from kw2rdf.review.desk import Desk
+from kw2rdf.review.requests import DecisionRequest, NotInStoreError, StaleError
 from kw2rdf.review.shifts import shifts
 from kw2rdf.stores import memory_store, open_store
 from kw2rdf.stores.history import Change

@@ -14,8 +14,9 @@ from kw2rdf.cli.options.annotator import annotator_options
 from kw2rdf.cli.options.reading import check_encoding
 from kw2rdf.cli.options.store import remote_options
 from kw2rdf.readers import Source
-from kw2rdf.review.desk import Desk, forget_lessons
+from kw2rdf.review.desk import Desk
 from kw2rdf.review.exchange import check_replaceable, export_decisions, import_decisions
+from kw2rdf.review.live_store import forget_lessons
 from kw2rdf.stores import open_store
 
 _store_argument = click.argument("location", metavar="STORE")

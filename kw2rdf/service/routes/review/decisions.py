@@ -6,7 +6,8 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Query, Response
 from pydantic import BaseModel, Field
 
-from kw2rdf.review.desk import DecisionRequest, Desk
+from kw2rdf.review.desk import Desk
+from kw2rdf.review.requests import DecisionRequest
 from kw2rdf.service.forms import Line
 from kw2rdf.service.remedies import for_visitors
 from kw2rdf.service.responses import json_response
