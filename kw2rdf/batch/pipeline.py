@@ -16,6 +16,7 @@ from kw2rdf.batch.executors.local import Executor, ready
 from kw2rdf.batch.pieces import Piece
 from kw2rdf.batch.task import Job, PieceContents, Task, TaskResult, Wanted
 from kw2rdf.errors import Failure, Kw2rdfError
+from kw2rdf.identity.known_papers import KnownPaper
 from kw2rdf.identity.resolver import Resolution, Resolver
 
 logger = logging.getLogger(__name__)
@@ -41,6 +42,7 @@ class Pipeline:
             read = self._in_order(map(self._start, pieces))
             planned = self._in_order(self._plan(state, number) for number, state in enumerate(read))
             yield from map(self._conclude, planned)
+            yield from map(self._conclude, self._in_order(map(self._plan_leftovers, self._resolver.leftovers())))
 
     def _in_order(self, states: Iterator[PieceState]) -> Iterator[PieceState]:
         """The same pieces, begun far enough ahead to keep the workers busy."""
@@ -86,6 +88,21 @@ class Pipeline:
             self._executor.submit(Task(state.piece, wanted)) if wanted else ready(TaskResult(state.contents))
         )
         return state
+
+    def _plan_leftovers(self, papers: list[KnownPaper]) -> PieceState:
+        """A piece of each paper's last record."""
+        last = self._earlier.documents([paper.positions[-1] for paper in papers])
+        papers = [paper for paper in papers if paper.positions[-1] in last]
+        piece = Piece([(paper.version.source, last[paper.positions[-1]]) for paper in papers])
+        resolution = Resolution(
+            -1,
+            versions={at: paper.version for at, paper in enumerate(papers)},
+            earlier={at: paper.positions[:-1] for at, paper in enumerate(papers)},
+            stored=set(range(len(papers))),
+        )
+        contents = self._executor.submit(Task(piece, {})).result().contents
+        pending = self._executor.submit(Task(piece, self._wanted(resolution, resolution.stored)))
+        return PieceState(piece, "", pending, contents=contents, resolution=resolution)
 
     def _wanted(self, resolution: Resolution, positions: set[int]) -> dict[int, Wanted]:
         earlier = self._earlier.documents({each for at in positions for each in resolution.earlier.get(at, ())})

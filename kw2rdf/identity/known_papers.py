@@ -1,6 +1,6 @@
 """The papers that a run has met. They wait in a temporary file, so that memory stays flat."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field
 
 import orjson
@@ -17,6 +17,7 @@ _SCHEMA = """
     PRAGMA journal_mode = OFF;
     PRAGMA cache_size = -8000;
     CREATE TABLE papers (serial INTEGER PRIMARY KEY, paper);
+    CREATE TABLE waiting (serial INTEGER PRIMARY KEY);
     CREATE TABLE names (name, serial, PRIMARY KEY (name, serial)) WITHOUT ROWID;
 """
 
@@ -29,6 +30,7 @@ class KnownPaper:
     latest_digests: list[str] = field(default_factory=lambda: ["", ""])  # of the last record and the last file there
     is_stored: bool = False
     stored_digest: str = ""  # of what the store has, until this run gives it something else
+    is_waiting: bool = False  # for more records, after which it may well be what the store has
     serial: int = 0  # 0 until it is saved
 
 
@@ -76,12 +78,14 @@ class KnownPapers:
         self._index(paper)
 
     def save(self) -> None:
-        papers = {}
+        papers, waiting = {}, []
         for paper in self._by_iri.values():
             if paper.sources:  # else the run has not met it
                 paper.serial = paper.serial or self._next_serial()
                 state = paper.positions, paper.sources, paper.latest_digests, paper.is_stored, paper.stored_digest
-                papers[paper.serial] = (tuple(paper.version), *state)
+                papers[paper.serial] = (tuple(paper.version), *state, paper.is_waiting)
+                if paper.is_waiting:
+                    waiting.append([paper.serial])
         # One statement takes the first holder of every name, since few names have more.
         first = {name: holders[0].serial for name, holders in self._by_name.items() if holders[0].serial}
         shared = ((name, holders) for name, holders in self._by_name.items() if len(holders) > 1)
@@ -91,6 +95,16 @@ class KnownPapers:
                 database.execute("REPLACE INTO papers SELECT key, value FROM json_each(?)", [as_json(papers)])
                 database.execute("INSERT OR IGNORE INTO names SELECT key, value FROM json_each(?)", [as_json(first)])
                 database.executemany("INSERT OR IGNORE INTO names VALUES (?, ?)", others)
+                database.executemany("INSERT OR IGNORE INTO waiting VALUES (?)", waiting)
+
+    def waiting(self, at_once: int) -> Iterator[list[KnownPaper]]:
+        """The papers that are still waiting."""
+        query = "SELECT serial, paper FROM waiting JOIN papers USING (serial) WHERE serial > ? ORDER BY serial LIMIT ?"
+        last = 0
+        while self._serial and (papers := [_unpacked(*row) for row in self._database.rows(query, [last, at_once])]):
+            last = papers[-1].serial
+            if still := [paper for paper in papers if paper.is_waiting]:
+                yield still
 
     def close(self) -> None:
         self._database.close()
@@ -106,12 +120,15 @@ class KnownPapers:
             SELECT serial, paper FROM papers
             WHERE serial IN (SELECT serial FROM json_each(?) JOIN names ON name = value)
         """
-        papers = []
-        for serial, text in self._database.rows(query, [as_json(names)]) if self._serial else ():
-            version, positions, *state = orjson.loads(text)
-            papers.append(KnownPaper(PaperVersion(*version), [*map(tuple, positions)], *state, serial=serial))  # type: ignore[misc]
-        return papers
+        return [_unpacked(*row) for row in self._database.rows(query, [as_json(names)])] if self._serial else []
 
     def _next_serial(self) -> int:
         self._serial += 1
         return self._serial
+
+
+def _unpacked(serial: int, text: str) -> KnownPaper:
+    version, positions, *state = orjson.loads(text)
+    paper = KnownPaper(PaperVersion(*version), [*map(tuple, positions)], *state)
+    paper.serial = serial
+    return paper

@@ -19,6 +19,8 @@ logger = logging.getLogger(__name__)
 
 RESOLVED_AT_ONCE = 256  # documents that come one by one; each piece costs a few queries
 
+_COMBINED = "+"  # begins the digest of several records
+
 FindStored = Callable[[Iterable[str]], list[PaperVersion]]  # a store's papers that have any of these names
 
 
@@ -32,7 +34,7 @@ class Resolution:
     earlier: dict[int, list[Position]] = field(default_factory=dict)  # the run's other records of the paper
     stored: set[int] = field(default_factory=set)  # papers to merge with what the store has
     unchanged: set[int] = field(default_factory=set)  # papers that the store has just as they would be
-    moved: set[int] = field(default_factory=set)  # unchanged papers that have a new clue, such as another path
+    relisted: set[int] = field(default_factory=set)  # unchanged papers that have a new clue, such as another path
     superseded: list[tuple[int, str]] = field(default_factory=list)  # results that no longer hold: piece and IRI
     withdrawn: list[str] = field(default_factory=list)  # IRIs
     clashes: list[str] = field(default_factory=list)  # one message each
@@ -87,6 +89,10 @@ class Resolver:
         resolution.earlier = {position: own[:-1] for position, own in resolution.earlier.items() if len(own) > 1}
         self._known.save()
         return resolution
+
+    def leftovers(self) -> Iterator[list[KnownPaper]]:
+        """After the last piece: the stored papers that waited for more records in vain, and have no result yet."""
+        return self._known.waiting(RESOLVED_AT_ONCE)
 
     def close(self) -> None:
         self._known.close()
@@ -192,10 +198,11 @@ class Resolver:
             logger.warning(message, unquote(before.iri), before.described, version.described)
         if paper.latest_digests[rank]:  # the result now depends on all of the run's records of this rank
             digests = _digests(version)
-            digests[rank] = short_hash(_digests(before)[rank], digest)
+            digests[rank] = _COMBINED + short_hash(_digests(before)[rank], digest)
             version = version._replace(record_digest=digests[0], file_digest=digests[1])
         paper.latest_digests[rank] = digest
-        if paper.positions and paper.positions[-1][0] != resolution.piece and before.digest != paper.stored_digest:
+        is_written = paper.positions and paper.positions[-1][0] != resolution.piece and not paper.is_waiting
+        if is_written and before.digest != paper.stored_digest:
             paper.stored_digest = ""  # an earlier piece has replaced it
         is_same = before.recipe == version.recipe and _digests(before)[rank] == _digests(version)[rank]
         if not is_same or not set(version.clues).issubset(before.clues):
@@ -203,11 +210,18 @@ class Resolver:
         if self._merges:
             resolution.repeats += _supersede(paper, resolution)
         paper.positions.append((resolution.piece, position))
+        is_current = bool(version.recipe) and paper.stored_digest.startswith(version.recipe) and not self._force
+        is_unchanged = is_current and paper.version.digest == paper.stored_digest
+        # The store's version was added up from several records, so the others are likely to follow.
+        is_combined = _COMBINED in paper.stored_digest.removesuffix(before.iri) and not version.keeps_iri
+        paper.is_waiting = is_current and is_combined and not is_unchanged
+        if paper.is_waiting:
+            return
         resolution.versions[position] = paper.version
-        if paper.version.digest == paper.stored_digest and version.recipe and not self._force:
+        if is_unchanged:
             resolution.unchanged.add(position)
             if paper.version is not before:
-                resolution.moved.add(position)
+                resolution.relisted.add(position)
         elif not version.keeps_iri:
             if self._merges:
                 resolution.earlier[position] = paper.positions
@@ -231,20 +245,22 @@ def _withdraw(paper: KnownPaper, deletion: PaperVersion, resolution: Resolution)
     resolution.withdrawn.append(paper.version.iri)
     paper.version = paper.version._replace(record_digest="", file_digest="", file_key="", recipe="")
     paper.positions, paper.sources, paper.latest_digests = [], [deletion.source], ["", ""]
-    paper.is_stored, paper.stored_digest = False, ""
+    paper.is_stored, paper.stored_digest, paper.is_waiting = False, "", False
 
 
 def _supersede(paper: KnownPaper, resolution: Resolution) -> bool:
     """Take back the paper's latest result in this run. Says whether that spared the work on it."""
     if not paper.positions:
         return False
+    if paper.is_waiting:
+        return True
     piece, position = paper.positions[-1]
     if piece != resolution.piece:
         resolution.superseded.append((piece, paper.version.iri))
         return False
     resolution.versions.pop(position, None)
     resolution.earlier.pop(position, None)
-    for positions in (resolution.stored, resolution.unchanged, resolution.moved):
+    for positions in (resolution.stored, resolution.unchanged, resolution.relisted):
         positions.discard(position)
     return True
 

@@ -14,7 +14,9 @@ AWKWARD = 'A "title" with \\u0041, 100%, } and 𝒳\n'
 
 
 def entry(number, **fields):
-    return PaperVersion(f"urn:p:{number}", {}, [f"id {number}"], AWKWARD, "Roß", place=[])._replace(**fields)
+    return PaperVersion(f"urn:p:{number}", {}, [f"id {number}"], AWKWARD, "Roß", abstract=[], place=[])._replace(
+        **fields
+    )
 
 
 def check_contract(ledger):

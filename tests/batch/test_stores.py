@@ -64,6 +64,10 @@ def test_the_later_of_two_versions_wins_in_every_run(store, tmp_path, annotator,
         into(store, [source], annotator)
         assert b'"1999"' in exported(store)
         assert b'"1998"' not in exported(store)
+    assert into(store, [source], annotator).annotated == 0
+    write(source, [record(0, year=1998)])
+    assert into(store, [source], annotator).annotated == 1
+    assert b'"1999"' not in exported(store)
 
 
 def test_only_pending_records_are_completed(store, annotator):

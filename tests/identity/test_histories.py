@@ -69,7 +69,9 @@ def test_each_paper_keeps_its_iri_its_fields_and_its_decisions(tmp_path, annotat
         library = Library(store, annotator, tmp_path, door)
         for _ in range(4):
             names = chance.sample(["a.jsonl", "b.jsonl", "c.jsonl"], 2)
-            library.run(*map(library.file, names, month(papers, chance)))
+            files = [*map(library.file, names, month(papers, chance))]
+            library.run(*files)
+            assert door != "batch" or library.run(*files).annotated == 0
             marks = []
             for iri, stored in library.papers().items():
                 (paper,) = [paper for paper in papers if paper.mark in stored["subject"]]

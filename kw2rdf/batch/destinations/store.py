@@ -31,6 +31,7 @@ class StoreDestination(Destination):
         self.find_stored = store.register.find
         self._store = store
         self._dry_run = dry_run
+        self._harvests: dict[str, str] = {}
         self._has_dropped = False  # a record that was read did not get its result
         self._lock = ExitStack()
 
@@ -78,18 +79,21 @@ class StoreDestination(Destination):
                 self.writer.add(
                     prepared[index]._replace(version=version), summary, is_poorer=position in finished.poorer
                 )
-            elif position in resolution.moved or version is not resolution.versions[position]:
+            elif position in resolution.relisted or version is not resolution.versions[position]:
                 relisted.append(version)
         if relisted:
             self.writer.relist(relisted)
         summary.unchanged += len(finished.results) - finished.annotated
         self._has_dropped |= finished.has_dropped
-        if finished.piece.harvests and not self._has_dropped:
-            self.writer.note_harvests(finished.piece.harvests, summary)
+        self._harvests |= finished.piece.harvests
         self.writer.flush_if_due(summary)
 
     def flush(self, summary: Summary) -> None:
         self.writer.flush(summary)
+
+    def finish(self, summary: Summary) -> None:
+        if self._harvests and not self._has_dropped:
+            self.writer.note_harvests(self._harvests)
 
     def close(self) -> None:
         self._lock.close()

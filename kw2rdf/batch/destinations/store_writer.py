@@ -84,8 +84,7 @@ class StoreWriter:
         self._store.ledger.record(versions)
         self._store.ledger.finish(versions)
 
-    def note_harvests(self, days: dict[str, str], summary: Summary) -> None:
-        self.flush(summary)
+    def note_harvests(self, days: dict[str, str]) -> None:
         self._store.ledger.set_harvests({**(self._store.ledger.harvests() or {}), **days})
 
     def _replace(self, papers: Collection[PreparedPaper]) -> list[str]:
@@ -124,7 +123,7 @@ class DryRunWriter(StoreWriter):
     def relist(self, versions: Sequence[PaperVersion]) -> None:
         """That changes no subject."""
 
-    def note_harvests(self, days: dict[str, str], summary: Summary) -> None:
+    def note_harvests(self, days: dict[str, str]) -> None:
         """The real run has yet to fetch those records."""
 
     def _record(self, changes: Sequence[Change]) -> None:
