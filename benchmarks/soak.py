@@ -81,7 +81,7 @@ def fill(folder: Path, count: int) -> dict[str, Document]:
     return {annotation.iri: annotation.document for annotation in annotations}
 
 
-def report(clients: list[Client], memory: list[int], stored: dict[tuple[str, str], str]) -> bool:
+def report(clients: list[Client], memory: list[int], made: list[int], stored: dict[tuple[str, str], str]) -> bool:
     rows = []
     for kind in clients[0].waits.keys() | {"SPARQL"}:
         waits = [wait for client in clients for wait in client.waits[kind]]
@@ -94,7 +94,9 @@ def report(clients: list[Client], memory: list[int], stored: dict[tuple[str, str
         ["A decision's median, in pages' medians", "Growth of peak memory, last three tenths over the three before"],
         [[f"{medians['decision'] / medians['page']:.2f}", f"{growth:+.1%}"]],
     )
-    print_table(["Tenth of the run", *map(str, range(1, PERIODS + 1))], [["Memory, MB", *memory]])
+    print_table(
+        ["Tenth of the run", *map(str, range(1, PERIODS + 1))], [["Memory, MB", *memory], ["Decisions so far", *made]]
+    )
 
     errors = [error for client in clients for error in client.errors]
     confirmed = {key: verdict for client in clients for key, verdict in client.confirmed.items()}
@@ -118,15 +120,16 @@ def main() -> None:
             clients = [Client(port, dict(papers[n :: options.clients]), f"client {n}") for n in range(options.clients)]
             end = time.monotonic() + options.seconds
             work = threads.map(lambda client: client.work_until(end), clients)
-            memory = []
+            memory, made = [], []
             for _ in range(PERIODS):
                 time.sleep(options.seconds / PERIODS)
                 memory.append(server.memory_info().rss // 10**6)
+                made.append(sum(len(client.waits["decision"]) for client in clients))
             list(work)
             server.kill()
         with open_store(folder, mode="write") as store:
             stored = {(one.paper, one.concept or one.keyword): one.verdict for one in store.decisions()}
-    sys.exit(0 if report(clients, memory, stored) else 1)
+    sys.exit(0 if report(clients, memory, made, stored) else 1)
 
 
 if __name__ == "__main__":
