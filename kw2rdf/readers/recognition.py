@@ -26,6 +26,16 @@ _DETAIL_LINE = re.compile(
     r"^[ \t]*(?:Abstract|Authors?(?:\(s\))?|Author names|Source|Year|DOI|AB|AU|SO|YR)(?: ?[:-]|\s*$)",
     re.MULTILINE | re.IGNORECASE,
 )
+# Other lists leave their titles unlabelled, as ProQuest's, IEEE's and ScienceDirect's do, or are not in English.
+_LABELLED_VALUE = re.compile(
+    r"^(Abstract|Authors?|Keywords|Subjects?|URL|DOI|Titel|Verfasser|Titre|Auteurs?|Título|Autor(?:es)?)"
+    r" ?: *(\S.{0,60})",
+    re.MULTILINE | re.IGNORECASE,
+)
+_CITATION = re.compile(r"(?:\[?\d+[.\]]\s+)?(?:[\w'’ -]{2,30},? [A-Z]{1,3}[.,]|[A-Z]\. ).*\b(?:19|20)\d\d\b")
+_LEAST_CITATIONS = 3
+_LONGEST_CITATION = 600  # characters
+_ALEPH_SEQUENTIAL = re.compile(r"\d{9} (?:LDR|FMT) ")
 _PUBMED_TEXT = re.compile(r"\s*1[.:] (?s:.*?)PMID: ?\d(?s:.*?)\n\n+2[.:] (?s:.*?)PMID: ?\d")
 _TABLE = re.compile(r'(?:[\w "]{1,40}+([,;])(?! )){2,}+[\w "]{1,40}\n.*?\1.*?\1')  # short headings, and a row
 _FIRST_TITLE_WITHIN = 1500  # characters
@@ -138,7 +148,28 @@ def _lists_records(start: str) -> bool:
         spans = zip(titles, [*titles[1:], len(start)], strict=True)
         if sum(bool(_DETAIL_LINE.search(start, *span)) for span in spans) > 1:
             return True
-    return bool(_PUBMED_TEXT.match(start) or _TABLE.match(start))
+    has_layout = any(layout.match(start) for layout in (_PUBMED_TEXT, _TABLE, _ALEPH_SEQUENTIAL))
+    return has_layout or _repeats_labels(start) or _is_bibliography(start)
+
+
+def _repeats_labels(start: str) -> bool:
+    """Whether two labels each have several values, from the top on. A cover sheet only repeats its paper's."""
+    values: dict[str, set[str]] = {}
+    for line in _LABELLED_VALUE.finditer(start):
+        if not values and line.start() > _FIRST_TITLE_WITHIN:
+            break
+        values.setdefault(line[1].lower(), set()).add(line[2])
+    repeated = {label for label, own in values.items() if len(own) > 1}
+    return len(repeated) > 1 and not repeated <= {"url", "doi"}  # a paper's references have those two
+
+
+def _is_bibliography(start: str) -> bool:
+    """Whether every line, but for a heading and a last one that may be cut off, is a reference."""
+    lines = [line for line in start.splitlines() if line.strip()]
+    inner = lines[1:-1]
+    return len(inner) >= _LEAST_CITATIONS and all(
+        len(line) < _LONGEST_CITATION and _CITATION.match(line) for line in inner
+    )
 
 
 def _begins(start: str, pattern: str) -> bool:

@@ -10,10 +10,11 @@ from kw2rdf.document import ClassMark, Document, Heading
 _PLACEHOLDERS = frozenset(
     "n/a|n.a|na|nan|none|null|nil|undefined|unknown|unspecified|not available|not applicable|not specified|not given|"
     "no keywords|no keyword|no keywords available|no subject|keyword|tbd|tba|todo|xxx|k.a|keine|keine angabe|aucun|"
-    "ninguno|ninguna|no aplica|nenhum|#n/a|#ref!|#value!|#name?|#div/0!|#null!|#num!|#nv|#bezug!|#wert!".split("|")
+    "ninguno|ninguna|no aplica|nenhum|n. a|k. a|sin palabras clave".split("|")
 )
 _SYMBOLS = frozenset({"Na"})  # sodium
-_NUMBERED_PLACEHOLDER = re.compile(r"key ?word ?\d+|\d{1,2}", re.IGNORECASE)
+# A template's "Keyword 1", a stray number, bare punctuation, and a spreadsheet's errors in any language.
+_PLACEHOLDER_SHAPE = re.compile(r"(?i:key ?word ?\d+)|\d{1,2}|[\W_]+|#[¡¿]?[A-Z/0]+[!?]|(?i:#n/?[adv])|Err:\d{3}")
 
 # The main classes and commonest subclasses of the Library of Congress, as EPrints words them.
 _LCC_CAPTIONS = frozenset(
@@ -33,7 +34,7 @@ _LCC_CAPTIONS = frozenset(
     "ta engineering (general). civil engineering (general)|tj mechanical engineering and machinery|"
     "tk electrical engineering. electronics nuclear engineering|tp chemical technology|ts manufactures".split("|")
 )
-_SCHEME_NAMES = "ddc|sdnb|udc|udk|lcc|jel|msc|pacs|ccs|rvk|bk|nlm"
+_SCHEME_NAMES = "ddc|sdnb|udc|udk|lcc|удк|jel|msc|pacs|ccs|rvk|bk|nlm"
 # These name their scheme, so they are class marks whatever the paper says.
 _LABELLED_MARK = re.compile(
     r"info:eu-repo/classification/(?P<scheme>[\w-]+)/(?P<notation>.+)"
@@ -41,27 +42,31 @@ _LABELLED_MARK = re.compile(
     r"|https?://(?P<scheme_3>dewey)\.info/class/(?P<notation_3>[^/]+).*"
     r"|(?P<scheme_4>dewey)[\w ]*:(?:.*:)? ?(?P<notation_4>\d{3}[\d.]*).*"
     rf"|(?P<scheme_5>{_SCHEME_NAMES})(?: ?(?:19|20)\d\d)?(?: classifications?| codes?)?"
-    r"(?::(?:.*:)? ?| )(?P<notation_5>[A-Z]{0,2} ?\d[\w./-]*)(?:\s.*)?",
+    r"(?::(?:.*:)? ?| )(?P<notation_5>[A-Z]{0,2} ?\d[\w./-]*)(?:[\s,].*)?"
+    r"|(?P<scheme_6>VDP)::.*: ?(?P<notation_6>\d{3})",
     re.IGNORECASE,
 )
-_CAPTION = r"(?:[ :]+(?:[-–] )?(?!Degree|Grad|[KMG]?Hz|[MG][Bb])[A-ZÄÖÜÉ\[].{2,})"
+_CAPTION = r"(?:[ :]+(?:[-–] )?(?!Degree|Grad|Years?\b|Days?\b|[KMG]?Hz|[MG][Bb])[A-ZÄÖÜÉ\[].{2,})"
 # These only look like class marks. One that the paper's own text has, such as a gene's name, is a keyword.
 _BARE_MARKS = {
     "ddc": re.compile(rf"(?!802\.)(\d{{3}}(?:\.\d+)?){_CAPTION}?"),
     "lcc": re.compile(
         r"([A-HJ-NP-VZ][A-Z]?\d{1,4}(?:\.\d+)? ?\.[A-Z]\d+(?:\.?[A-Z]\d+)?|[A-HJ-NP-VZ][A-Z]\d{2,4}\.\d+"
-        r"|Q[A-EHKLPR]\d{2,4}"
+        r"|Q[A-EHKLPR]\d{2,4}|[A-HJ-NP-VZ][A-Z]?(?:1|5|\d{3,4})(?:\.\d+)?-\d{3,4}(?:\.\d+)?"  # DOAJ's ranges
         r"|(?:B[FLRSX]|D[A-T]|G[B-V]|H[A-X]|J[A-Z]|K[A-Z]|L[A-C]|M[LT]|N[A-X]|P[A-T]|Q[A-R]|R[A-Z]|S[B-H]|T[A-X]|ZA?)"
         rf"\d{{2,4}}(?= [A-Z][a-z]+\.? [A-Za-z])){_CAPTION}?(?: \d{{4}})?"
     ),
     "msc": re.compile(r"(?i:(?:and |primary|secondary)[: ]*)*(\d\d(?:[A-Z]\d\d|[A-Z-](?:xx|XX)))(?:[ ,(].*)?"),
     "ccs": re.compile(rf"([A-K]\.\d(?:\.(?:\d\d?|m))?){_CAPTION}?"),
+    "anzsrc": re.compile(rf"(\d{{6}}){_CAPTION}"),
     "pacs": re.compile(r"(\d\d\.\d\d\.[A-Z+-][a-z+-])(?:[ ,].*)?"),
     "": re.compile(r"(?!802\.)(\d{2,3}(?:[.:/+(=]+\d+\)?)+)"),  # the UDC, and the like
 }
 _BARE_OPENING = re.compile(r"[A-Z]{0,2}\.?\d|(?i:and |primary|secondary)")
-_MAY_BE_NO_KEYWORD = re.compile(r"[0-9*/:\[]")
-_NO_KEYWORDS = _LCC_CAPTIONS | _PLACEHOLDERS | {f"{term}." for term in _PLACEHOLDERS}
+_SYMBOL = re.compile(r"[A-Za-z]{1,4}\d+\w{0,3}")
+_JEL_CODE = re.compile(r"[A-RYZ]\d\d")
+_MAY_BE_NO_KEYWORD = re.compile(r"[0-9*/:\[#?]")
+_NO_KEYWORDS = _LCC_CAPTIONS | {form % term for term in _PLACEHOLDERS for form in ("%s", "%s.", "(%s)")} | set("-–—.")
 
 _MESH_QUALIFIERS = (
     "abnormalities|administration (?:&|and) dosage|adverse effects|agonists|analogs (?:&|and) derivatives|analysis|"
@@ -87,7 +92,10 @@ _LONGEST_HEADING = 400
 
 
 def with_true_keywords(document: Document) -> Document:
-    """The document with nothing but words as its keywords. Class marks and IRIs move to their own fields."""
+    """The document with nothing but words as its keywords. Class marks and IRIs move to their own fields.
+
+    A list with MeSH's stars or qualifiers is an indexer's, perhaps mixed with the author's, and serves as headings too.
+    """
     keywords = document.keywords
     for version in document.translations:
         keywords += version.keywords
@@ -95,6 +103,7 @@ def with_true_keywords(document: Document) -> Document:
         return document
     text = " ".join([document.title, document.abstract, *(f"{v.title} {v.abstract}" for v in document.translations)])
     marks, headings = list(document.class_marks), list(document.headings)
+    jel_codes = _jel_codes(keywords, text)
 
     def words_among(keywords: tuple[str, ...]) -> tuple[str, ...]:
         words = []
@@ -105,6 +114,8 @@ def with_true_keywords(document: Document) -> Document:
                 continue
             elif mark := find_class_mark(keyword, text):
                 marks.append(mark)
+            elif keyword in jel_codes:
+                marks.append(ClassMark(keyword, "jel"))
             elif keyword.startswith(("http://", "https://", "info:", "urn:")):
                 headings.append(Heading(identifier=keyword))
             else:
@@ -115,6 +126,8 @@ def with_true_keywords(document: Document) -> Document:
     translations = tuple(replace(version, keywords=words_among(version.keywords)) for version in document.translations)
     if (keywords, translations) == (document.keywords, document.translations):
         return document
+    if any(without_qualifiers(keyword) != keyword for keyword in document.keywords):
+        headings += map(Heading, keywords)
     return replace(
         document,
         keywords=keywords,
@@ -124,6 +137,12 @@ def with_true_keywords(document: Document) -> Document:
     )
 
 
+def _jel_codes(keywords: tuple[str, ...], text: str) -> set[str]:
+    """One, such as "B12", may be a vitamin. Several that the paper never uses, and no other symbols, are JEL's."""
+    symbols = {keyword for keyword in keywords if _SYMBOL.fullmatch(keyword) and keyword not in text}
+    return symbols if len(symbols) > 1 and all(map(_JEL_CODE.fullmatch, symbols)) else set()
+
+
 def _needs_sorting(keywords: tuple[str, ...]) -> bool:
     """Most lists are plain words, which one look at them all shows."""
     text = "\n".join(keywords)
@@ -131,16 +150,16 @@ def _needs_sorting(keywords: tuple[str, ...]) -> bool:
 
 
 def is_placeholder(term: str) -> bool:
-    if term.lower().rstrip(".") in _PLACEHOLDERS:
+    if term.lower().strip(".()[]") in _PLACEHOLDERS:
         return term not in _SYMBOLS
-    return bool(_NUMBERED_PLACEHOLDER.fullmatch(term))
+    return bool(_PLACEHOLDER_SHAPE.fullmatch(term))
 
 
 def find_class_mark(term: str, text: str = "") -> ClassMark | None:
     """The class mark that a term is, without its caption. `text` is the paper's title and abstract."""
     if labelled := _LABELLED_MARK.fullmatch(term):
         scheme, notation = filter(None, labelled.groups())
-        return ClassMark(notation, scheme.lower().replace("dewey", "ddc"))
+        return ClassMark(notation, scheme.lower().replace("dewey", "ddc").replace("удк", "udc"))
     if term.lower() in _LCC_CAPTIONS and (notation := term.partition(" ")[0]).isupper():
         return ClassMark(notation, "lcc")
     if not _BARE_OPENING.match(term):

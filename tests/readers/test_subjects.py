@@ -15,6 +15,7 @@ from tests.readers.helpers import attempt, documents
 from tests.readers.responses import page, record
 
 KEYWORDS = (
+    "C60|K-12|100 Years War|"
     "C++|5G|p53|COVID-19|3D printing|802.11|H.264|CD34|TP53|PM2.5|RS232|H1N1|B12|1968|9/11|1914-1918|Na|NO|A*|"
     "*-algebra|TCP/IP|HIV/AIDS|input/output|360 Degree feedback|220 V|Web 2.0|T cells|Law|Dewey Decimal Classification"
 ).split("|")
@@ -34,9 +35,13 @@ MARKS = {
     "Primary 68Q25": ("68Q25", "msc"),
     "H.3.3": ("H.3.3", "ccs"),
     "03.67.Lx": ("03.67.Lx", "pacs"),
+    "TK7800-8360": ("TK7800-8360", "lcc"),
+    "УДК 004.8": ("004.8", "udc"),
+    "VDP::Social science: 200::Economics: 210": ("210", "vdp"),
+    "080707 Organisation of Information": ("080707", "anzsrc"),
     "621.3:004": ("621.3:004", ""),
 }
-PLACEHOLDERS = ["n/a", "NA", "None", "#REF!", "null", "Keyword 1", "12", "No keywords."]
+PLACEHOLDERS = ["n/a", "NA", "None", "#REF!", "null", "Keyword 1", "12", "No keywords.", "(none)", "-", "?", "#NOM?"]
 
 
 def sorted_out(*keywords, title="Maps"):
@@ -54,6 +59,42 @@ def test_each_term_goes_to_its_field_in_any_company(terms):
 
 def test_what_the_paper_itself_says_is_a_keyword():
     assert sorted_out("911", "B.1", title="Calls to 911 during the B.1 wave").keywords == ("911", "B.1")
+
+
+def test_several_bare_jel_codes_are_class_marks():
+    document = sorted_out("wages", "E24", "J31")
+    assert (document.keywords, document.class_marks) == (("wages",), (ClassMark("E24", "jel"), ClassMark("J31", "jel")))
+    assert sorted_out("B12", "B06", title="Vitamin B12").keywords == ("B12", "B06")
+
+
+@pytest.mark.parametrize(
+    ("lines", "labels"),
+    [
+        ("KW  - *Asthma/genetics\nKW  - Humans", ["Asthma", "Humans"]),
+        ("KW  - Asthma\nKW  - Humans\nDB  - Ovid MEDLINE(R)", ["Asthma", "Humans"]),
+        ("KW  - Asthma\nKW  - Humans\nDB  - Scopus", []),
+    ],
+)
+def test_a_databases_terms_in_the_keyword_field_are_indexing_too(lines, labels):
+    [document] = documents("a.ris", f"TY  - JOUR\nTI  - Maps\n{lines}\nER  -")
+    assert (document.keywords, document.headings) == (("Asthma", "Humans"), tuple(map(Heading, labels)))
+
+
+@pytest.mark.parametrize(
+    ("ending", "is_notice"),
+    [
+        ("Published by Atlas Press Ltd.", True),
+        ("All rights reserved.", True),
+        ("© The Authors 2020. " + "Any use of this work in any medium needs a citation. " * 6, True),
+        ("This is an open access article under a Creative Commons licence.", True),
+        ("[The dissertation citations contained here are published with permission.]", True),
+        ("(c) 2000 maps were torn.", False),
+        ("Published by Mercator, they sold well.", False),
+    ],
+)
+def test_a_closing_notice_is_no_part_of_the_abstract(ending, is_notice):
+    [document] = documents("a.ris", f"TY  - JOUR\nTI  - Maps\nAB  - They tear. {ending}\nER  -")
+    assert document.abstract == ("They tear." if is_notice else f"They tear. {ending}")
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,7 @@
 """A document as JSON, in the shape that `kw2rdf read` prints."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict, replace
 from typing import Any, get_args
 from unicodedata import normalize
@@ -17,9 +17,6 @@ from kw2rdf.readers.subjects import is_placeholder
 from kw2rdf.structure.roles import assign_roles
 
 _ROLES: dict[str, Role] = {role: role for role in get_args(Role)}
-_CATALOGUE_FIELDS = frozenset(
-    {"translations", "headings", "class_marks", "machine_subjects", "subject_fields", "volume", "issue", "pages"}
-)
 _JSON_TYPES = {bool: "true or false", str: "text", list: "a list", dict: "an object", type(None): "null"}
 
 
@@ -55,25 +52,18 @@ def from_json(item: Mapping[str, Any], source: str = "") -> Document:
     """The document that a JSON object describes. Unknown fields are ignored; a wrong type raises `ReadError`."""
     if not "".join(item).islower():
         item = {name.lower(): value for name, value in item.items()}
-    get = item.get
-    document = Document(
-        id=_label(get("id"), "id"),
-        title=_text(get("title"), "title"),
-        abstract=_text(get("abstract"), "abstract"),
-        text=_text(get("text"), "text"),
-        sections=_sections(sections) if (sections := get("sections")) else (),
-        keywords=_keywords(get("keywords")),
-        concepts=_concepts(concepts) if (concepts := get("concepts")) else (),
-        authors=_texts(names(get("authors") or get("author")), "authors"),
-        year=_year(get("year")),
-        venue=_text(get("venue"), "venue"),
-        language=language_tag(_text(language, "language")) if (language := get("language")) else "",
-        identifiers=_identifiers(get("identifiers"), get("doi")),
-        reader=_text(get("reader"), "reader") or "jsonl",
-        source=source,
-        **({} if _CATALOGUE_FIELDS.isdisjoint(item) else _catalogue_fields(item)),
-    )
-    iri = _text(get("iri"), "iri")
+    fields: dict[str, Any] = {"source": source}
+    for key, value in item.items():
+        if value is not None and key in _FIELDS:
+            name, convert = _FIELDS[key]
+            fields[name] = convert(value, name)
+    if "author" in item and not fields.get("authors"):
+        fields["authors"] = _authors(item["author"], "authors")
+    if "identifiers" in item or "doi" in item:
+        fields["identifiers"] = _identifiers(item.get("identifiers"), item.get("doi"))
+    fields["reader"] = fields.get("reader") or "jsonl"
+    iri = fields.pop("iri", "")
+    document = Document(**fields)
     # An IRI that `to_json` derived is not the document's own, and would outlast a change of base.
     if not iri or iri == paper_iri(document):
         return document
@@ -87,43 +77,61 @@ def _objects(values: Sequence[Translation | Heading | ClassMark]) -> list[dict[s
     ]
 
 
-def _catalogue_fields(item: Mapping[str, Any]) -> dict[str, Any]:
-    fields: dict[str, Any] = {name: _label(item.get(name), name) for name in ("volume", "issue", "pages")}
-    fields["pages"] = page_range(fields["pages"])
-    for name in ("headings", "machine_subjects"):
-        fields[name] = tuple(
-            Heading(*(_text(entry.get(key), key) for key in ("label", "identifier", "scheme", "language")))
-            for entry in _entries(item, name, "label")
-        )
-    fields["class_marks"] = tuple(
-        ClassMark(_label(entry.get("notation"), "notation"), _text(entry.get("scheme"), "scheme"))
-        for entry in _entries(item, "class_marks", "notation")
+def _headings(given: object, name: str) -> tuple[Heading, ...]:
+    return tuple(
+        Heading(*(_text(entry.get(key), key) for key in ("label", "identifier", "scheme", "language")))
+        for entry in _entries(given, name, "label")
     )
-    fields["translations"] = tuple(
+
+
+def _class_marks(given: object, name: str) -> tuple[ClassMark, ...]:
+    return tuple(
+        ClassMark(_label(entry.get("notation"), "notation"), _text(entry.get("scheme"), "scheme"))
+        for entry in _entries(given, name, "notation")
+    )
+
+
+def _translations(given: object, name: str) -> tuple[Translation, ...]:
+    return tuple(
         Translation(
-            language_tag(_text(entry.get("language"), "language")),
+            _language(entry.get("language"), "language"),
             _text(entry.get("title"), "title"),
             _text(entry.get("abstract"), "abstract"),
-            _keywords(entry.get("keywords")),
+            _keywords(entry.get("keywords"), "keywords"),
         )
-        for entry in _entries(item, "translations", "title")
+        for entry in _entries(given, name, "title")
     )
-    columns = item.get("subject_fields") or {}
+
+
+def _subject_fields(given: object, name: str) -> dict[str, tuple[str, ...]]:
+    columns = given or {}
     if not isinstance(columns, dict) or not all(isinstance(values, list) for values in columns.values()):
-        raise _wrong_type("subject_fields", columns, 'an object of lists, such as {"dc.subject": ["maps"]}')
-    return fields | {"subject_fields": {name: tuple(map(str, values)) for name, values in columns.items()}}
+        raise _wrong_type(name, columns, 'an object of lists, such as {"dc.subject": ["maps"]}')
+    return {column: tuple(map(str, values)) for column, values in columns.items()}
 
 
-def _entries(item: Mapping[str, Any], name: str, main_key: str) -> list[Mapping[str, Any]]:
+def _entries(given: object, name: str, main_key: str) -> list[Mapping[str, Any]]:
     """A list of objects, in which a string stands for an object with only its main key."""
-    entries = item.get(name) or []
+    entries = given or []
     if not isinstance(entries, list) or not all(isinstance(entry, str | dict) for entry in entries):
         raise _wrong_type(name, entries, f'a list of objects, such as {{"{main_key}": …}}')
     return [{main_key: entry} if isinstance(entry, str) else entry for entry in entries]
 
 
-def _keywords(given: object) -> tuple[str, ...]:
-    return split_keywords(given) if isinstance(given, str) else _texts(given, "keywords")
+def _keywords(given: object, name: str) -> tuple[str, ...]:
+    return split_keywords(given) if isinstance(given, str) else _texts(given, name)
+
+
+def _authors(given: object, name: str) -> tuple[str, ...]:
+    return _texts(names(given), name)
+
+
+def _language(given: object, name: str) -> str:
+    return language_tag(_text(given, name)) if given else ""
+
+
+def _pages(given: object, name: str) -> str:
+    return page_range(_label(given, name))
 
 
 def _wrong_type(name: str, value: object, expected: str) -> ReadError:
@@ -154,15 +162,15 @@ def _texts(values: object, name: str) -> tuple[str, ...]:
         raise _wrong_type(name, wrong, "a list of strings") from None
 
 
-def _concepts(values: object) -> tuple[str, ...]:
-    return _texts(values.split() if isinstance(values, str) else values, "concepts")
+def _concepts(values: object, name: str) -> tuple[str, ...]:
+    return _texts(values.split() if isinstance(values, str) else values, name)
 
 
-def _year(value: object) -> int | None:
-    if value is None or (type(value) is int and 0 < value < 10_000):
+def _year(value: object, name: str) -> int | None:
+    if type(value) is int and 0 < value < 10_000:
         return value
     if not isinstance(value, str | int | float):
-        raise _wrong_type("year", value, "a number, such as 2007")
+        raise _wrong_type(name, value, "a number, such as 2007")
     year = find_year(str(value))
     if year is None and value and re.search(r"\d", str(value)):  # "n.d." and "in press" only say that there is none
         raise ReadError(f'"year" holds {value!r}; make it a year, such as 2007')
@@ -196,10 +204,31 @@ def _bare(scheme: str, value: str) -> str:
     return "" if not value.isdigit() and is_placeholder(value) else value.lower() if scheme == "uuid" else value
 
 
-def _sections(given: object) -> tuple[Section, ...]:
+def _sections(given: object, name: str) -> tuple[Section, ...]:
+    if not given:
+        return ()
     if not isinstance(given, list) or not all(isinstance(section, dict) for section in given):
-        raise ReadError('"sections" is not a list of objects; give each section as {"heading": …, "text": …}')
+        raise ReadError(f'"{name}" is not a list of objects; give each section as {{"heading": …, "text": …}}')
     parts = [(_text(part.get("heading"), "heading"), _text(part.get("text"), "text")) for part in given]
     stated = [_ROLES.get(_text(part.get("role"), "role").lower()) for part in given]
     guessed = assign_roles(parts)
     return tuple(replace(section, role=role or section.role) for section, role in zip(guessed, stated, strict=True))
+
+
+_CONVERTERS: dict[str, Callable[[object, str], object]] = {
+    **dict.fromkeys(("iri", "title", "abstract", "text", "venue", "reader"), _text),
+    **dict.fromkeys(("id", "volume", "issue"), _label),
+    **dict.fromkeys(("headings", "machine_subjects"), _headings),
+    "sections": _sections,
+    "keywords": _keywords,
+    "concepts": _concepts,
+    "translations": _translations,
+    "class_marks": _class_marks,
+    "subject_fields": _subject_fields,
+    "authors": _authors,
+    "year": _year,
+    "pages": _pages,
+    "language": _language,
+}
+# With our own copy of each name: Python matches keyword arguments by identity first, and a parser's copy is slow.
+_FIELDS = {name: (name, convert) for name, convert in _CONVERTERS.items()}

@@ -39,6 +39,8 @@ def split_names(text: str, inverted: bool = False) -> list[str]:
     names = [name.strip() for name in _BETWEEN_NAMES_OR_COMMA.split(text)]
     if len(names) == 1 or (_ORGANISATION.search(text) and (" " not in names[0] or _ORGANISATION.search(names[0]))):
         return [text]
+    if len(names) == 2 and "," not in text and " " not in names[0] and " " in names[1]:  # "Fisheries and Oceans Canada"
+        return [text]
     if len(names) == 2 and "," in text and "." not in names[0] and (inverted or _is_one_person(text)):
         return [text]
     # Commas stand between whole names in "Ann Lee, Bo Ray", but not in "Lee, Ann".

@@ -19,7 +19,7 @@ from kw2rdf.readers.records.tidying import (
 from kw2rdf.readers.subjects import find_class_mark, heading, is_placeholder
 
 SUBJECT_FIELDS = ("keywords", "headings", "class_marks", "machine_subjects")
-_NO_AUTHOR = frozenset({"", "others", "[No author name available]", "[Anonymous]"})
+_NO_AUTHOR = frozenset({"", "others", "et al", "et al.", "[No author name available]", "[Anonymous]"})
 _OWN_IDENTIFIERS = {
     "pmid": re.compile(r"(?:\D*[ /:])?([1-9]\d*)(?:\.0|/)?"),
     "handle": re.compile(r"(?:\S*handle(?:\.net)?/|hdl:)?(\d[\w.]*/\S+)"),
@@ -32,6 +32,8 @@ _NOTE = re.compile(
     r"Comment:|(?:Thesis|Dissertation|Thèse|Tesis|Tese) ?\(|Includes (?:bibliograph|index)|Catalogu?ed from "
     r"|Submitted by |Approved for entry |Made available in DSpace"
 )
+# These put their thesaurus's terms in a reference manager's keyword field.
+_INDEXED_DATABASE = re.compile(r"medline|pubmed|\bnlm\b|embase|psycinfo|cinahl|\beric\b", re.IGNORECASE)
 _NOTHING = ("",)
 
 
@@ -40,8 +42,9 @@ class Record:
 
     The fields: id, iri, title, subtitle, other_title, abstract, description (stands in for one), text, keywords,
     concepts, authors, date, other_date (the earliest stands in for a date), venue, volume, issue, pages, first_page,
-    last_page, language, doi, url (any link or identifier), handle, pmid, eid, uuid, oai and marc. Titles, abstracts,
-    descriptions and keywords may have a language. `add_subject` takes headings, class_marks and machine_subjects.
+    last_page, language, doi, url (any link or identifier), handle, pmid, eid, uuid, oai, marc and database (that it
+    came from). Titles, abstracts, descriptions and keywords may have a language. `add_subject` takes headings,
+    class_marks and machine_subjects.
     """
 
     __slots__ = ("languages", "subjects", "values")
@@ -69,6 +72,9 @@ class Record:
         get, first = self.values.get, self.first
         stated = next(filter(None, map(language_tag, get("language", ()))), "")
         language, title, abstract, keywords, translations = self._versions(stated)
+        if any(map(_INDEXED_DATABASE.search, get("database", ()))):
+            for keyword in keywords:
+                self.add_subject("headings", keyword)
         for field, subjects in self.subjects.items():
             others[field] = tuple(dict.fromkeys(subjects))
         if "iri" in self.values:

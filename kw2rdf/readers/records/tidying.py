@@ -22,9 +22,13 @@ _NO_ABSTRACT = re.compile(r"\[?(?:no abstract(?: available)?|abstract not availa
 # Each runs to the end of the abstract. EBSCO's has some 550 characters, and the others seldom 200.
 _NOTICE = re.compile(
     r"\[(?:ABSTRACT FROM [A-Z]+|PUBLICATION ABSTRACT|Copyright )|Copyright of .{1,200}? is the property of "
-    r"|This article is protected by copyright"
-    r"|(?<=[.!?)\]”\"] )(?:(?:Crown )?Copyright:? ?(?:©|\([Cc]\)|\d{4})|©|\([Cc]\) ?\d{4}).{0,250}$"
+    r"|This article is protected by copyright|\[The dissertation citations contained here"
+    r"|(?<=[.!?)\]”\"] )(?:(?:(?:Crown )?Copyright:? ?)?©|This is an [Oo]pen[ -][Aa]ccess article"
+    r"|(?:(?:Crown )?Copyright:? ?(?:\([Cc]\)|\d{4}(?! (?!by )[a-z]))|\([Cc]\) ?\d{4}(?! (?!by )[a-z])"
+    r"|Published by [A-Z](?=.*(?:Ltd|Inc|B\.V|rights reserved))|All rights reserved|Reprinted (?:by|with) permission)"
+    r".{0,250}$)"
 )
+_NOTICE_CUES = ("©", "opyright", "ABSTRACT", "(c)", "(C)", "reserved", "permission", "Published by", "ccess article")
 _APA_NOTICE = re.compile(r" ?\( ?Psyc\w+ Database Record(?: \( ?c\))?[^)]{0,60}\)?")  # a translation may follow it
 _LONGEST_NOTICE = 900
 _DBLP_RECORD = re.compile(r"dblp\.[\w.-]{1,30}/rec/(?:bib(?:tex)?/)?([^\s?]{1,200}?)(?:\.bib|\.html|\.xml)?(?:\?|$)")
@@ -54,8 +58,7 @@ def tidy_abstract(text: str) -> str:
     if "Database Record" in text:
         text = _APA_NOTICE.sub("", text)
     end = text[-_LONGEST_NOTICE:]
-    has_cue = "©" in end or "opyright" in end or "ABSTRACT" in end or "(c)" in end or "(C)" in end
-    if has_cue and (notice := _NOTICE.search(end)):
+    if any(map(end.__contains__, _NOTICE_CUES)) and (notice := _NOTICE.search(end)):
         text = text[: notice.start() - len(end)].rstrip()
     return "" if _NO_ABSTRACT.fullmatch(text) else text
 

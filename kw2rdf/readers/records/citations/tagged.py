@@ -14,7 +14,7 @@ from kw2rdf.readers.source import Limits, ReadOptions, ReadResult, Source
 _Line = tuple[int, str]  # with its number
 Tags = dict[str, list[str]]  # each tag's values
 
-_FIELDS_WITH_EVERY_TAG = ("url", "headings")
+_FIELDS_WITH_EVERY_TAG = ("url", "headings", "database")
 
 
 @dataclass(frozen=True)
@@ -52,7 +52,7 @@ _DIALECTS = (
         fields=tags_of(
             id="ID", title="TI|T1|CT|BT", other_title="TT", abstract="AB|N2", keywords="KW", authors="AU|A1",
             date="PY|Y1|DA", venue="T2|JF|JO|JA|J2", volume="VL", issue="IS", first_page="SP", last_page="EP",
-            language="LA", url="DO|UR|L2|L3|M3",
+            language="LA", url="DO|UR|L2|L3|M3", database="DB|DP",
         ),
     ),
     Dialect(
@@ -83,7 +83,7 @@ _DIALECTS = (
         one_a_line=("%K",),
         fields=tags_of(
             id="%F", title="%T", abstract="%X", keywords="%K", authors="%A", date="%D", venue="%J|%B", volume="%V",
-            issue="%N", pages="%P", language="%G", url="%R|%U",
+            issue="%N", pages="%P", language="%G", url="%R|%U", database="%W|%~",
         ),
     ),
     Dialect(

@@ -20,7 +20,8 @@ _HEADINGS = {
     "kurzfassung resume resumen resumo originalabstract description",
     "text": "text fulltext",
     "keywords": "authorkeywords de manualtags keywords keyword keyphrases authorsuppliedkeywords dcsubject "
-    "identifierkeyword schlagworter schlagworte stichworter schlusselworter motscles palabrasclave palavraschave",
+    "identifierkeyword identifierkeywords schlagworter schlagworte stichworter schlusselworter motscles "
+    "palabrasclave palavraschave",
     "concepts": "concepts subjecturis",
     "headings": "headings subjectheadings subjects subject subjectterms descriptors indexkeywords indexterms "
     "controlledterms ieeeterms inspeccontrolledterms meshterms meshheadings mesh lcsh emtreedrugindexterms "
@@ -73,16 +74,23 @@ _WITH_LANGUAGE = (
     re.compile(r"(?P<name>.+?)(?: in |[\s_.@(\[-]+)(?P<language>\w+(?:-[A-Z]{2})?)[)\]]?"),
     re.compile(r"(?P<language>\w+)[ _](?P<name>.+)"),
 )
+_TAKE_A_REMARK = ("abstract", "keywords", "authorkeywords", "authors")  # as in a form's "Abstract (300 words)"
 _MULTILINGUAL = ("title", "abstract", "keywords", "headings")
 # Such as "Title of talk", where no usual heading is present.
 _OTHER_TITLE = re.compile(r"(?!.*(?:source|journal|book|series|short|conference))\w{0,20}title\w{0,20}")
 _LOOKS_USEFUL = re.compile(
-    r"title|abstract|summar|descri|synops|keyword|subject|topic|term|tags|author(?!it)|creator|year"
+    r"title|abstract|summar|descri|synops|keyword|subject|topic|term|tags|author(?!it)|creator|year|heading|theme|"
+    r"discipline|content|tit[eur]|inhalt|schlagw|stichw|thema|resum|clave|chave|motscle|sujet|materia|otherscript"
 )
+# Whatever else a heading says, as in "Short abstract". OpenAlex's "keywords.score" and the like are a program's.
+_SURELY_USEFUL = re.compile(
+    r"(?!.*(?:\.\w|url|link|count|inverted|plus|automatic)).*(?:abstract|summary|key ?words)", re.I
+)
+_REMARK = re.compile(r"\s*\([^()]*\)\W*$")
 # What databases say about a paper besides its content, and the terms that their programs assign.
 _CLERICAL = re.compile(
     r"^$|^..$|ids?$|url|link|count|cite|referenc|addres|affiliat|institut|countr|email|orcid|isbn|issn|coden|type$|"
-    r"publish|editor|confer|meeting|sponsor|fund|grant|series|short|abbrev|access|right|licen|note|date|month|page|"
+    r"publish|editor|confer|meeting|sponsor|fund|grant|series|short|abbrev|access|right|licen|note|(?<!candi)date|month|page|"
     r"number|rank|score|status|location|database|archiv|file|collection|secondary|tertiary|quaternary|quinary|"
     r"language|^authorships|topics?[a-z]*(?:name|field)|^(?:keywords|concepts)[a-z]|automatic|noncontrolled|"
     r"(?:book|group|reviewed|corporate|first)author|percentile|^source$|supplement|provenance|advisor"
@@ -143,11 +151,15 @@ def unused_headings(cells: Sequence[str], columns: Sequence[Column]) -> list[str
     return [
         cell.strip()
         for position, cell in enumerate(cells)
-        if position not in used
-        and cell.strip()
-        and not _CLERICAL.search(name := _plain(cell) or "other script")
-        and (not is_complete or _LOOKS_USEFUL.search(name))
+        if position not in used and cell.strip() and _may_be_useful(cell, is_complete)
     ]
+
+
+def _may_be_useful(cell: str, is_complete: bool) -> bool:
+    name = _plain(cell) or ("otherscript" if any(map(str.isalpha, cell)) else "")
+    if _CLERICAL.search(name):
+        return bool(_SURELY_USEFUL.match(cell))
+    return not is_complete or bool(_LOOKS_USEFUL.search(name))
 
 
 def dspace_name(cell: str) -> str:
@@ -176,6 +188,8 @@ def _name_and_language(cell: str) -> tuple[str, str]:
             fields = _KNOWN.get(_plain(match["name"]), ())
             if any(field in _MULTILINGUAL for field, _ in fields):
                 return _plain(match["name"]), language
+    if (bare := _plain(_REMARK.sub("", cell))) in _TAKE_A_REMARK:
+        return bare, ""
     return (numbered[1] if (numbered := _NUMBERED.fullmatch(name)) else name), ""
 
 

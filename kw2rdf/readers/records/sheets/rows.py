@@ -23,17 +23,17 @@ SAMPLE_ROWS = 50  # enough to see how a sheet writes its rows
 _NO_VALUE = frozenset({"", "NA", "N/A", "n/a", "#N/A", "#REF!", "#VALUE!", "#NAME?", "NULL", "None", "NaN", "nan", "-"})
 _TOTAL = re.compile(
     r"(?:grand |sub)?totals?\b[\W\d]*(?:(?:number )?(?:of )?(?:records|papers|items|rows|theses|count)[\W\d]*)?"
-    r"|(?:sum|summe|gesamt|count|average|mean)[\W\d]*",
+    r"|(?:sum|summe|gesamt|count|average|mean)[\W\d]*"
+    r"|(?:©|copyright ©|(?:exported|generated|downloaded|printed|retrieved)(?: on| at|:) ?\d).*",
     re.I,
 )
 _NUMBERS = re.compile(r"[\W\d]*(?:records|papers|items|rows)?|=.*")
 _GROUPED_YEAR = re.compile(r"^([12])[,.'\s](\d{3})$")
 _DAY_ZERO = date(1899, 12, 30)  # from which spreadsheets count
-_BETWEEN_HEADINGS = re.compile(r"[;|\n]")
+_BETWEEN_HEADINGS = re.compile(r"[;|\n]| , ")  # the last is ProQuest's
 _EMTREE_TERM = re.compile(r"\s*([^,(]+)(?:\([^)]*\))?")  # between commas, with its qualifiers in brackets
-_SPECIAL_FIELDS = frozenset(
-    {"title", "other_title", "abstract", "authors", *SUBJECT_FIELDS}
-)  # the rest are plain cells
+# Cells of the other fields are taken as they are.
+_SPECIAL_FIELDS = frozenset({"title", "other_title", "abstract", "authors", *SUBJECT_FIELDS})
 _NO_HEADING = re.compile(r"\d|\S+:\S+[:/]|.{100}")  # a number, an IRI or prose
 _WORD = re.compile(r"\w")
 _MOST_NAMED_COLUMNS = 12
@@ -147,7 +147,7 @@ def documents_of_rows(
                 layout = later
                 layout.report_unused(name)
         elif _is_totals(row):
-            yield PassedOver(f"rows of totals, at {place}")
+            yield PassedOver(f"rows of totals or notes, at {place}")
         elif any(map(_WORD.search, row)):  # not a ruled line
             try:
                 yield layout.document(row, place)
@@ -163,7 +163,7 @@ def _plain_date(cell: str) -> str:
 
 
 def _is_totals(row: Sequence[str]) -> bool:
-    """Nothing but numbers beside a word such as "Total"."""
+    """Nothing but numbers beside a word such as "Total", or beside an exporter's closing note."""
     words = filterfalse(_NUMBERS.fullmatch, row)
     return bool(_TOTAL.fullmatch(next(words, "").strip())) and next(words, None) is None
 

@@ -167,6 +167,10 @@ def test_braces_keep_a_bibtex_keyword_whole():
         "Title: Maps\nAuthor: Lee\n\nTitle: Charts\nAuthor: Ray\n",
         "RECORD 1\nTITLE\n  Maps\nABSTRACT\n  They tear.\n\nRECORD 2\nTITLE\n  Charts\nABSTRACT\n  They fold.\n",
         "Record #1\nAU: Lee\nTI: Maps\nSO: Atlas\n\nRecord #2\nAU: Ray\nTI: Charts\nSO: Atlas\n",
+        "Maps\nAuthor: Lee\nAbstract: They tear.\n\nCharts\nAuthor: Ray\nAbstract: They fold.\n",
+        "Titel: Karten\nVerfasser: Lee\n\nTitel: Atlanten\nVerfasser: Ray\n",
+        "".join(f"Lee, A. ({year}). Maps. Atlas, 3(1), 1-9.\n" for year in range(2001, 2007)),
+        "000000001 LDR   L 00000nam\n000000001 24510 L $$aMaps\n",
         "Nr,Name,Jahr\n1,Karten,2004\n2,Atlanten,2005\n",
         "1. Atlas. 2004;3:12.\n\nMaps.\n\nPMID: 77\n\n\n2. Atlas. 2005;4:1.\n\nCharts.\n\nPMID: 78\n",
     ],
@@ -175,3 +179,8 @@ def test_a_list_in_an_unknown_layout_is_not_one_paper(content):
     found, [message] = attempt("a.txt", content)
     assert (found, "list of records" in message) == ([], True)
     assert len(documents("a.txt", content, kind="text")) == 1
+
+
+def test_a_manuscript_with_a_cover_sheet_is_one_paper():
+    front = "Maps\n\nAbstract: They tear along their folds.\nKeywords: maps; paper\n\n"
+    assert len(documents("a.txt", front * 2 + "1 Introduction\n\nMaps are folded.")) == 1

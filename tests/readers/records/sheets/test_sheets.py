@@ -63,6 +63,17 @@ def test_an_unused_column_is_named_and_can_be_mapped(tmp_path):
     assert "choose from" in invoke("read", sheet, "--column", "Gist=gist", status=2).stderr
 
 
+@pytest.mark.parametrize("heading", ["Short abstract", "Keywords by staff", "Schlagwörter (GND)", "Аннотация"])
+def test_a_useful_column_is_named_even_in_a_complete_sheet(heading, caplog):
+    documents("a.csv", f"title,abstract,authors,year,{heading}\nMaps,They tear.,Lee,2004,atlases")
+    assert f"columns not used: '{heading}'" in caplog.text
+
+
+def test_a_forms_remarks_are_no_part_of_its_headings():
+    [document] = documents("a.csv", "Title,Abstract (300 words),Keywords (up to five)\nMaps,They tear.,atlases")
+    assert (document.abstract, document.keywords) == ("They tear.", ("atlases",))
+
+
 def test_a_databases_index_terms_and_identifiers():
     sheet = "Title,Author Keywords,MeSH Terms,PubMed ID,EID,Volume,Issue,Page start,Page end\n"
     [document] = documents("a.csv", sheet + "Maps,atlases,*Asthma/genetics; Humans,77,2-s2.0-5,3,1,12,19")
@@ -78,6 +89,7 @@ def test_a_databases_index_terms_and_identifiers():
         "van der Berg, Tjitske Aaltje",
         "Pérez Galdós, Benito Nicasio",
         "Fish and Wildlife Service",
+        "Fisheries and Oceans Canada",
         "Department of Health and Human Services",
     ],
 )
@@ -90,7 +102,7 @@ def test_the_other_rows_show_how_names_are_written():
     assert found[0].authors == ("Okafor Eze, Ngozi Ada",)
 
 
-@pytest.mark.parametrize("totals", ["Total,,2", "TOTAL: 2 records,,", ",Grand total,2"])
+@pytest.mark.parametrize("totals", ["Total,,2", "TOTAL: 2 records,,", ",Grand total,2", "Exported on 2024-01-01,,"])
 def test_a_totals_row_is_no_record(totals, caplog):
     found = documents("a.csv", f"title,abstract,year\nTotal recall,Text,2001\nMaps,,2002\n{totals}\n")
     assert titles(found) == ["Total recall", "Maps"]
