@@ -25,9 +25,14 @@ if TYPE_CHECKING:
     from kw2rdf.readers import read as read
     from kw2rdf.retrieval import search as search
     from kw2rdf.retrieval.queries import run_query as run_query
+    from kw2rdf.retrieval.report import report as report
     from kw2rdf.review.desk import Desk as Desk
     from kw2rdf.review.learning.learner import load_corrector as load_corrector
+    from kw2rdf.store_setup import save_setup as save_setup
+    from kw2rdf.store_setup import stored_annotator as stored_annotator
     from kw2rdf.stores import open_store as open_store
+    from kw2rdf.stores.backup import backup as backup
+    from kw2rdf.stores.backup import restore as restore
     from kw2rdf.training import train as train
     from kw2rdf.vocabulary import Vocabulary as Vocabulary
 
@@ -43,9 +48,12 @@ _EXPORTS = {
     "readers": ("ReadOptions", "read"),
     "retrieval": ("search",),
     "retrieval.queries": ("run_query",),
+    "retrieval.report": ("report",),
     "review.desk": ("Desk",),
     "review.learning.learner": ("load_corrector",),
+    "store_setup": ("save_setup", "stored_annotator"),
     "stores": ("open_store",),
+    "stores.backup": ("backup", "restore"),
     "training": ("train",),
     "vocabulary": ("Vocabulary",),
 }

@@ -38,8 +38,9 @@ _LEFT_OUT = (folders.SNAPSHOTS, folders.HOST_FILE, "holder", "format", upkeep.FI
 _SENT_AT_ONCE = 50_000  # triples
 
 
-def backup(location: str | Path, path: Path) -> None:
+def backup(location: str | Path, path: str | Path) -> None:
     """Write the store as it is at one moment, also while a server has it open. Of a remote store, our graphs only."""
+    path = Path(path)
     if not is_address(location) and path.resolve().is_relative_to(Path(location).resolve()):
         raise UsageError(f"{path} would lie in the store that it is to protect; choose another place")
     if path.exists() and not path.is_file():
@@ -104,7 +105,7 @@ def _size(source: IO[bytes] | sqlite3.Connection) -> int:
     return int(source.execute("PRAGMA page_count").fetchone()[0]) if isinstance(source, sqlite3.Connection) else 0
 
 
-def restore(path: Path, location: str | Path, **addresses: Any) -> int:
+def restore(path: str | Path, location: str | Path, **addresses: Any) -> int:
     """Make a store from a backup, in a new or empty folder, and give its number of papers.
 
     A server's backup can also go to a server that has nothing of ours, with the `addresses` of `open_store`.
