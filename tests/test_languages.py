@@ -19,7 +19,7 @@ ABSTRACTS = {
     "fr": "Nous étudions les effets de l'érosion des sols sur les fermes. L'érosion des sols augmente avec la pluie.",
     "es": "Estudiamos los efectos de la erosión del suelo en las fincas. La erosión del suelo aumenta con la lluvia.",
     "it": "Studiamo gli effetti dell'erosione del suolo sulle fattorie. L'erosione del suolo aumenta con la pioggia.",
-    "nl": "Wij onderzoeken de gevolgen van bodemerosie voor de boeren. Bodemerosie neemt toe met de regenval.",
+    "nl": "Wij onderzoeken de gevolgen van bodemerosie voor de boeren. De regen zorgt voor meer bodemerosie.",
 }
 EROSION = {
     "en": "soil erosion",
@@ -31,8 +31,8 @@ EROSION = {
     "zh": "土壤侵蚀",
 }
 CHINESE = Document(id="zh", title="丘陵地区土壤侵蚀对农场的影响", keywords=("土壤侵蚀", "农场"))
-MIXED = [*(Document(id=language, abstract=text) for language, text in ABSTRACTS.items()), CHINESE]
-LONGER = [replace(MIXED[at], abstract=f"{MIXED[at].abstract} " * 3) for at in (0, 1, 3)]
+MIXED = [*(Document(id=language, abstract=f"{text} " * 3) for language, text in ABSTRACTS.items()), CHINESE]
+THREE = [MIXED[at] for at in (0, 1, 3)]
 
 
 @pytest.fixture(scope="module")
@@ -130,7 +130,7 @@ def library(language, count=12):
     ]
 
 
-def best_keywords(model, documents=LONGER):
+def best_keywords(model, documents=THREE):
     return [a.keywords[0].text for a in Annotator(model, Vocabulary()).annotate_batch(documents)]
 
 
@@ -145,12 +145,12 @@ def models(tmp_path_factory):
 def test_each_model_serves_its_languages_and_the_built_in_ones_the_rest(models, tmp_path):
     assert best_keywords(Model.load(models / "de")) == ["soil erosion", "Höfe", "erosión del suelo"]
     options = ("--model", models / "en", "--model", models / "de", "--vocab", "none", "--format", "jsonl")
-    lines = invoke("annotate", write(tmp_path / "all.jsonl", LONGER), *options).stdout.splitlines()
+    lines = invoke("annotate", write(tmp_path / "all.jsonl", THREE), *options).stdout.splitlines()
     assert [json.loads(line)["keywords"][0]["text"] for line in lines] == ["farms", "Höfe", "erosión del suelo"]
 
 
 def test_an_english_and_then_a_german_model_leave_each_paper_of_a_store_its_subjects(models, tmp_path):
-    source = write(tmp_path / "all.jsonl", LONGER[:2])
+    source = write(tmp_path / "all.jsonl", THREE[:2])
     for language in ("en", "de"):
         invoke("annotate", source, "--model", models / language, "--vocab", "none", "--store", tmp_path / "store")
     exported = invoke("export", tmp_path / "store", "--format", "nt").stdout

@@ -22,7 +22,7 @@ _LEAST_PROBABILITY = 0.002  # the identifier's smaller ones are noise
 _TELLING_LENGTH, _MOST_TRUST = 36, 2.5
 
 _UNSTATED = ("", "und", "mul", "zxx")
-_SAMPLE = 200  # characters from each of three places
+_SAMPLE = 150  # characters from each of three places
 _OPENING = 160
 # Its shortest function words, such as "in", "an" and "do", are words of other languages too.
 _DEFAULT_WORDS = frozenset(word for word in analyser_for(DEFAULT_LANGUAGE).stop_words if len(word) > 2) | {
@@ -75,7 +75,7 @@ def probabilities(text: str) -> dict[str, float]:
     lower = [word for word in words if not word.isupper() and any(map(str.isalpha, word))]
     sample = " ".join(lower) or " ".join(words).lower()
     # Capitals change its mind about a few words, for better and for worse, so those are shown both ways.
-    samples = dict.fromkeys([sample, sample.lower()] if len(sample) < _SAMPLE / 2 else [sample])
+    samples = dict.fromkeys([sample, sample.lower()] if len(sample) < _SAMPLE * 2 / 3 else [sample])
     found: dict[str, float] = {}
     for answer in (a for one in samples for a in _identifier().detect(one, k=8, threshold=_LEAST_PROBABILITY)):
         language = primary_language(answer["lang"])

@@ -77,7 +77,24 @@ _LATER_WORDS = {
         pourraient pourrait pourtant puis puisqu puisque quand quant quel quelle quelles quelque quelques quels quoi
         selon sera seraient serait seront si soient soit sommes sous souvent surtout tandis tant tel telle telles tels
         toujours tous tout toute toutefois toutes trop très versus via voire vous vs y également étaient était étant""",
+    "it": """abbiamo alcune alcuni allo allora altra altre altri altro ancora attraverso avere chi ci ciascun ciò coi
+        col contro così cui dagli dai dalle dallo dopo dove durante era erano essa esse essere essi esso fino fra ha
+        hanno infatti infine inoltre invece loro mediante meno mentre molte molti molto ne negli nello noi nonché nostra
+        nostro né ogni oltre oppure perché però poi poiché possono presso può qual quale quali quando quanto quei quel
+        quella quelle quelli quello queste questi quindi sarà se sempre senza sia solo soprattutto sotto sua sue sugli
+        sulle sullo suo suoi tale tali tramite tutta tuttavia tutte tutti tutto vengono verso viene""",
+    "nl": """aldus alle alleen ben binnen daar daarbij daarnaast daarom daarvan dan dus echter elk elke geen had hadden
+        hebben hem hen hier hierbij hij hoe hun haar ik je kon kunnen meer men moet moeten na nog nu omdat ons onze per
+        rond sinds steeds tegen ten ter terwijl tijdens toch toe vaak vanaf vanuit veel via volgens vooral waar waarbij
+        waarin waarom wanneer waren was wat we wel welk welke werd werden wie zal ze zich zij zo zoals zonder zou zowel
+        zullen""",
     "ne": "अनि एक का कि की को छ छन् तथा तर पनि भएको मा यस यो र लागि लाई ले वा हो",
+    "pt": """acerca ainda além algumas alguns ante antes apenas após aquela aquele assim através cada contra cuja cujo
+        depois desde dessa desse desta deste durante ela elas ele eles embora enquanto então era eram essa essas esse
+        esses estas estes está estão há isso isto já lhe mediante menos mesma mesmo muito muitos nem nessa nesse nesta
+        neste nossa nosso num numa onde outra outras outro outros pelas pelos perante pode podem pois porque portanto
+        porém quais qual quando quanto quem seja sendo será seus sido sob suas só tais tal tanto tem ter toda todas todo
+        todos têm umas uns às""",
     "sr": """а али без да до за и из или између је као ка код која које који на не о од по при са се су у што ће
         a ali bez da do za i iz ili između je kao ka kod koja koje koji na ne o od po pri sa se su u što će""",
     "ta": "அது அந்த அல்லது ஆகிய ஆனால் இது இந்த உள்ள என என்ற என்று ஒரு போன்ற மற்றும் மேலும்",

@@ -126,6 +126,8 @@ def _keyword_languages(
     others = [*fields, stated or usual, DEFAULT_LANGUAGE]
 
     def judged(phrase: str, expected: str) -> str:
+        if {*others} <= {expected, DEFAULT_LANGUAGE} and expected != DEFAULT_LANGUAGE and not phrase.isascii():
+            return expected
         found = probabilities(phrase)
         strange_odds = _PHRASE_ODDS if " " in phrase else _WORD_ODDS
         odds = {other: _FAMILIAR_ODDS if other in (*fields, stated) else strange_odds for other in others}
