@@ -44,8 +44,8 @@ def is_ours(path: Path) -> bool:
     return not head.strip(b"[] \n") or _OURS.search(head) is not None
 
 
-def papers_in(path: Path, format: str) -> Iterator[str]:
-    """The IRIs of the papers in a result, each at least once. Raises `ReadError` if the file is none in that format."""
+def papers_in(path: Path, format: str) -> Iterator[tuple[str, int]]:
+    """The IRI of each paper in a result, with its `richness`. Raises `ReadError` if the file is none in that format."""
     try:
         with explaining(str(path)), Source(str(path), path).open() as file:
             yield from _papers(file, format)
@@ -53,14 +53,19 @@ def papers_in(path: Path, format: str) -> Iterator[str]:
         raise ReadError(f"{path} is not a result in the format {format}") from error
 
 
-def _papers(file: IO[bytes], format: str) -> Iterator[str]:
+def richness(rendered: bytes) -> int:
+    """Of the text behind one paper's triples: 0 for a title up to 2 for a full text. 0 in the formats that list."""
+    return max((rank for rank, term in enumerate(APPLIED_TO.values()) if term.encode() in rendered), default=0)
+
+
+def _papers(file: IO[bytes], format: str) -> Iterator[tuple[str, int]]:
     if format in RDF_FORMATS:
-        applied_to = {predicate[1:-1] for predicate in APPLIED_TO.values()}
+        ranks = {predicate[1:-1]: rank for rank, predicate in enumerate(APPLIED_TO.values())}
         quads = ox.parse(file, ox.RdfFormat.from_media_type(MEDIA_TYPES[format]), lenient=True)
-        yield from (str(quad.object)[1:-1] for quad in quads if quad.predicate.value in applied_to)
+        yield from ((str(q.object)[1:-1], ranks[q.predicate.value]) for q in quads if q.predicate.value in ranks)
     elif format == "jsonl":
-        yield from (orjson.loads(line)["iri"] for line in file)
+        yield from ((orjson.loads(line)["iri"], 0) for line in file)
     elif format == "csv":
-        yield from (row["iri"] for row in csv.DictReader(io.TextIOWrapper(file, "utf-8", newline="")))
+        yield from ((row["iri"], 0) for row in csv.DictReader(io.TextIOWrapper(file, "utf-8", newline="")))
     else:
-        yield from (line.decode().strip() for line in file if re.fullmatch(rb"\w+:\S+\n", line))
+        yield from ((line.decode().strip(), 0) for line in file if re.fullmatch(rb"\w+:\S+\n", line))

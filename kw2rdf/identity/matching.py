@@ -109,13 +109,14 @@ def _match_by_clues(new: PaperVersion, known: PaperVersion, side_by_side: bool) 
     same_author = not authors_differ(new.author, known.author)
     if "path" in shared and same_author and not side_by_side:
         return Match.LOCAL_ID
-    if "work" in shared and is_telling and like_abstracts(new, known) and not side_by_side:
+    if "work" in shared and (is_telling or not new.source) and like_abstracts(new, known) and not side_by_side:
         return Match.LOCAL_ID
     if "id" in shared and _id_counts(new, known, is_telling, same_year):
         return Match.LOCAL_ID
     if not clues.isdisjoint(global_name(*identifier) for identifier in new.identifiers.items()):
         return Match.LOCAL_ID  # the paper has had this identifier, and lost it to another
-    in_place = known.title_clue in clues or (new.is_catalogued and not clues.isdisjoint(new.clues_in_file))
+    in_file = new.is_catalogued and "file" in _kinds(clues.intersection(new.clues_after_edit))
+    in_place = in_file or known.title_clue in clues
     if in_place and same_author and not side_by_side and (like_abstracts(new, known) or (is_telling and same_year)):
         return Match.SAME_FILE
     return Match.NONE

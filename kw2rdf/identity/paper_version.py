@@ -76,14 +76,15 @@ class PaperVersion(NamedTuple):
     @property
     def names_to_try(self) -> set[str]:
         """Those under which a store may have it."""
-        return {*self.names, *self.clues_in_file, self.title_clue}
+        return {*self.names, *self.clues_after_edit, self.title_clue}
 
     @property
-    def clues_in_file(self) -> list[str]:
+    def clues_after_edit(self) -> list[str]:
         """How a record without an identifier is found after an edit: one of its title and its abstract has stayed."""
-        if self.source in ("", "-"):
-            return []
-        return [f"file {short_hash(self.source, part)}" for part in (self.title.casefold(), *self.abstract[:1])]
+        parts = (self.title.casefold(), *self.abstract[:1])
+        if self.source not in ("", "-"):
+            return [f"file {short_hash(self.source, part)}" for part in parts]
+        return [f"work {short_hash(part)}" for part in parts] if self.abstract else []  # it was typed or piped
 
     @property
     def title_clue(self) -> str:
@@ -155,7 +156,7 @@ def version_of(
         document.withdrawn,
     )
     if for_store and not is_file and not identifiers:
-        clues += version.clues_in_file
+        clues += version.clues_after_edit
     return version
 
 

@@ -99,6 +99,13 @@ def test_an_accident_leaves_the_good_result_unless_forced(destination, accident)
     assert files() != before
 
 
+@pytest.mark.parametrize("destination", ["-o out.rdf", "--parts parts"])
+def test_a_failure_does_not_cost_a_paper_its_full_text(destination):
+    write(Path("texts.jsonl"), [record(3, text="We mine graphs.")])
+    annotate(f"in/b.jsonl texts.jsonl {destination}")
+    assert "stays as it was" in annotate(f"in/b.jsonl text.jsonl {destination}", status=1).stderr
+
+
 @pytest.mark.parametrize("bad", ["", "bad.pdf"])
 def test_a_deliberately_smaller_run_replaces_the_result(bad):
     Path("bad.pdf").write_text("not a PDF")

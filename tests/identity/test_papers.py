@@ -257,6 +257,14 @@ def test_the_service_knows_a_paper_again(batches):
         assert "decision trees" not in batches.only_paper()[1]["subject"]
         assert len({send(files={"file": ("paper.txt", PAPER + more)}) for more in ("", "They bear fruit.")}) == 1
         assert len({send(data={"title": TITLE, "abstract": abstract}) for abstract in ("Trees.", "Forests.")}) == 2
+        pasted = {"title": "Honey bees", "abstract": "Hives in Porto lose bees to mites, and gain them in the spirng."}
+        mended = [
+            pasted | {"abstract": pasted["abstract"].replace(*pair)} for pair in [("irn", "rin"), ("Hives", "Nests")]
+        ]
+        assert (
+            len({send(data=data) for data in (pasted, mended[0], pasted, mended[1], pasted | {"title": "Hony bees"})})
+            == 1
+        )
         assert client.get("/paper", params={"iri": UUID}).status_code == 200
 
 

@@ -30,9 +30,9 @@ class Failures:
         return not self._is_cut_short and self.hashes.issubset(earlier)
 
 
-def count_lost(old: Iterable[str], new: Iterable[str]) -> tuple[int, int]:
-    """Given the IRIs of two results: how many papers the old one has, and how many of them the new one lacks."""
-    schema = "PRAGMA journal_mode = OFF; CREATE TABLE old (iri PRIMARY KEY) WITHOUT ROWID"
+def count_lost(old: Iterable[tuple[str, int]], new: Iterable[tuple[str, int]]) -> tuple[int, int]:
+    """Given each paper's IRI and richness: how many the old result has, and how many the new lacks or has poorer."""
+    schema = "PRAGMA journal_mode = OFF; CREATE TABLE old (iri PRIMARY KEY, richness) WITHOUT ROWID"
     with closing(Database(None, schema)) as papers, papers.transaction() as database:
-        count = database.executemany("INSERT OR IGNORE INTO old VALUES (?)", zip(old)).rowcount
-        return count, count - database.executemany("DELETE FROM old WHERE iri = ?", zip(new)).rowcount
+        count = database.executemany("INSERT OR IGNORE INTO old VALUES (?, ?)", old).rowcount
+        return count, count - database.executemany("DELETE FROM old WHERE iri = ? AND richness <= ?", new).rowcount

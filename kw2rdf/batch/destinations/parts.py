@@ -17,7 +17,7 @@ from kw2rdf.batch.destinations.losses import Failures, count_lost
 from kw2rdf.batch.destinations.saved_parts import Part, SavedParts, pack, part_name
 from kw2rdf.batch.overwriting import protect_inputs
 from kw2rdf.batch.pieces import Piece
-from kw2rdf.batch.results import papers_in
+from kw2rdf.batch.results import papers_in, richness
 from kw2rdf.batch.summary import LossError, Summary
 from kw2rdf.batch.task import PieceContents
 from kw2rdf.errors import ReadError, StoreError, UsageError
@@ -131,22 +131,26 @@ class _ResumingDestination(Destination):
                 count = lost = 0
             if count and not lost:
                 return
-            cause = f"it would lose {lost:,} of its {count:,} papers" if count else "it may have more papers"
+            cause = (
+                f"it would lose {lost:,} of its {count:,} papers or their texts" if count else "it may have more papers"
+            )
             cause = f"an input failed, and {cause}"
         raise LossError(f"{self._name} stays as it was, since {cause}; check the input, or give `force`")
 
     def _has_result(self) -> bool:
         return bool(self._published_parts())
 
-    def _published_papers(self) -> Iterator[str]:
+    def _published_papers(self) -> Iterator[tuple[str, int]]:
         return self._papers_of(self._published_parts())
 
     def _published_parts(self) -> set[str]:
         """Without those that a stopped run left, where the ledger tells them apart."""
         return self._old_parts.intersection(self._saved.last_run().get("parts", self._old_parts))
 
-    def _papers_of(self, parts: Iterable[str]) -> Iterator[str]:
-        return (iri for name in parts for iri, _ in self._saved.papers(name))
+    def _papers_of(self, parts: Iterable[str]) -> Iterator[tuple[str, int]]:
+        for name in parts:
+            for (iri, _), rendered in zip(self._saved.papers(name), self._saved.chunk(name).papers, strict=True):
+                yield iri, richness(rendered)
 
     def _find_old_papers(self) -> Database:
         """Where the papers are in those old parts that this run has not met whole, as it does when it resumes."""
@@ -254,7 +258,7 @@ class FileDestination(_ResumingDestination):
     def _has_result(self) -> bool:
         return self._path.is_file() and self._path.stat().st_size > 0
 
-    def _published_papers(self) -> Iterator[str]:
+    def _published_papers(self) -> Iterator[tuple[str, int]]:
         return papers_in(self._path, self._format)
 
     def _join(self) -> JoinedFile:
