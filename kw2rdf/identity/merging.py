@@ -53,6 +53,10 @@ def merge(earlier: Document, later: Document) -> Document:
     for name in _DESCRIPTION:
         is_newer = name in now or (name not in before and _has(later, name))
         values[name] = getattr(later if is_newer or not _has(earlier, name) else earlier, name)
+    if earlier.subject_fields and "uuid" in later.identifiers:
+        # DSpace's CSV may have been trimmed, so a column that it lacks says nothing. One without any has a placeholder.
+        columns = {} if later.subject_fields == {"dc.subject": ()} else later.subject_fields
+        values["subject_fields"] = {**earlier.subject_fields, **columns}
     richest = max(later, earlier, key=lambda document: EXTENTS.index(document.extent))
     values.update((name, getattr(richest, name)) for name in (*_TEXT, "reader"))
     identifiers = {**earlier.identifiers, **later.identifiers}

@@ -190,3 +190,11 @@ def test_a_blocked_concept_leaves_too(store, tmp_path):
     block(store, "decision-trees")
     result = export(store, "--dspace-items", save(tmp_path / "items.csv", items))
     assert "Decision trees" in set(values(items, SENSORS)) - set(values(imported(items, result), SENSORS))
+
+
+def test_a_trimmed_file_cancels_no_value_that_the_store_has_read(store, tmp_path):
+    trimmed = save(tmp_path / "few.csv", [{k: v for k, v in item.items() if "subject" not in k} for item in ORIGINAL])
+    assert values(imported(ORIGINAL, export(store, "--dspace-items", trimmed)), SENSORS)[0] == "Library buildings"
+    assert values(imported(ORIGINAL, export(annotate(trimmed, store))), SENSORS)[0] == "Library buildings"
+    emptied = [item | {COLUMN: ""} for item in ORIGINAL]
+    assert "Library buildings" not in export(store, "--dspace-items", save(tmp_path / "all.csv", emptied)).stdout

@@ -70,8 +70,12 @@ class Items:
         # The surest kind of identifier decides. Two items may share a DOI, and then neither is taken.
         for kind in ("uuid", "handle", "doi", "url"):
             found = {uuid: item for key in keys if key[0] == kind for uuid, item in self._listed.get(key, {}).items()}
+            if len(found) == 1:
+                # The file may have been trimmed, so a column that it lacks is as the store read it.
+                [item] = found.values()
+                return Item(item.uuid, {**(document.subject_fields if document else {}), **item.values})
             if found or (kind == "uuid" and kind in own):
-                return found.popitem()[1] if len(found) == 1 else None
+                break
         return None
 
 
@@ -98,6 +102,8 @@ def _read(path: Path, field: str) -> Iterator[tuple[Item, list[str]]]:
         if header is None:
             raise ReadError(f"{path} has no header with id; give the file that dspace metadata-export writes")
         names = _names(header.cells)
+        if "collection" not in names and field not in map(field_of, names):
+            logger.warning("%s is not a whole export and has no column of %s, which is taken to be empty", path, field)
         for line, cells in table.rows(header, verbatim=True):
             if cells is None or len(cells) < len(names) or any(cells[len(names) :]):
                 cause = STRAY_QUOTE if cells is None else f"it has {len(cells)} cells for {len(names)} columns"
@@ -106,8 +112,8 @@ def _read(path: Path, field: str) -> Iterator[tuple[Item, list[str]]]:
             values: dict[str, tuple[str, ...]] = {}
             identifiers = [uuid]
             for name, cell in zip(names, cells, strict=False):
-                if cell and (field_of(name) == field or _SUBJECT_FIELD.match(name)):
-                    values[name] = (*values.get(name, ()), *cell.split("||"))
+                if field_of(name) == field or _SUBJECT_FIELD.match(name):
+                    values[name] = (*values.get(name, ()), *(cell.split("||") if cell else ()))
                 elif _IDENTIFIER_COLUMN.match(name):
                     identifiers += cell.split("||")
             if _UUID.fullmatch(uuid):
