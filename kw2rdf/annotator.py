@@ -93,6 +93,9 @@ class Annotator:
         self.limits = limits or Limits()
         self.models = (model,) if isinstance(model, Model) else tuple(model or [Model.default()])
         self.model = self.models[0]
+        # Whoever gives a model for Dutch alone has a Dutch collection, which settles many a short title.
+        languages = {language for own in self.models for language in own.languages}
+        self._expected_language = languages.pop() if len(languages) == 1 else ""
         self.vocabulary = vocabulary_for(self.models) if vocabulary is None else vocabulary
         self.settings = settings or Settings()
         self.corrector = corrector
@@ -127,7 +130,7 @@ class Annotator:
         for document in documents:
             if not document.reader:
                 self.limits.check_document(document)
-        all_versions = list(map(versions, documents))
+        all_versions = [versions(document, self._expected_language) for document in documents]
         by_language: dict[str, list[Document]] = {}
         for own in all_versions:
             for version in own:

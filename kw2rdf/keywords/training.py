@@ -33,7 +33,11 @@ def train_keywords(
     With `start_from` it is that model, adapted; for a language that it lacks, the built-in one is adapted.
     Raises `ModelError` if there is nothing to learn.
     """
-    groups = {found: kept for found, own in by_language(documents).items() if (kept := [d for d in own if d.keywords])}
+    groups = {
+        found: kept
+        for found, own in by_language(documents, language or "").items()
+        if (kept := [d for d in own if d.keywords])
+    }
     groups = dict(sorted(groups.items(), key=lambda item: -len(item[1])))
     main = language or next(iter(groups), None)
     if main is None or main not in groups:

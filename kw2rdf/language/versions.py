@@ -36,12 +36,15 @@ class Version(NamedTuple):
         return bool(self.document.title or self.document.abstract or self.document.text or self.document.sections)
 
 
-def versions(document: Document) -> list[Version]:
-    """One for each language of the record. The first is that of its longest text, and most records have no other."""
+def versions(document: Document, expected: str = "") -> list[Version]:
+    """One for each language of the record. The first is that of its longest text, and most records have no other.
+
+    `expected` is the language of the collection, if that is known.
+    """
     stated = stated_language(document.language)
     texts = {"title": document.title, "abstract": document.abstract, "text": _body(document)}
     longest = max(texts.values(), key=len)
-    main = detect(longest or "; ".join(document.keywords), stated)
+    main = detect(longest or "; ".join(document.keywords), stated, expected)
     languages = {}
     is_one_language = not document.translations
     for name, text in texts.items():
@@ -84,11 +87,11 @@ def versions(document: Document) -> list[Version]:
     ]
 
 
-def by_language(documents: Iterable[Document]) -> dict[str, list[Document]]:
+def by_language(documents: Iterable[Document], expected: str = "") -> dict[str, list[Document]]:
     """The documents' versions that have text and an analyser, the commonest language first."""
     found: dict[str, list[Document]] = {}
     for document in documents:
-        for version in versions(document):
+        for version in versions(document, expected):
             if version.language in LANGUAGES and version.has_text:
                 found.setdefault(version.language, []).append(version.document)
     return dict(sorted(found.items(), key=lambda item: (-len(item[1]), item[0])))

@@ -39,6 +39,11 @@ def test_the_text_decides_and_a_stated_language_helps_a_short_one(text, stated, 
     assert detect(text, stated) == expected
 
 
+def test_the_language_of_the_collection_settles_only_a_doubtful_title():
+    assert [detect(title, expected="nl") for title in ("Chemie", "Graph mining", GERMAN)] == ["nl", "en", "de"]
+    assert detect("Chemie") != "nl"
+
+
 def test_a_title_and_an_abstract_may_differ_in_language_and_keywords_follow_their_own():
     keywords = ("Imkerei", "wild pollinators", "Stadtökologie")
     assert divided(Document(title="Imkerei in der Stadt", abstract=ENGLISH, keywords=keywords, language="de")) == {
