@@ -58,9 +58,13 @@ class ClassMark:
     scheme: str = ""  # such as "ddc"
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
+# Not frozen, as that takes four times as long to make one, which is a fifth of the time to read a record.
+@dataclass(slots=True, kw_only=True)
 class Document:
-    """What is known of one paper. One of `title`, `abstract`, `text` and `sections` is enough."""
+    """What is known of one paper. One of `title`, `abstract`, `text` and `sections` is enough.
+
+    Stages share it, so change only a copy, with `dataclasses.replace`.
+    """
 
     id: str = ""
     iri: str = ""  # only an IRI of its own; see `paper_iri`

@@ -82,7 +82,14 @@ def text_of(element: Element | None) -> str:
     """All the text in an element on one line, so that `H<sub>2</sub>O` is "H2O"."""
     if element is None:
         return ""
-    return one_line("".join(element.itertext()) if len(element) else element.text or "")
+    return one_line(raw_text(element))
+
+
+def raw_text(element: Element) -> str:
+    """All the text in an element, with its spaces as they are."""
+    if len(element):
+        return etree.tostring(element, method="text", encoding=str, with_tail=False)
+    return element.text or ""
 
 
 def _chunks(file: BinaryIO, name: str) -> Iterator[bytes]:

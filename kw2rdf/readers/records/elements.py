@@ -9,7 +9,7 @@ from kw2rdf.readers.kinds import Kind, kind_of
 from kw2rdf.readers.recognition import kind_of_record
 from kw2rdf.readers.records.record import Record
 from kw2rdf.readers.source import ReadOptions, ReadResult, Source
-from kw2rdf.readers.xml import Element, iterparse, parse, text_of
+from kw2rdf.readers.xml import Element, iterparse, parse, raw_text, text_of
 
 XML_LANG = "{http://www.w3.org/XML/1998/namespace}lang"
 
@@ -68,11 +68,6 @@ def fill(record: Record, element: Element, fields: Fields) -> Record:
         else:
             fill(record, child, target)
     return record
-
-
-def raw_text(element: Element) -> str:
-    """All the text in an element, with its spaces as they are. A `Record` tidies them."""
-    return "".join(element.itertext()) if len(element) else element.text or ""
 
 
 def child_texts(element: Element) -> dict[str, str]:

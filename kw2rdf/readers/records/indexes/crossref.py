@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from kw2rdf.readers.records.elements import XML_LANG, Fields, child_texts, fill, inverted_name, local_name, raw_text
+from kw2rdf.readers.records.elements import XML_LANG, Fields, child_texts, fill, inverted_name, local_name
 from kw2rdf.readers.records.record import Record
 from kw2rdf.readers.source import ReadOptions, ReadResult, Source
-from kw2rdf.readers.xml import Element, iterparse
+from kw2rdf.readers.xml import Element, iterparse, raw_text
 
 _WORKS = ("journal_article", "conference_paper", "content_item", "dissertation", "posted_content", "dataset")
 _CONTAINERS = ("journal", "conference", "book", "report-paper", "database")

@@ -4,9 +4,9 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from kw2rdf.document import Document
-from kw2rdf.readers.records.elements import XML_LANG, Fields, fill, inverted_name, raw_text
+from kw2rdf.readers.records.elements import XML_LANG, Fields, fill, inverted_name
 from kw2rdf.readers.records.record import Record
-from kw2rdf.readers.xml import Element
+from kw2rdf.readers.xml import Element, raw_text
 
 _Attributes = Mapping[str, Any]  # of an element or an object, which have the same names
 

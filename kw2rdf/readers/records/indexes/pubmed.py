@@ -1,10 +1,10 @@
 """PubMed's XML, from a search or from the baseline files."""
 
 from kw2rdf.document import Document
-from kw2rdf.readers.records.elements import Fields, child_texts, fill, inverted_name, raw_text
+from kw2rdf.readers.records.elements import Fields, child_texts, fill, inverted_name
 from kw2rdf.readers.records.record import Record
 from kw2rdf.readers.source import PassedOver
-from kw2rdf.readers.xml import Element
+from kw2rdf.readers.xml import Element, raw_text
 
 
 def _add_author(record: Record, author: Element) -> None:

@@ -5,10 +5,10 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from kw2rdf.document import Document
-from kw2rdf.readers.records.elements import XML_LANG, local_name, raw_text
+from kw2rdf.readers.records.elements import XML_LANG, local_name
 from kw2rdf.readers.records.record import SUBJECT_FIELDS, Record
 from kw2rdf.readers.subjects import find_class_mark
-from kw2rdf.readers.xml import Element
+from kw2rdf.readers.xml import Element, raw_text
 
 NAMESPACES = ("{http://purl.org/dc/elements/1.1/}", "{http://purl.org/dc/terms/}")
 # By element and qualifier, in any schema. A DOI under dc.relation may be that of any related work.
@@ -92,9 +92,14 @@ def simple_record(element: Element) -> Record:
     """The Dublin Core anywhere within an element."""
     record = Record()
     for child in element.iter([namespace + "*" for namespace in NAMESPACES]):
-        if (field := field_of("dc." + local_name(child.tag))).name:
-            add_value(record, field, raw_text(child), child.get(XML_LANG, ""))
+        if (field := _field_of_tag(str(child.tag))).name:
+            add_value(record, field, raw_text(child), child.get(XML_LANG, "") if child.keys() else "")
     return record
+
+
+@lru_cache(maxsize=256)
+def _field_of_tag(tag: str) -> Field:
+    return field_of("dc." + local_name(tag))
 
 
 def from_dublin_core(element: Element, place: str) -> Document:

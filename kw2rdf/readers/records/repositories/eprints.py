@@ -4,12 +4,12 @@ import re
 from dataclasses import replace
 
 from kw2rdf.document import PUBLIC_IRI_PREFIXES, Document
-from kw2rdf.readers.records.elements import Fields, child_texts, fill, inverted_name, raw_text
+from kw2rdf.readers.records.elements import Fields, child_texts, fill, inverted_name
 from kw2rdf.readers.records.record import Record
 from kw2rdf.readers.records.tidying import absolute_iri
 from kw2rdf.readers.source import PassedOver
 from kw2rdf.readers.subjects import find_class_mark
-from kw2rdf.readers.xml import Element
+from kw2rdf.readers.xml import Element, raw_text
 
 _UNPUBLISHED = PassedOver("EPrints items that are retired or not yet deposited")
 _LCC = re.compile(r"[A-Z]{1,3}\d*")  # the subject tree that EPrints comes with
