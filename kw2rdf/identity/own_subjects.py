@@ -10,7 +10,7 @@ from kw2rdf.document import Document, Heading
 _LEAST_SIGNS_OF_EXPORT = 3
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
+@dataclass(slots=True, kw_only=True)
 class StoredDocument(Document):
     """A document that a store has kept, with what the store knows of its subjects."""
 

@@ -61,6 +61,17 @@ def test_what_the_paper_itself_says_is_a_keyword():
     assert sorted_out("911", "B.1", title="Calls to 911 during the B.1 wave").keywords == ("911", "B.1")
 
 
+@pytest.mark.parametrize(
+    ("field", "keywords"),
+    [
+        ("*Asthma/genetics, Humans, *Sleep", ("Asthma", "Humans", "Sleep")),
+        ("*Models, Molecular", ("Models, Molecular",)),
+    ],
+)
+def test_commas_part_starred_headings_only_where_they_show_a_list(field, keywords):
+    assert documents("a.bib", f"@misc{{a, title={{Maps}}, keywords={{{field}}}}}")[0].keywords == keywords
+
+
 def test_several_bare_jel_codes_are_class_marks():
     document = sorted_out("wages", "E24", "J31")
     assert (document.keywords, document.class_marks) == (("wages",), (ClassMark("E24", "jel"), ClassMark("J31", "jel")))

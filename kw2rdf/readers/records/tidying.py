@@ -31,6 +31,7 @@ _NOTICE = re.compile(
 _NOTICE_CUES = ("©", "opyright", "ABSTRACT", "(c)", "(C)", "reserved", "permission", "Published by", "ccess article")
 _APA_NOTICE = re.compile(r" ?\( ?Psyc\w+ Database Record(?: \( ?c\))?[^)]{0,60}\)?")  # a translation may follow it
 _LONGEST_NOTICE = 900
+_COMMA_BETWEEN_HEADINGS = re.compile(r", ?\*|/[^,/]*,")  # before a MeSH heading's star, or after its qualifier
 _DBLP_RECORD = re.compile(r"dblp\.[\w.-]{1,30}/rec/(?:bib(?:tex)?/)?([^\s?]{1,200}?)(?:\.bib|\.html|\.xml)?(?:\?|$)")
 _HANDLE = r"(\d[\w.]*/[^\s?#]*[^\s?#.,;/])"
 # Each scheme, a part of the link that is quick to find, and its pattern.
@@ -67,7 +68,8 @@ def keywords_of(*fields: str) -> tuple[str, ...]:
     """The keywords in a record's fields. Commas part them only where nothing else does: "Neoplasms, Lung" is one."""
     if not (line := without_markup(" ;".join(filter(str.strip, fields)))):
         return ()
-    return split_keywords(line, commas=not (";" in line or "|" in line or "/*" in line or line[0] == "*"))
+    is_one_heading = ("/*" in line or line[0] == "*") and not _COMMA_BETWEEN_HEADINGS.search(line)
+    return split_keywords(line, commas=not (";" in line or "|" in line or is_one_heading))
 
 
 def find_identifiers(doi: str, links: Iterable[str]) -> dict[str, str]:

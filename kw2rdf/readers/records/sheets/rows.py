@@ -34,6 +34,9 @@ _BETWEEN_HEADINGS = re.compile(r"[;|\n]| , ")  # the last is ProQuest's
 _EMTREE_TERM = re.compile(r"\s*([^,(]+)(?:\([^)]*\))?")  # between commas, with its qualifiers in brackets
 # Cells of the other fields are taken as they are.
 _SPECIAL_FIELDS = frozenset({"title", "other_title", "abstract", "authors", *SUBJECT_FIELDS})
+_LIST_FIELDS = frozenset({"authors", *SUBJECT_FIELDS})
+_QUOTED = r"'[^']*'|\"[^\"]*\""
+_PRINTED_LIST = re.compile(rf"\[(?:(?:{_QUOTED}),? ?)*\]")  # as pandas writes a list into a cell
 _NO_HEADING = re.compile(r"\d|\S+:\S+[:/]|.{100}")  # a number, an IRI or prose
 _WORD = re.compile(r"\w")
 _MOST_NAMED_COLUMNS = 12
@@ -97,6 +100,8 @@ class Layout:
             if column.position >= width or (cell := row[column.position].strip()) in _NO_VALUE:
                 continue
             field = column.field
+            if cell[0] == "[" and field in _LIST_FIELDS and _PRINTED_LIST.fullmatch(cell):
+                cell = "".join(f"{item[1:-1]};" for item in re.findall(_QUOTED, cell))
             if column.is_dspace:
                 _add_dspace_cell(record, column, cell)
             elif field not in _SPECIAL_FIELDS:

@@ -69,6 +69,11 @@ def test_a_useful_column_is_named_even_in_a_complete_sheet(heading, caplog):
     assert f"columns not used: '{heading}'" in caplog.text
 
 
+def test_a_list_as_pandas_prints_it():
+    [document] = documents("a.csv", """title,authors,keywords\nMaps,"['Lee, Ann', ""O'Ray""]","['Maps, Old']\"""")
+    assert (document.authors, document.keywords) == (("Lee, Ann", "O'Ray"), ("Maps, Old",))
+
+
 def test_a_forms_remarks_are_no_part_of_its_headings():
     [document] = documents("a.csv", "Title,Abstract (300 words),Keywords (up to five)\nMaps,They tear.,atlases")
     assert (document.abstract, document.keywords) == ("They tear.", ("atlases",))
