@@ -155,6 +155,7 @@ class Job:
             recipe=self.recipe,
             keeps_iri=not settings.describe_papers,
             for_store=self.repeats == "replace",
+            merges=self.repeats != "list",
         )
 
 

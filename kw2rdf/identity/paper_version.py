@@ -120,23 +120,20 @@ def version_of(
     recipe: str = "",
     keeps_iri: bool = False,
     for_store: bool = True,
+    merges: bool = True,
 ) -> PaperVersion:
-    """`source` is what `source_name` gives for the document's file; by default it is taken from the document."""
+    """`source` is what `source_name` gives for the document's file; by default it is taken from the document.
+
+    Unless the run `merges`, only records with a global identifier are compared, so the others need no clues.
+    """
     iri, identifiers, place = paper_iri(document, base), global_identifiers(document), place_of(document)
     is_file = "sha256" in document.identifiers
     if source is None:
         source = source_name(document.source) if is_file else _file_of_record(document.source)
     content = orjson.dumps(_content(document), default=dict, option=orjson.OPT_SORT_KEYS)
     digest = hashlib.blake2b(content, digest_size=12).hexdigest()
-    clues = [local_name(value) for value in _local_ids(document, identifiers)]
-    if minted := content_name(iri):
-        clues.append(minted)
-    if is_file or identifiers.keys().isdisjoint(ASSIGNED_SCHEMES):
-        clues.append(f"{DEFAULT_BASE}paper/{content_digest(document)}")
-        if not is_file and document.abstract and (document.authors or document.year):
-            clues.append(f"work {short_hash(document.title.casefold(), document.authors, document.year)}")
-    if is_file and source not in ("", "-"):
-        clues.append(f"path {short_hash(source, document.id)}")
+    is_compared = merges or bool(identifiers)
+    clues = _clues(document, iri, identifiers, source) if is_compared else []
     version = PaperVersion(
         iri,
         identifiers,
@@ -144,7 +141,7 @@ def version_of(
         title_or_opening(document),
         document.authors[0] if document.authors else "",
         document.year,
-        _ends_of(document.abstract) if document.abstract else (),
+        _ends_of(document.abstract) if document.abstract and is_compared else (),
         place if any(place) else (),
         source,
         not is_file or bool(document.catalogued),
@@ -178,6 +175,20 @@ def source_name(name: str) -> str:
 
 def short_hash(*content: Any) -> str:
     return hashlib.blake2b(orjson.dumps(content), digest_size=12).hexdigest()
+
+
+def _clues(document: Document, iri: str, identifiers: Mapping[str, str], source: str) -> list[str]:
+    is_file = "sha256" in document.identifiers
+    clues = [local_name(value) for value in _local_ids(document, identifiers)]
+    if minted := content_name(iri):
+        clues.append(minted)
+    if is_file or identifiers.keys().isdisjoint(ASSIGNED_SCHEMES):
+        clues.append(f"{DEFAULT_BASE}paper/{content_digest(document)}")
+        if not is_file and document.abstract and (document.authors or document.year):
+            clues.append(f"work {short_hash(document.title.casefold(), document.authors, document.year)}")
+    if is_file and source not in ("", "-"):
+        clues.append(f"path {short_hash(source, document.id)}")
+    return clues
 
 
 def _ends_of(abstract: str) -> tuple[str, str]:
