@@ -187,8 +187,16 @@ def _differences(setup: _Setup, annotator: Annotator) -> list[str]:
         changes.append("no `semantic`")
     for name, value in asdict(setup.settings).items():
         if value != getattr(annotator.settings, name):
-            changes.append(f"{name.replace('_', ' ')} = {'none' if value in (None, ()) else value}")
+            changes.append(_in_words(name, value))
     return changes
+
+
+def _in_words(setting: str, value: object) -> str:
+    if isinstance(value, bool):
+        return f"{'' if value else 'no '}{setting.replace('_', ' ')}"
+    if value is None or value == ():
+        return f"no `{setting}`"
+    return f"`{setting}` {', '.join(value) if isinstance(value, tuple) else value}"
 
 
 def _setup_of(store: Store) -> _Setup | None:
@@ -250,10 +258,10 @@ def _save(store: Store, models: Sequence[Model], vocabulary: Vocabulary, setting
     }
     about |= {"semantic": _is_semantic(vocabulary), "settings": replace(settings, describe_papers=True)}
     copies |= {name: part for name, part in vocabularies.items() if name.endswith(SAVED_SUFFIX)}
+    for name, content in copies.items():
+        if not (folder / name).exists():
+            content.save(folder / name)
     with store.paused():
-        for name, content in copies.items():
-            if not (folder / name).exists():
-                content.save(folder / name)
         with replacing(store.folder / _FILE) as file:
             file.write(orjson.dumps(about, option=orjson.OPT_INDENT_2))
         for path in folder.glob("*"):

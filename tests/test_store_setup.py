@@ -46,7 +46,7 @@ def test_other_options_are_named_and_hold_for_one_run(saved):
     for options, named in [
         (("--vocab", "none"), f"the vocabulary {THESAURUS}"),
         (("--vocab", "new.ttl"), "another edition"),
-        (("--threshold", 0.5), "top = 3"),
+        (("--threshold", 0.5), "--top 3"),
         (("--model", "kea.kw2rdf"), "the built-in models"),
     ]:
         assert named in invoke("annotate", RECORDS, "--store", "library", *options).stderr
@@ -94,14 +94,14 @@ def test_a_store_of_release_1_asks_once_for_any_other_vocabulary(caplog):
     invoke("review", "learn", "other")
 
 
-def test_a_servers_setup_is_in_its_companion_folder_until_the_server_is_emptied(oxigraph_server):
-    url = oxigraph_server.url
+def test_a_servers_setup_is_in_its_companion_folder_until_the_server_is_emptied(server):
+    url = server.url
     invoke("annotate", RECORDS, "--store", url, "--vocab", "thesaurus.ttl")
     assert "4 unchanged" in invoke("annotate", RECORDS, "--store", url).stderr
     shutil.move("companions", "aside")
     assert "give --vocab once" in invoke("annotate", RECORDS, "--store", url, status=2).stderr
     shutil.rmtree("companions", ignore_errors=True)
     shutil.move("aside", "companions")
-    oxigraph_server.empty()
+    server.empty()
     invoke("annotate", RECORDS, "--store", url)
     assert THESAURUS not in "".join(triples(url))

@@ -7,6 +7,10 @@ class StoreLockedError(StoreError):
     """Another process has the store open."""
 
 
+class UnreadableError(StoreError):
+    """Oxigraph could not open the folder."""
+
+
 class QueryTimeoutError(QueryError):
     """A query ran past its time limit and was stopped."""
 

@@ -21,6 +21,8 @@ FLAGS = {
     "columns": "--column",
     "detail": "--detail",
     "encoding": "--encoding",
+    "exclude": "--exclude",
+    "exclude_branches": "--exclude-branch",
     "force": "--force",
     "format": "--format",
     "graph": "--graph",

@@ -126,5 +126,11 @@ def annotator_options(command: Command, *, changes_setup: bool = False) -> Comma
 
 def _existing_store(location: str | None) -> "AbstractContextManager[Store | None]":
     from kw2rdf.stores import open_store, store_exists
+    from kw2rdf.stores.errors import UnreadableError
 
-    return open_store(location, mode="read") if location and store_exists(location) else nullcontext()
+    if not (location and store_exists(location)):
+        return nullcontext()
+    try:
+        return open_store(location, mode="read")
+    except UnreadableError:  # its creation may have been interrupted, which only a writer can mend
+        return open_store(location, mode="write")

@@ -12,7 +12,7 @@ from typing import Literal
 import pyoxigraph as ox
 
 from kw2rdf.errors import StoreError
-from kw2rdf.stores.errors import StoreLockedError
+from kw2rdf.stores.errors import StoreLockedError, UnreadableError
 from kw2rdf.support.files import replacing
 
 Mode = Literal["read", "write", "create"]
@@ -49,7 +49,7 @@ def open_folder(path: Path, mode: Mode, holder: str, on_close: ExitStack) -> ox.
             ) from error
         if isinstance(error, BlockingIOError) or "lock file" in str(error):
             raise _locked(path) from error
-        raise StoreError(f"{path} cannot be opened: {error}; check its permissions and the free space") from error
+        raise UnreadableError(f"{path} cannot be opened: {error}; check its permissions and the free space") from error
 
 
 def sync_log(path: Path) -> int:

@@ -5,12 +5,12 @@ from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import suppress
 
 from kw2rdf.errors import StoreError
-from kw2rdf.namespaces import DC, DCTERMS, ITSRDF, KW, OA
+from kw2rdf.namespaces import DC, DCTERMS, DECISIONS_GRAPH, ITSRDF, KW, OA
 from kw2rdf.rdf import properties
 from kw2rdf.rdf.terms import Blank, Iri, Literal, Triple, iri, write_term
 from kw2rdf.rdf.triples import APPLIED_TO
 from kw2rdf.stores.backends.interface import Backend
-from kw2rdf.stores.decisions import by_paper, parse_decisions, stored_decisions
+from kw2rdf.stores.decisions import parse_decisions
 from kw2rdf.stores.errors import CannotMergeError
 from kw2rdf.stores.graphs import annotation_graphs, our_graphs
 from kw2rdf.stores.index import concepts, entries
@@ -26,7 +26,11 @@ LINKS_TO_PAPERS = (*APPLIED_TO.values(), KW.paper)
 
 _FIELDS = (*entries.TITLES, *entries.AUTHORS, *entries.DATES)
 _NODE_TEXTS = tuple(map(iri, (*properties.NODE_TEXTS, *properties.PERSON_NAMES)))
-_OF_NODES = (OA.hasBody, KW.keyword, ITSRDF.taConfidence, KW.paper, KW.concept, KW.verdict, DCTERMS.created)
+_OF_NODES = (
+    *(OA.hasBody, ITSRDF.taIdentRef, ITSRDF.taConfidence, KW.keyword, KW.variant, KW.origin),
+    *(KW.paper, KW.concept, KW.verdict, DC.creator, DCTERMS.created),
+)
+_ALL_GRAPHS = Dataset()
 
 
 class TripleReader:
@@ -53,7 +57,7 @@ class TripleReader:
             return str([total - part for total, part in zip(whole, own, strict=True)])
 
     def _sizes(self, dataset: Dataset) -> list[int]:
-        predicates = dict.fromkeys((*PAPER_PROPERTIES, *entries.AUTHORS, *entries.DATES, *concepts.PROPERTIES))
+        predicates = (*PAPER_PROPERTIES, *entries.AUTHORS, *entries.DATES, *concepts.PROPERTIES, KW.verdict)
         patterns = " UNION ".join(f"{{ ?s {name} ?o }}" for name in predicates)
         length = "SUM(IF(isBlank(?o), 0, STRLEN(STR(?o))))"
         query = Query(f"SELECT (COUNT(*) AS ?values) ({length} AS ?length) WHERE {{ {patterns} }}", dataset)
@@ -74,26 +78,26 @@ class TripleReader:
 
     def entries(self, papers: Collection[str]) -> Iterator[Entry]:
         """Those of these papers that the store says anything about."""
-        ours, library = self._ours(papers), self._described(papers)
-        decisions = by_paper(parse_decisions(stored_decisions(self._backend, papers)))
+        own_graphs = Dataset(only=annotation_graphs(self._backend))
+        ours, library = self._ours(papers, own_graphs), self._described(papers)
+        decided = self._nodes(papers, [KW.paper], Dataset(only=[DECISIONS_GRAPH]))
+        decisions = {paper: found for paper, triples in decided.items() if (found := parse_decisions(triples))}
         # A file that was exported from a store has scores and decisions, but not in graphs of ours.
-        exported = self._nodes([paper for paper in library if paper not in ours and paper not in decisions])
+        others = [paper for paper in library if paper not in ours and paper not in decisions]
+        exported = self._nodes(others, [OA.hasTarget, KW.paper], _ALL_GRAPHS)
         for paper in papers:
             theirs = library[paper] + exported[paper]
             if ours[paper] or paper in decisions or any(triple[1] in PAPER_PROPERTIES for triple in theirs):
                 yield entry_of(paper, ours[paper], theirs, decisions.get(paper, ()), *self._kept(paper))
 
-    def _ours(self, papers: Collection[str]) -> defaultdict[str, list[Triple]]:
-        """Without evidence, which the index does not need."""
-        found: defaultdict[str, list[Triple]] = defaultdict(list)
-        for graph in map(iri, annotation_graphs(self._backend)):
-            owners = {paper: paper for paper in papers}
-            for node, link, paper in self._backend.links_to(graph, (*APPLIED_TO.values(), OA.hasTarget), papers):
-                found[paper].append((node, link, paper))
-                if link == OA.hasTarget:
-                    owners[node] = paper
-            for triple in self._backend.about(graph, owners):
-                found[owners[triple[0]]].append(triple)
+    def _ours(self, papers: Collection[str], graphs: Dataset) -> defaultdict[str, list[Triple]]:
+        found = self._nodes(papers, [OA.hasTarget], graphs)
+        for row in self._about(papers, "?it ?p ?o", graphs):
+            found[write_term(row["it"])].append(_triple(row, "it"))
+        for link in APPLIED_TO.values():  # one at a time, or Virtuoso reads through the whole graph
+            for row in self._about(papers, f"?scheme {link} ?it", graphs):
+                paper = write_term(row["it"])
+                found[paper].append((write_term(row["scheme"]), link, paper))
         return found
 
     def _described(self, papers: Collection[str]) -> defaultdict[str, list[Triple]]:
@@ -116,10 +120,12 @@ class TripleReader:
                 found[write_term(row["it"])].append(_triple(row, "it"))
         return found
 
-    def _nodes(self, papers: Collection[str]) -> defaultdict[str, list[Triple]]:
+    def _nodes(self, papers: Collection[str], links: Iterable[str], graphs: Dataset) -> defaultdict[str, list[Triple]]:
+        """The annotations or decisions that have such a link to each paper, without their evidence."""
         found: defaultdict[str, list[Triple]] = defaultdict(list)
-        for link in (OA.hasTarget, KW.paper):
-            for row in self._about(papers, f"?node {link} ?it . ?node ?p ?o FILTER (?p IN ({', '.join(_OF_NODES)}))"):
+        for link in links:
+            pattern = f"?node {link} ?it . ?node ?p ?o FILTER (?p IN ({', '.join(_OF_NODES)}))"
+            for row in self._about(papers, pattern, graphs):
                 found[write_term(row["it"])].append(_triple(row, "node"))
         return found
 
@@ -132,17 +138,18 @@ class TripleReader:
         return "", ""
 
     def _resources(self, patterns: Iterable[str]) -> list[str]:
-        rows = (row for pattern in patterns for row in self._select(f"SELECT DISTINCT ?it WHERE {{ {pattern} }}"))
+        any_of = " UNION ".join(f"{{ {pattern} }}" for pattern in patterns)
+        rows = self._select(f"SELECT DISTINCT ?it WHERE {{ {any_of} }}")
         found = {row["it"].value for row in rows if isinstance(row["it"], Iri)}
         return sorted(filter(lambda name: can_name(name[1:-1]), map(iri, found)))
 
-    def _about(self, resources: Collection[str], pattern: str) -> Iterator[Row]:
+    def _about(self, resources: Collection[str], pattern: str, graphs: Dataset = _ALL_GRAPHS) -> Iterator[Row]:
         if resources:
-            yield from self._select(f"SELECT * WHERE {{ VALUES ?it {{ {' '.join(resources)} }} {pattern} }}")
+            yield from self._select(f"SELECT * WHERE {{ VALUES ?it {{ {' '.join(resources)} }} {pattern} }}", graphs)
 
-    def _select(self, text: str) -> Iterator[Row]:
+    def _select(self, text: str, graphs: Dataset = _ALL_GRAPHS) -> Iterator[Row]:
         def select(page: str) -> Rows:
-            rows = self._query(Query(page))
+            rows = self._query(Query(page, graphs))
             assert isinstance(rows, Rows)
             return rows
 

@@ -8,6 +8,7 @@ the backend's revision, which shows that something else has written; it is then 
 import hashlib
 import logging
 import shutil
+import threading
 import time
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
@@ -32,7 +33,7 @@ from kw2rdf.version import VERSION
 logger = logging.getLogger(__name__)
 
 FILE_NAME = "index.sqlite"
-_AT_ONCE = 500  # papers or concepts that one query asks about
+_AT_ONCE = 1_000  # papers or concepts that one query asks about
 _TRUSTED_SECONDS = 2  # then a server is asked again whether another machine has written
 _WORTH_A_WORD = 5_000  # papers, which take some seconds
 
@@ -47,6 +48,8 @@ class Upkeep:
         self._may_mend = writable or backend.is_remote or not backend.folder
         self._database = _open(backend.folder and backend.folder / FILE_NAME)
         self._checked: float | None = None  # when the index was last found in step
+        self._file_id = 0  # of the file that was checked
+        self._copying = threading.Lock()
         self._following = False
         self._written: list[Step] = []
         self._new: dict[str, Entry] = {}
@@ -58,6 +61,7 @@ class Upkeep:
 
     def database(self) -> Database:
         """The index, which is mended or made first if need be."""
+        self._let_go_if_deleted()
         if self._checked is None:
             self._check()
         elif self._backend.is_remote and time.monotonic() - self._checked > _TRUSTED_SECONDS:
@@ -69,11 +73,12 @@ class Upkeep:
     def mend(self) -> None:
         """Finish what another process's write may have left undone."""
         self._checked = None
-        self._check()
+        self.database()
 
     @contextmanager
     def following(self) -> Iterator[None]:
         """Around a write, during the backend's turn. Only a folder's index is made for a write, and not for a use."""
+        self._let_go_if_deleted()
         if self._backend.folder and not self._backend.is_remote:
             self.database()
         self._following = self._is_of_this_revision()
@@ -104,7 +109,10 @@ class Upkeep:
                 described.update(line.partition(" ")[0] for line in step.lines.split("\n")[:-1])
             else:
                 papers.update(_papers_in(step.lines) if step.papers is None else step.papers)
-        described.discard(CONCEPTS)
+        self.note_changed(papers, described - {CONCEPTS})
+
+    def note_changed(self, papers: Collection[str], described: Collection[str] = ()) -> None:
+        """These papers and concepts, by their written IRIs, are about to change."""
         if self._following and (papers or described):
             with self._database.transaction() as database:
                 database.execute("INSERT INTO pending VALUES (?, ?)", [as_json([*papers]), as_json([*described])])
@@ -115,14 +123,21 @@ class Upkeep:
         self._record("revision", None)
 
     def _check(self) -> None:
-        if not self._is_in_step():
-            # Another process may only be in the middle of a write, so wait for it.
-            with self._backend.turn(), ExitStack() as held:
-                if not self._is_in_step():
-                    if not self._may_mend:
-                        self._move_to_cache(held)
+        if not (in_step := self._is_in_step()):
+            with self._backend.turn():  # another process may only be in the middle of a write
+                if not (in_step := self._is_in_step()) and self._may_mend:
                     self._bring_in_step()
-        self._checked = time.monotonic()
+        if not (in_step or self._may_mend):
+            with self._copying, ExitStack() as held:
+                self._move_to_cache(held)
+                self._bring_in_step()
+        self._checked, self._file_id = time.monotonic(), _file_id(self._database.path)
+
+    def _let_go_if_deleted(self) -> None:
+        """Or a server would go on with the deleted file, and the one that a command makes would miss its writes."""
+        if self._file_id and self._file_id != _file_id(self._database.path):
+            self._database.close()
+            self._checked, self._file_id = None, 0
 
     def _is_in_step(self) -> bool:
         return self._is_of_this_revision() and not self._notes() and self._recorded("library") == self._library()
@@ -139,6 +154,9 @@ class Upkeep:
         own = self._backend.folder.resolve() / FILE_NAME
         path = cache_folder("indexes") / f"{hashlib.sha256(bytes(own)).hexdigest()[:16]}.sqlite"
         self._database.close()
+        self._database = _open(None)
+        if not self._backend.exclusive:  # a host's revision stays the same while it writes, so no copy can be kept
+            return
         try:
             path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
             held.enter_context(FileLock(f"{path}.lock"))
@@ -262,6 +280,13 @@ class WatchedBackend:
 def _open(path: Path | None) -> Database:
     # 64 MB of pages hold what one batch of papers touches.
     return Database(path, f"{tables.BOOKKEEPING} PRAGMA cache_size = -64000;", remedy="delete it, and it is made again")
+
+
+def _file_id(path: Path | None) -> int:
+    try:
+        return path.stat().st_ino if path else 0
+    except OSError:
+        return 0
 
 
 def _files(path: Path) -> list[Path]:

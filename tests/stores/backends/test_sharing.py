@@ -79,6 +79,17 @@ def test_the_host_mends_what_a_killed_guest_leaves(host):
     assert [hit.iri for hit in search(host, GRAPHS.label).hits] == [paper("2")]
 
 
+def test_host_and_guests_share_one_index_again_after_it_was_deleted(host):
+    host.replace([annotation("1")])
+    (host.folder / "index.sqlite").unlink()
+    code = "import sys; from kw2rdf import *; from tests.annotations import *; store = open_store(sys.argv[1]); "
+    code += "store.replace([annotation(sys.argv[2])]); print(search(store, 'svm').total); store.close()"
+    for number in (2, 4):
+        printed = subprocess.check_output([sys.executable, "-c", code, host.location, str(number)], cwd=ROOT)
+        host.replace([annotation(str(number + 1))])
+        assert (int(printed), search(host, "svm").total) == (number, number + 1)
+
+
 def test_only_a_guest_that_has_shown_that_it_may_write_can_write(host):
     _, port, _ = json.loads((host.folder / "host.json").read_text())
     with pytest.raises(AuthenticationError):

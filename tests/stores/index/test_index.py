@@ -205,6 +205,13 @@ def test_pages_and_the_queue():
     ]
 
 
+def test_a_title_that_is_known_only_from_the_kept_text_follows_its_corrections(tmp_path):
+    with open_store(tmp_path) as store:
+        for title in ("Bees", "Wasps"):
+            store.replace([annotation(title=title, describe_papers=False)], force=True)
+            assert [hit.title for hit in search(store, title=title).hits] == [title]
+
+
 def test_a_hierarchy_that_is_1200_deep():
     chain = [topic("level 0")]
     for level in range(1, 1200):
