@@ -8,6 +8,7 @@ from typing import BinaryIO, Literal
 from kw2rdf.errors import StoreError, UsageError
 from kw2rdf.rdf.local import base_of
 from kw2rdf.readers import Source
+from kw2rdf.readers.fields import language_tag
 from kw2rdf.review.desk import Desk
 from kw2rdf.review.live_store import in_parts
 from kw2rdf.review.spreadsheets import Row, read_rows, write_rows
@@ -141,17 +142,19 @@ class _PaperImport:
 
     def _exact_heading(self, row: Row) -> SubjectHeading:
         paper, headings, concept, text = self._paper, self._desk.headings, row["concept"], row["keyword"]
+        own_languages = {paper.language, *(phrase.language for one in paper.headings for phrase in one.phrases), "und"}
+        language = row["language"] if row["language"] in own_languages else language_tag(row["language"])
+        if row["language"] and not language:
+            raise UsageError(f"{row['language']!r} is not a language; write a code such as en, or leave it out")
         if not concept:
-            return paper.labelled(text) or paper.with_keyword(text) or headings.keyword(paper, text, row["language"])
+            return paper.labelled(text) or paper.with_keyword(text) or headings.keyword(paper, text, language)
         if not base_of(concept):
             heading = headings.find(paper, concept)
-            return (
-                replace(heading, phrases=(Phrase(text, row["language"]),)) if text and not heading.phrases else heading
-            )
+            return replace(heading, phrases=(Phrase(text, language),)) if text and not heading.phrases else heading
         # A local concept is made anew from its keyword, in which a spreadsheet may have seen a number or a date.
-        heading = paper.heading(concept) or headings.keyword(paper, text or row["label"], row["language"])
+        heading = paper.heading(concept) or headings.keyword(paper, text or row["label"], language)
         if text and not any(_may_be_saved_as(name, text) for name in heading.names):
-            heading = headings.keyword(paper, text, row["language"])
+            heading = headings.keyword(paper, text, language)
         if heading.key.rpartition("/")[2] != concept.rpartition("/")[2]:
             raise UsageError(f"{text!r} is not the keyword of {concept}; restore it, or empty the column concept")
         return heading

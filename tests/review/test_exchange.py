@@ -75,6 +75,7 @@ def test_a_new_label_in_a_downloaded_row_is_applied(desk, rows):
         {"label": "shelf mraks", "verdict": "rejected"},
         {"label": "cryptography", "concept": SVM, "verdict": "accepted"},
         {"concept": SHELF_MARK, "keyword": "atlases", "verdict": "accepted"},
+        {"keyword": "atlases", "language": "a b>", "verdict": "accepted"},
         {"label": "", "verdict": "accepted"},
         {"label": "atlases", "verdict": "accepted", "time": "43894.6"},
     ],

@@ -23,7 +23,7 @@ ReviewerName = Annotated[Line, Field(description="The reviewer's name.")]
 
 
 class Target(BaseModel):
-    paper: str = Field(description="The paper's IRI, or any other of its identifiers.")
+    paper: str = Field(max_length=10_000, description="The paper's IRI, or any other of its identifiers.")
     subject: Line = Field(description="A concept's IRI or label, or a keyword.")
     seen: str | None = Field(
         None,
