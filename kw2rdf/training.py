@@ -9,6 +9,7 @@ from itertools import filterfalse
 from pathlib import Path
 
 from kw2rdf.concepts.catalogue import PART_PREFIX
+from kw2rdf.concepts.catalogue.records import keywords_as_headings
 from kw2rdf.concepts.ranking.ranker import PART
 from kw2rdf.document import Document
 from kw2rdf.errors import ModelError, UsageError
@@ -88,12 +89,13 @@ def train_and_score(
     """
     language = language and check_language(language)
     fit = partial(train_keywords, method=method, language=language, options=options, progress=progress)
+    is_named = vocabulary is not None
     if vocabulary is None:
         # Another vocabulary's headings would name concepts of CSO by chance.
         vocabulary = Vocabulary.load("cso")
         documents = (replace(document, headings=(), class_marks=()) for document in documents)
     with Spool[Document]() as indexed:
-        with_keywords, unlabelled = _sort_out(documents, vocabulary, indexed, unresolved)
+        with_keywords, unlabelled = _sort_out(documents, vocabulary, indexed, unresolved, is_named=is_named)
         if not (start_from or from_scratch) and method == "cascade":
             start_from = _built_in_start(with_keywords)
         model, learnt, scores, start_scores = start_from or Model.default(), list[Document](), Scores([]), None
@@ -110,7 +112,12 @@ def train_and_score(
 
 
 def _sort_out(
-    documents: Iterable[Document], vocabulary: Vocabulary | None, indexed: Spool[Document], unresolved: Path | None
+    documents: Iterable[Document],
+    vocabulary: Vocabulary | None,
+    indexed: Spool[Document],
+    unresolved: Path | None,
+    *,
+    is_named: bool = True,
 ) -> tuple[list[Document], int]:
     """The documents with keywords, and how many have no subjects. Those with concepts are added to `indexed`."""
     resolver = HeadingResolver(vocabulary := vocabulary or Vocabulary())
@@ -125,6 +132,10 @@ def _sort_out(
             indexed.append(document)
         elif not has_keywords:
             unlabelled += 1
+    if is_named and not indexed and (moved := keywords_as_headings(with_keywords, vocabulary)):
+        logger.warning("the documents' keywords are labels of the vocabulary, so they are learnt as its concepts")
+        rest, unresolvable = _sort_out(moved, vocabulary, indexed, unresolved, is_named=False)
+        return rest, unlabelled + unresolvable
     resolver.report(unresolved)
     if not (with_keywords or indexed):
         raise ModelError(_why_nothing_to_learn(unlabelled, min(unknown, default="")))

@@ -11,6 +11,7 @@ import numpy as np
 from kw2rdf.annotation import Annotation
 from kw2rdf.annotator import Annotator, Corrector, Settings
 from kw2rdf.concepts.catalogue import catalogues_of, vocabulary_for
+from kw2rdf.concepts.catalogue.records import keywords_as_headings
 from kw2rdf.document import Document
 from kw2rdf.errors import ModelError, UsageError
 from kw2rdf.evaluation.matching import CUTS, judge_concepts, judge_keywords, match_key
@@ -53,6 +54,8 @@ def evaluate(
     """
     if vocabulary is None and catalogues_of(model):
         vocabulary = vocabulary_for([model])
+    if vocabulary and catalogues_of(model) and not any(document.headings for document in documents):
+        documents = keywords_as_headings(documents, vocabulary) or documents
     documents = _with_gold(documents, vocabulary, unresolved)
     if not corrector and (seen := _count_seen(documents, model)):
         logger.warning("the model was trained on %s of these documents, which flatters its scores", f"{seen:,}")

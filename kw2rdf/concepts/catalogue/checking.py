@@ -11,7 +11,14 @@ from kw2rdf.annotation import Concept, SimilarRecord
 from kw2rdf.concepts.candidates.gathering import BatchCandidates
 from kw2rdf.concepts.catalogue import catalogues_of, vocabulary_for
 from kw2rdf.concepts.catalogue.neighbours import Neighbours
-from kw2rdf.concepts.catalogue.records import IndexedRecord, assigned_pairs, indexed_records, record_batches, text_of
+from kw2rdf.concepts.catalogue.records import (
+    IndexedRecord,
+    assigned_pairs,
+    indexed_records,
+    keywords_as_headings,
+    record_batches,
+    text_of,
+)
 from kw2rdf.concepts.catalogue.trained import Catalogue
 from kw2rdf.document import Document
 from kw2rdf.errors import ModelError
@@ -57,8 +64,9 @@ def check_catalogue(
         raise ModelError("the model has learnt no catalogue; give one that `kw2rdf train` made from indexed records")
     found: dict[str, list[Doubt]] = {"missing": [], "wrong": []}
     done = 0
-    resolver = HeadingResolver(vocabulary_for([model]))
-    for some in batched(map(resolver.as_example, documents)):
+    resolver = HeadingResolver(vocabulary := vocabulary_for([model]))
+    for batch in batched(map(resolver.as_example, documents)):
+        some = [*map(resolver.as_example, keywords_as_headings(batch, vocabulary))] or batch
         for catalogue in catalogues_of(model):
             doubts = list(_doubts(some, catalogue, model))
             for finding, own in found.items():

@@ -27,15 +27,17 @@ def describe(near: Neighbourhood, concepts: Indices, is_named: Flags, kernel: Li
     has[positions_in(concepts, near.link_concepts), near.link_neighbours] = 1
     has = has[:-1]  # (n_candidates, n_neighbours), without the row -1 of the other concepts
     scores = has @ near.weights
-    is_own, own_rows = np.zeros(len(concepts) + 1, np.intp), near.query.own_rows
-    if own_rows:
-        is_own[positions_in(concepts, np.array(near.index.concepts[own_rows.start], np.intp))] = 1
-    is_own = is_own[:-1]
-    uses = (near.index.uses.take(concepts) - is_own * len(own_rows)).clip(0)
+    # (n_candidates, n_left_out), the same for the records that are treated as absent
+    absent = np.zeros((len(concepts) + 1, len(near.left_out)), np.intp)
+    if len(near.left_out):
+        rows, own = near.index.concepts.follow(near.left_out)
+        absent[positions_in(concepts, own), rows] = 1
+    absent = absent[:-1]
+    uses = near.index.uses.take(concepts) - absent.sum(axis=1)
     return (
         _from_neighbours(near, has, scores, uses)
         | _from_terms(near, has, uses)
-        | _from_usage(near, concepts, is_own, is_named, scores, uses)
+        | _from_usage(near, concepts, absent, is_named, scores, uses)
         | _from_labels(near, concepts, scores.clip(0), kernel)
     )
 
@@ -90,21 +92,18 @@ def _from_terms(near: Neighbourhood, has: Floats, uses: Indices) -> dict[str, An
 
 
 def _from_usage(
-    near: Neighbourhood, concepts: Indices, is_own: Indices, is_named: Flags, scores: Floats, uses: Indices
+    near: Neighbourhood, concepts: Indices, absent: Indices, is_named: Flags, scores: Floats, uses: Indices
 ) -> dict[str, Any]:
     """How the whole catalogue uses each concept. A record that is left out is taken off every count."""
-    index, own_rows = near.index, near.query.own_rows
-    in_language = np.maximum(index.uses_in(near.query.language).take(concepts) - is_own, 0)
-    named, named_and_used = np.maximum(
-        index.mentions[:, concepts] - [np.full(len(concepts), bool(own_rows)), is_own], 0
-    )
+    index, n_absent = near.index, absent.sum(axis=1)
+    in_language = (index.uses_in(near.query.language).take(concepts) - n_absent).clip(0)
+    named = (index.mentions[0].take(concepts) - len(near.left_out)).clip(0)
+    named_and_used = (index.mentions[1].take(concepts) - n_absent).clip(0, named)
 
     leaders = (-scores).argsort(kind="stable")[:_LEADERS]
-    together = index.uses_together(concepts[leaders, None], concepts) - np.outer(is_own[leaders], is_own) * len(
-        own_rows
-    )
+    together = index.uses_together(concepts[leaders, None], concepts) - absent[leaders] @ absent.T
     together[np.arange(len(leaders)), leaders] = 0
-    together, pull = together.clip(0), scores.take(leaders).clip(0)
+    pull = scores.take(leaders).clip(0)
     return {
         "uses": np.log1p(uses),
         "uses_in_language": (in_language + 0.5) / (uses + 1),

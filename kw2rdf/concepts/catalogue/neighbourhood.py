@@ -9,10 +9,11 @@ from kw2rdf.concepts.catalogue.vectors import UNIT
 from kw2rdf.concepts.pairs import Flags
 from kw2rdf.learners.kernel import Floats, Numbers
 from kw2rdf.learners.local import LinearKernel, SparseRows, local_weights
-from kw2rdf.support.keys import Indices, group, paired
+from kw2rdf.support.keys import Indices, group, paired, positions_in
 
 _NEIGHBOURS = 110
 _NEAREST_LABELS = 20  # which join the neighbours however many records are nearer
+_EDITION = 0.45  # the rough similarity from which a record is taken for another edition
 _RIDGE = 0.5
 _BY_LOCAL_SCORE, _BY_VOTES = 40, 20  # how many candidates each gives
 
@@ -25,6 +26,7 @@ class Query(NamedTuple):
     strong_terms: Numbers  # its vector's columns
     weights: Numbers  # (n_strong_terms,)
     own_rows: range  # if it is itself a record of the catalogue
+    without_editions: bool  # whether records that are nearly the same are then left out too
 
 
 class Neighbourhood:
@@ -34,10 +36,13 @@ class Neighbourhood:
         self, index: CatalogueIndex, query: Query, found: Numbers, products: Numbers, kernel: LinearKernel
     ) -> None:
         self.index, self.query = index, query
-        if own := query.own_rows:
-            is_other = (found < own.start) | (found >= own.stop)
-            found, products = found[is_other], products[is_other]
         is_label = found >= len(index.records)
+        self.left_out: Indices = np.array(query.own_rows, np.intp)  # the rows that are treated as absent
+        if query.own_rows:
+            if query.without_editions:
+                self.left_out = np.union1d(self.left_out, found[~is_label & (products >= _EDITION * UNIT**2)])
+            is_other = positions_in(self.left_out, found.astype(np.intp)) < 0
+            found, products, is_label = found[is_other], products[is_other], is_label[is_other]
         self._nearest_labels = _best(found[is_label], products[is_label], _NEAREST_LABELS)
         self.rows: Indices = np.append(_best(found[~is_label], products[~is_label], _NEIGHBOURS), self._nearest_labels)
         self.is_record: Flags = self.rows < len(index.records)

@@ -1,7 +1,7 @@
 """Candidates from the indexed records that are most like a document."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from functools import lru_cache
 from itertools import pairwise
 
@@ -40,11 +40,16 @@ def _labelled(thesaurus: Thesaurus, language: str) -> Flags:
 class Neighbours(CandidateSource):
     """With `own_keys`, the documents are records of the catalogue, and each is treated as if it were not in it.
 
-    `asked` are further pairs to score.
+    The documents at the positions `without_editions` lose their other editions too. `asked` are more pairs to score.
     """
 
     def __init__(
-        self, labels: Labels, index: CatalogueIndex, own_keys: Sequence[int] = (), asked: Pairs | None = None
+        self,
+        labels: Labels,
+        index: CatalogueIndex,
+        own_keys: Sequence[int] = (),
+        asked: Pairs | None = None,
+        without_editions: Container[int] = (),
     ) -> None:
         self._labels, self._index, self._kernel = labels, index, LinearKernel(len(index.lexicon))
         size, left_out = labels.text.size, bool(own_keys)
@@ -65,6 +70,7 @@ class Neighbours(CandidateSource):
                 vectors.indices[strong],
                 vectors.data[strong],
                 index.records.rows_of(own_keys[document]) if left_out else range(0),
+                document in without_editions,
             )
             self._neighbourhoods.append(Neighbourhood(index, query, *found, self._kernel))
         best = [neighbourhood.best_concepts() for neighbourhood in self._neighbourhoods]

@@ -2,25 +2,29 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from functools import cache
 from hashlib import blake2b
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import orjson
 
 from kw2rdf.concepts.pairs import Pairs
 from kw2rdf.concepts.text import BatchText
-from kw2rdf.document import Document, paper_iri
+from kw2rdf.document import Document, Heading, paper_iri
 from kw2rdf.keywords.author import with_author_keywords
 from kw2rdf.keywords.model import Model
 from kw2rdf.language import LANGUAGES
 from kw2rdf.language.batch import Batch
 from kw2rdf.language.versions import versions
 from kw2rdf.support.links import Links
+from kw2rdf.vocabulary import Vocabulary
 from kw2rdf.vocabulary.thesaurus import Thesaurus
 
 _BATCH_SIZES = {"title": 256, "abstract": 256, "fulltext": 8}
 _STRAY_SHARE, _MOST_STRAYS = 0.01, 200
+_SAMPLED = 200  # documents
+_LABEL_SHARE = 0.8  # far more than authors' own words reach
 _KEYWORDS = 10  # as many as an annotator selects
 
 
@@ -32,12 +36,26 @@ class IndexedRecord(NamedTuple):
     language: str  # the tag of its analyser
     document: Document
     concepts: tuple[int, ...]
+    view: Literal["", "plain", "without editions"] = ""  # in training; "plain" is the whole text, without keywords
 
 
 def record_key(document: Document) -> int:
     """A 63-bit hash by which a model knows a record that it has learnt. Ordering by it shuffles records."""
     content = orjson.dumps([document.id, document.title, document.abstract, document.text[:1000], paper_iri(document)])
     return int.from_bytes(blake2b(content, digest_size=8).digest()) >> 1
+
+
+def keywords_as_headings(documents: Sequence[Document], vocabulary: Vocabulary) -> list[Document]:
+    """The documents with their keywords as headings, if nearly all are labels and none has other indexing; else none.
+
+    Many repositories keep a thesaurus's terms in the same field as free keywords.
+    """
+    if not vocabulary or any(document.concepts for document in documents):
+        return []
+    sample = [keyword for own in documents[:: len(documents) // _SAMPLED + 1] for keyword in own.keywords]
+    if not sample or sum(bool(vocabulary.find(keyword)) for keyword in sample) < _LABEL_SHARE * len(sample):
+        return []
+    return [replace(own, keywords=(), headings=tuple(map(Heading, own.keywords))) for own in documents]
 
 
 def indexed_records(documents: Iterable[Document], thesaurus: Thesaurus, model: Model) -> Iterator[IndexedRecord]:

@@ -88,7 +88,7 @@ def train_catalogue(
             )
         index = build_index(batches, languages, thesaurus, progress)
 
-    shown, is_plain = zip(*_views(sample), strict=True)
+    shown = _views(sample)
     examples = _examples(shown, index, thesaurus, model, progress)
     if len(np.unique(examples.views[examples.is_right])) < FEWEST_RECORDS - 1:
         raise ModelError("no concept of these documents can be told from their text; train on more documents")
@@ -102,7 +102,7 @@ def train_catalogue(
 
     folds = _folds([view.key for view in shown])
     scores = held_out_scores(fit, examples.features, folds.take(examples.views))
-    is_scored = np.array(is_plain) & (folds >= 0)
+    is_scored = np.array([one.view == "plain" for one in shown]) & (folds >= 0)
     scored = is_scored.take(examples.views)
     calibrator = Calibrator.fit(scores[scored], examples.is_right[scored])
     probabilities = calibrator.predict(scores).round(3)
@@ -121,15 +121,20 @@ def train_catalogue(
     ]
 
 
-def _views(sample: Sequence[IndexedRecord]) -> list[tuple[IndexedRecord, bool]]:
-    """Each record as it is, and some also shortened, by language. The flag marks whole texts without keywords."""
+def _views(sample: Sequence[IndexedRecord]) -> list[IndexedRecord]:
+    """Each record as it is, ordered by language. Some are also shortened, and also shown without their editions.
+
+    In a catalogue that has each book in print and online, the ranker would else learn only to copy from the twin.
+    """
     found = []
     for position, record in enumerate(sample):
         plain, *others = views(record.document)
+        found.append(record._replace(document=plain, view="plain"))
         if position % -(-len(sample) // _MOST_SHORTENED):
-            others = [record.document] if record.document.keywords else []
-        found += [(record._replace(document=view), view is plain) for view in (plain, *others)]
-    return sorted(found, key=lambda one: one[0].language)
+            found += [record] if record.document.keywords else []
+        else:
+            found += [record._replace(document=view) for view in others] + [record._replace(view="without editions")]
+    return sorted(found, key=lambda one: one.language)
 
 
 def _folds(keys: Sequence[int]) -> Indices:
@@ -145,7 +150,8 @@ def _examples(
     blocks: list[Columns] = []
     rows, done = [], 0
     for records in _in_order(shown):
-        neighbours = partial(Neighbours, index=index, own_keys=[record.key for record in records])
+        alone = {position for position, record in enumerate(records) if record.view == "without editions"}
+        neighbours = partial(Neighbours, index=index, own_keys=[one.key for one in records], without_editions=alone)
         candidates = BatchCandidates(text_of(records, model), thesaurus, extra=neighbours)
         documents, concepts = candidates.shortlist.documents, candidates.shortlist.concepts
         blocks.append({name: column.astype(np.float32) for name, column in candidates.features().items()})

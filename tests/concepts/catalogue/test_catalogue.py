@@ -152,3 +152,12 @@ def test_from_marc_headings_in_two_languages_to_new_subjects_and_a_sheet(tmp_pat
     assert "does not fit" in invoke("annotate", EXAMPLE / "new.mrk", "--model", path, "--vocab", "cso").stderr
     assert "is an input" in invoke("check", indexed, "--model", path, "-o", path, status=2).stderr
     assert "--vocab" in invoke("train", indexed, "-o", path, status=1).stderr
+
+
+def test_keywords_that_are_all_labels_are_the_indexing(vocabulary):
+    def plain(documents):
+        return [replace(one, concepts=(), keywords=(f"Class {one.concepts[0][-1]}",)) for one in documents]
+
+    model = train(plain(CATALOGUE[:40]), vocabulary=vocabulary)
+    assert not model.languages
+    assert evaluate(plain(NEW), model).concepts.figure("nDCG@5").mean > 95
