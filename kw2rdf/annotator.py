@@ -144,7 +144,7 @@ class Annotator:
             else:
                 keywords, concepts = self._merged(own, [next(found[version.language]) for version in own])
             iri = paper_iri(document, self.settings.base)
-            readable = any(version.language in LANGUAGES and version.has_text for version in own) or not own[0].has_text
+            readable = language in LANGUAGES or not own[0].has_text or any(map(_is_readable, own))
             annotations.append(Annotation(document, iri, language, keywords, concepts, self.provenance, readable))
         return annotations
 
@@ -158,9 +158,10 @@ class Annotator:
         # Concepts come from the language's own model if it has learnt any, else from the first that has.
         at = max(range(len(self.models)), key=lambda at: (bool(self.models[at].parts), self.models[at] is model))
         keywords: list[list[Keyword]] = [[] for _ in documents]
+        bar = 0.0
         if language in LANGUAGES:
-            batch = Batch(documents, model.analyser_tag(language))
-            keywords = self._keywords(batch, model.method_for(language))
+            batch, method = Batch(documents, model.analyser_tag(language)), model.method_for(language)
+            keywords, bar = self._keywords(batch, method), method.threshold
             if batch.language != language:  # an older model's analyser, which the vocabulary does not share
                 batch = Batch(documents, language)
         else:  # without an analyser, only what a model has learnt from such texts makes sense of them
@@ -168,7 +169,7 @@ class Annotator:
         if self.settings.author_keywords:
             keywords = with_author_keywords(batch, keywords, self.settings.detail == "evidence")
         return [
-            (self.choose_keywords([k if k.language else replace(k, language=language) for k in own]), tuple(concepts))
+            (self._chosen([k if k.language else replace(k, language=language) for k in own], bar), tuple(concepts))
             for own, concepts in self._new_concepts(batch, keywords, self._mappers[at])
         ]
 
@@ -242,15 +243,16 @@ class Annotator:
 
     def choose_keywords(self, keywords: Sequence[Keyword]) -> tuple[Keyword, ...]:
         """Those of a document's ranked keywords in one language that the settings let through."""
+        language = keywords[-1].language if keywords else self.model.language
+        return self._chosen(keywords, self.model_for(language).method_for(language).threshold)
+
+    def _chosen(self, keywords: Sequence[Keyword], bar: float) -> tuple[Keyword, ...]:
+        """`bar` is the model's own threshold."""
         top, threshold = self.settings.top, self.settings.threshold
         if top is None and len(keywords) > MOST_KEYWORDS:  # only `top` cuts the author's own list
             keywords = keywords[: max(MOST_KEYWORDS, sum(keyword.source == "author" for keyword in keywords))]
         if top or threshold is not None:
             return tuple([keyword for keyword in keywords[:top] if keyword.score >= (threshold or 0)])
-        if all(keyword.source == "author" for keyword in keywords):
-            return tuple(keywords)
-        language = keywords[-1].language or self.model.language
-        bar = self.model_for(language).method_for(language).threshold
         chosen = [k for k in keywords if k.score >= (bar * INFERRED_MARGIN if k.source == "inferred" else bar)]
         # A paper's best phrase serves a catalogue better than none.
         return tuple(chosen or [keyword for keyword in keywords if keyword.source != "inferred"][:1])
@@ -277,6 +279,10 @@ class Annotator:
 def default_annotator() -> Annotator:
     """The built-in models with CSO, loaded once."""
     return Annotator()
+
+
+def _is_readable(version: Version) -> bool:
+    return version.language in LANGUAGES and version.has_text
 
 
 def _without_text(document: Document) -> Document:
