@@ -287,7 +287,7 @@ class Store:
             self._backend.write(replacement.steps(self._backend, iri(self.graph), self._described))
             # Where the catalogue is in another store, the index has a title only from the kept text.
             self._upkeep.note_changed([iri(paper.paper) for paper, _ in replacement.merged if not paper.entry])
-            self._upkeep.expect(paper.entry for paper in replacement.new if paper.entry)
+            self._upkeep.expect(replacement.changed, [paper.entry for paper in replacement.new if paper.entry])
             self._texts.put(self.graph, replacement.texts_to_keep(self._texts, self.graph).items())
         self.ledger.finish(versions)
         return replacement

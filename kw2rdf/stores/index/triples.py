@@ -1,13 +1,13 @@
 """Reading from a store's triples what its index holds."""
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from contextlib import suppress
 
 from kw2rdf.errors import StoreError
 from kw2rdf.namespaces import DC, DCTERMS, DECISIONS_GRAPH, ITSRDF, KW, OA
 from kw2rdf.rdf import properties
-from kw2rdf.rdf.terms import Blank, Iri, Literal, Triple, iri, write_term
+from kw2rdf.rdf.terms import Blank, Iri, Literal, Triple, from_lines, iri, write_term
 from kw2rdf.rdf.triples import APPLIED_TO
 from kw2rdf.stores.backends.interface import Backend
 from kw2rdf.stores.decisions import parse_decisions
@@ -76,10 +76,15 @@ class TripleReader:
         rows = self._about(names, f"?it ?p ?o FILTER (?p IN ({', '.join(concepts.PROPERTIES)}))")
         return [_triple(row, "it") for row in rows]
 
-    def entries(self, papers: Collection[str]) -> Iterator[Entry]:
-        """Those of these papers that the store says anything about."""
-        own_graphs = Dataset(only=annotation_graphs(self._backend))
-        ours, library = self._ours(papers, own_graphs), self._described(papers)
+    def entries(self, papers: Collection[str], known: Mapping[str, str]) -> Iterator[Entry]:
+        """Those of these papers that the store says anything about. `known` has some papers' N-Triples in our graph."""
+        graphs = annotation_graphs(self._backend)
+        ours = self._ours([paper for paper in papers if paper not in known], Dataset(only=graphs))
+        given, elsewhere = [paper for paper in papers if paper in known], [one for one in graphs if one != self._graph]
+        ours |= self._ours(given if elsewhere else (), Dataset(only=elsewhere))
+        for paper in given:
+            ours[paper] += from_lines(known[paper])
+        library = self._described(papers)
         decided = self._nodes(papers, [KW.paper], Dataset(only=[DECISIONS_GRAPH]))
         decisions = {paper: found for paper, triples in decided.items() if (found := parse_decisions(triples))}
         # A file that was exported from a store has scores and decisions, but not in graphs of ours.

@@ -10,7 +10,7 @@ import logging
 import shutil
 import threading
 import time
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Any, TypeVar
@@ -52,6 +52,7 @@ class Upkeep:
         self._copying = threading.Lock()
         self._following = False
         self._written: list[Step] = []
+        self._lines: dict[str, str] = {}
         self._new: dict[str, Entry] = {}
         if writable and backend.exclusive and backend.folder:
             self._renew_revision(self._is_of_this_revision())  # opening for writing has changed it
@@ -93,12 +94,13 @@ class Upkeep:
             self._checked = None
             raise
         finally:
-            self._written, self._new = [], {}
+            self._written, self._lines, self._new = [], {}, {}
             if not self._following:
                 self._checked = None
 
-    def expect(self, entries: Iterable[Entry]) -> None:
-        """The entries of new papers, which spare reading them back unless the store knows more about them."""
+    def expect(self, lines: Mapping[str, str], entries: Iterable[Entry]) -> None:
+        """To spare reading them back: papers' triples in the store's own graph, and the entries of the new papers."""
+        self._lines.update(lines)
         self._new.update((f"<{entry.summary.iri}>", entry) for entry in entries)
 
     def note(self, steps: Sequence[Step]) -> None:
@@ -183,7 +185,7 @@ class Upkeep:
             with self._database.transaction() as database:
                 concepts.describe(database, descriptions)
         for some in _parts(papers):
-            entries = list(self._reader.entries(some))
+            entries = list(self._reader.entries(some, {}))
             with self._database.transaction() as database:
                 writing.add(database, entries)
         self._record("library", library)
@@ -220,8 +222,8 @@ class Upkeep:
             new = {paper: self._new[paper] for paper in (papers & self._new.keys()) - {f"<{i}>" for (i,) in known}}
         descriptions = [triple for triple in added if triple[0] not in doubted]
         descriptions += (triple for some in _parts(doubted) for triple in self._reader.descriptions(some))
-        changed = papers - new.keys()
-        entries = [*new.values(), *(entry for some in _parts(changed) for entry in self._reader.entries(some))]
+        changed, lines = papers - new.keys(), self._lines if certain else {}
+        entries = [*new.values(), *(entry for some in _parts(changed) for entry in self._reader.entries(some, lines))]
         with self._database.transaction() as database:
             database.execute("DELETE FROM pending")
             writing.remove(database, [paper[1:-1] for paper in changed])

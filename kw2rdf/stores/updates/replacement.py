@@ -22,7 +22,7 @@ from kw2rdf.stores.updates.statements import KEYWORDS, SchemeChoice, difference,
 class Replacement:
     stale: list[Triple] = field(default_factory=list)
     additions: list[str] = field(default_factory=list)  # N-Triples
-    changed: list[str] = field(default_factory=list)  # the written IRIs of the papers that those are about
+    changed: dict[str, str] = field(default_factory=dict)  # by written IRI, all N-Triples of each such paper afterwards
     released: set[str] = field(default_factory=set)  # descriptions that may lose their last use
     schemes: set[str] = field(default_factory=set)  # whose results replace older ones
     new: list[PreparedPaper] = field(default_factory=list)  # papers that the graph has nothing on
@@ -74,7 +74,7 @@ def plan(backend: Backend, graph: str, papers: Sequence[PreparedPaper], force: b
     for paper, (prepared, *later) in list(versions.items()):
         if not (later or paper in stored or paper in decisions or any(map(prepared.lines.__contains__, blocked))):
             replacement.new.append(prepared)
-            replacement.changed.append(paper)
+            replacement.changed[paper] = prepared.lines
             replacement.additions.append(prepared.lines)
             del versions[paper]
     schemes = _schemes(backend, stored, versions)
@@ -88,9 +88,10 @@ def plan(backend: Backend, graph: str, papers: Sequence[PreparedPaper], force: b
             triples = _take(replacement, paper, triples, prepared, schemes, force)
         if len(own_versions) > 1:
             replacement.released.update(*(concepts.used_by(from_lines(prepared.lines)) for prepared in own_versions))
-        stale, additions = difference(before, with_review(paper, triples, decisions.get(paper, ()), labels, blocked))
+        after = with_review(paper, triples, decisions.get(paper, ()), labels, blocked)
+        stale, additions = difference(before, after)
         if stale or additions:
-            replacement.changed.append(paper)
+            replacement.changed[paper] = to_lines(after)
         if stale:
             replacement.stale += stale
             replacement.released |= concepts.used_by(before)
