@@ -15,13 +15,13 @@ from kw2rdf.batch.pieces import Piece, joined, piece_of
 from kw2rdf.batch.run import flushing, job_of
 from kw2rdf.batch.summary import Observer, Summary
 from kw2rdf.batch.task import Job, Task, Wanted
+from kw2rdf.errors import UsageError
 from kw2rdf.identity.paper_version import PaperVersion
 from kw2rdf.rdf.local import base_of
 from kw2rdf.rdf.terms import iri
 from kw2rdf.readers.pieces import PIECE_BYTES
 from kw2rdf.store_setup import save_setup, setup_schemes
 from kw2rdf.stores import Decision, Store
-from kw2rdf.stores.decisions import by_paper
 from kw2rdf.vocabulary import Vocabulary
 
 _LOOKED_UP_AT_ONCE = 1_000
@@ -52,6 +52,8 @@ def reindex(
     """
     retired = set(setup_schemes(store)).difference(annotator.vocabulary.schemes)
     run = _Reindexing(store, dry_run, retired, observer or Observer())
+    if not run.in_graph and store.index.totals().papers:
+        raise UsageError(f"{store.location} has its papers in another graph than {store.graph}; name that with `graph`")
     with closing(run.destination):
         run.destination.open(force=False, vocabulary=annotator.vocabulary)
         if not dry_run and not retired:
@@ -64,6 +66,7 @@ def reindex(
         run.follow_decisions(annotator.vocabulary)
         if not dry_run and retired:  # only now, or an interruption would forget what has to go
             save_setup(store, annotator)
+        run.destination.writer.finish()
     return run.summary
 
 
@@ -75,8 +78,9 @@ class _Reindexing:
         self._store = store
         self._retired = tuple(map(iri, retired))
         self._observer = observer
-        self._papers = sorted(store.register.annotated())
-        self._total = len(self._papers)
+        self.in_graph = store.register.annotated()
+        self._papers = sorted(self.in_graph)  # that are still to be looked at
+        self._left_behind = set(self.in_graph)  # that do not have the new subjects
         self._versions: dict[str, PaperVersion] = {}  # of the papers that are under way
         self._start = time.monotonic()
 
@@ -94,32 +98,41 @@ class _Reindexing:
                 self._write(begun.popleft())
 
     def follow_decisions(self, vocabulary: Vocabulary) -> None:
-        """Also those on papers that are withdrawn or were not done again."""
-        left = {paper[1:-1]: own for paper, own in by_paper(self._store.decisions()).items()}
-        summary = Summary()
-        standing = [each for own in self.destination.writer.follow(left, summary).values() for each in own]
+        """Also those on papers that are withdrawn or were up to date, and list those that have no concept left."""
+        reviewed = sorted({decision.paper for decision in self._store.decisions()})
+        summary, standing = Summary(), list[Decision]()
+        for some in _in_parts([paper for paper in reviewed if not self._has_old_subjects(paper)]):
+            standing += chain.from_iterable(self.destination.writer.follow(some, summary).values())
         # In a dry run those that were counted before have not really moved.
         self.summary.moved = summary.moved + (0 if self._is_dry else self.summary.moved)
+        self.summary.orphaned = self._orphaned(standing, vocabulary)
+        self.summary.seconds = time.monotonic() - self._start
+
+    def _has_old_subjects(self, paper: str) -> bool:
+        """If so its decisions must stay where they are, or a rejected concept would come back."""
+        return paper in self._left_behind if paper in self.in_graph else bool(self._store.statements(paper))
+
+    def _orphaned(self, decisions: list[Decision], vocabulary: Vocabulary) -> list[Decision]:
         # Only the vocabularies of this run can say that a concept has gone.
         rows = self._store.select(_SCHEMES_OF_DECIDED, scope="kw2rdf")
         ours = {*map(iri, vocabulary.schemes), *self._retired}
         others = {row["concept"].value for row in rows} - {
             row["concept"].value for row in rows if iri(row["scheme"].value) in ours
         }
-        self.summary.orphaned = [
+        return [
             decision
-            for decision in standing
+            for decision in decisions
             if decision.concept and not base_of(decision.concept) and decision.concept not in others
             if decision.concept not in (concept.iri for concept in vocabulary.successors(decision.concept))
         ]
-        self.summary.seconds = time.monotonic() - self._start
 
     def _pieces(self, job: Job) -> Iterator[Piece]:
         papers, self._papers = self._papers, []
-        chunks = (papers[start : start + _LOOKED_UP_AT_ONCE] for start in range(0, len(papers), _LOOKED_UP_AT_ONCE))
-        for reached, version in enumerate(chain.from_iterable(map(self._store.register.versions, chunks)), 1):
+        versions = chain.from_iterable(map(self._store.register.versions, _in_parts(papers)))
+        for reached, version in enumerate(versions, 1):
             if version.recipe == job.recipe and not job.force and not self._retired:
                 self.summary.unchanged += 1
+                self._left_behind.discard(version.iri)
             elif not (kept := self._store.kept(version.iri)):
                 self.summary.textless.append(version.iri)
             elif kept.provenance.describe_papers != job.annotator.settings.describe_papers:
@@ -136,6 +149,11 @@ class _Reindexing:
         summary.unreadable.update(result.unreadable.values())
         for paper in result.rendered or ():
             self.destination.writer.add(paper._replace(retired=self._retired), summary)
+            self._left_behind.discard(paper.paper)
         self.destination.writer.flush_if_due(summary)
         summary.seconds = time.monotonic() - self._start
-        self._observer.advanced(summary, summary.done / self._total)
+        self._observer.advanced(summary, summary.done / len(self.in_graph))
+
+
+def _in_parts(papers: list[str]) -> Iterator[list[str]]:
+    return (papers[start : start + _LOOKED_UP_AT_ONCE] for start in range(0, len(papers), _LOOKED_UP_AT_ONCE))

@@ -6,6 +6,8 @@ from pathlib import Path
 
 import pytest
 
+from kw2rdf.errors import ModelError
+from kw2rdf.review.learning.learner import load_corrector
 from kw2rdf.stores import Decision, open_store
 from kw2rdf.stores.history import LIBRARY, Change
 from kw2rdf.vocabulary import Vocabulary
@@ -117,4 +119,33 @@ def test_a_librarys_own_resources_are_not_described():
 def test_papers_without_a_kept_text_are_named():
     for path in Path("library").rglob("papers.sqlite*"):
         path.unlink()
+    before = state()
     assert PAPER in invoke("reindex", "library", "--vocab", "new.ttl", status=1).stderr
+    assert state() == before, "the rejected concept does not come back"
+
+
+def test_a_rejection_holds_with_the_older_release_too():
+    for _ in range(2):
+        invoke("annotate", "paper.jsonl", "--store", "library", "--vocab", "new.ttl")
+        labels, verdicts = state()
+        assert "Radios" not in labels and "wireless" not in verdicts
+        invoke("annotate", "paper.jsonl", "--store", "library")
+        labels, verdicts = state()
+        assert "Wireless sets" not in labels and verdicts["wireless"] == verdicts["radio"] == ("rejected", "Ada")
+
+
+@pytest.mark.parametrize("command", ["reindex library", "annotate paper.jsonl --store library"])
+def test_lessons_follow_their_decisions(command):
+    invoke("review", "learn", "library")
+    invoke(*command.split(), "--vocab", "new.ttl")
+    learnt = load_corrector("library").concepts.counts
+    assert T + "radio" in learnt and T + "wireless" not in learnt
+    invoke("remove", "library", PAPER, "--decisions")
+    with pytest.raises(ModelError, match="nothing has been learnt"):
+        load_corrector("library")
+
+
+def test_a_graph_without_papers_does_not_change_the_set_up():
+    result = invoke("reindex", "library", "--graph", "urn:mistyped", "--vocab", "none", status=2)
+    assert "--graph" in result.stderr
+    assert invoke("reindex", "library").stderr.startswith("0 annotated, 1 unchanged")

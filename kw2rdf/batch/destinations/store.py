@@ -94,6 +94,7 @@ class StoreDestination(Destination):
     def finish(self, summary: Summary) -> None:
         if self._harvests and not self._has_dropped:
             self.writer.note_harvests(self._harvests)
+        self.writer.finish()
 
     def close(self) -> None:
         self._lock.close()

@@ -1,7 +1,7 @@
 """Handing prepared papers to a store in large writes, or only telling what those would change."""
 
 import time
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Sequence
 
 from kw2rdf.annotation import Concept
 from kw2rdf.batch.memory import tuned_memory
@@ -13,7 +13,7 @@ from kw2rdf.rdf.terms import iri
 from kw2rdf.stores import BATCH_TRIPLES, Decision, PreparedPaper, Store
 from kw2rdf.stores.history import Change
 from kw2rdf.stores.texts import unpack
-from kw2rdf.stores.updates.successors import after, moved_blocks, moves
+from kw2rdf.stores.updates.successors import after, moved_blocks, moves, moves_back, unknown_rejections
 from kw2rdf.vocabulary import Vocabulary
 
 _HOLD_SECONDS = 5
@@ -33,6 +33,7 @@ class StoreWriter:
         self._held: dict[str, PreparedPaper] = {}
         self._held_triples = 0
         self._poorer: set[str] = set()  # among those held
+        self._reviewed: set[str] = set()  # the papers of this run that have decisions
         self._flushed = time.monotonic()
 
     def begin(self) -> None:
@@ -58,8 +59,7 @@ class StoreWriter:
         held, self._held, self._held_triples = self._held, {}, 0
         poorer, self._poorer = self._poorer, set()
         if held:
-            decisions = self._store.register.decisions(held)
-            for paper, own in self.follow(decisions, summary).items():
+            for paper, own in self.follow(held, summary).items():
                 held[paper] = self._with_decisions(held[paper], own)
             with tuned_memory():
                 poorer.update(self._replace(held.values()))
@@ -67,13 +67,23 @@ class StoreWriter:
             summary.kept += len(poorer)
         self._flushed = time.monotonic()
 
-    def follow(self, decisions: Mapping[str, Sequence[Decision]], summary: Summary) -> dict[str, list[Decision]]:
-        """Move each paper's decisions to their concepts' successors, and give those that then stand."""
-        changes = {paper: moves(own, self._vocabulary.successors) for paper, own in decisions.items()}
-        made = [change for own in changes.values() for change in own]
+    def follow(self, papers: Collection[str], summary: Summary) -> dict[str, list[Decision]]:
+        """Move these papers' decisions to their concepts' successors, and give those that then stand."""
+        with self._store.paused():  # or a move could withdraw what a reviewer decides meanwhile
+            decisions = self._store.register.decisions(papers)
+            changes = {paper: self._moves(paper, own) for paper, own in decisions.items()}
+            made = [change for own in changes.values() for change in own]
+            self._record(made)
         summary.moved += sum(change.action == "withdrawn" for change in made)
-        self._record(made)
+        self._reviewed.update(decisions)
         return {paper: after(own, changes[paper]) for paper, own in decisions.items()}
+
+    def finish(self) -> None:
+        """The lessons follow the papers' new texts and the decisions that moved."""
+        if self._reviewed:
+            from kw2rdf.review.renewal import renew_lessons
+
+            renew_lessons(self._store, self._reviewed)
 
     def withdraw(self, papers: Sequence[str], summary: Summary) -> None:
         self.flush(summary)
@@ -86,6 +96,14 @@ class StoreWriter:
 
     def note_harvests(self, days: dict[str, str]) -> None:
         self._store.ledger.set_harvests({**(self._store.ledger.harvests() or {}), **days})
+
+    def _moves(self, paper: str, decisions: Sequence[Decision]) -> list[Change]:
+        successors = self._vocabulary.successors
+        changes = moves(decisions, successors)
+        if unknown := unknown_rejections(decisions, successors):
+            back = moves_back(unknown, self._store.history(paper), successors)
+            changes += [change for change in back if change.decision not in decisions]
+        return changes
 
     def _replace(self, papers: Collection[PreparedPaper]) -> list[str]:
         return self._store.replace(papers, force=self._force).poorer
@@ -119,6 +137,9 @@ class DryRunWriter(StoreWriter):
         for triples in filter(None, map(self._store.statements, papers)):
             summary.withdrawn += 1
             self._show([SubjectChange(*triple, False) for triple in triples if triple[1] in _SUBJECT_PREDICATES])
+
+    def finish(self) -> None:
+        """No lesson has changed."""
 
     def relist(self, versions: Sequence[PaperVersion]) -> None:
         """That changes no subject."""

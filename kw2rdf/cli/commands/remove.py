@@ -41,6 +41,10 @@ def command(
         papers = [typed_paper(store, name).value for name in names]
         unknown = [paper for paper in papers if not (store.statements(paper) or store.decisions(paper))]
         count = store.remove(None if everything else papers, decisions=decisions, everywhere=graph is None)
+        if decisions:
+            from kw2rdf.review.renewal import renew_lessons
+
+            renew_lessons(store, None if everything else papers)
         kept = sum(len(store.decisions(paper)) for paper in papers) if papers else len(store.decisions())
     say(f"Took back what kw2rdf wrote about {count:,} {'paper' if count == 1 else 'papers'}.")
     if kept:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 
 from kw2rdf.annotation import Concept
+from kw2rdf.rdf.local import base_of
 from kw2rdf.stores.decisions import Decision
 from kw2rdf.stores.history import Change
 
@@ -29,6 +30,25 @@ def moves(decisions: Iterable[Decision], successors: Successors) -> list[Change]
             if iri not in latest or latest[iri].time < decision.time:
                 moved[iri] = Change.of(replace(decision, concept=iri))
     return [*moved.values(), *withdrawals]
+
+
+def unknown_rejections(decisions: Iterable[Decision], successors: Successors) -> list[Decision]:
+    """Those of concepts that the vocabulary has never heard of, such as the successors in a later release."""
+    rejections = (decision for decision in decisions if decision.verdict == "rejected" and decision.concept)
+    return [one for one in rejections if not base_of(one.concept) and not successors(one.concept)]
+
+
+def moves_back(unknown: Iterable[Decision], history: Sequence[Change], successors: Successors) -> list[Change]:
+    """The rejections that had moved to these `unknown` ones, so that a run with the older release also obeys them."""
+    times = {decision.time for decision in unknown}  # a decision that moves keeps its time
+    moved = {change.node for change in history if change.reviewer == _REVIEWER}
+    latest = {change.node: change for change in history if change.reviewer != _REVIEWER}
+    return [
+        change
+        for node, change in latest.items()
+        if node in moved and change.action == "rejected" and change.time in times
+        if change.concept in (concept.iri for concept in successors(change.concept))
+    ]
 
 
 def after(decisions: Iterable[Decision], changes: Iterable[Change]) -> list[Decision]:
