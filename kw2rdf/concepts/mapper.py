@@ -160,9 +160,8 @@ def _link(keywords: list[Keyword], named: Indices, narrowed: Indices, thesaurus:
     for at, (concept, parent) in enumerate(zip(named.tolist(), narrowed.tolist(), strict=True)):
         old = keywords[at]
         if concept >= 0 and not old.concept:
-            keywords[at] = Keyword(
-                old.text, old.score, old.source, old.evidence, old.variants, thesaurus.iris[concept], (), old.language
-            )
+            iri = thesaurus.concept(concept, language).iri
+            keywords[at] = Keyword(old.text, old.score, old.source, old.evidence, old.variants, iri, (), old.language)
         elif parent >= 0 and not (old.concept or old.narrows):
             broader, ancestors = thesaurus.lineage(parent, language)
             keywords[at] = Keyword(

@@ -59,32 +59,39 @@ def texts(documents: Sequence[Document], language: str) -> Iterator[BatchText]:
         )
 
 
-def fit(rows: Sequence[Any], labels: Any, weights: Any, strength: float) -> HashedWeights:
-    """Logistic regression with `strength` as scikit-learn's C, rounded to 63 levels each way."""
-    model = LogisticRegression(C=strength, max_iter=80, tol=1e-5).fit(vstack(rows), labels, weights)
-    step = float(np.abs(model.coef_).max() / 63)
-    return HashedWeights((model.coef_[0] / step).round().astype(np.int8), step, float(model.intercept_[0]))
+def fit(table: Any, labels: Any, weights: Any, strength: float) -> tuple[Any, float]:
+    """The weights and the bias of a logistic regression, with `strength` as scikit-learn's C."""
+    model = LogisticRegression(C=strength, max_iter=80, tol=1e-5).fit(table, labels, weights)
+    return model.coef_[0], float(model.intercept_[0])
+
+
+def rounded(weights: Any, bias: float) -> HashedWeights:
+    """To 63 levels each way, which compresses well."""
+    step = float(np.abs(weights).max() / 63)
+    return HashedWeights((weights / step).round().astype(np.int8), step, bias)
 
 
 def word_usage(language: str) -> HashedWeights:
-    """Whether a word is, by itself, one of the author's keywords. Most that are not are left out, for speed."""
+    """Whether a word is one of the author's keywords, and whether it is in one. The logits of the two are averaged.
+
+    The first says what is a subject. The second has many more cases, and so learns better what marks a verb.
+    Most words that are in no keyword are left out, for speed.
+    """
     documents = [document(own) for name, count in USAGE_CORPORA[language].items() for own in records(name, count)]
-    rows, labels, random = [], [], np.random.default_rng(0)
+    rows, targets, random = [], [], np.random.default_rng(0)
     for text in texts(documents, language):
-        alone = (text.opens_keyword & text.closes_keyword).nonzero()[0]
-        words = text.content[text.content < text.text_end]
         keys = text.forms + text.documents.astype(np.uint64)
-        is_subject = np.isin(keys[words], keys[alone])
-        kept = is_subject | (random.random(len(words)) < 0.2)
+        words, listed = (text.content[side] for side in (text.content < text.text_end, text.content >= text.text_end))
+        is_keyword = np.isin(keys[words], keys[text.opens_keyword & text.closes_keyword])
+        is_in_keyword = np.isin(keys[words], keys[listed])
+        kept = random.random(len(words)) < np.where(is_keyword, 1, np.where(is_in_keyword, 0.4, 0.2))
         features = slots(usage_features(text, words[kept]), BITS).T
-        starts = np.arange(0, features.size + 1, features.shape[1])
-        rows.append(
-            csr_array((np.ones(features.size, np.float32), features.ravel(), starts), (len(features), 1 << BITS))
-        )
-        labels.append(is_subject[kept])
-    weights = fit(rows, np.concatenate(labels), None, 0.15)
-    typical = np.median(vstack(rows)[~np.concatenate(labels)] @ (weights.steps * weights.step))
-    return replace(weights, bias=-float(typical))
+        cells = np.ones(features.size, np.float32), features.ravel(), np.arange(0, features.size + 1, features.shape[1])
+        rows.append(csr_array(cells, (len(features), 1 << BITS)))
+        targets.append(np.column_stack([is_keyword[kept], is_in_keyword[kept]]))
+    table, labels = vstack(rows), np.concatenate(targets)
+    weights = np.mean([fit(table, own, None, 0.15)[0] for own in labels.T], axis=0)
+    return rounded(weights, -float(np.median(table[~labels[:, 1]] @ weights)))
 
 
 def papers_by_field() -> dict[tuple[str, bool], list[Document]]:
@@ -143,4 +150,4 @@ def field_classifier(papers: dict[tuple[str, bool], list[Document]]) -> HashedWe
                 rows.append(csr_array((values.astype(np.float32), cells), (text.size, 1 << BITS)))
                 labels += [is_computing] * text.size
                 weights += [balance * odds if is_computing else 1] * text.size
-    return fit(rows, labels, weights, FIELD_STRENGTH)
+    return rounded(*fit(vstack(rows), labels, weights, FIELD_STRENGTH))

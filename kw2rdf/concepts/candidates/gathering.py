@@ -80,11 +80,14 @@ class BatchCandidates:
         return columns | dict(zip(SALIENCE, (salience, rank), strict=True))
 
     def evidence(self, document: int, concept: int) -> tuple[Evidence, ...]:
-        """The places that the first source with any has. The opening words stand for an inferred keyword."""
+        """The places that the first source with any has. The opening words stand for inferred keywords."""
         groups = (spans for source in self._sources for spans in source.evidence(document, concept))
         spans = next((spans for spans in groups if len(spans[0])), None)
         if spans is None:
-            if not self.keywords.inferred_scores(np.array([document]), np.array([concept])).any():
+            text, pair = self.text, (np.array([document]), np.array([concept]))
+            has_inferred = (text.is_inferred & ~text.is_weak & (text.documents == document)).any()
+            is_implied = has_inferred and self.labels.mentioned.find(*pair)[0] < 0
+            if not (is_implied or self.keywords.inferred_scores(*pair).any()):
                 return ()
             spans = self.text.opening_words(document)
         firsts, lasts = (positions[:_MOST_EVIDENCE].tolist() for positions in spans)

@@ -161,9 +161,12 @@ class LabelWords(CandidateSource):
         owners = np.zeros(len(words), np.intp)
         owners[words.rows] = text.documents.take(positions)
         rows, phrases = index.anchored.follow(words.numbers)
-        # Most phrases fail at their second word, so that is looked up first.
+        # Most phrases fail at their second word. Each sentence has a bit for each of its words, which shows that early.
         second = index.phrase_words.targets[1:].take(index.phrase_words.starts.take(phrases))
-        kept = (words.find(words.documents.take(rows), second) >= 0).nonzero()[0]
+        bits = np.zeros(text.sentences[-1] + 1, np.intp)
+        np.bitwise_or.at(bits, words.documents, 1 << (words.numbers & 63))
+        kept = (bits.take(words.documents).take(rows) >> (second & 63) & 1).nonzero()[0]
+        kept = kept[words.find(words.documents.take(rows.take(kept)), second.take(kept)) >= 0]
         if not len(kept):
             return {"scattered": Proposals(kept, kept, np.zeros(0))}
         rows, phrases = rows.take(kept), phrases.take(kept)

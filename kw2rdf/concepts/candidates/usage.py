@@ -10,7 +10,7 @@ from kw2rdf.concepts.candidates.source import CandidateSource, Columns, Shortlis
 from kw2rdf.concepts.hashed import HashedWeights, logistic
 from kw2rdf.concepts.pairs import at_rows, maxima
 from kw2rdf.concepts.text import BatchText
-from kw2rdf.language.tokens import ACRONYM, CAPITAL, JOINED, PLURAL
+from kw2rdf.language.tokens import ACRONYM, CAPITAL, JOINED, PLURAL, PUNCTUATION
 from kw2rdf.learners.kernel import Floats
 from kw2rdf.support.archive import load_archive
 from kw2rdf.support.keys import Indices, Keys, extend
@@ -20,7 +20,7 @@ KIND, FORMAT = "table of word usage", 1
 
 _LIMIT = 6  # of a logit, either way
 # Set by reading logits: verbs and idioms are mostly under -0.5, and nouns in their own sense over 0.2.
-_LEAST_LOGIT, _STEEPNESS = -0.15, 6
+_LEAST_LOGIT, _STEEPNESS = -0.2, 6
 
 
 @cache
@@ -60,17 +60,18 @@ class WordUsage(CandidateSource):
         # Each (n_mentioned,), over the mentions by one word.
         self._best = np.where(counts, maxima(mentioned.rows, (logits + _LIMIT) * is_word, len(mentioned)) - _LIMIT, 0)
         self._mean = mentioned.sums(logits) / np.maximum(counts, 1)
-        is_plain = is_word & ~text.has(mentions.firsts, CAPITAL | ACRONYM)
+        is_in_list = text.has(mentions.firsts - 1, PUNCTUATION) & text.has(mentions.firsts + 1, PUNCTUATION)
+        is_plain = is_word & ~text.has(mentions.firsts, CAPITAL | ACRONYM) & ~is_in_list
         self._has_other_reason = mentioned.sums(~is_plain & ~text.in_model_keyword.take(mentions.firsts)) > 0
         self._has_other_reason |= (counts == 0) | (weights is None)
 
     def features(self, shortlist: Shortlisted) -> Columns:
         return self._labels.shortlisted({"best_usage": self._best, "mean_usage": self._mean}, shortlist)
 
-    def plausibility(self, documents: Indices, concepts: Indices) -> Floats:
-        """For each pair: near 0 if only words in lower case speak for it, all used as verbs or in idioms. Else near 1.
+    def plausibility(self, shortlist: Shortlisted) -> Floats:
+        """For each: near 0 if only words in lower case speak for it, all used as verbs or in idioms. Else near 1.
 
         A nearly linear ranker cannot learn that such a word is no mention at all, however often it occurs.
         """
         doubts = logistic(-_STEEPNESS * (self._best - _LEAST_LOGIT)) * ~self._has_other_reason
-        return 1 - at_rows(doubts, self._labels.mentioned.find(documents, concepts))
+        return 1 - at_rows(doubts, shortlist.mentioned_rows)

@@ -83,6 +83,9 @@ def relevance(scope: Scope, is_telling: Flags, labels: Labels) -> Callable[[Indi
     )
 
     def of(documents: Indices, concepts: Indices) -> Floats:
-        return np.maximum(in_field.take(documents), at_rows(is_kept, mentioned.find(documents, concepts)))
+        found = in_field.take(documents)
+        rows = is_telling.take(concepts).nonzero()[0]
+        found[rows[at_rows(is_kept, mentioned.find(documents.take(rows), concepts.take(rows))) > 0]] = 1
+        return found
 
     return of

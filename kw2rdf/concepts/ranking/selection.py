@@ -131,5 +131,5 @@ class Selector:
             rows = (row_extents == extent).nonzero()[0]
             probabilities[rows] = self._rankers[extent].score(columns, rows)
         if self._discounts_verbs:
-            probabilities *= candidates.usage.plausibility(shortlist.documents, shortlist.concepts)
+            probabilities *= candidates.usage.plausibility(shortlist)
         return Scored(shortlist.documents, shortlist.concepts, probabilities)
