@@ -35,9 +35,9 @@ def untrained(name: str) -> ConceptMapper:
 
 
 def trained(name: str, papers: Sequence[Document]) -> ConceptMapper:
-    return ConceptMapper(
-        vocabulary(name), train([replace(paper, keywords=()) for paper in papers], vocabulary=vocabulary(name))
-    )
+    """With what `train` learns of the concepts. The keyword model stays the built-in one, as in the other column."""
+    model = train(papers, vocabulary=vocabulary(name), start_from=Model.default())
+    return ConceptMapper(vocabulary(name), replace(Model.default(), parts=model.parts))
 
 
 def like_the_default(papers: Sequence[Document]) -> ConceptMapper:
