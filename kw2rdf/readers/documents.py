@@ -23,7 +23,7 @@ from kw2rdf.readers.source import (
     Source,
     explaining,
 )
-from kw2rdf.readers.subjects import with_true_keywords
+from kw2rdf.readers.subjects.keywords import with_true_keywords
 
 logger = logging.getLogger(__name__)
 

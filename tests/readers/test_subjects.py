@@ -10,7 +10,7 @@ from kw2rdf import Annotator, Vocabulary
 from kw2rdf.document import ClassMark, Document, Heading
 from kw2rdf.errors import LimitError
 from kw2rdf.readers import Limits
-from kw2rdf.readers.subjects import with_true_keywords
+from kw2rdf.readers.subjects.keywords import with_true_keywords
 from tests.readers.helpers import attempt, documents
 from tests.readers.responses import page, record
 
@@ -84,6 +84,7 @@ def test_several_bare_jel_codes_are_class_marks():
         ("KW  - *Asthma/genetics\nKW  - Humans", ["Asthma", "Humans"]),
         ("KW  - Asthma\nKW  - Humans\nDB  - Ovid MEDLINE(R)", ["Asthma", "Humans"]),
         ("KW  - Asthma\nKW  - Humans\nDB  - Scopus", []),
+        ("KW  - Asthma/therapy\nKW  - Humans", []),
     ],
 )
 def test_a_databases_terms_in_the_keyword_field_are_indexing_too(lines, labels):

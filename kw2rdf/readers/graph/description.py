@@ -11,7 +11,7 @@ from kw2rdf.rdf import properties as known
 from kw2rdf.rdf.terms import Blank, Iri, Literal, Term, iri
 from kw2rdf.readers.fields import find_year, language_tag, one_line, split_keywords
 from kw2rdf.readers.records.tidying import without_markup
-from kw2rdf.readers.subjects import heading
+from kw2rdf.readers.subjects.headings import heading
 from kw2rdf.stores import Store
 from kw2rdf.stores.paging import rows_about
 from kw2rdf.stores.store import Scope

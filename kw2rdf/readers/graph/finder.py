@@ -15,7 +15,7 @@ from kw2rdf.rdf.terms import NO_BASE, Literal, Term, iri
 from kw2rdf.readers.graph.description import as_document, describe
 from kw2rdf.readers.graph.subjects import Subjects, subjects_of
 from kw2rdf.readers.source import Limits
-from kw2rdf.readers.subjects import with_true_keywords
+from kw2rdf.readers.subjects.keywords import with_true_keywords
 from kw2rdf.stores import Store
 from kw2rdf.stores.paging import rows_about, rows_by_resource
 from kw2rdf.stores.sparql import query_text

@@ -13,7 +13,7 @@ from kw2rdf.readers.fields import find_arxiv, find_doi, find_year, language_tag,
 from kw2rdf.readers.records.citations.csl import names
 from kw2rdf.readers.records.record import page_range
 from kw2rdf.readers.records.tidying import absolute_iri, find_identifiers
-from kw2rdf.readers.subjects import is_placeholder
+from kw2rdf.readers.subjects.placeholders import is_placeholder
 from kw2rdf.structure.roles import assign_roles
 
 _ROLES: dict[str, Role] = {role: role for role in get_args(Role)}

@@ -6,17 +6,19 @@ from functools import lru_cache
 from typing import Any
 from unicodedata import normalize
 
-from kw2rdf.document import ClassMark, Document, Heading, Translation
+from kw2rdf.document import ClassMark, Document, Heading
 from kw2rdf.readers.fields import find_year, language_tag, one_line
 from kw2rdf.readers.records.tidying import (
     absolute_iri,
     find_identifiers,
-    keywords_of,
     subject_iris,
     tidy_abstract,
     without_markup,
 )
-from kw2rdf.readers.subjects import find_class_mark, heading, is_placeholder
+from kw2rdf.readers.records.versions import abstracts_among, by_language
+from kw2rdf.readers.subjects.class_marks import find_class_mark
+from kw2rdf.readers.subjects.headings import heading
+from kw2rdf.readers.subjects.placeholders import is_placeholder
 
 SUBJECT_FIELDS = ("keywords", "headings", "class_marks", "machine_subjects")
 _NO_AUTHOR = frozenset({"", "others", "et al", "et al.", "[No author name available]", "[Anonymous]"})
@@ -26,12 +28,6 @@ _OWN_IDENTIFIERS = {
     "eid": re.compile(r"(2-s2\.0-\d+)"),
     "uuid": re.compile(r"([0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})", re.IGNORECASE),
 }
-_LEAST_SECOND_ABSTRACT = 200  # characters; a shorter description is a note, such as a funder's name
-# What arXiv, cataloguers and DSpace's workflow put among the descriptions.
-_NOTE = re.compile(
-    r"Comment:|(?:Thesis|Dissertation|Thèse|Tesis|Tese) ?\(|Includes (?:bibliograph|index)|Catalogu?ed from "
-    r"|Submitted by |Approved for entry |Made available in DSpace"
-)
 # These put their thesaurus's terms in a reference manager's keyword field.
 _INDEXED_DATABASE = re.compile(r"medline|pubmed|\bnlm\b|embase|psycinfo|cinahl|\beric\b", re.IGNORECASE)
 _NOTHING = ("",)
@@ -71,7 +67,11 @@ class Record:
         """Raises `ReadError` for an IRI that is none. `others` are further fields of the document."""
         get, first = self.values.get, self.first
         stated = next(filter(None, map(language_tag, get("language", ()))), "")
-        language, title, abstract, keywords, translations = self._versions(stated)
+        titles = get("title", []) + get("other_title", [])
+        abstracts = get("abstract") or abstracts_among(get("description", []), self.languages)
+        (language, title, abstract, keywords), translations = by_language(
+            titles, abstracts, get("keywords", []), self.languages, stated
+        )
         if any(map(_INDEXED_DATABASE.search, get("database", ()))):
             for keyword in keywords:
                 self.add_subject("headings", keyword)
@@ -112,59 +112,6 @@ class Record:
                 found[scheme] = self.first(scheme)
         return found
 
-    def _versions(self, stated: str) -> tuple[str, str, str, tuple[str, ...], tuple[Translation, ...]]:
-        """The document's language, title, abstract and keywords, and the same in its other languages."""
-        titles = self.values.get("title", []) + self.values.get("other_title", [])
-        keywords = self.values.get("keywords", [])
-        abstracts = self.values.get("abstract") or self._summaries()
-        languages, is_single = self.languages, len(titles) < 2 and len(abstracts) < 2
-        tags = {languages[text] for text in (*titles, *abstracts, *keywords) if text in languages}
-        if len(tags) == 1 and ((titles and titles[0] in languages) or (is_single and not stated)):
-            tags.clear()  # DSpace gives every value the site's default language, so a single tag says nothing
-            languages.clear()
-        if not tags and is_single:
-            return stated, "".join(titles), "".join(abstracts), keywords_of(*keywords), ()
-        main = self._main_language(stated.partition("-")[0], titles, abstracts)
-
-        def in_language(texts: list[str], tag: str) -> list[str]:
-            """Those that state it come first."""
-            tagged = [text for text in texts if self.languages.get(text) == tag]
-            return tagged + [text for text in texts if text not in self.languages] if tag == main else tagged
-
-        own_titles, own_abstracts = (list(dict.fromkeys(in_language(texts, main))) for texts in (titles, abstracts))
-        others = [
-            _translation(tag, in_language(titles, tag), in_language(abstracts, tag), in_language(keywords, tag))
-            for tag in sorted(tags)
-            if tag != main
-        ]
-        if own_titles[1:] or own_abstracts[1:]:
-            others.append(_translation("", own_titles[1:], own_abstracts[1:], []))
-        language = stated if stated.partition("-")[0] == main else main
-        title, abstract = "".join(own_titles[:1]), "".join(own_abstracts[:1])
-        return language, title, abstract, keywords_of(*in_language(keywords, main)), tuple(others)
-
-    def _main_language(self, stated: str, titles: list[str], abstracts: list[str]) -> str:
-        """The stated one if there may be a title in it, else the first title's, else that of the abstracts."""
-        of_titles = [self.languages.get(title, "") for title in titles] or [""]
-        if stated and (stated in of_titles or "" in of_titles):
-            return stated
-        of_abstracts = [self.languages.get(abstract, "") for abstract in abstracts] or [""]
-        return of_titles[0] or ("" if "" in of_abstracts else of_abstracts[0])
-
-    def _summaries(self) -> list[str]:
-        """The descriptions that are abstracts: the longest in each language, and any that is nearly as long."""
-        descriptions = [text for text in self.values.get("description", ()) if not _NOTE.match(text)]
-        if len(descriptions) < 2:
-            return descriptions
-        longest: dict[str | None, int] = {}
-        for text in descriptions:
-            longest[self.languages.get(text)] = max(len(text), longest.get(self.languages.get(text), 0))
-        return [
-            text
-            for text in descriptions
-            if len(text) >= min(most := longest[self.languages.get(text)], max(most // 2, _LEAST_SECOND_ABSTRACT))
-        ]
-
 
 @lru_cache(maxsize=1 << 14)  # a catalogue repeats its subjects
 def _subject(is_mark: bool, label: str, identifier: str, scheme: str, language: str) -> Heading | ClassMark | None:
@@ -174,11 +121,6 @@ def _subject(is_mark: bool, label: str, identifier: str, scheme: str, language: 
     if not identifier and (not label or is_placeholder(label)):
         return None
     return heading(label, identifier, scheme, language_tag(language).partition("-")[0])
-
-
-def _translation(language: str, titles: list[str], abstracts: list[str], keywords: list[str]) -> Translation:
-    abstract = " ".join(filter(None, map(tidy_abstract, abstracts)))
-    return Translation(language, without_markup("".join(titles[:1])), abstract, keywords_of(*keywords))
 
 
 def record_document(

@@ -6,7 +6,7 @@ from kw2rdf.document import Document
 from kw2rdf.readers.records.catalogues.marc.subjects import plain
 from kw2rdf.readers.records.elements import XML_LANG, Fields, fill, inverted_name, local_name
 from kw2rdf.readers.records.record import Record
-from kw2rdf.readers.subjects import is_placeholder
+from kw2rdf.readers.subjects.placeholders import is_placeholder
 from kw2rdf.readers.xml import Element, raw_text
 
 _AUTHOR_ROLE = re.compile(r"\b(?:aut|cre\b|creator|dis\b|dissertant|verf)", re.IGNORECASE)

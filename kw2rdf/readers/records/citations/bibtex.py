@@ -15,7 +15,7 @@ from kw2rdf.readers.records.citations.latex import from_latex
 from kw2rdf.readers.records.record import record_document
 from kw2rdf.readers.records.tidying import find_identifiers, keywords_of
 from kw2rdf.readers.source import FILTERED_OUT, Limits, PassedOver, ReadOptions, ReadResult, Source
-from kw2rdf.readers.subjects import heading
+from kw2rdf.readers.subjects.headings import heading
 
 # It logs each faulty entry, which we report ourselves.
 logging.getLogger("bibtexparser").addHandler(logging.NullHandler())

@@ -5,7 +5,7 @@ from typing import Any
 from kw2rdf.document import Document
 from kw2rdf.readers.records.record import record_document
 from kw2rdf.readers.records.tidying import find_identifiers
-from kw2rdf.readers.subjects import heading
+from kw2rdf.readers.subjects.headings import heading
 
 
 def from_openalex(work: dict[str, Any], source: str) -> Document:

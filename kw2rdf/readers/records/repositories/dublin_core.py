@@ -7,7 +7,7 @@ from typing import NamedTuple
 from kw2rdf.document import Document
 from kw2rdf.readers.records.elements import XML_LANG, local_name
 from kw2rdf.readers.records.record import SUBJECT_FIELDS, Record
-from kw2rdf.readers.subjects import find_class_mark
+from kw2rdf.readers.subjects.class_marks import find_class_mark
 from kw2rdf.readers.xml import Element, raw_text
 
 NAMESPACES = ("{http://purl.org/dc/elements/1.1/}", "{http://purl.org/dc/terms/}")

@@ -8,7 +8,7 @@ from kw2rdf.readers.records.elements import Fields, child_texts, fill, inverted_
 from kw2rdf.readers.records.record import Record
 from kw2rdf.readers.records.tidying import absolute_iri
 from kw2rdf.readers.source import PassedOver
-from kw2rdf.readers.subjects import find_class_mark
+from kw2rdf.readers.subjects.class_marks import find_class_mark
 from kw2rdf.readers.xml import Element, raw_text
 
 _UNPUBLISHED = PassedOver("EPrints items that are retired or not yet deposited")
