@@ -54,6 +54,28 @@ def test_other_options_are_named_and_hold_for_one_run(saved):
     assert triples("library") == first
 
 
+def test_exclusions_follow_their_concepts_into_a_new_edition(saved):
+    excluded = ("Ontologies", f"{THESAURUS}sparql", "Thesauri", "Metadata")
+    options = (part for name in excluded for part in ("--exclude", name))
+    invoke("annotate", RECORDS, "--store", "library", "--vocab", "thesaurus.ttl", *options)
+    text = (saved / "thesaurus.ttl").read_text().replace('"Ontologies"', '"Formal models"')
+    text = text.replace(":sparql", ":queries").replace(":thesauri", ":lists").replace('"Thesauri"', '"Lists"')
+    successor = ":sparql a skos:Concept ; skos:prefLabel 'Old' ; owl:deprecated true ; dcterms:isReplacedBy :queries ."
+    (saved / "new.ttl").write_text(text + successor)
+    invoke("reindex", "library", "--vocab", "new.ttl")
+    with open_store("library", mode="read") as store:
+        assert stored_annotator(store).settings.exclude == (f"{THESAURUS}ontologies", excluded[1], "Metadata")
+
+
+def test_a_lost_copy_is_asked_for_once(saved):
+    command = ("annotate", RECORDS, "--store", "library")
+    invoke(*command, "--vocab", "thesaurus.ttl", "--model", "kea.kw2rdf")
+    next(saved.glob("library/kw2rdf/setup/*.kw2vocab")).unlink()
+    assert "give --vocab once" in invoke(*command, status=2).stderr
+    invoke(*command, "--vocab", "thesaurus.ttl")
+    assert "4 unchanged" in invoke(*command).stderr
+
+
 def test_models_for_two_languages_do_not_undo_each_other():
     mixed = ("annotate", "unseen-english.jsonl", "unseen-german.jsonl", "--store", "library", *ONE)
     invoke(*mixed, "--model", "kea.kw2rdf")

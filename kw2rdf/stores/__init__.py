@@ -61,7 +61,7 @@ def open_store(
     try:
         backend = EmbeddedBackend(Path(location), mode, holder)
     except StoreLockedError as locked:
-        from kw2rdf.stores.backends.sharing import GuestBackend
+        from kw2rdf.stores.backends.sharing.guest import GuestBackend
 
         if not share:
             with suppress(ConnectionError):

@@ -43,7 +43,7 @@ def backup(location: str | Path, path: str | Path) -> None:
     path = Path(path)
     if not is_address(location) and path.resolve().is_relative_to(Path(location).resolve()):
         raise UsageError(f"{path} would lie in the store that it is to protect; choose another place")
-    if path.exists() and not path.is_file():
+    if str(path) == "-" or (path.exists() and not path.is_file()):
         raise UsageError(f"{path} is not a file; give the name of the file to write")
     with ExitStack() as held:
         store = held.enter_context(open_store(location, mode="read"))
@@ -51,7 +51,10 @@ def backup(location: str | Path, path: str | Path) -> None:
         scratch = Path(held.enter_context(TemporaryDirectory(dir=path.parent, prefix=f".{path.name}.")))
         pause = held.enter_context(ExitStack())
         pause.enter_context(store.paused())
-        store.ask("ASK {}")  # a guest takes its snapshot at the first question
+        # A guest takes its snapshot at this first question.
+        has_content = store.has_content() if is_address(location) else store.ask("ASK { ?s ?p ?o }")
+        if not has_content and path.exists():
+            raise StoreError(f"{store.location} is empty, so {path} stays as it is; check the store's name")
         files = {name: held.enter_context(_as_it_is_now(own, store)) for name, own in _files_beside(store).items()}
         if not is_address(location):  # a server has no snapshots, so there others wait until the end
             pause.close()
@@ -110,6 +113,8 @@ def restore(path: str | Path, location: str | Path, **addresses: Any) -> int:
 
     A server's backup can also go to a server that has nothing of ours, with the `addresses` of `open_store`.
     """
+    if not Path(path).is_file():
+        raise StoreError(f"there is no file {path}; give one that was made by `backup`")
     try:
         with zipfile.ZipFile(path) as archive:
             about = orjson.loads(archive.read(_ABOUT))

@@ -96,7 +96,7 @@ class Store:
 
     def share(self) -> None:
         """Let other processes use this store's folder until it is closed; see `open_store`."""
-        from kw2rdf.stores.backends.sharing import Host
+        from kw2rdf.stores.backends.sharing.host import Host
 
         assert isinstance(self.backend, EmbeddedBackend)
 

@@ -34,6 +34,15 @@ def test_a_store_of_release_1_comes_back_whole(tmp_path):
     assert "would lie in the store" in invoke("backup", store, "-o", store / "CURRENT2", status=2).stderr
 
 
+def test_an_empty_store_does_not_replace_a_backup(tmp_path):
+    open_store(tmp_path / "empty").close()
+    (file := tmp_path / "good.zip").write_text("good")
+    assert "stays as it is" in invoke("backup", tmp_path / "empty", "-o", file, status=1).stderr
+    assert file.read_text() == "good"
+    invoke("backup", tmp_path / "empty", "-o", "-", status=2)
+    assert "no file" in invoke("restore", tmp_path / "typo.zip", tmp_path / "copy", status=1).stderr
+
+
 def test_a_backup_under_load_shows_one_moment(tmp_path):
     def work():
         for number in map(str, count()):

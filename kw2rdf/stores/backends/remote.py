@@ -9,11 +9,11 @@ from uuid import uuid4
 
 from kw2rdf.namespaces import PREFIXES
 from kw2rdf.rdf.terms import Triple, iri, write_term
-from kw2rdf.stores.backends.companion import Turns, companion_folder
-from kw2rdf.stores.backends.endpoint import Endpoint, Parameters
-from kw2rdf.stores.backends.graph_ledger import GraphLedger
 from kw2rdf.stores.backends.interface import LEDGER_PREFIX, REVISION_GRAPH, Step, ledger_graph
-from kw2rdf.stores.backends.products import (
+from kw2rdf.stores.backends.server.companion import Turns, companion_folder
+from kw2rdf.stores.backends.server.endpoint import Endpoint, Parameters
+from kw2rdf.stores.backends.server.graph_ledger import GraphLedger
+from kw2rdf.stores.backends.server.products import (
     DEFAULT_GRAPH_NAMES,
     FUSEKI_NAMED_GRAPHS,
     QLEVER_DEFAULT_GRAPH,

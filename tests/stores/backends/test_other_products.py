@@ -10,7 +10,7 @@ from urllib.parse import parse_qsl, urlencode
 import pytest
 
 from kw2rdf.stores import QueryTimeoutError, open_store
-from kw2rdf.stores.backends.products import QLEVER_DEFAULT_GRAPH
+from kw2rdf.stores.backends.server.products import QLEVER_DEFAULT_GRAPH
 from tests.annotations import annotation
 from tests.helpers import EXAMPLES, invoke
 from tests.stores.test_contract import content, fresh
@@ -97,7 +97,7 @@ def test_a_server_with_one_address_that_confirms_a_write_as_blazegraph_does(prox
 
 
 def test_qlevers_unlisted_default_graph_is_enriched_again(proxy, oxigraph_server, monkeypatch):
-    monkeypatch.setattr("kw2rdf.stores.backends.endpoint.recognize", lambda *_: "other")
+    monkeypatch.setattr("kw2rdf.stores.backends.server.endpoint.recognize", lambda *_: "other")
     oxigraph_server.load(TITLE.format(1), "urn:hidden")
     unlisted = "GRAPH ?g { ?s ?p ?o } FILTER (?g != <urn:hidden>)"
     proxy.rule = merging(

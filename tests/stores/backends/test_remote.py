@@ -9,7 +9,7 @@ import pytest
 from kw2rdf.errors import QueryError, StoreError, UsageError
 from kw2rdf.identity.paper_version import PaperVersion
 from kw2rdf.stores import open_store
-from kw2rdf.stores.backends.products import write_addresses
+from kw2rdf.stores.backends.server.products import write_addresses
 from kw2rdf.stores.errors import CutResultError
 from tests.annotations import CHAINS, GRAPHS, annotation, paper
 from tests.helpers import invoke
@@ -134,7 +134,7 @@ def test_a_mistyped_address_is_not_taken_for_a_folder(address, tmp_path, monkeyp
 @pytest.mark.parametrize("product", ["oxigraph", "other"])
 @pytest.mark.parametrize("graphs", [[None], [LIBRARY_GRAPH], [None, LIBRARY_GRAPH]])
 def test_the_library_is_seen_in_the_default_graph_and_in_named_ones(oxigraph_server, graphs, product, monkeypatch):
-    monkeypatch.setattr("kw2rdf.stores.backends.endpoint.recognize", lambda *_: product)
+    monkeypatch.setattr("kw2rdf.stores.backends.server.endpoint.recognize", lambda *_: product)
     for line, graph in zip(LIBRARY.splitlines(), (graphs[0], graphs[-1]), strict=True):
         oxigraph_server.load(line, graph)
     with open_store(oxigraph_server.url) as store:

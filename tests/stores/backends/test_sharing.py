@@ -14,7 +14,7 @@ from kw2rdf import search
 from kw2rdf.errors import StoreError
 from kw2rdf.stores import Decision, open_store
 from kw2rdf.stores.backends.interface import insert
-from kw2rdf.stores.backends.sharing import GuestBackend
+from kw2rdf.stores.backends.sharing.guest import GuestBackend
 from kw2rdf.stores.errors import StoreLockedError
 from tests.annotations import GRAPHS, SVM, annotation, paper
 from tests.helpers import EXAMPLES, ROOT, invoke
@@ -105,7 +105,7 @@ def test_only_a_guest_that_has_shown_that_it_may_write_can_write(host):
 @pytest.mark.skipif(sys.platform != "linux" or os.getuid() != 0, reason="only root can become another user")
 def test_another_user_may_do_what_the_folders_permissions_allow(tmp_path):
     code = """if True:
-        import os, sys, kw2rdf.stores.backends.sharing, kw2rdf.stores.index.words as words
+        import os, sys, kw2rdf.stores.backends.sharing.guest, kw2rdf.stores.index.words as words
         from kw2rdf import open_store, search
         from kw2rdf.errors import StoreError
         with open_store("store", mode="read") as store:

@@ -11,9 +11,9 @@ from urllib3.exceptions import HTTPError
 
 from kw2rdf.errors import QueryError, StoreError
 from kw2rdf.rdf.terms import Blank, Iri, Literal, Term
-from kw2rdf.stores.backends.connection import Connection, RefusalError, public_address
 from kw2rdf.stores.backends.interface import Step
-from kw2rdf.stores.backends.products import recognize, write_addresses
+from kw2rdf.stores.backends.server.connection import Connection, RefusalError, public_address
+from kw2rdf.stores.backends.server.products import recognize, write_addresses
 from kw2rdf.stores.errors import CutResultError, QueryTimeoutError
 from kw2rdf.stores.sparql.answers import TEXT_TYPES, Answer, Row, Rows, in_pages, plain_triples
 from kw2rdf.stores.sparql.query_text import split_prologue

@@ -7,7 +7,6 @@ from typing import Any
 from urllib.parse import unquote, urljoin, urlsplit
 
 import requests
-from requests.adapters import HTTPAdapter
 from requests.auth import AuthBase, HTTPBasicAuth, HTTPDigestAuth
 from requests.utils import get_netrc_auth
 
@@ -71,9 +70,8 @@ class Connection:
 
     def stop_retrying(self, status: int) -> None:
         """Take this status as final from now on, unless it comes with Retry-After."""
-        for adapter in self._retrying.adapters.values():
-            assert isinstance(adapter, HTTPAdapter)
-            adapter.max_retries = adapter.max_retries.new(status_forcelist=set(net.BUSY) - {status})
+        self._retrying.close()
+        self._retrying = net.session(timeout=_TIMEOUT, busy=set(net.BUSY) - {status})
 
     def post(self, url: str, *, timeout: float | None = None, **options: Any) -> requests.Response:
         """Without a `timeout` a failed request is sent again, which is safe for all of ours."""

@@ -1,0 +1,1 @@
+"""Speaking to a SPARQL server, and what is kept for one."""
