@@ -167,9 +167,7 @@ def _differences(setup: Setup, annotator: Annotator) -> list[str]:
         changes.append("other models" if setup.models else "the built-in models")
     if set(setup.schemes) != set(annotator.vocabulary.schemes):
         changes.append(f"the vocabulary {' and '.join(setup.schemes)}" if setup.schemes else "no vocabulary")
-    elif setup.vocabularies and {Path(name).name for name in setup.vocabularies} != {
-        *vocabulary_copies(annotator.vocabulary)
-    }:
+    elif setup.vocabularies and {Path(name).name for name in setup.vocabularies} != copies.keys():
         changes.append("another edition of the vocabulary")
     if is_semantic(annotator.vocabulary) and not setup.semantic:
         changes.append("no `semantic`")

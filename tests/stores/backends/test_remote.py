@@ -51,7 +51,8 @@ def test_a_killed_server_is_mended_by_running_again(server):
     server.start()
     with open_store(server.url) as store:
         store.replace(changed)
-        assert {quad[:3] for quad in server.quads() - library} == fresh(*changed)
+        ours = {quad[:3] for quad in server.quads() - library if not quad[3].startswith("<urn:kw2rdf:ledger/")}
+        assert ours == fresh(*changed)
         store.remove()
     assert server.quads() == library
 
