@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 
+from kw2rdf.concepts.catalogue.embedding import unit
 from kw2rdf.concepts.catalogue.neighbourhood import Neighbourhood
 from kw2rdf.concepts.catalogue.terms import KINDS, LETTERS
 from kw2rdf.concepts.catalogue.vectors import UNIT
@@ -37,6 +38,7 @@ def describe(near: Neighbourhood, concepts: Indices, is_named: Flags, kernel: Li
     return (
         _from_neighbours(near, has, scores, uses)
         | _from_terms(near, has, uses)
+        | _from_embedding(near, concepts, scores, uses)
         | _from_usage(near, concepts, absent, is_named, scores, uses)
         | _from_labels(near, concepts, scores.clip(0), kernel)
     )
@@ -89,6 +91,18 @@ def _from_terms(near: Neighbourhood, has: Floats, uses: Indices) -> dict[str, An
         columns[f"summed_{name}"] = np.log1p(3 * own.sum(axis=0))
         columns[f"typical_{name}"] = np.sqrt((own * together[chosen]).max(axis=0, initial=0) / (uses + 2))
     return columns
+
+
+def _from_embedding(near: Neighbourhood, concepts: Indices, scores: Floats, uses: Indices) -> dict[str, Any]:
+    if (embedding := near.index.embedding) is None:
+        return {}
+    vectors = embedding.of_concepts(concepts) * (uses > 0)[:, None]
+    cosines = vectors @ embedding.of_text(near.query.strong_terms, near.query.weights)
+    return {
+        "embedded_cosine": cosines,
+        "embedded_gap": cosines - cosines.max(),
+        "embedded_like_leaders": vectors @ unit(scores.clip(0) ** 2 @ vectors),
+    }
 
 
 def _from_usage(

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kw2rdf.annotation import SimilarRecord
+from kw2rdf.concepts.catalogue.embedding import Embedding
 from kw2rdf.concepts.catalogue.vectors import Lexicon, row_of_entries
 from kw2rdf.learners.kernel import Numbers
 from kw2rdf.support.archive import State
@@ -54,6 +55,7 @@ class CatalogueIndex:
     postings: "csr_array"  # (n_terms, n_rows): the strongest entries of `vectors`, for searching
     concepts: Links  # of each row; the labels are in the order of their concepts
     mentions: NDArray[np.int32]  # (2, n_concepts): how many records name the concept, and how many of those have it
+    embedding: Embedding | None = None
     _uses_by_language: dict[str, Indices] = field(default_factory=dict, init=False)
 
     @property
@@ -120,6 +122,7 @@ class CatalogueIndex:
                 "postings": _sparse_state(self.postings),
                 "concepts": State(arrays=self.concepts.arrays("of_rows") | {"mentions": self.mentions}),
             }
+            | ({"embedding": self.embedding.state()} if self.embedding else {})
         )
 
     @classmethod
@@ -132,6 +135,7 @@ class CatalogueIndex:
             _sparse(state.part("postings")),
             Links.from_arrays(concepts, "of_rows"),
             concepts["mentions"],
+            Embedding.from_state(state.part("embedding")) if "embedding" in state.settings else None,
         )
 
 

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
@@ -20,8 +21,8 @@ from kw2rdf.support.links import Links
 from kw2rdf.support.progress import Progress
 from kw2rdf.vocabulary.thesaurus import Thesaurus
 
-_RECORD_TERMS = 120
-_SEARCHED_TERMS = 85  # of each record
+_RECORD_TERMS = 110
+_SEARCHED_TERMS = 60  # of each record
 _MOST_POSTINGS = 600  # of each term, which bounds the cost of a search however large the catalogue is
 _LABEL_LENGTH = 0.35
 _LABELS_IN_RECORD = 0.2  # a record's vector gains this much of its concepts' labels, which bridges languages
@@ -30,8 +31,11 @@ _BLOCK = 8192
 
 def build_index(
     batches: Iterable[Sequence[IndexedRecord]], languages: Counter[str], thesaurus: Thesaurus, progress: Progress
-) -> CatalogueIndex:
-    """Reads the batches twice. `languages` counts their records. The result does not depend on their order."""
+) -> tuple[CatalogueIndex, csr_array]:
+    """The index, and its records' vectors without their concepts' labels.
+
+    Reads the batches twice. `languages` counts their records. The result does not depend on their order.
+    """
     frequencies = np.zeros(len(KINDS) << HASH_BITS, np.int32)
     n_records, main, done = languages.total(), main_languages(languages), 0
     for records in batches:
@@ -43,11 +47,12 @@ def build_index(
     concept_vectors = unit_rows(incidence(labels.of_concepts(len(thesaurus)), len(labels.concepts)) @ label_vectors)
 
     mentions = np.zeros((2, len(thesaurus)), np.int32)
-    blocks, kept = [], list[tuple[int, str, tuple[int, ...], bytes]]()
+    blocks, plain, kept = [], [], list[tuple[int, str, tuple[int, ...], bytes]]()
     for records in batches:
         text = text_of(records)
         own = incidence(Links.from_lists([record.concepts for record in records]), len(thesaurus))
         vectors = lexicon.vectors(lexicon.known(document_terms(text)), len(records))
+        plain.append(as_bytes(strongest(vectors, _RECORD_TERMS)))
         blocks.append(
             as_bytes(strongest(vectors + _LABELS_IN_RECORD * unit_rows(own @ concept_vectors), _RECORD_TERMS))
         )
@@ -67,7 +72,8 @@ def build_index(
     )
     vectors = vstack(blocks, "csr")[order]
     del blocks
-    return _assembled(lexicon, table, vectors, Links.from_lists(concepts), mentions, label_vectors, labels.concepts)
+    index = _assembled(lexicon, table, vectors, Links.from_lists(concepts), mentions, label_vectors, labels.concepts)
+    return index, vstack(plain, "csr")[order]
 
 
 def renumbered(index: CatalogueIndex, successors: Links, thesaurus: Thesaurus) -> CatalogueIndex:
@@ -77,13 +83,14 @@ def renumbered(index: CatalogueIndex, successors: Links, thesaurus: Thesaurus) -
     labels = _LabelTerms(thesaurus, main_languages(counts))
     lexicon = old.with_labels(labels.terms())
     vectors = index.vectors[:size]
-    columns = lexicon.terms.searchsorted(old.terms).astype(np.int32).take(vectors.indices)
-    vectors = csr_array((vectors.data, columns, vectors.indptr), (size, len(lexicon)))
+    columns = lexicon.terms.searchsorted(old.terms).astype(np.int32)
+    vectors = csr_array((vectors.data, columns.take(vectors.indices), vectors.indptr), (size, len(lexicon)))
     at, concepts = successors.follow(index.assigned.targets)
     assigned = Links.from_pairs(index.assigned.sources.take(at), concepts, size)
     mentions = np.zeros((2, len(thesaurus)), np.int32)
     np.add.at(mentions.T, successors.targets, index.mentions.T[successors.sources])
-    return _assembled(lexicon, index.records, vectors, assigned, mentions, labels.vectors(lexicon), labels.concepts)
+    moved = _assembled(lexicon, index.records, vectors, assigned, mentions, labels.vectors(lexicon), labels.concepts)
+    return replace(moved, embedding=index.embedding and index.embedding.renumbered(columns, successors))
 
 
 class _LabelTerms:

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 from heapq import nsmallest
 from itertools import chain, groupby, pairwise
@@ -12,6 +13,7 @@ import numpy as np
 from kw2rdf.annotation import Subject
 from kw2rdf.concepts.candidates.gathering import BatchCandidates
 from kw2rdf.concepts.candidates.source import Columns
+from kw2rdf.concepts.catalogue.embedder import Embedder
 from kw2rdf.concepts.catalogue.features import BLURRED
 from kw2rdf.concepts.catalogue.index import CatalogueIndex
 from kw2rdf.concepts.catalogue.indexing import build_index
@@ -43,6 +45,7 @@ FEWEST_RECORDS = 5
 
 _MOST_EXAMPLES = 16_000  # records for the ranker, which has few weights; the index has them all
 _MOST_SHORTENED = 1500  # of those, that are also shown as a bare title or an abstract
+_FEWEST_EMBEDDED = 4000  # other records; fewer teach word vectors little
 _FOLDS = 5
 _HELD_BACK = 2000  # enough to calibrate and score on; further folds would only take time
 _BEST = 20
@@ -86,10 +89,19 @@ def train_catalogue(
                 f"only {distinct} documents have text and concepts of {thesaurus.name}; "
                 f"learning needs {FEWEST_RECORDS} or more"
             )
-        index = build_index(batches, languages, thesaurus, progress)
+        index, texts = build_index(batches, languages, thesaurus, progress)
 
     shown = _views(sample)
+    # The sample is the index's first rows. The embedding learns from those only after they have been described.
+    unsampled = index.records.rows_of(sample[-1].key).stop
+    embedder = Embedder(index, texts) if len(index.records) - unsampled >= _FEWEST_EMBEDDED else None
+    if embedder:
+        progress("Learning word vectors", 0, None)
+        index = replace(index, embedding=embedder.learn(slice(unsampled, None)))
     examples = _examples(shown, index, thesaurus, model, progress)
+    if embedder:
+        index = replace(index, embedding=embedder.learn(slice(unsampled)))
+    del texts, embedder
     if len(np.unique(examples.views[examples.is_right])) < FEWEST_RECORDS - 1:
         raise ModelError("no concept of these documents can be told from their text; train on more documents")
     progress("Fitting the ranker", 0, 1)

@@ -12,9 +12,12 @@ import numpy as np
 import pytest
 
 from kw2rdf import Annotator, Document, Model, Settings, Vocabulary, train
+from kw2rdf.concepts.catalogue import catalogues_of
 from kw2rdf.concepts.catalogue.checking import check_catalogue
+from kw2rdf.concepts.text import BatchText
 from kw2rdf.errors import ModelError
 from kw2rdf.evaluation.runs import evaluate
+from kw2rdf.language.batch import Batch
 from kw2rdf.training import train_and_score
 from tests.helpers import invoke
 
@@ -161,3 +164,15 @@ def test_keywords_that_are_all_labels_are_the_indexing(vocabulary):
     model = train(plain(CATALOGUE[:40]), vocabulary=vocabulary)
     assert not model.languages
     assert evaluate(plain(NEW), model).concepts.figure("nDCG@5").mean > 95
+
+
+def test_a_large_catalogue_learns_word_vectors_that_survive_saving_and_a_new_release(vocabulary, monkeypatch, tmp_path):
+    monkeypatch.setattr("kw2rdf.concepts.catalogue.training._MOST_EXAMPLES", 40)
+    monkeypatch.setattr("kw2rdf.concepts.catalogue.training._FEWEST_EMBEDDED", 40)
+    train(CATALOGUE, vocabulary=vocabulary).save(tmp_path / "model")
+    release = scheme(tmp_path / "classes.ttl", {"00": "Aardvarks"} | LABELS)
+    [catalogue] = catalogues_of(Model.load(tmp_path / "model"))
+    moved = catalogue.for_thesaurus(release.thesauri[0])
+    candidates = moved.candidates(BatchText(Batch(NEW), [[] for _ in NEW]))
+    nearest = candidates.shortlist.concepts[candidates.features()["embedded_gap"] == 0]
+    assert [(moved.thesaurus.iris[concept],) for concept in nearest] == [document.concepts for document in NEW]
