@@ -101,7 +101,7 @@ def general(shared: Path, left_out: str = "") -> Model:
     """Rankers that see no keyword database. They learn from all languages, or from all but one."""
     database = KeywordDatabase.empty()
     folds = [
-        Fold(language, corpus(shared, name)[: GENERAL_DOCUMENTS.get(name)], database)
+        Fold(language, corpus(shared, name)[: GENERAL_DOCUMENTS.get(name)], database, language in ("fr", "es"))
         for language, names in CORPORA.items()
         for name in names
         if language != left_out and GENERAL_DOCUMENTS.get(name) != 0

@@ -35,6 +35,7 @@ class Fold:
     language: str
     documents: Sequence[Document]
     database: KeywordDatabase  # of all the other folds
+    abstracts_as_full_texts: bool = False  # for a language with no full texts, to teach their rankers something of it
 
 
 def make_folds(

@@ -77,9 +77,10 @@ def _train_extent(
 
     def pools(most: int) -> Iterator[tuple[CandidatePool, Gold, Mask]]:
         for fold in folds:
-            for documents in batched(_cut_to_extent(fold.documents, extent)[:most]):
+            own = min(extent, EXTENTS.index("abstract")) if fold.abstracts_as_full_texts else extent
+            for documents in batched(_cut_to_extent(fold.documents, own)[:most]):
                 pool = CandidatePool(Batch(documents, fold.language), fold.database)
-                yield pool, Gold(documents, fold.language), pool.words.extents == extent
+                yield pool, Gold(documents, fold.language), pool.words.extents == own
 
     all_rows = [_examples(pool.rows, gold, wanted) for pool, gold, wanted in pools(_FIRST_DOCUMENTS)]
     if not any(examples.right.any() for examples in all_rows):
