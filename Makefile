@@ -6,6 +6,8 @@ BIN := .venv/bin
 demo: .venv/installed
 	$(BIN)/kw2rdf annotate examples/papers --store build/demo
 	$(BIN)/kw2rdf query build/demo papers-on-concept --param concept="machine learning"
+	$(BIN)/kw2rdf train examples/catalogue/indexed.mrk --vocab examples/catalogue/thesaurus.ttl -o build/library.kw2rdf
+	$(BIN)/kw2rdf annotate examples/catalogue/new.mrk --model build/library.kw2rdf --format table
 
 test: .venv/installed-dev
 	$(BIN)/pytest -n 2
