@@ -3,10 +3,12 @@
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 from typing import Any
+from urllib.parse import unquote
 
 from kw2rdf.annotation import Concept
 from kw2rdf.document import Document
 from kw2rdf.errors import UsageError
+from kw2rdf.rdf.local import base_of
 from kw2rdf.rdf.terms import is_iri
 from kw2rdf.review.headings import Headings
 from kw2rdf.review.live_store import LiveStore, in_parts
@@ -155,6 +157,9 @@ class Desk(LiveStore):
 
     def _change_for(self, request: DecisionRequest, paper: AnnotatedPaper, time: str) -> Change | None:
         """None if the reviewer only says again what they have said, as with a double click."""
+        if request.seen is not None and base_of(request.subject) and not paper.heading(request.subject):
+            keyword = unquote(request.subject.rpartition("/")[2].replace("-", " "))
+            raise StaleError(f"“{keyword}” is no longer a subject of this paper")
         heading = self.headings.find(paper, request.subject, as_keyword=request.as_keyword)
         standing = heading.decision
         if standing and (standing.verdict, standing.reviewer) == (request.verdict, request.reviewer):

@@ -79,7 +79,10 @@ def import_decisions(desk: Desk, source: Source, encoding: str | None = None, re
     reports = []
     for some in in_parts(list(rows)):
         with desk.exclusive():  # for a few papers at a time, so that reviewers can go on
-            papers = {name: _PaperImport(desk, paper, reviewer) for name, paper in desk.find(some).items()}
+            papers = {
+                name: _PaperImport(desk, paper, reviewer, [row for _, row in rows[name]])
+                for name, paper in desk.find(some).items()
+            }
             reports += [_report(papers.get(name), line, row) for name in some for line, row in rows[name]]
             desk.record([change for paper in papers.values() for change in paper.changes])
     return ImportReport(source.name, sorted(reports, key=lambda report: report.line))
@@ -88,7 +91,8 @@ def import_decisions(desk: Desk, source: Source, encoding: str | None = None, re
 class _PaperImport:
     """Compares the rows about one paper with its history."""
 
-    def __init__(self, desk: Desk, paper: AnnotatedPaper, importer: str) -> None:
+    def __init__(self, desk: Desk, paper: AnnotatedPaper, importer: str, rows: list[Row]) -> None:
+        self._rows = rows
         self._desk = desk
         self._paper = paper
         self._importer = importer
@@ -131,12 +135,20 @@ class _PaperImport:
             exact = self._exact_heading(row)
             if not label or any(_may_be_saved_as(name, label) for name in (*exact.names, row["keyword"]) if name):
                 return exact
-            if not was_downloaded:  # its label may have been changed in the file, or in the vocabulary
+            # A concept's label may have been changed in the file, or in a new release of its vocabulary.
+            is_copy = any(other["concept"] == row["concept"] and other["label"] in exact.names for other in self._rows)
+            if not was_downloaded or (exact.is_controlled and not is_copy):
+                if (
+                    exact.is_controlled and exact.key != row["concept"] and row["concept"]
+                ):  # the successor of the row's concept
+                    return exact
                 if headings.find(self._paper, label).key == exact.key:
                     return exact
-                raise UsageError(f"{label!r} is not the label of {exact.label!r}; empty the columns that are wrong")
+                remedy = f"to decide on {label!r}, empty the columns concept and keyword"
+                raise UsageError(f"{label!r} is not the label of this row's subject, {exact.label!r}; {remedy}")
         heading = headings.find(self._paper, label)
-        if verdict == "rejected" and not (heading.is_controlled or self._paper.heading(heading.key)):
+        is_there = self._paper.heading(heading.key) or any(one.concept == heading.key for one in self.changes)
+        if verdict == "rejected" and not (heading.is_controlled or is_there):
             raise UsageError(f"{label!r} is no subject of this paper, so it cannot be rejected; check its spelling")
         return heading
 

@@ -79,6 +79,10 @@ def test_a_decision_on_what_has_changed_is_refused_with_who_changed_it(desk):
     with pytest.raises(StaleError, match="withdrawn by Eve"):
         decide(time)
     assert decide("") == decide("")
+    with pytest.raises(StaleError, match="“card index” is no longer a subject"):
+        desk.decide_each([DecisionRequest(PAPER, "urn:kw2rdf:keyword/en/card-index", "accepted", "Bob", "")])[
+            0
+        ].checked()
     assert len(desk.store.history(PAPER)) == 3
 
 

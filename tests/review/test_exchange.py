@@ -61,12 +61,20 @@ def test_a_changed_verdict_on_a_row_that_a_colleague_has_changed_since_is_refuse
     assert upload(desk, [rows[0] | {"verdict": "rejected"}]) == ["refused"]
 
 
-def test_a_new_label_in_a_downloaded_row_is_applied(desk, rows):
-    copied = rows[1] | {"label": "card catalogues"}
+def test_a_new_label_in_a_copied_row_or_a_keywords_is_applied(desk, rows):
+    retyped = rows[1] | {"label": "card catalogues"}
     emptied = rows[1] | {"label": "atlases", "concept": "", "keyword": ""}
-    assert upload(desk, [rows[0] | {"label": "Cryptography"}, copied, emptied]) == ["imported"] * 3
+    assert upload(desk, [rows[0], rows[0] | {"label": "Cryptography"}, retyped, emptied]) == [
+        "known",
+        *["imported"] * 3,
+    ]
     assert {UNRELATED, "card catalogues", "atlases"} <= subjects(desk.store)
     assert standing(desk)[UNRELATED] == standing(desk)["urn:kw2rdf:keyword/en/card-catalogue"] == ("accepted", "Ann")
+
+
+def test_a_label_that_the_vocabulary_may_have_changed_decides_nothing(desk, rows):
+    before = standing(desk)
+    assert upload(desk, [rows[0] | {"label": "margin classifiers"}]) == ["refused"] and standing(desk) == before
 
 
 @pytest.mark.parametrize(
