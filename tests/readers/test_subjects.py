@@ -7,10 +7,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from kw2rdf import Annotator, Vocabulary
+from kw2rdf.concepts.catalogue.records import keywords_as_headings
 from kw2rdf.document import ClassMark, Document, Heading
 from kw2rdf.errors import LimitError
 from kw2rdf.readers import Limits
 from kw2rdf.readers.subjects.keywords import with_true_keywords
+from tests.helpers import EXAMPLES
 from tests.readers.helpers import attempt, documents
 from tests.readers.responses import page, record
 
@@ -169,3 +171,10 @@ def test_a_document_made_in_python_is_held_to_the_limit():
     annotator = Annotator(vocabulary=Vocabulary.load(), limits=Limits(characters=10))
     with pytest.raises(LimitError, match="10 characters"):
         annotator.annotate(Document(title="Maps", keywords=("sea charts",)))
+
+
+def test_a_lone_inverted_term_is_whole_again_when_keywords_serve_as_indexing():
+    found = documents("a.csv", 'dc.title,dc.subject\nMaps,"Libraries, Digital"\nCharts,Neural networks||Decision trees')
+    indexed = keywords_as_headings(found, Vocabulary.load(EXAMPLES / "thesaurus.ttl"))
+    labels = [[heading.label for heading in document.headings] for document in indexed]
+    assert labels == [["Libraries, Digital"], ["Neural networks", "Decision trees"]]

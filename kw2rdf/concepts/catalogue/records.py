@@ -52,10 +52,16 @@ def keywords_as_headings(documents: Sequence[Document], vocabulary: Vocabulary) 
     """
     if not vocabulary or any(document.concepts for document in documents):
         return []
-    sample = [keyword for own in documents[:: len(documents) // _SAMPLED + 1] for keyword in own.keywords]
+
+    def terms(document: Document) -> tuple[str, ...]:
+        """A reader takes a record's only term for a list if it has a comma, as "Libraries, Digital" has."""
+        whole = ", ".join(document.keywords)
+        return (whole,) if len(document.keywords) > 1 and vocabulary.find(whole) else document.keywords
+
+    sample = [term for own in documents[:: len(documents) // _SAMPLED + 1] for term in terms(own)]
     if not sample or sum(bool(vocabulary.find(keyword)) for keyword in sample) < _LABEL_SHARE * len(sample):
         return []
-    return [replace(own, keywords=(), headings=tuple(map(Heading, own.keywords))) for own in documents]
+    return [replace(own, keywords=(), headings=tuple(map(Heading, terms(own)))) for own in documents]
 
 
 def indexed_records(documents: Iterable[Document], thesaurus: Thesaurus, model: Model) -> Iterator[IndexedRecord]:
