@@ -40,6 +40,12 @@ def like_titles(one: str, other: str, *, same_abstract: bool = False) -> bool:
     )
 
 
+def like_openings(one: str, other: str) -> bool:
+    """Whether the first lines of two texts differ in one word at most. The last word of each may be cut off."""
+    ours, theirs = set(words(one)[:-1]), set(words(other)[:-1])
+    return len(ours & theirs) >= 2 * _TELLING_WORDS and min(len(ours - theirs), len(theirs - ours)) <= 1
+
+
 def are_counterparts(one: str, other: str) -> bool:
     """Whether two titles differ only as sister papers' do: by a number, a prefix, a symbol or "Erratum"."""
     ours, theirs = set(words(one)), set(words(other))

@@ -84,6 +84,8 @@ class PaperVersion(NamedTuple):
         parts = (self.title.casefold(), *self.abstract[:1])
         if self.source not in ("", "-"):
             return [f"file {short_hash(self.source, part)}" for part in parts]
+        if self.title.startswith(UNTITLED):  # its opening words change together with the start of its abstract
+            parts += tuple(self.abstract[1:])
         return [f"work {short_hash(part)}" for part in parts] if self.abstract else []  # it was typed or piped
 
     @property
@@ -134,6 +136,7 @@ def version_of(
     digest = hashlib.blake2b(content, digest_size=12).hexdigest()
     is_compared = merges or bool(identifiers)
     clues = _clues(document, iri, identifiers, source) if is_compared else []
+    abstract = document.abstract or ("" if source or is_file else document.text)  # a typed one may be called its text
     version = PaperVersion(
         iri,
         identifiers,
@@ -141,7 +144,7 @@ def version_of(
         title_or_opening(document),
         document.authors[0] if document.authors else "",
         document.year,
-        _ends_of(document.abstract) if document.abstract and is_compared else (),
+        _ends_of(abstract) if abstract and is_compared else (),
         place if any(place) else (),
         source,
         not is_file or bool(document.catalogued),

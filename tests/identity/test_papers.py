@@ -265,6 +265,15 @@ def test_the_service_knows_a_paper_again(batches):
             len({send(data=data) for data in (pasted, mended[0], pasted, mended[1], pasted | {"title": "Hony bees"})})
             == 1
         )
+        prose = "Wild bees of the northern valleys nest in old walls, and forage on clover until the first frost comes."
+        for field, title, ending in (
+            ("text", "Wild bees in walls", " So they thrive."),
+            ("abstract", "", " All is well."),
+        ):
+            texts = [prose + ending, prose.replace("northern", "high") + ending]
+            assert len({send(data={"title": title, field: text}) for text in texts}) == 1
+        other = "Ants of the southern plains dig in sand, and forage on clover until the first frost comes."
+        assert send(data={"abstract": other + ending}) != send(data={"abstract": prose + ending})
         assert client.get("/paper", params={"iri": UUID}).status_code == 200
 
 
