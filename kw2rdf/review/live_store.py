@@ -1,6 +1,7 @@
 """A store with its annotator, its lessons and its blocks, kept current while other processes write to it too."""
 
 import threading
+import time
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
@@ -19,6 +20,7 @@ from kw2rdf.stores.index import AnnotatedPaper
 from kw2rdf.support.progress import Progress, silent
 
 _AT_ONCE = 40  # papers, for which long work holds the lock
+_TRUSTED_SECONDS = 2  # then the blocks of a remote store are read again
 
 
 class _State(NamedTuple):
@@ -118,7 +120,11 @@ class LiveStore:
             lessons = (self.store.folder / FILE_NAME).stat().st_mtime_ns if self.store.folder else 0
         except FileNotFoundError:
             lessons = 0
-        return _State(self.store.changes_by_others, lessons, setup_version(self.store))
+        # A SPARQL server does not say when others write to it, so it is taken to change all the time.
+        triples = (
+            int(time.monotonic() / _TRUSTED_SECONDS) if self.store.backend.is_remote else self.store.changes_by_others
+        )
+        return _State(triples, lessons, setup_version(self.store))
 
     def _follow_other_processes(self) -> None:
         seen, state = self._seen, self._state()

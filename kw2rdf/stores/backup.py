@@ -3,6 +3,7 @@
 N-Quads do not depend on Oxigraph's own format, which changes. The index is left out, and made again on restoring.
 """
 
+import logging
 import shutil
 import sqlite3
 import zipfile
@@ -20,7 +21,7 @@ import pyoxigraph as ox
 
 from kw2rdf.errors import StoreError, UsageError
 from kw2rdf.rdf.terms import iri
-from kw2rdf.stores import Store, is_address, open_store
+from kw2rdf.stores import Store, is_address, open_store, texts
 from kw2rdf.stores.backends import folder as folders
 from kw2rdf.stores.backends.interface import LEDGER_PREFIX, insert
 from kw2rdf.stores.graphs import our_graphs
@@ -28,6 +29,8 @@ from kw2rdf.stores.index import upkeep
 from kw2rdf.stores.sparql.answers import written_triples
 from kw2rdf.support.files import replacing
 from kw2rdf.version import VERSION
+
+logger = logging.getLogger(__name__)
 
 FORMAT = 1
 _ABOUT = "backup.json"
@@ -56,6 +59,9 @@ def backup(location: str | Path, path: str | Path) -> None:
         if not has_content and path.exists():
             raise StoreError(f"{store.location} is empty, so {path} stays as it is; check the store's name")
         files = {name: held.enter_context(_as_it_is_now(own, store)) for name, own in _files_beside(store).items()}
+        if is_address(location) and has_content and texts.FILE_NAME not in files:
+            message = "the backup has no texts, lessons or set-up, as this user has no companion folder for %s"
+            logger.warning(message, store.location)
         if not is_address(location):  # a server has no snapshots, so there others wait until the end
             pause.close()
         # The small ones first: a database without a write-ahead log holds up its writers until it is copied.
@@ -164,7 +170,7 @@ def _restore_server(archive: zipfile.ZipFile, store: Store) -> int:
         if store.has_content():
             raise StoreError(
                 f"{store.location} has triples of kw2rdf's, and a backup replaces nothing; "
-                "take them back with `kw2rdf remove --all --decisions`, or restore to a folder"
+                "take back all papers and decisions with `kw2rdf remove`, or restore to a folder"
             )
         if store.folder:
             for stale in store.folder.glob("*.sqlite*"):  # of papers that the server no longer has

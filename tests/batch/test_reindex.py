@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from kw2rdf.errors import ModelError
+from kw2rdf.review.desk import Desk
 from kw2rdf.review.learning.learner import load_corrector
 from kw2rdf.stores import Decision, open_store
 from kw2rdf.stores.history import LIBRARY, Change
@@ -106,6 +107,27 @@ def test_a_block_covers_the_successor():
         store.record([Change(LIBRARY, "blocked", T + "wireless")])
     invoke("reindex", "library", "--vocab", "new.ttl")
     assert "Radios" not in state()[0]
+    with open_store("library") as store:
+        store.record([Change(LIBRARY, "unblocked", T + "radio")])
+    invoke("annotate", "paper.jsonl", "--store", "library")
+    assert "Radios" in state()[0], "until that is unblocked"
+
+
+def test_a_remote_store_follows_a_release_while_it_is_reviewed(oxigraph_server, monkeypatch, tmp_path):
+    monkeypatch.setenv("KW2RDF_COMPANIONS", str(tmp_path / "companions"))
+    monkeypatch.setattr("kw2rdf.review.live_store._TRUSTED_SECONDS", 1e-6)
+    url = oxigraph_server.url
+    invoke("annotate", "paper.jsonl", "--store", url, "--vocab", "old.ttl", "--top", 5)
+    with open_store(url) as store:
+        desk = Desk(store)
+        desk.decide(PAPER, T + "wireless", "rejected", "Ada")
+        desk.block(T + "motorcar", "Ada")
+        invoke("reindex", url, "--vocab", "new.ttl")
+        assert desk.paper(PAPER).heading(T + "radio").verdict == "rejected" and T + "car" in desk.blocked
+    assert T + "radio" in load_corrector(url).concepts.counts
+    invoke("annotate", "paper.jsonl", "--store", url, "--corrector", url)
+    monkeypatch.setenv("KW2RDF_COMPANIONS", str(tmp_path / "of another user"))
+    assert "has no texts" in invoke("backup", url, "-o", "backup.zip").stderr
 
 
 def test_a_librarys_own_resources_are_not_described():

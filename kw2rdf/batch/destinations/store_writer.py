@@ -11,7 +11,7 @@ from kw2rdf.namespaces import DC, DCTERMS
 from kw2rdf.rdf.descriptions import describe_concept
 from kw2rdf.rdf.terms import iri
 from kw2rdf.stores import BATCH_TRIPLES, Decision, PreparedPaper, Store
-from kw2rdf.stores.history import Change
+from kw2rdf.stores.history import LIBRARY, Change
 from kw2rdf.stores.texts import unpack
 from kw2rdf.stores.updates.successors import after, moved_blocks, moves, moves_back, unknown_rejections
 from kw2rdf.vocabulary import Vocabulary
@@ -40,7 +40,7 @@ class StoreWriter:
         if not self._store.ask(f"ASK {{ GRAPH {iri(self._store.graph)} {{ ?s ?p ?o }} }}"):
             self._store.register.forget(self._store.graph, None)  # someone may have dropped the graph
         self._store.register.complete()
-        self._record(moved_blocks(self._store.blocks(), self._vocabulary.successors))
+        self._record(moved_blocks(self._store.history(LIBRARY), self._vocabulary.successors))
 
     def add(self, paper: PreparedPaper, summary: Summary, *, is_poorer: bool = False) -> None:
         if paper.paper in self._held:

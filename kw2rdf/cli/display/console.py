@@ -20,8 +20,12 @@ def complain(message: str) -> None:
 
 
 class _WarningHandler(logging.Handler):
+    _last = ""  # a command may load one model twice, and be told the same about it
+
     def emit(self, record: logging.LogRecord) -> None:
-        say(f"warning: {with_flags(record.getMessage())}")
+        if (message := record.getMessage()) != self._last:
+            say(f"warning: {with_flags(message)}")
+        self._last = message
 
 
 def show_warnings() -> None:

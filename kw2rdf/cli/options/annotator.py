@@ -71,7 +71,6 @@ _annotator_options = stacked(
     ),
     click.option(
         "--corrector",
-        type=click.Path(path_type=Path),
         metavar="STORE",
         help="Apply what was learnt from the reviewers' decisions in that store.",
     ),
@@ -95,7 +94,7 @@ def annotator_options(command: Command, *, changes_setup: bool = False) -> Comma
         semantic: bool,
         no_author_keywords: bool,
         exclude_branch: tuple[str, ...],
-        corrector: Path | None,
+        corrector: str | None,
         ignore_setup: bool,
         **others: Any,
     ) -> Any:

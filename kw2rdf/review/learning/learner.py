@@ -19,6 +19,7 @@ from kw2rdf.review.learning.concepts import ConceptCorrection, ConceptLesson, st
 from kw2rdf.review.learning.features import FEATURES
 from kw2rdf.review.learning.keywords import KeywordCorrection, KeywordLesson, KeywordSums, keyword_lesson
 from kw2rdf.review.learning.lessons import Review
+from kw2rdf.stores import is_address, open_store
 from kw2rdf.stores.backends.folder import OUR_FOLDER
 from kw2rdf.support.database import Database
 from kw2rdf.vocabulary import Vocabulary
@@ -163,8 +164,12 @@ def _json(verdicts: Mapping[str, bool]) -> bytes:
 
 
 def load_corrector(store: str | Path) -> LearntCorrector:
-    """What was learnt from the decisions in an embedded store. This works while a server holds the store."""
-    corrector = Learner(Path(store) / OUR_FOLDER).corrector
+    """What was learnt from the decisions in a store. This works while another process has the store open."""
+    folder: Path | None = Path(store) / OUR_FOLDER
+    if is_address(store):
+        with open_store(store, mode="read") as remote:
+            store, folder = remote.location, remote.folder  # that location has no password in it
+    corrector = Learner(folder).corrector if folder else None
     if corrector is None:
         raise ModelError(f"nothing has been learnt in {store}; review some papers, or run `kw2rdf review learn`")
     return corrector

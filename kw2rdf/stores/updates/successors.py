@@ -58,11 +58,13 @@ def after(decisions: Iterable[Decision], changes: Iterable[Change]) -> list[Deci
     return sorted(filter(None, standing.values()), key=lambda decision: decision.time)
 
 
-def moved_blocks(blocks: dict[str, Change], successors: Successors) -> list[Change]:
-    """Blocks for the successors of blocked concepts."""
-    found = {concept.iri: block for iri, block in blocks.items() for concept in successors(iri)}
+def moved_blocks(history: Sequence[Change], successors: Successors) -> list[Change]:
+    """Blocks for the successors of blocked concepts, except those that have been blocked or unblocked already."""
+    latest = {change.concept: change for change in history}
+    blocks = (change for change in latest.values() if change.action == "blocked")
+    found = {concept.iri: block for block in blocks for concept in successors(block.concept)}
     return [
         Change(block.paper, "blocked", iri, reviewer=block.reviewer)
         for iri, block in found.items()
-        if iri not in blocks
+        if iri not in latest
     ]
