@@ -85,9 +85,9 @@ def are_alike(one: PaperVersion, other: PaperVersion) -> bool:
     """By title and first author."""
     if one.title == other.title and one.author == other.author:
         return True  # as for every paper when a store is filled again
-    if all(paper.title.startswith(UNTITLED) and not paper.source for paper in (one, other)):
-        if like_abstracts(one, other) and like_openings(one.title, other.title):
-            return True
+    are_typed_without_titles = all(paper.title.startswith(UNTITLED) and not paper.source for paper in (one, other))
+    if are_typed_without_titles and like_abstracts(one, other) and like_openings(one.title, other.title):
+        return True
     if not like_titles(one.title, other.title, same_abstract=_equal_ends(one, other) == 2):
         return False
     return (not is_generic(one.title) and not is_generic(other.title)) or not authors_differ(one.author, other.author)
