@@ -105,4 +105,4 @@ if __name__ == "__main__":
         dev_row("acm-facct"),
         dev_row("acm-facct", hide_keywords=True),
     ]
-    print_table(["Set", "Documents", "Measure", "Untrained", "After `train --vocab`"], rows)
+    print_table(["Set", "Documents", "Measure", "Untrained", "Trained"], rows)

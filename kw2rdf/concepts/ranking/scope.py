@@ -23,7 +23,7 @@ _PHRASE_BITS, _PHRASE_MASK = np.uint64(44), np.uint64(2**44 - 1)  # as `in_docum
 
 @dataclass(frozen=True, slots=True)
 class Scope:
-    """What the ranker of one vocabulary knows of its field. `scripts/build_concept_ranker.py` learns it."""
+    """What the ranker of one vocabulary knows of its field. `scripts/concept_models/tables.py` learns it."""
 
     namespace: str  # of its concepts' IRIs
     classifier: HashedWeights  # on `field_features`: whether a paper is in the field
