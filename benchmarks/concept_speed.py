@@ -3,7 +3,6 @@
 import argparse
 import os
 import random
-import resource
 import tempfile
 import time
 from collections.abc import Sequence
@@ -70,7 +69,10 @@ def load_and_index(file: str | Path) -> tuple[int, float, float]:
     start = time.process_time()
     [thesaurus] = Vocabulary.load(file).thesauri
     thesaurus.index("en")
-    return len(thesaurus), time.process_time() - start, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1000
+    taken = time.process_time() - start
+    # Linux's own count, since `getrusage` carries over the peak of the parent process.
+    kilobytes = Path("/proc/self/status").read_text().partition("VmHWM:")[2].split()[0]
+    return len(thesaurus), taken, int(kilobytes) / 1000
 
 
 def loading_row(title: str, file: str | Path) -> list[object]:
