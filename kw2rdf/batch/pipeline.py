@@ -112,6 +112,7 @@ class Pipeline:
                 resolution.versions[at],
                 [earlier[each] for each in resolution.earlier.get(at, ()) if each in earlier],
                 stored.get(resolution.versions[at].iri) if at in resolution.stored else None,
+                at in resolution.seen_before,
             )
             for at in positions
         }

@@ -102,7 +102,7 @@ class _Reindexing:
         reviewed = sorted({decision.paper for decision in self._store.decisions()})
         summary, standing = Summary(), list[Decision]()
         for some in _in_parts([paper for paper in reviewed if not self._has_old_subjects(paper)]):
-            standing += chain.from_iterable(self.destination.writer.follow(some, summary).values())
+            standing += chain.from_iterable(self.destination.writer.follow(dict.fromkeys(some), summary).values())
         # In a dry run those that were counted before have not really moved.
         self.summary.moved = summary.moved + (0 if self._is_dry else self.summary.moved)
         self.summary.orphaned = self._orphaned(standing, vocabulary)

@@ -14,7 +14,7 @@ from kw2rdf.batch.memory import tuned_memory
 from kw2rdf.batch.pieces import Piece
 from kw2rdf.document import Document
 from kw2rdf.errors import Failure, LimitError, UsageError
-from kw2rdf.identity.merging import adds_nothing, as_paper
+from kw2rdf.identity.merging import adds_nothing, as_corrected, as_paper
 from kw2rdf.identity.paper_version import PaperVersion, source_name, title_or_opening, version_of
 from kw2rdf.readers import ReadOptions, Source, read_source
 
@@ -34,6 +34,7 @@ class Wanted(NamedTuple):
     version: PaperVersion
     earlier: Sequence[Document] = ()  # from this run
     stored: Document | None = None
+    seen_before: bool = False  # the store has taken in this very record
 
 
 @dataclass(frozen=True, slots=True)
@@ -88,6 +89,8 @@ class Job:
             if task.wanted is not None:
                 if not (wanted := task.wanted.get(position)):
                     continue
+                if wanted.seen_before:
+                    document = as_corrected(document, wanted.stored)
                 if wanted.earlier or wanted.stored or wanted.version.digest != version.digest:
                     merged = as_paper(wanted.version, [*wanted.earlier, document], wanted.stored, force=self.force)
                     if merged.extent != document.extent and adds_nothing(merged, wanted.stored):

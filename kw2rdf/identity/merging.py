@@ -15,6 +15,7 @@ EXTENTS = ("title", "abstract", "fulltext")  # from the poorest text to the rich
 _TEXT = ("text", "sections")
 # One record's subjects are divided among these, and move between them when it is corrected.
 _SUBJECTS = frozenset({"keywords", "concepts", "headings", "class_marks", "machine_subjects", "subject_fields"})
+_CORRECTABLE = ("title", "abstract", "authors", "keywords", "year")
 _MERGED_APART = {*_TEXT, "iri", "identifiers", "reader", "source", "catalogued", "withdrawn"}
 _DESCRIPTION = [part.name for part in fields(Document) if part.name not in _MERGED_APART]
 
@@ -62,6 +63,13 @@ def merge(earlier: Document, later: Document) -> Document:
     identifiers = {**earlier.identifiers, **later.identifiers}
     catalogued = sorted(name for name in before | now if values[name]) if "sha256" in identifiers else ()
     return replace(later, **values, identifiers=identifiers, catalogued=tuple(catalogued))
+
+
+def as_corrected(record: Document, stored: Document | None) -> Document:
+    """A record that the store has taken in before, with what a person has changed since in the kept document."""
+    if not isinstance(stored, StoredDocument):
+        return record
+    return replace(record, **{name: getattr(stored, name) for name in _CORRECTABLE if getattr(record, name)})
 
 
 def adds_nothing(merged: Document, stored: Document | None) -> bool:

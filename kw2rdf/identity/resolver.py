@@ -33,6 +33,7 @@ class Resolution:
     versions: dict[int, PaperVersion] = field(default_factory=dict)
     earlier: dict[int, list[Position]] = field(default_factory=dict)  # the run's other records of the paper
     stored: set[int] = field(default_factory=set)  # papers to merge with what the store has
+    seen_before: set[int] = field(default_factory=set)  # those of them whose record the store has taken in already
     unchanged: set[int] = field(default_factory=set)  # papers that the store has just as they would be
     relisted: set[int] = field(default_factory=set)  # unchanged papers that have a new clue, such as another path
     superseded: list[tuple[int, str]] = field(default_factory=list)  # results that no longer hold: piece and IRI
@@ -227,6 +228,9 @@ class Resolver:
                 resolution.earlier[position] = paper.positions
             if paper.is_stored:
                 resolution.stored.add(position)
+                is_finished_record = before.recipe and digest == before.record_digest
+                if is_finished_record and len(paper.positions) == 1 and not self._force:
+                    resolution.seen_before.add(position)
 
 
 def told_apart(documents: Iterable[Document], base: str) -> Iterator[Document]:
@@ -260,7 +264,7 @@ def _supersede(paper: KnownPaper, resolution: Resolution) -> bool:
         return False
     resolution.versions.pop(position, None)
     resolution.earlier.pop(position, None)
-    for positions in (resolution.stored, resolution.unchanged, resolution.relisted):
+    for positions in (resolution.stored, resolution.seen_before, resolution.unchanged, resolution.relisted):
         positions.discard(position)
     return True
 

@@ -1,7 +1,7 @@
 """Handing prepared papers to a store in large writes, or only telling what those would change."""
 
 import time
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 
 from kw2rdf.annotation import Concept
 from kw2rdf.batch.memory import tuned_memory
@@ -13,7 +13,7 @@ from kw2rdf.rdf.terms import iri
 from kw2rdf.stores import BATCH_TRIPLES, Decision, PreparedPaper, Store
 from kw2rdf.stores.history import LIBRARY, Change
 from kw2rdf.stores.texts import unpack
-from kw2rdf.stores.updates.successors import after, moved_blocks, moves, moves_back, unknown_rejections
+from kw2rdf.stores.updates.successors import after, keyword_moves, moved_blocks, moves, moves_back, unknown_rejections
 from kw2rdf.vocabulary import Vocabulary
 
 _HOLD_SECONDS = 5
@@ -67,11 +67,14 @@ class StoreWriter:
             summary.kept += len(poorer)
         self._flushed = time.monotonic()
 
-    def follow(self, papers: Collection[str], summary: Summary) -> dict[str, list[Decision]]:
-        """Move these papers' decisions to their concepts' successors, and give those that then stand."""
+    def follow(self, papers: Mapping[str, PreparedPaper | None], summary: Summary) -> dict[str, list[Decision]]:
+        """Move these papers' decisions to their concepts' successors, and give those that then stand.
+
+        Each paper comes with what is about to be written of it, if anything.
+        """
         with self._store.paused():  # or a move could withdraw what a reviewer decides meanwhile
             decisions = self._store.register.decisions(papers)
-            changes = {paper: self._moves(paper, own) for paper, own in decisions.items()}
+            changes = {paper: self._moves(paper, own, papers[paper]) for paper, own in decisions.items()}
             made = [change for own in changes.values() for change in own]
             self._record(made)
         summary.moved += sum(change.action == "withdrawn" for change in made)
@@ -97,9 +100,11 @@ class StoreWriter:
     def note_harvests(self, days: dict[str, str]) -> None:
         self._store.ledger.set_harvests({**(self._store.ledger.harvests() or {}), **days})
 
-    def _moves(self, paper: str, decisions: Sequence[Decision]) -> list[Change]:
+    def _moves(self, paper: str, decisions: Sequence[Decision], new: PreparedPaper | None) -> list[Change]:
         successors = self._vocabulary.successors
         changes = moves(decisions, successors)
+        if new:
+            changes += keyword_moves(decisions, unpack(new.packed))
         if unknown := unknown_rejections(decisions, successors):
             back = moves_back(unknown, self._store.history(paper), successors)
             changes += [change for change in back if change.decision not in decisions]

@@ -3,9 +3,9 @@
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 
-from kw2rdf.annotation import Concept
-from kw2rdf.rdf.local import base_of
-from kw2rdf.stores.decisions import Decision
+from kw2rdf.annotation import Annotation, Concept
+from kw2rdf.rdf.local import base_of, keyword_iri
+from kw2rdf.stores.decisions import Decision, now
 from kw2rdf.stores.history import Change
 
 Successors = Callable[[str], Sequence[Concept]]  # a current concept itself, else those to use in its place
@@ -30,6 +30,24 @@ def moves(decisions: Iterable[Decision], successors: Successors) -> list[Change]
             if iri not in latest or latest[iri].time < decision.time:
                 moved[iri] = Change.of(replace(decision, concept=iri))
     return [*moved.values(), *withdrawals]
+
+
+def keyword_moves(decisions: Sequence[Decision], annotation: Annotation) -> list[Change]:
+    """The same for keywords that get another IRI, because their language is told otherwise or the base has changed."""
+    keywords = {keyword.text.casefold(): keyword for keyword in annotation.keywords if not keyword.concept}
+    spelt = {(keyword.text.casefold(), keyword.language) for keyword in annotation.keywords}
+    base, taken, changes = annotation.provenance.base, {decision.node for decision in decisions}, []
+    for decision in decisions:
+        text, old_base = decision.keyword.casefold(), base_of(decision.concept)
+        if not old_base or text not in keywords or (old_base == base and (text, decision.language) in spelt):
+            continue
+        keyword = keywords[text]
+        concept = keyword_iri(keyword.text, keyword.language, base)
+        moved = replace(decision, concept=concept, keyword=keyword.text, language=keyword.language)
+        if moved.node not in taken:
+            withdrawal = replace(Change.of(decision), action="withdrawn", reviewer=_REVIEWER, time=now())
+            changes += [Change.of(moved), withdrawal]
+    return changes
 
 
 def unknown_rejections(decisions: Iterable[Decision], successors: Successors) -> list[Decision]:
