@@ -30,7 +30,7 @@ def to_stream(file: BinaryIO, format: str = "turtle", graph: str = DEFAULT_GRAPH
 
 def to_file(path: str | Path, format: str | None = None, graph: str = DEFAULT_GRAPH) -> Destination:
     """A file that is replaced once the new one is whole. Its extension tells the format, and `.gz` compresses."""
-    from kw2rdf.batch.destinations.parts import FileDestination
+    from kw2rdf.batch.destinations.file import FileDestination
 
     return FileDestination(path, format, graph)
 

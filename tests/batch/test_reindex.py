@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from kw2rdf.errors import ModelError
+from kw2rdf.rdf.local import keyword_iri
 from kw2rdf.review.desk import Desk
 from kw2rdf.review.learning.learner import load_corrector
 from kw2rdf.stores import Decision, open_store
@@ -171,3 +172,47 @@ def test_a_graph_without_papers_does_not_change_the_set_up():
     result = invoke("reindex", "library", "--graph", "urn:mistyped", "--vocab", "none", status=2)
     assert "--graph" in result.stderr
     assert invoke("reindex", "library").stderr.startswith("0 annotated, 1 unchanged")
+
+
+def test_a_correction_outlives_a_run_with_other_settings_but_not_a_changed_record():
+    def title_after(*options):
+        invoke("annotate", "paper.jsonl", "--store", "library", *options)
+        with open_store("library", mode="read") as store:
+            return store.kept_document(PAPER).title
+
+    with open_store("library") as store:
+        Desk(store).correct(PAPER, title="Mended")
+    assert title_after("--top", 2) == title_after("--vocab", "new.ttl") == title_after() == "Mended"
+    Path("paper.jsonl").write_text(json.dumps(RECORD | {"year": 1920}))
+    assert title_after() == RECORD["title"]
+
+
+def test_hidden_keywords_of_the_author_come_back():
+    Path("paper.jsonl").write_text(json.dumps(RECORD | {"keywords": ["valves"]}))
+    invoke("annotate", "paper.jsonl", "--store", "library", "--no-author-keywords")
+    assert not any('"valves"' in line for line in triples())
+    invoke("reindex", "library")
+    assert any('"valves"' in line for line in triples())
+
+
+@pytest.mark.parametrize(("language", "options"), [("", ()), ("fr", ("--base", "https://example.org/"))])
+def test_decisions_on_keywords_follow_their_language_and_the_base(language, options):
+    record = {
+        "iri": "urn:fr",
+        "language": "fr",
+        "title": "Les chevaux et les canaux",
+        "keywords": ["chevaux", "canaux"],
+    }
+    Path("fr.jsonl").write_text(json.dumps(record))
+    invoke("annotate", "fr.jsonl", "--store", "library")
+    verdicts = {"chevaux": "accepted", "canaux": "rejected"}
+    with open_store("library") as store:  # release 1 gave no language to a keyword that was not English
+        store.decide(Decision("urn:fr", v, keyword_iri(k, language), k, language, "Ada") for k, v in verdicts.items())
+    invoke("reindex", "library", "--force", *options)
+    with open_store("library", mode="read") as store:
+        (paper,) = store.index.get(["urn:fr"])
+    headings = [one for one in paper.headings if one.label.startswith(("cheva", "cana")) and " " not in one.label]
+    assert sorted((one.verdict, one.added, one.decision.reviewer) for one in headings) == [
+        ("accepted", False, "Ada"),
+        ("rejected", False, "Ada"),
+    ]
