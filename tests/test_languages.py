@@ -9,9 +9,10 @@ import pytest
 import rdflib
 from rdflib.namespace import DC, DCTERMS, SKOS
 
-from kw2rdf import Annotator, Document, Model, Settings, Vocabulary, to_graph, train
+from kw2rdf import Annotator, Document, Model, Settings, Vocabulary, read, to_graph, train
 from kw2rdf.document import Translation
-from tests.helpers import invoke
+from kw2rdf.evaluation.runs import evaluate
+from tests.helpers import SHARED, invoke, needs_shared
 
 ABSTRACTS = {
     "en": "We study the effect of soil erosion on farms in the hills. Soil erosion grows with the rainfall.",
@@ -164,3 +165,10 @@ def test_one_file_holds_the_languages_that_training_finds(tmp_path, caplog):
     model = Model.load(tmp_path / "model")
     assert list(model.languages) == ["de", "en"] and "'fr'" in caplog.text
     assert best_keywords(model) == ["farms", "Höfe", "erosión del suelo"]
+
+
+@needs_shared
+@pytest.mark.parametrize(("corpus", "least"), [("theses-fr", 32), ("dhd-de", 28.5), ("psychology-es", 38.5)])
+def test_accuracy_without_a_stated_language(corpus, least):
+    documents = [replace(d, language="") for d in read(path=SHARED / "corpora/keyphrases" / corpus / "dev.jsonl.gz")]
+    assert evaluate(documents, Model.default()).keywords.figure("F1@5").mean >= least

@@ -164,7 +164,7 @@ def ranked(documents):
 
 
 @needs_shared
-@pytest.mark.parametrize(("corpus", "least"), [("acm", 32), ("krapivin", 30), ("semeval", 24)])
+@pytest.mark.parametrize(("corpus", "least"), [("acm", 32), ("krapivin", 31), ("semeval", 24), ("pubmed", 33.5)])
 def test_accuracy(corpus, least):
     documents = dev(corpus)
     assert score_keywords(documents, ranked(documents), threshold=0).figure("F1@5").mean >= least
