@@ -12,6 +12,7 @@ def server(*arguments):
     command = [sys.executable, "-m", "kw2rdf", "serve", *map(str, arguments), "--port", "0"]
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
         try:
-            yield re.search(r"http://127\.0\.0\.1:\d+", process.stderr.readline())[0]
+            lines = (re.search(r"at (http://127\.0\.0\.1:\d+)", line) for line in process.stderr)  # after any warnings
+            yield next(filter(None, lines))[1]
         finally:
             process.kill()
