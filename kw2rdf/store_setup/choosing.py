@@ -4,7 +4,7 @@ import logging
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from kw2rdf.annotator import Annotator, Corrector, Settings
 from kw2rdf.concepts.catalogue import catalogues_of, vocabulary_for
@@ -21,8 +21,10 @@ from kw2rdf.store_setup.saved import (
     vocabulary_copies,
     write_setup,
 )
-from kw2rdf.stores import Store
 from kw2rdf.vocabulary import Vocabulary
+
+if TYPE_CHECKING:  # a run without a store comes through here too, and should start quickly
+    from kw2rdf.stores import Store
 
 logger = logging.getLogger(__name__)
 
@@ -41,7 +43,7 @@ class Choices:
 
 
 def annotator_for(
-    store: Store | None, choices: Choices, corrector: Corrector | None = None, *, quietly: bool = False
+    store: "Store | None", choices: Choices, corrector: Corrector | None = None, *, quietly: bool = False
 ) -> Annotator:
     """The store's annotator, changed by `choices`. Where those differ from its set-up, a warning says so.
 
@@ -59,7 +61,7 @@ def annotator_for(
     return annotator
 
 
-def stored_annotator(store: Store) -> Annotator:
+def stored_annotator(store: "Store") -> Annotator:
     """The annotator of the store's set-up. The built-in ones stand in, with a warning, for what it has no copy of."""
     setup = setup_of(store) or Setup([], [], [], False, Settings())
     if missing := _missing(setup, Choices()):
@@ -67,12 +69,12 @@ def stored_annotator(store: Store) -> Annotator:
     return _annotator(setup, Choices(), None)
 
 
-def setup_schemes(store: Store) -> list[str]:
+def setup_schemes(store: "Store") -> list[str]:
     """The IRIs of the set-up's vocabularies."""
     return setup.schemes if (setup := setup_of(store)) else []
 
 
-def adopt_setup(store: Store, annotator: Annotator) -> None:
+def adopt_setup(store: "Store", annotator: Annotator) -> None:
     """Before `annotator` writes to a store: keep it as the set-up, if the store is empty or has none and it fits.
 
     A set-up with models of its own also takes in one for a further language, or each run would undo the other's.
@@ -92,7 +94,7 @@ def adopt_setup(store: Store, annotator: Annotator) -> None:
         write_setup(store, models, _annotator(setup, Choices(), None).vocabulary, setup.settings)
 
 
-def save_setup(store: Store, annotator: Annotator) -> None:
+def save_setup(store: "Store", annotator: Annotator) -> None:
     """Make this the store's set-up, in the place of any other. What it has learnt from reviewers is no part of it."""
     if not store.writable:
         raise StoreError(f"{store.location} is open for reading only; open it with mode='write'")

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import fields
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import orjson
 
@@ -14,8 +14,10 @@ from kw2rdf.errors import Kw2rdfError
 from kw2rdf.keywords.model import Model
 from kw2rdf.namespaces import DEFAULT_BASE
 from kw2rdf.rdf.local import local_scheme
-from kw2rdf.stores import Store
 from kw2rdf.vocabulary import Vocabulary
+
+if TYPE_CHECKING:  # a run without a store comes through here too, and should start quickly
+    from kw2rdf.stores import Store
 
 _BUILT_IN_OF_RELEASE_1 = "90e486bc8b5c3305"  # the fingerprint of its English model
 
@@ -35,7 +37,7 @@ class Setup(NamedTuple):
     settings: Settings
 
 
-def recorded_setup(store: Store) -> Setup | None:
+def recorded_setup(store: "Store") -> Setup | None:
     """What the triples and the kept texts tell of the annotator that filled the store."""
     if not (applied := store.select(_SCHEMES, scope="kw2rdf")):
         return None

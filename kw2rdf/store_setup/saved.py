@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import orjson
 
@@ -11,24 +12,28 @@ from kw2rdf.annotator import Annotator, Settings
 from kw2rdf.errors import StoreError
 from kw2rdf.keywords.model import Model
 from kw2rdf.store_setup.recorded import Setup, recorded_setup, settings_from
-from kw2rdf.stores import Store, texts
 from kw2rdf.support.files import replacing
 from kw2rdf.vocabulary import Vocabulary
 from kw2rdf.vocabulary.loading import SAVED_SUFFIX
+
+if TYPE_CHECKING:  # a run without a store comes through here too, and should start quickly
+    from kw2rdf.stores import Store
 
 FORMAT = 1
 _FILE = "setup.json"
 _COPIES = "setup"
 
 
-def setup_version(store: Store) -> bytes:
+def setup_version(store: "Store") -> bytes:
     """Changes when another process saves another set-up."""
     with suppress(OSError):
         return (store.folder / _FILE).read_bytes() if store.folder else b""
     return b""
 
 
-def setup_of(store: Store) -> Setup | None:
+def setup_of(store: "Store") -> Setup | None:
+    from kw2rdf.stores import texts
+
     if not (store.folder and (saved := setup_version(store))):
         return recorded_setup(store)
     if store.backend.is_remote and (store.folder / texts.FILE_NAME).exists() and not store.has_content():
@@ -50,7 +55,7 @@ def setup_of(store: Store) -> Setup | None:
     )
 
 
-def write_setup(store: Store, models: Sequence[Model], vocabulary: Vocabulary, settings: Settings) -> None:
+def write_setup(store: "Store", models: Sequence[Model], vocabulary: Vocabulary, settings: Settings) -> None:
     """The copies are named by their content and written first, so an interruption leaves the old set-up whole."""
     if not store.folder:
         return

@@ -124,10 +124,12 @@ def annotator_options(command: Command, *, changes_setup: bool = False) -> Comma
 
 
 def _existing_store(location: str | None) -> "AbstractContextManager[Store | None]":
+    if not location:
+        return nullcontext()
     from kw2rdf.stores import open_store, store_exists
     from kw2rdf.stores.errors import UnreadableError
 
-    if not (location and store_exists(location)):
+    if not store_exists(location):
         return nullcontext()
     try:
         return open_store(location, mode="read")
