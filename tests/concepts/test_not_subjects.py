@@ -2,10 +2,12 @@
 
 import pytest
 
+from kw2rdf import read
 from kw2rdf.annotator import Annotator, Settings, default_annotator
 from kw2rdf.document import ClassMark, Document
 from kw2rdf.errors import UsageError
 from tests.concepts.conftest import EX
+from tests.helpers import SHARED, needs_shared
 
 OTHER_FIELDS = [
     Document(
@@ -102,3 +104,10 @@ def test_a_whole_scheme_can_be_excluded(skos, name):
     assert labels(paper, vocabulary, exclude_branches=(name,)) == {"clover"}
     with pytest.raises(UsageError, match="cannot exclude"):
         labels(paper, vocabulary, exclude_branches=(EX + "fungi",))
+
+
+@needs_shared
+def test_a_medical_schools_repository_gets_cso_concepts_only_for_social_media_and_gps():
+    records = read(path=SHARED / "samples" / "oai-pmh" / "eprints-lshtm.xml")
+    best = {each.concepts[0].label for each in Annotator().annotate_all(records) if each.concepts}
+    assert best <= {"social media", "gps"}
