@@ -17,7 +17,7 @@ from tests.review.library import annotations, annotator
 expect.set_options(timeout=20_000)
 
 
-@pytest.fixture(scope="package")
+@pytest.fixture(scope="module")  # while it is open, its event loop keeps other tests from running one
 def browser():
     chromium = shutil.which("chromium") or shutil.which("chromium-browser") or pytest.skip("Chromium is not installed")
     with sync_playwright() as playwright:
