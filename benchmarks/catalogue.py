@@ -1,4 +1,4 @@
-"""Learning from the TIB-SID catalogue, beside Omikuji (`pip install omikuji`), which takes 20 minutes at full size.
+"""Learning from the TIB-SID catalogue, beside Omikuji (in the extra `peers`), which takes 20 CPU minutes at full size.
 
 kw2rdf is timed as whole commands. Omikuji is timed on vectors that were made beforehand.
 """
@@ -113,7 +113,7 @@ def omikuji(train: list[Record], dev: list[Record], folder: Path) -> list[object
     settings = Bonsai.default_hyper_param()
     settings.cluster_balanced, settings.cluster_k, settings.max_depth = False, 100, 3
     models, ranked = [], list[list[str]]()
-    training = seconds(lambda: models.append(Bonsai.train_on_data(str(folder / "vectors.txt"), settings, n_threads=1)))
+    training = seconds(lambda: models.append(Bonsai.train_on_data(str(folder / "vectors.txt"), settings)))
     queries = list(map(entries, vectoriser.transform(dev)))
     predicting = seconds(
         lambda: ranked.extend([iris[n] for n, _ in models[0].predict(own, top_k=5)] for own in queries)

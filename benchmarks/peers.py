@@ -119,7 +119,8 @@ def run_kw2rdf(documents: Sequence[Document], folder: Path) -> Result:
         records = ({"id": d.id, "title": d.title, "abstract": d.abstract, "text": d.text} for d in some)
         source.write_bytes(b"\n".join(map(orjson.dumps, records)))
 
-    write([Document(id="warm-up", title=WARM_UP)])
+    # The second title has no function words, so it makes the language identifier load.
+    write([Document(id="warm-up", title=WARM_UP), Document(id="bare", title="Ranking keywords")])
     annotate()
     start_up = seconds(annotate)
     write(documents)

@@ -8,10 +8,8 @@ import orjson
 
 from kw2rdf.errors import Failure, ReadError
 from kw2rdf.readers.records.annif import from_annif
-from kw2rdf.readers.records.catalogues.marc.marc_json import from_marc_json
 from kw2rdf.readers.records.citations.csl import from_csl
 from kw2rdf.readers.records.document_json import from_json
-from kw2rdf.readers.records.indexes.datacite import from_datacite
 from kw2rdf.readers.records.indexes.openalex import from_openalex
 from kw2rdf.readers.records.json_values import json_values, loads_leniently
 from kw2rdf.readers.source import ReadOptions, ReadResult, Source
@@ -82,11 +80,15 @@ def _enclosed(value: dict[str, Any]) -> list[object] | None:
 def _from_any(item: dict[str, Any], place: str) -> ReadResult:
     """The fields tell whose record it is."""
     if "leader" in item and "fields" in item:
+        from kw2rdf.readers.records.catalogues.marc.marc_json import from_marc_json
+
         return from_marc_json(item, place)
     is_work = not _OPENALEX_FIELDS.isdisjoint(item)  # what `read` printed of a work has its id, but not these
     if "abstract_inverted_index" in item or (is_work and "openalex.org/" in str(item.get("id"))):
         return from_openalex(item, place)
     if "title" not in item and ("attributes" in item or "titles" in item):
+        from kw2rdf.readers.records.indexes.datacite import from_datacite
+
         return from_datacite(item, place)
     if _OWN_FIELDS.isdisjoint(item) and not _CSL_FIELDS.isdisjoint(item):
         return from_csl(item, place)
