@@ -13,7 +13,7 @@ _LARGEST_ARRAY_BYTES = 30 << 20  # just under the most that M_MMAP_THRESHOLD may
 
 @contextmanager
 def tuned_memory() -> Iterator[None]:
-    """A task makes many objects and no cycles, so look for cycles rarely meanwhile."""
+    """A run makes many objects and no cycles, so look for cycles rarely meanwhile."""
     _keep_freed_pages()
     usual = gc.get_threshold()
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)

@@ -10,6 +10,7 @@ from pathlib import Path
 from kw2rdf.annotator import Annotator
 from kw2rdf.batch.destinations.interface import Destination, PieceState
 from kw2rdf.batch.executors.local import Executor, LocalExecutor
+from kw2rdf.batch.memory import tuned_memory
 from kw2rdf.batch.pieces import Input, Piece, find_pieces, joined, stored_size
 from kw2rdf.batch.pipeline import Pipeline
 from kw2rdf.batch.summary import Observer, Summary
@@ -47,7 +48,7 @@ def run_batch(
     total = stored_size(inputs) if isinstance(inputs, Sequence) else None
     if isinstance(inputs, Sequence):
         destination.protect(given for given in inputs if isinstance(given, str | Path))
-    with closing(destination):
+    with closing(destination), tuned_memory():
         destination.open(force=force, vocabulary=annotator.vocabulary)
         with closing(_executor(job, workers, scheduler, total)) as executor, flushing(destination, summary):
             pipeline = Pipeline(job, destination, executor)
