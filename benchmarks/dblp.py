@@ -28,6 +28,7 @@ from benchmarks.support import KW2RDF, SHARED, print_table
 
 SAMPLE = 100_000
 YAKE_TITLES = 6_000
+COMPUTING = ("acm", "inspec", "krapivin", "semeval")  # the corpora whose titles are like dblp's
 
 
 @dataclass(frozen=True)
@@ -44,7 +45,7 @@ class Run:
 def titles() -> Iterator[str]:
     """Each is the start of one real title and the end of another, so that no cache meets the same one again."""
     real = []
-    for path in sorted(SHARED.glob("corpora/keyphrases/*/*.jsonl.gz")):
+    for path in sorted(path for name in COMPUTING for path in SHARED.glob(f"corpora/keyphrases/{name}/*.jsonl.gz")):
         with gzip.open(path) as file:
             real += [words for line in file if 4 <= len(words := json.loads(line).get("title", "").split()) <= 30]
     choose = random.Random(0).choice
