@@ -75,7 +75,8 @@ def test_a_uuid_alone_is_not_enough_and_a_shared_doi_finds_no_item(tmp_path):
     assert "--dspace-items" in export(store, "-o", tmp_path / "out.csv", status=1).stderr
     assert not (tmp_path / "out.csv").exists()
     dois = {SENSORS[:-1] + "9": "doi:10.5555/TWICE", STORES: "10.5555/twice", THESES: "https://doi.org/10.5555/once"}
-    items = save(tmp_path / "items.csv", [{"id": uuid, "dc.identifier.doi": doi} for uuid, doi in dois.items()])
+    listed = [{"id": uuid, "collection": "99999/1", "dc.identifier.doi": doi} for uuid, doi in dois.items()]
+    items = save(tmp_path / "items.csv", listed)
     [row] = rows(export(store, "--dspace-items", items).stdout)
     assert row["id"] == THESES and row[COLUMN].startswith(" =1+1||a b c")
 
@@ -190,6 +191,12 @@ def test_a_blocked_concept_leaves_too(store, tmp_path):
     block(store, "decision-trees")
     result = export(store, "--dspace-items", save(tmp_path / "items.csv", items))
     assert "Decision trees" in set(values(items, SENSORS)) - set(values(imported(items, result), SENSORS))
+
+
+def test_a_file_of_identifiers_alone_does_not_tell_the_present_values(store, tmp_path):
+    few = save(tmp_path / "few.csv", [{name: item[name] for name in ("id", "dc.identifier.uri")} for item in ORIGINAL])
+    result = export(store, "--dspace-items", few, "-o", tmp_path / "out.csv", status=1)
+    assert "no column of dc.subject.other" in result.stderr and not (tmp_path / "out.csv").exists()
 
 
 def test_a_trimmed_file_cancels_no_value_that_the_store_has_read(store, tmp_path):

@@ -103,7 +103,7 @@ def _read(path: Path, field: str) -> Iterator[tuple[Item, list[str]]]:
             raise ReadError(f"{path} has no header with id; give the file that dspace metadata-export writes")
         names = _names(header.cells)
         if "collection" not in names and field not in map(field_of, names):
-            logger.warning("%s is not a whole export and has no column of %s, which is taken to be empty", path, field)
+            raise ReadError(f"{path} has no column of {field} or collection; give DSpace's export with all its columns")
         for line, cells in table.rows(header, verbatim=True):
             if cells is None or len(cells) < len(names) or any(cells[len(names) :]):
                 cause = STRAY_QUOTE if cells is None else f"it has {len(cells)} cells for {len(names)} columns"
