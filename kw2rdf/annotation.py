@@ -1,15 +1,23 @@
-"""The results of annotating: plain, immutable values."""
+"""The results of annotating: plain values. Results share them, so change only a copy, with `replace`."""
 
 from dataclasses import dataclass, replace
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, TypeVar, dataclass_transform
 
 from kw2rdf.document import Document
 
 Detail = Literal["subjects", "scores", "evidence"]
 KeywordSource = Literal["author", "extracted", "inferred"]
 
+_Class = TypeVar("_Class")
 
-@dataclass(frozen=True, slots=True)
+
+@dataclass_transform(frozen_default=True)
+def _value(cls: type[_Class]) -> type[_Class]:
+    """A dataclass that only the type checker freezes: a frozen one takes four times as long to make."""
+    return dataclass(slots=True, unsafe_hash=True)(cls)
+
+
+@_value
 class Evidence:
     """One mention. The offsets count code points in that part of the document."""
 
@@ -65,7 +73,7 @@ class SimilarRecord:
     id: str = ""  # the record's own, in its catalogue
 
 
-@dataclass(frozen=True, slots=True)
+@_value
 class Subject:
     """A concept of a vocabulary, assigned to a paper."""
 
@@ -84,7 +92,7 @@ class Subject:
         return self.concept.label
 
 
-@dataclass(frozen=True, slots=True)
+@_value
 class Keyword:
     text: str
     score: float  # a probability with three decimals; 1 for the author's
@@ -110,7 +118,7 @@ class Provenance:
     describe_papers: bool = True  # False where the type, title and authors are the library's business
 
 
-@dataclass(frozen=True, slots=True)
+@_value
 class Annotation:
     """A paper's subjects, best first."""
 

@@ -1,8 +1,10 @@
 """A paper or a bare record, as every reader gives it."""
 
 import hashlib
+import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
+from operator import attrgetter
 from typing import Literal
 from urllib.parse import quote
 
@@ -23,6 +25,10 @@ IRI_PREFIXES = {
 GLOBAL_SCHEMES = (*IRI_PREFIXES, "oai", "eid", "marc")
 # Every DSpace without a prefix of its own uses this one, so such a handle is unique only within its repository.
 SHARED_HANDLE_PREFIX = "123456789/"
+
+_MINTED_PREFIX = f"{DEFAULT_BASE}paper/"
+_TO_ESCAPE = re.compile(r"[^A-Za-z0-9_.~/:;(),=+!*'@&$-]+")
+_text_of = attrgetter("text")
 
 
 @dataclass(frozen=True, slots=True)
@@ -105,19 +111,18 @@ class Document:
 
 def public_iri(scheme: str, identifier: str) -> str:
     """The IRI of an identifier, such as a DOI. Old DOIs hold `<` and `#`, which an IRI must escape."""
-    return IRI_PREFIXES[scheme] + quote(identifier, safe="/:;(),=+!*'@&$")
+    return IRI_PREFIXES[scheme] + _TO_ESCAPE.sub(_escaped, identifier)
 
 
 def paper_iri(document: Document, base: str = DEFAULT_BASE) -> str:
     """The document's own IRI, else one from a global identifier, else one from its content."""
-    minted_prefix = f"{DEFAULT_BASE}paper/"
-    if document.iri.startswith(minted_prefix):  # `read` minted it, before the base was known
-        return f"{base}paper/{document.iri.removeprefix(minted_prefix)}"
-    if document.iri:
-        return document.iri
-    if document.identifiers and (derived := next(identifier_iris(document.identifiers, base), None)):
-        return derived
-    if "sha256" not in document.identifiers and any(place := place_of(document)):
+    if own := document.iri:
+        was_minted = own.startswith(_MINTED_PREFIX)  # by `read`, before the base was known
+        return f"{base}paper/{own.removeprefix(_MINTED_PREFIX)}" if was_minted else own
+    if document.identifiers:
+        for derived in identifier_iris(document.identifiers, base):
+            return derived
+    if any(place := place_of(document)) and "sha256" not in document.identifiers:
         return minted_iri(base, content_digest(document), place)
     return f"{base}paper/{content_digest(document)}"
 
@@ -146,8 +151,12 @@ def content_digest(document: Document) -> str:
     """A hash of a paper's file, or of a record's title, authors, year and text."""
     if digest := document.identifiers.get("sha256"):
         return digest[:32]
-    texts = [document.text, *(section.text for section in document.sections)]
+    texts = [document.text, *map(_text_of, document.sections)]
     return _digest((document.title, document.authors, document.year, document.abstract, texts))
+
+
+def _escaped(match: re.Match[str]) -> str:
+    return quote(match[0])
 
 
 def _digest(content: object) -> str:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from functools import lru_cache
+from typing import AnyStr
 
 from kw2rdf.annotation import Annotation, Concept, Provenance
 from kw2rdf.namespaces import KW, PROV, RDF, RDFS, SKOS
@@ -106,7 +107,7 @@ class RecentDescriptions:
         self._recent: set[int] = set()
         self._older: set[int] = set()
 
-    def add_unseen(self, keys: Iterable[str]) -> list[str]:
+    def add_unseen(self, keys: Iterable[AnyStr]) -> list[AnyStr]:
         """Remember these descriptions, and return those that are new."""
         unseen = []
         recent, older = self._recent, self._older

@@ -19,7 +19,7 @@ from kw2rdf.identity.paper_version import PaperVersion
 from kw2rdf.identity.resolver import FindStored, Resolution
 from kw2rdf.namespaces import DEFAULT_GRAPH
 from kw2rdf.rdf.formats import RDF_FORMATS
-from kw2rdf.rdf.writer import Chunk, Writer, render
+from kw2rdf.rdf.writer import Chunk, Writer, gather, render
 from kw2rdf.vocabulary import Vocabulary
 
 # Where one paper's result is: a chunk, the name of a part or the like, and a position in that.
@@ -137,20 +137,6 @@ class StreamDestination(Destination):
             with writing("the output"):
                 self._writer.close()
                 self._file.flush()
-
-
-def gather(locations: Sequence[tuple[Chunk, int]]) -> Chunk:
-    """The chosen papers of some chunks, with just the descriptions that they need."""
-    first = locations[0][0]
-    if [position for chunk, position in locations if chunk is first] == [*range(len(locations))] and len(
-        locations
-    ) == len(first.papers):
-        return first
-    return Chunk(
-        [chunk.papers[position] for chunk, position in locations],
-        [chunk.needs[position] for chunk, position in locations],
-        {key: chunk.shared[key] for chunk, position in locations for key in chunk.needs[position]},
-    )
 
 
 def _render(format: str, graph: str, annotations: list[Annotation], versions: list[PaperVersion]) -> Chunk:

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from kw2rdf.annotation import Annotation
 from kw2rdf.batch.destinations.folders import LocalFolder, writing
-from kw2rdf.batch.destinations.interface import Destination, Location, PieceState, gather
+from kw2rdf.batch.destinations.interface import Destination, Location, PieceState
 from kw2rdf.batch.destinations.losses import Failures, count_lost
 from kw2rdf.batch.destinations.saved_parts import Part, SavedParts, pack, part_name
 from kw2rdf.batch.pieces import Piece
@@ -19,7 +19,7 @@ from kw2rdf.errors import ReadError
 from kw2rdf.identity.paper_version import PaperVersion
 from kw2rdf.identity.resolver import Resolution
 from kw2rdf.rdf.formats import RDF_FORMATS
-from kw2rdf.rdf.writer import render
+from kw2rdf.rdf.writer import gather, render
 from kw2rdf.support.database import Database, as_json
 from kw2rdf.support.locks import lock, lock_url
 from kw2rdf.vocabulary import Vocabulary

@@ -22,7 +22,7 @@ from kw2rdf.errors import StoreError
 from kw2rdf.identity.paper_version import PaperVersion
 from kw2rdf.rdf.writer import Chunk
 
-FORMAT = 1
+FORMAT = 2  # format 1 differs only in `needs`, which are not looked at, since its recipe is an older one
 _INDEX = "index-{}.json.gz"
 _CONTENTS = "scan-{}.json.gz"
 _LAST_RUN = "count.json.gz"
@@ -45,8 +45,8 @@ def part_name(digests: Iterable[str]) -> str:
 
 def pack(chunk: Chunk, papers: Sequence[tuple[str, str]]) -> Part:
     """Compress a chunk, given the IRI and the digest of each of its papers."""
-    texts = [*chunk.papers, *chunk.shared.values()]
-    index = {"papers": papers, "needs": chunk.needs, "shared": [*chunk.shared], "sizes": [*map(len, texts)]}
+    texts = [*chunk.papers, *chunk.shared]
+    index = {"papers": papers, "needs": chunk.needs, "sizes": [*map(len, texts)]}
     return Part(part_name(digest for _, digest in papers), _compress(b"".join(texts)), _dump(index))
 
 
@@ -78,7 +78,7 @@ class SavedParts:
             data = isal_zlib.decompress(self.parts.read(self._part(name)), _GZIP, sum(index["sizes"]))
         texts = [data[start:stop] for start, stop in pairwise(accumulate(index["sizes"], initial=0))]
         count = len(index["papers"])
-        return Chunk(texts[:count], index["needs"], dict(zip(index["shared"], texts[count:], strict=True)))
+        return Chunk(texts[:count], index["needs"], texts[count:])
 
     def save_contents(self, key: str, contents: PieceContents) -> None:
         self.notes.write(
