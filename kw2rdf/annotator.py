@@ -1,10 +1,12 @@
 """The one call behind every front end: documents in, annotations out."""
 
 import hashlib
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from copy import copy
 from dataclasses import asdict, dataclass, replace
 from functools import cache, partial
+from itertools import chain, islice, repeat
 from typing import Protocol, TypeVar
 
 import orjson
@@ -120,30 +122,34 @@ class Annotator:
     def annotate(self, document: Document) -> Annotation:
         return self.annotate_batch([document])[0]
 
-    def annotate_all(self, documents: Iterable[Document]) -> Iterator[Annotation]:
+    def annotate_all(self, documents: Iterable[Document], iris: Iterable[str] = ()) -> Iterator[Annotation]:
         """Annotate any number of documents, in order and in bounded memory."""
+        remaining = iter(iris)
         for batch in batched(documents):
-            yield from self.annotate_batch(batch)
+            yield from self.annotate_batch(batch, islice(remaining, len(batch)))
 
-    def annotate_batch(self, documents: Sequence[Document]) -> list[Annotation]:
-        """Annotate documents together, which is much faster than one by one and gives the same results."""
+    def annotate_batch(self, documents: Sequence[Document], iris: Iterable[str] = ()) -> list[Annotation]:
+        """Annotate documents together, which is much faster than one by one and gives the same results.
+
+        `iris` are the papers' IRIs, where these are settled already.
+        """
+        all_versions = []
+        by_language: dict[str, list[Document]] = defaultdict(list)
         for document in documents:
             if not document.reader:
                 self.limits.check_document(document)
-        all_versions = [versions(document, self._expected_language) for document in documents]
-        by_language: dict[str, list[Document]] = {}
-        for own in all_versions:
+            all_versions.append(own := versions(document, self._expected_language))
             for version in own:
-                by_language.setdefault(version.language, []).append(version.document)
+                by_language[version.language].append(version.document)
         found = {language: iter(self._subjects(some, language)) for language, some in by_language.items()}
         annotations = []
-        for document, own in zip(documents, all_versions, strict=True):
+        for document, own, iri in zip(documents, all_versions, chain(iris, repeat("")), strict=False):
             language = own[0].language
             if len(own) == 1 and not own[0].translations:
                 keywords, concepts = next(found[language])
             else:
                 keywords, concepts = self._merged(own, [next(found[version.language]) for version in own])
-            iri = paper_iri(document, self.settings.base)
+            iri = iri or paper_iri(document, self.settings.base)
             readable = language in LANGUAGES or not own[0].has_text or any(map(_is_readable, own))
             annotations.append(Annotation(document, iri, language, keywords, concepts, self.provenance, readable))
         return annotations
