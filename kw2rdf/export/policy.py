@@ -75,6 +75,7 @@ def _labels(headings: Iterable[SubjectHeading]) -> set[str]:
 class Exported:
     is_empty: bool = True  # of the store's papers
     failures: list[Failure] = field(default_factory=list)  # records of `Marc.records` that are not in the output
+    without_row: list[tuple[str, str]] = field(default_factory=list)  # IRI and title of papers that are no known item
 
 
 class Publisher:

@@ -50,7 +50,7 @@ def export(
         edit = BatchEdit(store, publisher.publications(), dspace)
         file.writelines(edit.files(len(edit) or 1))
         edit.remember()
-        result.is_empty = not edit
+        result.is_empty, result.without_row = not edit, edit.without_row
         if len(edit) > dspace.rows:
             logger.warning("DSpace may refuse over %d rows; with `to_file` they are split into files", dspace.rows)
     elif format in _MARC_FORMATS:
@@ -100,7 +100,7 @@ def export_file(
         with _written(path) as file:
             return check(export(store, file, format, policy, dspace, marc))
     edit = BatchEdit(store, Publisher(store, policy or Policy()).publications(), dspace)
-    result = check(Exported(is_empty=not edit))
+    result = check(Exported(is_empty=not edit, without_row=edit.without_row))
     _write_parts(list(edit.files(dspace.rows)), path, dspace)
     edit.remember()
     return result

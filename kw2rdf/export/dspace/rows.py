@@ -60,10 +60,11 @@ class BatchEdit:
             cause = f"{repository.items} does not list them, or lists several items for one; export those from DSpace"
         else:
             cause = "their items' UUIDs and present values are unknown; give DSpace's metadata export as `DSpace.items`"
-        for paper in unknown:
-            logger.warning("no row for %s (%s)", paper.iri, paper.title[:80])
         if unknown and not self._rows:
             raise ReadError(f"no paper gets a row, as {cause}")
+        self.without_row = [(paper.iri, paper.title) for paper in unknown]
+        for iri, title in self.without_row:
+            logger.warning("no row for %s (%s)", iri, title[:80])
         if unknown:
             logger.warning("papers without a row: %d, as %s", len(unknown), cause)
 
