@@ -15,7 +15,6 @@ from kw2rdf.readers.papers.one_paper import read_one_paper
 from kw2rdf.readers.pieces import cut
 from kw2rdf.readers.source import (
     FILTERED_OUT,
-    Deletion,
     Limits,
     PassedOver,
     ReadOptions,
@@ -41,19 +40,20 @@ def documents_in(
     try:
         with explaining(source.name):
             for outcome in _outcomes(source, options):
-                if isinstance(outcome, PassedOver):
+                if isinstance(outcome, Document):
+                    if filters and not options.selection.admits(outcome):
+                        counts[FILTERED_OUT.reason] += 1
+                    else:
+                        yield finished(outcome, source, options.limits)
+                elif isinstance(outcome, PassedOver):
                     counts[outcome.reason] += 1
                 elif isinstance(outcome, Failure):
                     yield outcome
-                elif isinstance(outcome, Deletion) and options.deletions:
+                elif options.deletions:
                     identifiers = {outcome.scheme: outcome.identifier}
                     yield Document(id=outcome.identifier, identifiers=identifiers, withdrawn=True, source=source.name)
-                elif isinstance(outcome, Deletion):
-                    deleted.append(outcome.identifier)
-                elif filters and not options.selection.admits(outcome):
-                    counts[FILTERED_OUT.reason] += 1
                 else:
-                    yield finished(outcome, source, options.limits)
+                    deleted.append(outcome.identifier)
     except ReadError as error:
         yield Failure(source.name, str(error))
     if deleted:
@@ -100,11 +100,10 @@ def finished(document: Document, source: Source, limits: Limits) -> Document | F
         document = _with_lost_letters_marked(document, place)
     if document.keywords or document.translations:
         document = with_true_keywords(document)
-    if document.id and document.reader and document.source:
-        return document
-    return replace(
-        document, id=document.id or _default_id(document), reader=document.reader or source.kind, source=place
-    )
+    # Only its reader has seen it so far, so it needs no copy.
+    document.id, document.source = document.id or _default_id(document), place
+    document.reader = document.reader or source.kind
+    return document
 
 
 def _has_other_text(document: Document) -> bool:

@@ -8,16 +8,17 @@ from urllib.parse import unquote
 from kw2rdf.structure.cleanup import mend_characters
 from kw2rdf.structure.keyword_line import KEYWORD_LABEL
 
-# Besides the semicolon, which they are all turned into.
-_SEPARATORS = r"[·•∙⋅◦▪■●|\n—]|\s[-–—/.]\s|---"
+# Besides the semicolon, which they all become. Each branch begins with a fixed character, which `re` finds fast.
+_SEPARATORS = "|".join([*map(re.escape, "·•∙⋅◦▪■●|\n—"), "---", *(rf"\{mark}(?<=\s.)\s" for mark in "-–/.")])
 # A comma between digits or within brackets is part of a name, as in "1,3-butadiene" and "(k, l)-anonymity".
-_COMMA = r"(?:(?<!\d),|,(?!\d))(?![^()\[\];]{0,40}[)\]])"
+_COMMA = r",(?:(?<!\d,)|(?!\d))(?![^()\[\];]{0,40}[)\]])"
 _SEPARATOR = re.compile(_SEPARATORS)
 _SEPARATOR_OR_COMMA = re.compile(f"{_SEPARATORS}|{_COMMA}")
 _PRIVATE_IN_WORD = re.compile(r"[\ue000-\uf8ff](?:(?<=[^\W\d_].)|(?=[a-z]))")
-_PRINTABLE_TO_MEND = "\ufb00\ufb01\ufb02\ufb03\ufb04\ufb05\ufb06\u2010\u2011"  # ligatures and hyphens
+_PRINTABLE_ASCII = bytes(range(32, 127))
+_LIGATURE_OR_HYPHEN = re.compile("[\ufb00-\ufb06\u2010\u2011]")
 _ALPHANUMERIC = re.compile(r"[^\W_]")
-_DOI = re.compile(r'\b10\.\d{4,9}/[^\s"]{1,300}')
+_DOI = re.compile(r'10\.(?<!\w10\.)\d{4,9}/[^\s"]{1,300}')
 _OPENING = {")": "(", "]": "[", ">": "<", "}": "{"}
 _TEMPLATE_DOI = re.compile(
     r"xxx|nnnn|^[^/]*/\D*$|\.doi$|/(?:0+|\d{7}\.0{7}|1122445\.1122456|1234567(?:890?|\.1234567)?|1235|123_4|access\.\d{4}\.(?:0\d+)?)$"
@@ -53,11 +54,12 @@ def may_have_lost_letters(text: str) -> bool:
 
 def one_line(text: str) -> str:
     """The text with composed accents, no ligatures or control characters, and single spaces."""
-    if "\n" in text and "\xad" not in text:  # a soft hyphen at a line's end has to be mended first
-        text = text.replace("\n", " ")
-    if not text.isprintable() or (not text.isascii() and any(map(text.__contains__, _PRINTABLE_TO_MEND))):
-        return " ".join(unicodedata.normalize("NFC", mend_characters(text)).split())
-    text = unicodedata.normalize("NFC", text)
+    # Deleting the plain characters is the quickest way to look at the others.
+    if unusual := text.encode(errors="surrogatepass").translate(None, _PRINTABLE_ASCII):
+        others = unusual.decode(errors="surrogatepass").replace("\n", "")
+        if not others.isprintable() or _LIGATURE_OR_HYPHEN.search(others):
+            return " ".join(unicodedata.normalize("NFC", mend_characters(text)).split())
+        text = unicodedata.normalize("NFC", text.replace("\n", " "))
     return " ".join(text.split()) if "  " in text else text.strip()
 
 

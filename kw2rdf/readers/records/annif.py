@@ -20,14 +20,15 @@ def read_annif(source: Source, options: ReadOptions) -> Iterator[ReadResult]:
     """Each line is a text, a tab and the IRIs of its subjects."""
     with source.open_lines(options) as lines:
         for number, line in enumerate(lines, 1):
-            if not line.strip():
+            if line.isspace():
                 continue
-            text, *others = map(_unquoted, line.split("\t"))
+            cells = line.split("\t")
+            if '"' in line:
+                cells = list(map(_unquoted, cells))
             place = f"{source.name}, line {number}"
-            if others:
-                yield Document(
-                    text=normalize("NFC", text), concepts=subject_iris(others[0]), reader="annif", source=place
-                )
+            if len(cells) > 1:
+                text = normalize("NFC", cells[0].strip())
+                yield Document(text=text, concepts=subject_iris(cells[1]), reader="annif", source=place)
             else:
                 yield Failure(source.name, f"{place} has no tab; give a text, a tab and the subjects' IRIs")
 

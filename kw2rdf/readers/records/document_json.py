@@ -50,24 +50,24 @@ def to_json(document: Document, base: str = DEFAULT_BASE) -> dict[str, Any]:
 
 def from_json(item: Mapping[str, Any], source: str = "") -> Document:
     """The document that a JSON object describes. Unknown fields are ignored; a wrong type raises `ReadError`."""
-    if not "".join(item).islower():
-        item = {name.lower(): value for name, value in item.items()}
-    fields: dict[str, Any] = {"source": source}
+    document = Document(reader="jsonl", source=source)
+    stand_ins = {}
     for key, value in item.items():
-        if value is not None and key in _FIELDS:
-            name, convert = _FIELDS[key]
-            fields[name] = convert(value, name)
-    if "author" in item and not fields.get("authors"):
-        fields["authors"] = _authors(item["author"], "authors")
-    if "identifiers" in item or "doi" in item:
-        fields["identifiers"] = _identifiers(item.get("identifiers"), item.get("doi"))
-    fields["reader"] = fields.get("reader") or "jsonl"
-    iri = fields.pop("iri", "")
-    document = Document(**fields)
-    # An IRI that `to_json` derived is not the document's own, and would outlast a change of base.
-    if not iri or iri == paper_iri(document):
-        return document
-    return replace(document, iri=absolute_iri(iri, '"iri"'))
+        if value is not None and (convert := _FIELDS.get(key) or _FIELDS.get(key := key.lower())):
+            if value := convert(value, key):
+                setattr(document, key, value)
+        elif value and key in ("author", "doi"):
+            stand_ins[key] = value
+    if "author" in stand_ins and not document.authors:
+        document.authors = _authors(stand_ins["author"], "authors")
+    if "doi" in stand_ins:
+        document.identifiers = {**_identifiers({"doi": stand_ins["doi"]}, "doi"), **document.identifiers}
+    if iri := document.iri:
+        document.iri = ""
+        # An IRI that `to_json` derived is not the document's own, and would outlast a change of base.
+        if iri != paper_iri(document):
+            document.iri = absolute_iri(iri, '"iri"')
+    return document
 
 
 def _objects(values: Sequence[Translation | Heading | ClassMark]) -> list[dict[str, Any]]:
@@ -177,16 +177,13 @@ def _year(value: object, name: str) -> int | None:
     return year
 
 
-def _identifiers(given: object, doi: object) -> dict[str, str]:
-    if not given and not doi:
+def _identifiers(given: object, name: str) -> dict[str, str]:
+    if not given:
         return {}
-    if not isinstance(given, dict | None):
-        raise _wrong_type("identifiers", given, 'an object, such as {"doi": "10.1000/182"}')
-    identifiers = {}
-    for name, raw in [("doi", doi), *(given or {}).items()]:
-        if value := _bare(name.lower(), _label(raw, name).strip()):
-            identifiers[name.lower()] = value
-    return identifiers
+    if not isinstance(given, dict):
+        raise _wrong_type(name, given, 'an object, such as {"doi": "10.1000/182"}')
+    pairs = ((scheme.lower(), _label(raw, scheme).strip()) for scheme, raw in given.items())
+    return {scheme: value for scheme, raw in pairs if (value := _bare(scheme, raw))}
 
 
 def _bare(scheme: str, value: str) -> str:
@@ -215,7 +212,7 @@ def _sections(given: object, name: str) -> tuple[Section, ...]:
     return tuple(replace(section, role=role or section.role) for section, role in zip(guessed, stated, strict=True))
 
 
-_CONVERTERS: dict[str, Callable[[object, str], object]] = {
+_FIELDS: dict[str, Callable[[object, str], Any]] = {
     **dict.fromkeys(("iri", "title", "abstract", "text", "venue", "reader"), _text),
     **dict.fromkeys(("id", "volume", "issue"), _label),
     **dict.fromkeys(("headings", "machine_subjects"), _headings),
@@ -229,6 +226,5 @@ _CONVERTERS: dict[str, Callable[[object, str], object]] = {
     "year": _year,
     "pages": _pages,
     "language": _language,
+    "identifiers": _identifiers,
 }
-# With our own copy of each name: Python matches keyword arguments by identity first, and a parser's copy is slow.
-_FIELDS = {name: (name, convert) for name, convert in _CONVERTERS.items()}

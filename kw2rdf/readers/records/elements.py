@@ -62,12 +62,17 @@ def fill(record: Record, element: Element, fields: Fields) -> Record:
         if (target := fields.get(local_name(child.tag))) is None:
             continue
         if isinstance(target, str):
-            record.add(target, raw_text(child), child.get(XML_LANG, ""))
+            record.add(target, raw_text(child), language_of(child))
         elif callable(target):
             target(record, child)
         else:
             fill(record, child, target)
     return record
+
+
+def language_of(element: Element) -> str:
+    """Most elements have no attribute, which is quicker to see than that they lack this one."""
+    return element.get(XML_LANG, "") if element.keys() else ""
 
 
 def child_texts(element: Element) -> dict[str, str]:

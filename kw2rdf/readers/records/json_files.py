@@ -50,7 +50,7 @@ read_openalex = partial(read_json, convert=from_openalex)
 
 
 def _documents(value: object, convert: _Converter, source: Source, place: str) -> list[ReadResult]:
-    if isinstance(value, dict) and (enclosed := _enclosed(value)) is not None:
+    if isinstance(value, dict) and "title" not in value and (enclosed := _enclosed(value)) is not None:
         return [_document(work, convert, source, f"{place}.{number}") for number, work in enumerate(enclosed, 1)]
     return [_document(value, convert, source, place)]
 
@@ -68,7 +68,7 @@ def _document(value: object, convert: _Converter, source: Source, place: str) ->
 
 def _enclosed(value: dict[str, Any]) -> list[object] | None:
     """The records in an answer of OpenAlex, Crossref or DataCite, or None if the object is itself a record."""
-    if "title" in value or "text" in value or "abstract" in value:
+    if "text" in value or "abstract" in value:
         return None
     content = value.get("message", value) if "message-type" in value else value
     for key in ("results", "items", "data"):
@@ -83,8 +83,9 @@ def _from_any(item: dict[str, Any], place: str) -> ReadResult:
         from kw2rdf.readers.records.catalogues.marc.marc_json import from_marc_json
 
         return from_marc_json(item, place)
-    is_work = not _OPENALEX_FIELDS.isdisjoint(item)  # what `read` printed of a work has its id, but not these
-    if "abstract_inverted_index" in item or (is_work and "openalex.org/" in str(item.get("id"))):
+    # What `read` printed of a work has its id, but not OpenAlex's fields.
+    is_work = "openalex.org/" in str(item.get("id")) and not _OPENALEX_FIELDS.isdisjoint(item)
+    if is_work or "abstract_inverted_index" in item:
         return from_openalex(item, place)
     if "title" not in item and ("attributes" in item or "titles" in item):
         from kw2rdf.readers.records.indexes.datacite import from_datacite

@@ -28,20 +28,33 @@ _NOTICE = re.compile(
     r"|Published by [A-Z](?=.*(?:Ltd|Inc|B\.V|rights reserved))|All rights reserved|Reprinted (?:by|with) permission)"
     r".{0,250}$)"
 )
-_NOTICE_CUES = ("©", "opyright", "ABSTRACT", "(c)", "(C)", "reserved", "permission", "Published by", "ccess article")
+# The pattern is slow, so it is tried only near these. Each has the most characters from it to the abstract's end.
+_NOTICE_CUES = {
+    **dict.fromkeys(("©", "opyright", "ABSTRACT", "ccess article", "dissertation citations"), 900),
+    **dict.fromkeys(("(c)", "(C)", "reserved", "permission", "Published by"), 280),
+}
+_LONGEST_LEAD_IN = 32  # from a notice's start to its cue
 _APA_NOTICE = re.compile(r" ?\( ?Psyc\w+ Database Record(?: \( ?c\))?[^)]{0,60}\)?")  # a translation may follow it
-_LONGEST_NOTICE = 900
 _COMMA_BETWEEN_HEADINGS = re.compile(r", ?\*|/[^,/]*,")  # before a MeSH heading's star, or after its qualifier
 _DBLP_RECORD = re.compile(r"dblp\.[\w.-]{1,30}/rec/(?:bib(?:tex)?/)?([^\s?]{1,200}?)(?:\.bib|\.html|\.xml)?(?:\?|$)")
 _HANDLE = r"(\d[\w.]*/[^\s?#]*[^\s?#.,;/])"
+_EID = re.compile(r"(2-s2\.0-\d+)")  # Scopus's id
 # Each scheme, a part of the link that is quick to find, and its pattern.
 _IN_LINKS = (
     ("handle", "hdl", re.compile(rf"(?:hdl\.handle\.net/|^hdl: ?){_HANDLE}")),
     ("handle", "/handle/", re.compile(f"/handle/{_HANDLE}")),
     ("pmid", "pubmed", re.compile(r"pubmed(?:\.ncbi\.nlm\.nih\.gov)?/(\d+)")),
     ("pmid", "pmid", re.compile(r"^(?:info:)?pmid[:/] ?(\d+)")),
-    ("eid", "2-s2.0-", re.compile(r"(2-s2\.0-\d+)")),
+    ("eid", "2-s2.0-", _EID),
 )
+# What a field of each scheme's own may hold.
+IDENTIFIER_FIELDS = {
+    "pmid": re.compile(r"(?:\D*[ /:])?([1-9]\d*)(?:\.0|/)?"),
+    "handle": re.compile(r"(?:\S*handle(?:\.net)?/|hdl:)?(\d[\w.]*/\S+)"),
+    "eid": _EID,
+    "uuid": re.compile(r"([0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})", re.IGNORECASE),
+    **dict.fromkeys(("oai", "marc", "openalex"), re.compile("(.+)", re.DOTALL)),
+}
 
 
 def without_markup(text: str) -> str:
@@ -58,9 +71,9 @@ def tidy_abstract(text: str) -> str:
     text = without_markup(text)
     if "Database Record" in text:
         text = _APA_NOTICE.sub("", text)
-    end = text[-_LONGEST_NOTICE:]
-    if any(map(end.__contains__, _NOTICE_CUES)) and (notice := _NOTICE.search(end)):
-        text = text[: notice.start() - len(end)].rstrip()
+    cues = [text.find(cue, -reach) for cue, reach in _NOTICE_CUES.items() if cue in text[-reach:]]
+    if cues and (notice := _NOTICE.search(text, min(cues) - _LONGEST_LEAD_IN)):
+        text = text[: notice.start()].rstrip()
     return "" if _NO_ABSTRACT.fullmatch(text) else text
 
 
@@ -76,7 +89,8 @@ def find_identifiers(doi: str, links: Iterable[str]) -> dict[str, str]:
     """A record's identifiers, from its DOI field and its links. A plain URL counts only where there is no other."""
     found = {"doi": doi} if (doi := doi and find_doi(doi)) else {}
     urls = []
-    for link in filter(None, map(str.strip, links)):
+    for link in links:
+        link = link.strip()
         if "doi.org/" in link or link.lower().startswith(("doi:", "10.", "info:doi/")):
             if "doi" not in found and (doi := find_doi(link)):
                 found["doi"] = doi
@@ -91,7 +105,7 @@ def find_identifiers(doi: str, links: Iterable[str]) -> dict[str, str]:
             if link.startswith(("http://", "https://")):
                 urls.append(link.split()[0])
     if urls and found.keys().isdisjoint(("doi", "dblp", "arxiv")):
-        found["url"] = next((url for url in urls if "handle" in url), urls[0])
+        found["url"] = max(urls, key=lambda url: "handle" in url)
     return found
 
 
@@ -105,4 +119,4 @@ def absolute_iri(text: str, field: str) -> str:
 
 def subject_iris(cell: str) -> tuple[str, ...]:
     """The IRIs in a list, with or without angle brackets."""
-    return tuple(dict.fromkeys(filter(None, (iri.strip("<>;") for iri in cell.replace("|", " ").split()))))
+    return tuple({iri: None for part in cell.replace("|", " ").split() if (iri := part.strip("<>;"))})

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from itertools import filterfalse
 
 from kw2rdf.document import Translation
 from kw2rdf.readers.records.tidying import keywords_of, tidy_abstract, without_markup
@@ -21,11 +22,11 @@ def by_language(
 ) -> tuple[MainVersion, tuple[Translation, ...]]:
     """`language_of` has the texts that are tagged with a language, and `stated` is the record's own."""
     is_single = len(titles) < 2 and len(abstracts) < 2
-    tags = {language_of[text] for text in (*titles, *abstracts, *keywords) if text in language_of}
+    tags = set(filter(None, map(language_of.get, titles + abstracts + keywords))) if language_of else set()
     if len(tags) == 1 and ((titles and titles[0] in language_of) or (is_single and not stated)):
         tags, language_of = set(), {}  # DSpace gives every value the site's default, so a single tag says nothing
     if is_single and not tags:
-        return (stated, "".join(titles), "".join(abstracts), keywords_of(*keywords)), ()
+        return (stated, "".join(titles), "".join(abstracts), keywords_of(*keywords) if keywords else ()), ()
     stated_subtag = stated.partition("-")[0]
     main = _main_language(stated_subtag, titles, abstracts, language_of)
 
@@ -50,7 +51,7 @@ def by_language(
 
 def abstracts_among(descriptions: list[str], language_of: Mapping[str, str]) -> list[str]:
     """The longest description in each language, and any that is nearly as long."""
-    descriptions = [text for text in descriptions if not _NOTE.match(text)]
+    descriptions = list(filterfalse(_NOTE.match, descriptions))
     if len(descriptions) < 2:
         return descriptions
     longest = {language_of.get(text): len(text) for text in sorted(descriptions, key=len)}

@@ -4,6 +4,7 @@ import logging
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cache, partial
+from itertools import chain
 from typing import NamedTuple
 
 from bibtexparser.model import Block, Entry, ImplicitComment, ParsingFailedBlock, String
@@ -12,10 +13,8 @@ from bibtexparser.splitter import Splitter
 from kw2rdf.document import Document
 from kw2rdf.errors import Failure, ReadError
 from kw2rdf.readers.records.citations.latex import from_latex
-from kw2rdf.readers.records.record import record_document
-from kw2rdf.readers.records.tidying import find_identifiers, keywords_of
+from kw2rdf.readers.records.record import Record
 from kw2rdf.readers.source import FILTERED_OUT, Limits, PassedOver, ReadOptions, ReadResult, Source
-from kw2rdf.readers.subjects.headings import heading
 
 # It logs each faulty entry, which we report ourselves.
 logging.getLogger("bibtexparser").addHandler(logging.NullHandler())
@@ -25,11 +24,18 @@ _ENTRY_START = re.compile(r"\s*@[A-Za-z]+\s*[{(]")
 _JOINT = re.compile(r'\\.|[{}"#=]')
 _NEXT_NAME = re.compile(r'[\s}"]\w')
 _BRACE_OR_AND = re.compile(r"[{}]|\sand\s", re.IGNORECASE)
+# The entry's fields for those of a `Record`, best first.
+_TEXTS = {
+    "abstract": ("abstract",),
+    "date": ("year", "date"),
+    "venue": ("journal", "journaltitle", "booktitle", "school"),
+    "volume": ("volume",),
+    "issue": ("number", "issue"),
+    "language": ("language", "langid"),
+}
 _FIELDS = frozenset(
-    {"title", "subtitle", "abstract", "author", "year", "date", "journal", "journaltitle", "booktitle", "school"}
-    | {"keywords", "keyword", "author_keywords", "source", "language", "langid", "crossref"}
-    | {"volume", "number", "issue", "pages", "pmid"}
-    | {"doi", "url", "ee", "biburl", "eprint", "archiveprefix", "eprinttype"}
+    {"title", "subtitle", "author", "keywords", "keyword", "author_keywords", "source", "crossref", "pages", "pmid"}
+    | {"doi", "url", "ee", "biburl", "eprint", "archiveprefix", "eprinttype", *chain(*_TEXTS.values())}
 )
 _COMMENTED_OUT = r"%[ \t%]*(?:@\w+\s*\{|[\w-]+\s*=|\}[ \t]*(?=\n)).*"
 _UNUSED_FIELD = (
@@ -161,10 +167,10 @@ def _joined_parts(raw: str) -> Iterator[str]:
     yield raw[start:].strip()
 
 
-def _keywords(field: str) -> tuple[str, ...]:
+def _keywords(field: str) -> str:
     if "{" in field and ";" not in field:  # braces keep "{Models, Molecular}" whole
-        return keywords_of(from_latex(";".join(_split(field, _BRACE_OR_COMMA))) + ";")
-    return keywords_of(from_latex(field))
+        return from_latex(";".join(_split(field, _BRACE_OR_COMMA))) + ";"
+    return from_latex(field)
 
 
 def _split(field: str, marks: re.Pattern[str]) -> Iterator[str]:
@@ -178,39 +184,30 @@ def _split(field: str, marks: re.Pattern[str]) -> Iterator[str]:
     yield field[start:]
 
 
-def _document(key: str, fields: Mapping[str, str], source: str) -> Document:
-    def text(*names: str) -> str:
-        return next((from_latex(fields[name]) for name in names if name in fields), "")
-
-    is_scopus = fields.get("source") == "Scopus"  # it puts its own index terms under "keywords"
-    names = ("author_keywords",) if is_scopus else ("author_keywords", "keywords", "keyword")
-    keywords = next((fields[name] for name in names if name in fields), "")
-    title = ": ".join(filter(None, (text("title"), text("subtitle"))))
-    return record_document(
-        id=key,
-        title=from_latex(title) if "\\" in title or "$" in title else title,  # dblp and ACM escape a title's formulas
-        abstract=text("abstract"),
-        keywords=_keywords(keywords),
-        headings=tuple([heading(term.strip()) for term in text("keywords").split(";") if term]) if is_scopus else (),
-        authors=map(from_latex, _split(fields.get("author", ""), _BRACE_OR_AND)),
-        date=text("year", "date"),
-        venue=text("journal", "journaltitle", "booktitle", "school"),
-        volume=text("volume"),
-        issue=text("number", "issue"),
-        pages=fields.get("pages", ""),
-        language=text("language", "langid"),
-        identifiers=_identifiers(key, fields),
-        reader="bibtex",
-        source=source,
-    )
+def _document(key: str, fields: Mapping[str, str], place: str) -> Document:
+    record = Record()
+    for field, names in _TEXTS.items():
+        for name in filter(fields.__contains__, names):
+            record.add(field, from_latex(fields[name]))
+    title = ": ".join(filter(None, (from_latex(fields.get(name, "")) for name in ("title", "subtitle"))))
+    record.add("title", from_latex(title) if "\\" in title or "$" in title else title)  # dblp and ACM escape formulas
+    record.add("id", key)
+    record.add("pages", fields.get("pages", ""))
+    record.values["authors"] = list(map(from_latex, _split(fields.get("author", ""), _BRACE_OR_AND)))
+    _add_identifiers(record, key, fields)
+    keywords = fields.get("keywords") or fields.get("keyword", "")
+    if fields.get("source") == "Scopus":  # it puts its own index terms there
+        for term in from_latex(keywords).split(";"):
+            record.add_subject("headings", term)
+        keywords = ""
+    record.add("keywords", _keywords(fields.get("author_keywords", keywords)))
+    return record.document("bibtex", place)
 
 
-def _identifiers(key: str, fields: Mapping[str, str]) -> dict[str, str]:
-    doi, *links = (re.sub(r"[\\{}]", "", fields.get(name, "")) for name in ("doi", "biburl", "url", "ee"))
+def _add_identifiers(record: Record, key: str, fields: Mapping[str, str]) -> None:
     if key.startswith("DBLP:"):
-        links.insert(0, f"https://dblp.org/rec/{key.removeprefix('DBLP:')}")
+        record.add("url", f"https://dblp.org/rec/{key.removeprefix('DBLP:')}")
+    for name in filter(fields.__contains__, ("doi", "pmid", "biburl", "url", "ee")):
+        record.add(name if name in ("doi", "pmid") else "url", re.sub(r"[\\{}]", "", fields[name]))
     if "eprint" in fields and fields.get("archiveprefix", fields.get("eprinttype", "")).lower() == "arxiv":
-        links.append(f"arXiv:{fields['eprint']}")
-    if "pmid" in fields:
-        links.append(f"pmid:{fields['pmid']}")
-    return find_identifiers(doi, links)
+        record.add("url", f"arXiv:{fields['eprint']}")

@@ -36,7 +36,7 @@ def names(people: Any) -> Any:
 
 
 def _name(person: dict[str, Any]) -> str:
-    return " ".join(filter(None, map(person.get, _NAME_PARTS)))
+    return " ".join([part for key in _NAME_PARTS if key in person and (part := person[key])])
 
 
 def _first(value: object) -> str:

@@ -1,5 +1,7 @@
 """EndNote's XML, which Zotero and Mendeley write too."""
 
+from lxml import etree
+
 from kw2rdf.document import Document
 from kw2rdf.readers.records.elements import Fields, fill
 from kw2rdf.readers.records.record import Record
@@ -26,6 +28,7 @@ _FIELDS: Fields = {
 
 
 def from_endnote(element: Element, place: str) -> Document:
+    etree.strip_tags(element, "style")  # one is around every value
     record = fill(Record(), element, _FIELDS)
     if record.first("database").lower() in ("nlm", "pubmed", "medline"):
         record.add("pmid", record.first("accession"))

@@ -1,7 +1,7 @@
 """RIS, and its relatives: Web of Science's plain text, PubMed's MEDLINE format, EndNote's and RefWorks' tagged text."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain
@@ -27,6 +27,11 @@ class Dialect:
     one_a_line: tuple[str, ...]  # tags whose further lines are further values
     fields: Mapping[str, tuple[str, ...]]
     scheme: str = ""  # of its headings
+
+    @cached_property
+    def best_first(self) -> list[tuple[str, str]]:
+        """Each tag with its field."""
+        return [(tag, field) for field, tags in self.fields.items() for tag in tags]
 
     @cached_property
     def wanted(self) -> frozenset[str]:
@@ -175,15 +180,14 @@ def _continue(values: list[str], lines: list[str], one_a_line: bool) -> None:
 
 def as_record(tags: Tags, dialect: Dialect) -> Record:
     record = Record()
-    for field, names in dialect.fields.items():
-        values: Sequence[str] = ()
-        for name in names:
-            if name in tags and (not values or field in _FIELDS_WITH_EVERY_TAG):
-                values = [*values, *filter(None, map(str.strip, tags[name]))]
-        if field == "headings":
-            for label in values:
-                record.add_subject(field, label, scheme=dialect.scheme)
-        elif values:
-            is_in_parts = field == "abstract" and len(values) > 1  # each may end in a notice
-            record.values[field] = [" ".join(map(tidy_abstract, values))] if is_in_parts else list(values)
+    values = record.values
+    for tag, field in dialect.best_first:
+        if tag in tags and (field not in values or field in _FIELDS_WITH_EVERY_TAG):
+            for value in tags[tag]:
+                if value := value.strip():
+                    values.setdefault(field, []).append(value)
+    for label in values.pop("headings", ()):
+        record.add_subject("headings", label, scheme=dialect.scheme)
+    if len(parts := values.get("abstract", ())) > 1:  # each may end in a notice
+        values["abstract"] = [" ".join(map(tidy_abstract, parts))]
     return record

@@ -9,17 +9,18 @@ from kw2rdf.readers.fields import find_year, one_line
 from kw2rdf.readers.kinds import DBLP_SPLITTING, DBLP_TAG, DBLP_TYPES
 from kw2rdf.readers.records.tidying import find_identifiers
 from kw2rdf.readers.source import FILTERED_OUT, PassedOver, ReadOptions, ReadResult, Source
-from kw2rdf.readers.xml import Element, parse, text_of
+from kw2rdf.readers.xml import Element, parse, raw_text, text_of
 
 UNTITLED = PassedOver("dblp records without a title")
 _PERSON = PassedOver("dblp's person pages")
 _RECORD_START = re.compile(rf"<{DBLP_TAG}[\s>]".encode())
+_NAMESAKE = re.compile(r" \d{4} ?\|")
 _KEY = re.compile(rb'key="([^"<>\s]{1,200})"')
 
 
 def read_dblp(source: Source, options: ReadOptions) -> Iterator[ReadResult]:
     with source.open() as file:
-        data = file.read()
+        data = file.read().replace(b">\n<", b"><")  # the line breaks between fields would be half of the tree's nodes
     try:
         root = parse(data, source.name)
     except ReadError:
@@ -37,8 +38,9 @@ def dblp_title(title: str) -> str:
 
 
 def dblp_names(names: Iterable[str]) -> tuple[str, ...]:
-    """dblp tells namesakes apart by four digits, which are no part of the name."""
-    return tuple([name[:-5] if name[-4:].isdigit() and name[-5:-4] == " " else name for name in names if name])
+    """dblp tells namesakes apart by four digits, which are no part of the name. All are tidied in one go."""
+    line = _NAMESAKE.sub("|", one_line("|".join(names) + "|"))
+    return tuple(filter(None, map(str.strip, line.split("|"))))
 
 
 def _one_by_one(head: bytes, body: bytes, source: Source, options: ReadOptions) -> Iterator[ReadResult]:
@@ -78,7 +80,7 @@ def _document(record: Element, key: str, source: Source) -> ReadResult:
     for field in record:
         tag = field.tag
         if tag == "author":
-            authors.append(text_of(field))
+            authors.append(raw_text(field))
         elif tag == "title":
             title = title or text_of(field)
         elif tag == "ee":

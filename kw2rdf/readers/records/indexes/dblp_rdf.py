@@ -73,7 +73,7 @@ def _document(iri: str, record: _Description, signatures: list[_Description], so
     return Document(
         id=key,
         title=dblp_title(one_line(record["title"][0])),
-        authors=dblp_names(one_line(author.get("signatureDblpName", [""])[0]) for author in authors),
+        authors=dblp_names(author.get("signatureDblpName", [""])[0] for author in authors),
         year=find_year(record.get("yearOfPublication", [""])[0]),
         venue=one_line(record.get("publishedIn", [""])[0]),
         volume=volume or series_volume,

@@ -3,35 +3,30 @@
 from typing import Any
 
 from kw2rdf.document import Document
-from kw2rdf.readers.records.record import record_document
-from kw2rdf.readers.records.tidying import find_identifiers
-from kw2rdf.readers.subjects.headings import heading
+from kw2rdf.readers.records.record import Record
+
+_NUMBERING = ("volume", "issue", "first_page", "last_page")
 
 
-def from_openalex(work: dict[str, Any], source: str) -> Document:
-    key = (work.get("id") or "").rpartition("/")[2]
-    location = work.get("primary_location") or {}
-    identifiers = find_identifiers(
-        work.get("doi") or "", [location.get("landing_page_url") or "", (work.get("ids") or {}).get("pmid") or ""]
-    )
-    biblio = work.get("biblio") or {}
-    mesh = (heading(term["descriptor_name"], term["descriptor_ui"], "mesh", "en") for term in work.get("mesh") or ())
-    return record_document(
-        id=work.get("id") or "",
-        title=work.get("title") or work.get("display_name") or "",
-        abstract=abstract_of(work),
-        authors=[_name(authorship) for authorship in work.get("authorships") or ()],
-        date=str(work.get("publication_year") or work.get("publication_date") or ""),
-        venue=(location.get("source") or {}).get("display_name") or "",
-        volume=biblio.get("volume") or "",
-        issue=biblio.get("issue") or "",
-        pages="-".join(filter(None, (biblio.get("first_page"), biblio.get("last_page")))),
-        headings=tuple(dict.fromkeys(mesh)),
-        language=work.get("language") or "",
-        identifiers=identifiers | {"openalex": key} if key else identifiers,
-        reader="openalex",
-        source=source,
-    )
+def from_openalex(work: dict[str, Any], place: str) -> Document:
+    location, biblio = work.get("primary_location") or {}, work.get("biblio") or {}
+    record = Record()
+    for field, value in (
+        *((field, work.get(field)) for field in ("id", "doi", "language")),
+        *((field, biblio.get(field)) for field in _NUMBERING),
+        ("title", work.get("title") or work.get("display_name")),
+        ("abstract", abstract_of(work)),
+        ("date", str(work.get("publication_year") or work.get("publication_date") or "")),
+        ("venue", (location.get("source") or {}).get("display_name")),
+        ("url", location.get("landing_page_url")),
+        ("pmid", (work.get("ids") or {}).get("pmid")),
+        ("openalex", (work.get("id") or "").rpartition("/")[2]),
+    ):
+        record.add(field, value or "")
+    record.values["authors"] = [_name(authorship) for authorship in work.get("authorships") or ()]
+    for term in work.get("mesh") or ():
+        record.add_subject("headings", term["descriptor_name"], term["descriptor_ui"] or "", "mesh", "en")
+    return record.document("openalex", place)
 
 
 def abstract_of(work: dict[str, Any]) -> str:

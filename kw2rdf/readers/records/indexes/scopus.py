@@ -39,7 +39,10 @@ def read_scopus(source: Source, options: ReadOptions) -> Iterator[ReadResult]:
                 is_open = is_open and name != "SOURCE"
             elif is_open and line.startswith("https://www.scopus.com/"):
                 record.add("url", line)
-            paragraph = [*paragraph[-_LINES_BEFORE_CITATION:], line] if line else []
+            if not line:
+                paragraph = []
+            elif len(paragraph) <= _LINES_BEFORE_CITATION:
+                paragraph.append(line)
     if place:
         yield record.document("scopus", place)
 

@@ -1,6 +1,7 @@
 """DSpace's own XML formats, which keep qualified fields apart: dim, xoai and the Simple Archive Format."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 
 from kw2rdf.document import Document
 from kw2rdf.readers.records.elements import local_name
@@ -10,7 +11,6 @@ from kw2rdf.readers.source import ReadOptions, ReadResult, Source
 from kw2rdf.readers.xml import Element, parse
 
 NO_SUBJECTS = {"dc.subject": ()}  # unlike an empty mapping, it says that the item's present values were read
-_XOAI_DEPTH = 4
 _MAIN_FILE = "dublin_core.xml"
 
 
@@ -22,26 +22,33 @@ class Item:
         self._subjects: dict[str, tuple[str, ...]] = {}
 
     def add(self, name: str, text: str, language: str, authority: str = "", confidence: str = "") -> None:
-        add_value(self.record, field_of(name), text, language, authority)
+        field, scheme = field_of(name)
+        add_value(self.record, field, text, language, authority, scheme)
         if is_subject_field(name) and text:
             column = f"{name}[{language}]" if language else name
             value = f"{text}::{authority}::{confidence or 600}" if authority else text
             self._subjects[column] = (*self._subjects.get(column, ()), value)
 
     def document(self, place: str) -> Document:
-        return self.record.document("dspace", place, subject_fields=self._subjects or NO_SUBJECTS)
+        document = self.record.document("dspace", place)
+        document.subject_fields = self._subjects or NO_SUBJECTS
+        return document
 
 
 def is_subject_field(name: str) -> bool:
     return ".subject" in name
 
 
+@lru_cache(maxsize=1024)
+def _is_wanted(name: str) -> bool:
+    return bool(field_of(name).name) or is_subject_field(name)
+
+
 def from_dim(element: Element, place: str) -> Document:
     item = Item()
     for field in element:
-        get = field.get
-        name = _field_name(get("mdschema"), get("element"), get("qualifier"))
-        if field_of(name).name or is_subject_field(name):
+        get = dict(field.items()).get
+        if _is_wanted(name := _field_name(get("mdschema"), get("element"), get("qualifier"))):
             item.add(name, field.text or "", get("lang", ""), get("authority", ""), get("confidence", ""))
     return item.document(place)
 
@@ -54,24 +61,28 @@ def from_xoai(element: Element, place: str) -> Document:
             item.record.add("oai", others.get("identifier", ""))
             item.record.add("handle", others.get("handle", ""))
         elif schema.get("name") not in ("bundles", "repository", "license"):
-            _add_xoai(item, schema, [])
+            for part in schema:
+                _add_xoai(item, part, f"{schema.get('name')}.{part.get('name')}")
     return item.document(place)
 
 
-def _add_xoai(item: Item, element: Element, path: list[str]) -> None:
-    """Elements nest as schema, element, perhaps qualifier, and language. An authority follows its value."""
-    name = element.get("name", "")
-    values: list[dict[str, str]] = []
+def _add_xoai(item: Item, element: Element, name: str) -> None:
+    """Within an element there is perhaps a qualifier, and then a language. An authority follows its value."""
     for child in element:
-        if local_name(child.tag) == "element" and len(path) < _XOAI_DEPTH:
-            _add_xoai(item, child, [*path, name])
-        elif (role := child.get("name", "")) == "value":
-            values.append({role: child.text or ""})
-        elif values:
-            values[-1][role] = child.text or ""
-    for value in values:
-        language = "" if name == "none" else name
-        item.add(".".join(path), value["value"], language, value.get("authority", ""), value.get("confidence", ""))
+        label = child.get("name", "")
+        if len(child) and local_name(child[0].tag) == "element":
+            if name.count(".") == 1:
+                _add_xoai(item, child, f"{name}.{label}")
+        elif _is_wanted(name):
+            values: list[dict[str, str]] = []
+            for field in child:
+                if (role := field.get("name", "")) == "value":
+                    values.append({role: field.text or ""})
+                elif values:
+                    values[-1][role] = field.text or ""
+            for value in values:
+                language = "" if label == "none" else label
+                item.add(name, value["value"], language, value.get("authority", ""), value.get("confidence", ""))
 
 
 def read_archive_item(source: Source, options: ReadOptions) -> Iterator[ReadResult]:

@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from kw2rdf.document import Document
-from kw2rdf.readers.records.elements import XML_LANG, local_name
+from kw2rdf.readers.records.elements import language_of, local_name
 from kw2rdf.readers.records.record import SUBJECT_FIELDS, Record
 from kw2rdf.readers.subjects.class_marks import find_class_mark
 from kw2rdf.readers.xml import Element, raw_text
@@ -69,13 +69,12 @@ def field_of(name: str) -> Field:
     return Field("class_marks" if qualifier in _CLASSIFICATIONS else "headings", scheme)
 
 
-def add_value(record: Record, field: Field, text: str, language: str = "", authority: str = "") -> None:
-    name = field.name
+def add_value(record: Record, name: str, text: str, language: str, authority: str = "", scheme: str = "") -> None:
     if name not in SUBJECT_FIELDS:
-        if name:
-            record.add(name, text.partition("|||")[0], language)  # La Referencia appends an ORCID to a name
+        if name:  # La Referencia appends an ORCID to a name
+            record.add(name, text.partition("|||")[0] if name == "authors" else text, language)
         return
-    identifier = authority if "://" in authority or field.scheme else ""
+    identifier = authority if "://" in authority or scheme else ""
     if authority.startswith("kw2rdf"):
         name, identifier = "machine_subjects", ""
     elif name == "keywords" and (identifier or "--" in text or "::" in text):  # subdivided, or a path in a tree
@@ -83,23 +82,23 @@ def add_value(record: Record, field: Field, text: str, language: str = "", autho
     if name == "keywords":
         record.add(name, text, language)
     elif name == "headings" and (mark := find_class_mark(text.strip())):
-        record.add_subject("class_marks", mark.notation, scheme=field.scheme or mark.scheme)
+        record.add_subject("class_marks", mark.notation, scheme=scheme or mark.scheme)
     else:
-        record.add_subject(name, text.rpartition("::")[2], identifier, field.scheme, language)
+        record.add_subject(name, text.rpartition("::")[2], identifier, scheme, language)
 
 
 def simple_record(element: Element) -> Record:
     """The Dublin Core anywhere within an element."""
     record = Record()
     for child in element.iter([namespace + "*" for namespace in NAMESPACES]):
-        if (field := _field_of_tag(str(child.tag))).name:
-            add_value(record, field, raw_text(child), child.get(XML_LANG, "") if child.keys() else "")
+        if name := _field_of_tag(str(child.tag)):
+            add_value(record, name, raw_text(child), language_of(child))
     return record
 
 
 @lru_cache(maxsize=256)
-def _field_of_tag(tag: str) -> Field:
-    return field_of("dc." + local_name(tag))
+def _field_of_tag(tag: str) -> str:
+    return field_of("dc." + local_name(tag)).name
 
 
 def from_dublin_core(element: Element, place: str) -> Document:

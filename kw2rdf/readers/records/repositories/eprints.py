@@ -1,7 +1,6 @@
 """EPrints' XML export."""
 
 import re
-from dataclasses import replace
 
 from kw2rdf.document import PUBLIC_IRI_PREFIXES, Document
 from kw2rdf.readers.records.elements import Fields, child_texts, fill, inverted_name
@@ -76,5 +75,5 @@ def from_eprint(element: Element, place: str) -> Document | PassedOver:
     document = record.document("eprints", place)
     address = element.get("id", "")
     if address.startswith(("http://", "https://")) and document.identifiers.keys().isdisjoint(PUBLIC_IRI_PREFIXES):
-        return replace(document, iri=absolute_iri(address, "its id"))
+        document.iri = absolute_iri(address, "its id")
     return document

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 
 from kw2rdf.document import PUBLIC_IRI_PREFIXES, ClassMark, Document
 from kw2rdf.errors import Failure, ReadError
@@ -61,12 +60,10 @@ def _as_harvested(document: Document, key: str, place: str) -> Document:
         url = document.identifiers.get("url", "")
         iri = url if _HANDLE_URL.match(url) else key if key.startswith(("oai:", "http")) else iri
     if key.startswith("oai:arXiv.org:"):  # its subjects are its categories
-        categories = tuple(ClassMark(category, "arxiv") for category in document.keywords)
-        document = replace(document, keywords=(), class_marks=document.class_marks + categories)
-    return replace(
-        document,
-        id=key or document.id,
-        iri=iri and absolute_iri(iri, place),
-        identifiers={**document.identifiers, "oai": key} if key else document.identifiers,
-        reader="oai" if document.reader == "dc" else document.reader,
-    )
+        document.class_marks += tuple(ClassMark(category, "arxiv") for category in document.keywords)
+        document.keywords = ()
+    if key:
+        document.id, document.identifiers = key, {**document.identifiers, "oai": key}
+    document.iri = iri and absolute_iri(iri, place)
+    document.reader = "oai" if document.reader == "dc" else document.reader
+    return document

@@ -11,7 +11,7 @@ from kw2rdf.errors import Failure, ReadError
 from kw2rdf.readers.records.names import are_inverted, part_run_together, split_names
 from kw2rdf.readers.records.record import SUBJECT_FIELDS, Record
 from kw2rdf.readers.records.repositories.dspace import NO_SUBJECTS, is_subject_field
-from kw2rdf.readers.records.repositories.dublin_core import Field, add_value
+from kw2rdf.readers.records.repositories.dublin_core import add_value
 from kw2rdf.readers.records.sheets.columns import Column, dspace_name, find_columns, unused_headings
 from kw2rdf.readers.source import PassedOver, ReadResult
 
@@ -38,6 +38,7 @@ _LIST_FIELDS = frozenset({"authors", *SUBJECT_FIELDS})
 _QUOTED = r"'[^']*'|\"[^\"]*\""
 _PRINTED_LIST = re.compile(rf"\[(?:(?:{_QUOTED}),? ?)*\]")  # as pandas writes a list into a cell
 _NO_HEADING = re.compile(r"\d|\S+:\S+[:/]|.{100}")  # a number, an IRI or prose
+_WITH_AUTHORITY = re.compile(r"(.*)::(.*?)::-?\d+", re.DOTALL)  # and DSpace's confidence in it
 _WORD = re.compile(r"\w")
 _MOST_NAMED_COLUMNS = 12
 
@@ -110,15 +111,16 @@ class Layout:
                 _add_subjects(record, column, cell)
             elif best.setdefault((field, column.language), column.rank) == column.rank:
                 self._add_text(record, column, cell)
-        for field in values.keys() & ("date", "other_date"):
-            values[field] = list(map(_plain_date, values[field]))
+        for dates in filter(None, (values.get("date"), values.get("other_date"))):
+            dates[:] = map(_plain_date, dates)
         if not self._is_dspace:
             return record.document("csv", place)
         record.add("uuid", record.first("id"))
-        present = {
+        document = record.document("csv", place)
+        document.subject_fields = {
             name: tuple(filter(None, row[at].split("||"))) if at < width else () for at, name in self._subject_columns
-        }
-        return record.document("csv", place, subject_fields=present or NO_SUBJECTS)
+        } or NO_SUBJECTS
+        return document
 
     def _add_text(self, record: Record, column: Column, cell: str) -> None:
         if column.field == "authors":
@@ -183,9 +185,9 @@ def _add_subjects(record: Record, column: Column, cell: str) -> None:
 
 
 def _add_dspace_cell(record: Record, column: Column, cell: str) -> None:
-    field = Field(column.field, column.scheme)
     for value in cell.split("||"):
-        text, *rest = value.rsplit("::", 2)  # a value may end in "::authority::confidence"
-        text, authority = (text, rest[0]) if len(rest) == 2 and rest[1].lstrip("-").isdigit() else (value, "")
-        for part in text.split(";") if column.field == "authors" else [text]:
-            add_value(record, field, part, column.language, authority)
+        text, authority = value, ""
+        if "::" in value and (controlled := _WITH_AUTHORITY.fullmatch(value)):
+            text, authority = controlled.groups()
+        for part in text.split(";") if column.field == "authors" else (text,):
+            add_value(record, column.field, part, column.language, authority, column.scheme)
