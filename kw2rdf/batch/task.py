@@ -5,7 +5,7 @@ import pickle
 import threading
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
 from kw2rdf.annotation import Annotation
@@ -52,6 +52,14 @@ class PieceContents:
     failures: list[Failure] = field(default_factory=list)
     passed_over: Counter[str] = field(default_factory=Counter)
     reusable: bool = True  # whether reading the same bytes again would have nothing more to tell
+
+    def __getstate__(self) -> tuple[object, ...]:
+        """Plain tuples are pickled several times as fast as named ones."""
+        return [*map(tuple, self.versions)], self.failures, self.passed_over, self.reusable
+
+    def __setstate__(self, state: tuple[Any, ...]) -> None:
+        versions, self.failures, self.passed_over, self.reusable = state
+        self.versions = [*map(PaperVersion._make, versions)]
 
 
 @dataclass(slots=True)
@@ -108,7 +116,7 @@ class Job:
                 result.done.append(position)
         if documents:
             with _one_at_a_time:
-                annotations = [*map(_under_iri, self.annotator.annotate_all(documents), versions)]
+                annotations = [*self.annotator.annotate_all(documents, [version.iri for version in versions])]
                 result.rendered = self.render(annotations, versions)
             done = zip(result.done, annotations, strict=True)
             result.unreadable = {position: each.language for position, each in done if not each.readable}
@@ -184,11 +192,6 @@ def failed_task(task: Task) -> TaskResult:
         for name, named in where.items()
     ]
     return TaskResult(PieceContents(failures=failures, reusable=False))
-
-
-def _under_iri(annotation: Annotation, version: PaperVersion) -> Annotation:
-    """A stored paper keeps its IRI also where the base has changed since."""
-    return annotation if version.iri in ("", annotation.iri) else replace(annotation, iri=version.iri)
 
 
 def _grobid_failed(document: Document) -> bool:

@@ -38,7 +38,10 @@ def parse_identifier(text: str) -> tuple[str, str] | None:
 
 def global_identifiers(document: Document) -> dict[str, str]:
     """By scheme. The document's own IRI is under "iri", unless it only spells another identifier or a hash."""
-    found = {key: value for key, value in document.identifiers.items() if key == "iri" or is_global(key, value)}
+    found = {}
+    for scheme, value in document.identifiers.items():
+        if scheme == "iri" or is_global(scheme, value):
+            found[scheme] = value
     if document.iri and not content_name(document.iri):
         spelt = parse_identifier(document.iri)
         found.setdefault(*(spelt if spelt and is_global(*spelt) else ("iri", document.iri)))
@@ -54,7 +57,7 @@ def own_id(document: Document) -> str:
 
 def global_name(scheme: str, value: str) -> str:
     """Where the identifier has an IRI this is usually that IRI, which spares the paper a second name."""
-    return value if scheme == "iri" else IRI_PREFIXES.get(scheme, f"{scheme} ") + value
+    return value if scheme == "iri" else (IRI_PREFIXES.get(scheme) or f"{scheme} ") + value
 
 
 def local_name(value: str) -> str:

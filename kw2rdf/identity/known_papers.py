@@ -1,6 +1,6 @@
 """The papers that a run has met. They wait in a temporary file, so that memory stays flat."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 import orjson
@@ -33,6 +33,11 @@ class KnownPaper:
     is_waiting: bool = False  # for more records, after which it may well be what the store has
     serial: int = 0  # 0 until it is saved
 
+    @classmethod
+    def of(cls, version: PaperVersion, position: Position) -> "KnownPaper":
+        """A paper with this one record."""
+        return cls(version, [position], [version.source], [version.record_digest, version.file_digest])
+
 
 class KnownPapers:
     """For each piece: `load` the papers that it may be about, look them up and change them, and `save`."""
@@ -53,23 +58,28 @@ class KnownPapers:
             if version.iri not in self._by_iri:
                 self._index(KnownPaper(version, is_stored=True, stored_digest=version.digest))
 
-    def named(self, names: set[str]) -> list[KnownPaper]:
-        if self._by_name.keys().isdisjoint(names):
-            return []
+    @property
+    def names(self) -> Collection[str]:
+        """Those of the loaded papers."""
+        return self._by_name
+
+    def named(self, names: Collection[str]) -> list[KnownPaper]:
         papers = {paper for name in names for paper in self._by_name.get(name, ())}
         return sorted(papers, key=lambda paper: paper.version.iri)
 
     def has_iri(self, iri: str) -> bool:
         return iri in self._by_iri or any(paper.version.iri == iri for paper in self._saved([iri]))
 
-    def add(self, paper: KnownPaper, unused_names: set[str] | None = None) -> None:
-        """`unused_names` are all its names, where it is known that no other paper has any of them."""
-        if unused_names is None:
-            self.update(paper, paper.version)
-            return
-        self._by_iri[paper.version.iri] = paper
-        for name in unused_names:
-            self._by_name[name] = [paper]
+    def note(self, piece: int, versions: Mapping[int, PaperVersion], names: Sequence[Collection[str]]) -> None:
+        """Save records that share no name with any other, by position. Nearly all are such, and never come again."""
+        first = self._serial + 1
+        records = [(first + at, orjson.dumps((tuple(one), piece, at))) for at, one in versions.items() if names[at]]
+        if records:
+            self._serial = records[-1][0]
+            serials = {name: first + at for at in versions for name in names[at]}
+            with self._database.transaction() as database:
+                database.executemany("INSERT INTO papers VALUES (?, ?)", records)
+                database.execute("INSERT OR IGNORE INTO names SELECT key, value FROM json_each(?)", [as_json(serials)])
 
     def update(self, paper: KnownPaper, version: PaperVersion) -> None:
         holders = self._by_name
@@ -78,24 +88,16 @@ class KnownPapers:
         self._index(paper)
 
     def save(self) -> None:
-        papers, waiting = {}, []
-        for paper in self._by_iri.values():
-            if paper.sources:  # else the run has not met it
-                paper.serial = paper.serial or self._next_serial()
-                state = paper.positions, paper.sources, paper.latest_digests, paper.is_stored, paper.stored_digest
-                papers[paper.serial] = (tuple(paper.version), *state, paper.is_waiting)
-                if paper.is_waiting:
-                    waiting.append([paper.serial])
-        # One statement takes the first holder of every name, since few names have more.
-        first = {name: holders[0].serial for name, holders in self._by_name.items() if holders[0].serial}
-        shared = ((name, holders) for name, holders in self._by_name.items() if len(holders) > 1)
-        others = [(name, paper.serial) for name, holders in shared for paper in holders[1:] if paper.serial]
-        if papers:
-            with self._database.transaction() as database:
-                database.execute("REPLACE INTO papers SELECT key, value FROM json_each(?)", [as_json(papers)])
-                database.execute("INSERT OR IGNORE INTO names SELECT key, value FROM json_each(?)", [as_json(first)])
-                database.executemany("INSERT OR IGNORE INTO names VALUES (?, ?)", others)
-                database.executemany("INSERT OR IGNORE INTO waiting VALUES (?)", waiting)
+        met = [paper for paper in self._by_iri.values() if paper.sources]
+        if not met:
+            return
+        for paper in met:
+            paper.serial = paper.serial or self._next_serial()
+        names = [(name, paper.serial) for name, holders in self._by_name.items() for paper in holders if paper.serial]
+        with self._database.transaction() as database:
+            database.executemany("REPLACE INTO papers VALUES (?, ?)", map(_packed, met))
+            database.executemany("INSERT OR IGNORE INTO names VALUES (?, ?)", names)
+            database.executemany("INSERT OR IGNORE INTO waiting VALUES (?)", [[p.serial] for p in met if p.is_waiting])
 
     def waiting(self, at_once: int) -> Iterator[list[KnownPaper]]:
         """The papers that are still waiting."""
@@ -120,15 +122,24 @@ class KnownPapers:
             SELECT serial, paper FROM papers
             WHERE serial IN (SELECT serial FROM json_each(?) JOIN names ON name = value)
         """
-        return [_unpacked(*row) for row in self._database.rows(query, [as_json(names)])] if self._serial else []
+        rows = self._database.rows(query, [as_json(names)]) if self._serial and names else ()
+        return [_unpacked(*row) for row in rows]
 
     def _next_serial(self) -> int:
         self._serial += 1
         return self._serial
 
 
-def _unpacked(serial: int, text: str) -> KnownPaper:
-    version, positions, *state = orjson.loads(text)
-    paper = KnownPaper(PaperVersion(*version), [*map(tuple, positions)], *state)
+def _packed(paper: KnownPaper) -> tuple[int, bytes]:
+    state = paper.sources, paper.latest_digests, paper.is_stored, paper.stored_digest, paper.is_waiting
+    return paper.serial, orjson.dumps((tuple(paper.version), paper.positions, *state))
+
+
+def _unpacked(serial: int, data: bytes) -> KnownPaper:
+    match orjson.loads(data):
+        case [version, piece, position]:  # as noted
+            paper = KnownPaper.of(PaperVersion(*version), (piece, position))
+        case [version, positions, *state]:
+            paper = KnownPaper(PaperVersion(*version), [*map(tuple, positions)], *state)
     paper.serial = serial
     return paper

@@ -71,7 +71,10 @@ class PaperVersion(NamedTuple):
     @property
     def global_names(self) -> set[str]:
         """Those that no different paper may have."""
-        return {self.iri, *map(global_name, self.identifiers, self.identifiers.values())}
+        names = {self.iri}
+        for scheme, value in self.identifiers.items():
+            names.add(global_name(scheme, value))
+        return names
 
     @property
     def names_to_try(self) -> set[str]:
@@ -126,16 +129,19 @@ def version_of(
 ) -> PaperVersion:
     """`source` is what `source_name` gives for the document's file; by default it is taken from the document.
 
-    Unless the run `merges`, only records with a global identifier are compared, so the others need no clues.
+    Unless the run `merges`, only records with a global identifier are compared, so of the others little is noted.
     """
-    iri, identifiers, place = paper_iri(document, base), global_identifiers(document), place_of(document)
-    is_file = "sha256" in document.identifiers
+    iri, identifiers, is_file = (
+        paper_iri(document, base),
+        global_identifiers(document),
+        "sha256" in document.identifiers,
+    )
     if source is None:
         source = source_name(document.source) if is_file else _file_of_record(document.source)
-    content = orjson.dumps(_content(document), default=dict, option=orjson.OPT_SORT_KEYS)
-    digest = hashlib.blake2b(content, digest_size=12).hexdigest()
-    is_compared = merges or bool(identifiers)
-    clues = _clues(document, iri, identifiers, source) if is_compared else []
+    digest = hashlib.sha256(orjson.dumps(_content(document), dict, orjson.OPT_SORT_KEYS)).hexdigest()[:24]
+    if not (merges or identifiers):
+        return PaperVersion(iri, source=source, record_digest=digest, recipe=recipe)
+    clues, place = _clues(document, iri, identifiers, source), place_of(document)
     abstract = document.abstract or ("" if source or is_file else document.text)  # a typed one may be called its text
     version = PaperVersion(
         iri,
@@ -144,7 +150,7 @@ def version_of(
         title_or_opening(document),
         document.authors[0] if document.authors else "",
         document.year,
-        _ends_of(abstract) if abstract and is_compared else (),
+        _ends_of(abstract) if abstract else (),
         place if any(place) else (),
         source,
         not is_file or bool(document.catalogued),
@@ -182,7 +188,10 @@ def short_hash(*content: Any) -> str:
 
 def _clues(document: Document, iri: str, identifiers: Mapping[str, str], source: str) -> list[str]:
     is_file = "sha256" in document.identifiers
-    clues = [local_name(value) for value in _local_ids(document, identifiers)]
+    clues = [local_name(value)] if (value := own_id(document)) else []
+    for scheme in ("url", "handle"):  # a plain link, and a handle that is unique only in its repository
+        if (value := document.identifiers.get(scheme, "")) and scheme not in identifiers:
+            clues.append(local_name(value))
     if minted := content_name(iri):
         clues.append(minted)
     if is_file or identifiers.keys().isdisjoint(ASSIGNED_SCHEMES):
@@ -205,12 +214,6 @@ def _file_of_record(place: str) -> str:
     """A record's source also says where it is in its file: "a.bib, line 3". One that was typed or sent has no file."""
     name = place.partition(", ")[0]
     return source_name(name) if "://" in name or os.path.isfile(name) else ""  # noqa: PTH113
-
-
-def _local_ids(document: Document, global_ones: Mapping[str, str]) -> list[str]:
-    """Its own id, a plain link, and a handle that is unique only in its repository."""
-    others = [document.identifiers.get(scheme) for scheme in ("url", "handle") if scheme not in global_ones]
-    return [*filter(None, (own_id(document), *others))]
 
 
 def _first(one: str, other: str) -> str:

@@ -1,7 +1,8 @@
 """Which paper each record of a run is: the versions of one paper meet, and different papers are kept apart."""
 
 import logging
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections import Counter
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field
 from itertools import chain, count, islice
@@ -77,16 +78,28 @@ class Resolver:
     def resolve(self, piece: int, versions: Sequence[PaperVersion]) -> Resolution:
         resolution = Resolution(piece)
         self._piece, self._piece_by_name = versions, {}
-        names = [self._names_to_try(version) for version in versions]
-        wanted = set().union(*names)
-        self._known.load(wanted, self._find_stored(wanted) if self._find_stored and wanted else ())
+        compares_all = self._merges or self._find_stored
+        names = [version.names if compares_all or version.identifiers else () for version in versions]
+        tried: Sequence[Collection[str]] = (
+            [version.names_to_try for version in versions] if self._find_stored else names
+        )
+        counts = Counter(chain.from_iterable(tried))
+        self._known.load(counts, self._find_stored(counts) if self._find_stored and counts else ())
+        shared = {name for name, times in counts.items() if times > 1}.union(self._known.names)
+        related = []
         for position, version in enumerate(versions):
-            if not names[position]:
-                resolution.versions[position] = version
-            elif candidates := self._known.named(names[position]):
-                self._place(version, position, candidates, resolution)
+            if not shared.isdisjoint(tried[position]):
+                related.append(position)
             elif not version.is_deletion:
-                self._add(version, position, resolution, None if self._find_stored else names[position])
+                resolution.versions[position] = version
+        self._known.note(piece, resolution.versions, names)
+        for position in related:
+            if candidates := self._known.named(tried[position]):
+                self._place(versions[position], position, candidates, resolution)
+            elif not versions[position].is_deletion:
+                self._add(versions[position], position, resolution)
+        if related:
+            resolution.versions = dict(sorted(resolution.versions.items()))
         resolution.earlier = {position: own[:-1] for position, own in resolution.earlier.items() if len(own) > 1}
         self._known.save()
         return resolution
@@ -98,14 +111,9 @@ class Resolver:
     def close(self) -> None:
         self._known.close()
 
-    def _names_to_try(self, version: PaperVersion) -> set[str]:
-        if self._find_stored:
-            return version.names_to_try
-        return version.names if version.identifiers or self._merges else set()
-
-    def _add(self, version: PaperVersion, position: int, resolution: Resolution, names: set[str] | None = None) -> None:
-        paper = KnownPaper(version, [(resolution.piece, position)], [version.source], _digests(version))
-        self._known.add(paper, names)
+    def _add(self, version: PaperVersion, position: int, resolution: Resolution) -> None:
+        paper = KnownPaper.of(version, (resolution.piece, position))
+        self._known.update(paper, version)
         resolution.versions[position] = paper.version
 
     def _place(
