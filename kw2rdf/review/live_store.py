@@ -2,13 +2,14 @@
 
 import threading
 import time
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from typing import NamedTuple
 
 from kw2rdf.annotation import Annotation
 from kw2rdf.annotator import Annotator
+from kw2rdf.document import Document
 from kw2rdf.errors import UsageError
 from kw2rdf.rdf.terms import is_iri
 from kw2rdf.review.learning.learner import FILE_NAME, Learner, forget
@@ -80,11 +81,14 @@ class LiveStore:
         """The annotator with all that has been learnt so far."""
         return self.plain_annotator.using(corrector=self._learner.corrector if self._learner else None)
 
-    def without_blocked(self, annotation: Annotation) -> Annotation:
-        """For a paper that does not pass through the store, which applies the blocks itself."""
-        if not self.blocked:
-            return annotation
-        return replace(annotation, concepts=tuple(one for one in annotation.concepts if one.iri not in self.blocked))
+    def suggest(self, documents: Iterable[Document], annotator: Annotator) -> list[Annotation]:
+        """Annotate papers that do not go into the store, with what has been learnt and without blocked concepts."""
+        learner, blocked = self.learner, self._blocked
+        annotations = annotator.using(corrector=learner.corrector if learner else None).annotate_all(documents)
+        return [
+            replace(annotation, concepts=tuple(one for one in annotation.concepts if one.iri not in blocked))
+            for annotation in annotations
+        ]
 
     def learn_again(self, progress: Progress = silent) -> int:
         """Learn from every decision in the store, as after a reset or with a new model. Gives the papers learnt."""

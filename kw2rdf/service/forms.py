@@ -102,9 +102,11 @@ def _decoded(form: bytes) -> list[tuple[str, str]]:
 
 async def _unpacked(request: Request, name: str, data: bytes) -> Source:
     """A compressed upload must keep to the request's limit too."""
-    access = service_of(request).access
+    access, source = service_of(request).access, Source(name, data=data)
+    if not source.is_compressed:
+        return source
     try:
         with explaining(name):
-            return await to_thread.run_sync(Source(name, data=data).loaded, Limits(megabytes=access.megabytes))
+            return await to_thread.run_sync(source.loaded, Limits(megabytes=access.megabytes))
     except LimitError as error:
         raise LimitError(access.too_large) from error

@@ -17,7 +17,7 @@ Format = Annotated[str, Query(description=f"One of {', '.join(_OFFERED.values())
 
 
 def chosen_format(request: Request, asked: str) -> str:
-    format = asked or _OFFERED.get(preferred(request.headers.get("accept", ""), _OFFERED) or "", "")
+    format = asked or _OFFERED.get(preferred(request.headers.get("accept", ""), *_OFFERED) or "", "")
     if format not in _OFFERED.values():
         raise HTTPException(406, f"This is to be had as {', '.join(_OFFERED)}; accept one of them.")
     return format

@@ -1,6 +1,7 @@
 """Pages, downloads and errors."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
+from functools import lru_cache
 from http import HTTPStatus
 from typing import Any
 from urllib.parse import urlencode
@@ -35,6 +36,7 @@ _STATUSES = (
 )
 
 
+@lru_cache(maxsize=4096)  # a list of subjects has hundreds, and most recur
 def link(path: str, **parameters: object) -> str:
     return f"{path}?{urlencode(parameters)}" if parameters else path
 
@@ -55,8 +57,10 @@ _templates.tests["web_address"] = lambda iri: iri.startswith(("http://", "https:
 def page(request: Request, template: str, status: int = 200, **values: Any) -> HTMLResponse:
     service = service_of(request)
     asked = request.query_params.get("lang", request.cookies.get("language"))
-    language = asked if asked in service.projects.languages else ""
-    labels = service.annotator.vocabulary.in_language(language)
+    vocabulary = service.annotator.vocabulary
+    languages = vocabulary.languages
+    language = asked if asked in languages else ""
+    labels = vocabulary.in_language(language)
 
     def label(concept: Concept) -> str:
         shown = labels.get(concept.iri) if language else None
@@ -68,7 +72,7 @@ def page(request: Request, template: str, status: int = 200, **values: Any) -> H
         signed_in=service.access.is_signed_in(request),
         private=sees_private(request),
         vocabulary=labels,
-        languages=service.projects.languages,
+        languages=languages,
         language=language,
         label=label,
         **values,
@@ -80,16 +84,17 @@ def page(request: Request, template: str, status: int = 200, **values: Any) -> H
     return response
 
 
-def preferred(accept: str, offered: Iterable[str]) -> str | None:
+@lru_cache(maxsize=64)
+def preferred(accept: str, *offered: str) -> str | None:
     """The offered media type that the client likes best; of equals, the one it names, and then the first."""
     try:
-        return mimeparse.best_match(list(offered)[::-1], accept.lower() or "*/*") or None
+        return mimeparse.best_match(offered[::-1], accept.lower() or "*/*") or None
     except mimeparse.MimeTypeParseException:
         return None
 
 
 def wants_page(request: Request) -> bool:
-    return preferred(request.headers.get("accept", ""), ("application/json", "text/html")) == "text/html"
+    return preferred(request.headers.get("accept", ""), "application/json", "text/html") == "text/html"
 
 
 def json_response(content: object, status: int = 200, headers: Mapping[str, str] | None = None) -> Response:

@@ -1,6 +1,7 @@
 """Running the application."""
 
 import ctypes
+import gc
 import platform
 import socket
 from collections.abc import Callable
@@ -46,6 +47,7 @@ def serve(
                 )
             annotator.annotate(_WARM_UP)  # or the first requests would each load the model, all at once
             announce(f"Serving {store.location if store else 'without a store'} at {url} (Ctrl+C stops it)")
+            gc.freeze()  # the models' objects stay, and each full collection would go through them all
             _run(app, listener)
 
 

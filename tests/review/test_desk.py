@@ -118,7 +118,7 @@ def test_a_blocked_concept_leaves_the_authors_keyword_to_be_decided(desk):
     desk.block(SVM, "Ann")
     paper = desk.paper(PAPER)
     assert not paper.heading(SVM) and paper.labelled("support vector machines") in paper.undecided
-    assert SVM not in [one.iri for one in desk.without_blocked(annotations()[0]).concepts]
+    assert SVM not in [one.iri for one in desk.suggest([DOCUMENT], desk.plain_annotator)[0].concepts]
     desk.decide(PAPER, "support vector machines", "rejected", "Ann")
     assert not {SVM, "support vector machines"} & subjects(desk.store)
 

@@ -1,8 +1,9 @@
 from dataclasses import replace
 
+from kw2rdf.annotator import Settings
 from kw2rdf.document import Document
 from kw2rdf.review.marking import marked
-from kw2rdf.review.reasons import explaining, reasons, uses_of
+from kw2rdf.review.reasons import reasons, uses_of
 from kw2rdf.stores.index import Phrase, SubjectHeading
 from tests.review.library import CSO, DOCUMENT, PAPER, SVM, UNRELATED, annotator
 
@@ -13,12 +14,8 @@ def test_a_subject_without_a_mark_says_what_implied_it():
     )
     concepts = [annotator().vocabulary.get(iri) for iri in (SVM, CSO + "machine_learning")]
     headings = [*map(SubjectHeading, concepts), SubjectHeading(None, (Phrase("kernels"),))]
-    found = reasons(
-        headings,
-        marked(document, headings, annotator().vocabulary),
-        lambda: explaining(annotator()).annotate(document),
-        None,
-    )
+    explained = annotator().using(settings=Settings(top=40, detail="evidence")).annotate(document).concepts
+    found = reasons(headings, marked(document, headings, annotator().vocabulary), explained, None)
     assert SVM not in found and found["kernels"].is_unnamed
     assert {"support vector machines", "neural networks"} & set(map(str.lower, found[concepts[1].iri].words))
 

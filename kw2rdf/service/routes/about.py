@@ -25,7 +25,7 @@ def health(service: TheService) -> Response:
             "status": "ok",
             "version": VERSION,
             "model": service.annotator.model.fingerprint,
-            "vocabularies": list(service.projects.annotators),
+            "vocabularies": list(service.projects),
             "papers": desk.papers.totals().papers if desk else None,
             "learnt_from": len(desk.learner.papers) if desk and desk.learner else None,
         }

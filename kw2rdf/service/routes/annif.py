@@ -2,18 +2,17 @@
 
 import hashlib
 from collections.abc import Sequence
-from functools import lru_cache
 from typing import Annotated, Any
 from unicodedata import normalize
 
 from fastapi import APIRouter, HTTPException, Path, Query, Request, Response
 from pydantic import AfterValidator, BaseModel, Field
 
-from kw2rdf.annotator import Annotator
 from kw2rdf.document import Document
 from kw2rdf.review.learning.lessons import Review, Verdicts
 from kw2rdf.service.forms import documented_form, text_fields
 from kw2rdf.service.permissions import open_to_all
+from kw2rdf.service.projects import Project
 from kw2rdf.service.responses import json_response
 from kw2rdf.service.state import Service, TheService, service_of
 from kw2rdf.version import VERSION
@@ -35,8 +34,8 @@ class Options(BaseModel):
 
 
 class SuggestForm(Options):
-    text: str = Field(description="An abstract or a full text.")
-    metadata_title: str = Field("", description="Its title.")
+    text: Mended = Field(description="An abstract or a full text.")
+    metadata_title: Mended = Field("", description="Its title.")
 
 
 class Text(BaseModel):
@@ -71,14 +70,14 @@ async def show_info() -> Response:
 @open_to_all
 async def list_vocabularies(service: TheService) -> Response:
     """The loaded vocabularies."""
-    return json_response({"vocabs": [_described(service, name)["vocab"] for name in service.projects.annotators]})
+    return json_response({"vocabs": [_described(service, name)["vocab"] for name in service.projects]})
 
 
 @router.get("/projects")
 @open_to_all
 async def list_projects(service: TheService) -> Response:
     """One project for each vocabulary."""
-    return json_response({"projects": [_described(service, name) for name in service.projects.annotators]})
+    return json_response({"projects": [_described(service, name) for name in service.projects]})
 
 
 @router.get("/projects/{project_id}")
@@ -93,8 +92,8 @@ async def show_a_project(service: TheService, project_id: ProjectId) -> Response
 async def suggest(request: Request, project_id: ProjectId) -> Response:
     """The concepts of one text, best first."""
     form = SuggestForm.model_validate(dict(await text_fields(request)))
-    text = Text(text=form.text, metadata={"title": form.metadata_title})
-    (results,) = await _suggestions(service_of(request), project_id, [text], form)
+    service = service_of(request)
+    (results,) = await _suggestions(service, project_id, [_document(service, form.text, form.metadata_title)], form)
     return json_response({"results": results})
 
 
@@ -104,62 +103,56 @@ async def suggest_in_a_batch(
     service: TheService, project_id: ProjectId, texts: Texts, options: Annotated[Options, Query()]
 ) -> Response:
     """The concepts of up to 32 texts."""
-    answers = zip(texts.documents, await _suggestions(service, project_id, texts.documents, options), strict=True)
+    documents = [_document(service, text.text, text.metadata.get("title", "")) for text in texts.documents]
+    answers = zip(texts.documents, await _suggestions(service, project_id, documents, options), strict=True)
     return json_response([{"results": results, "document_id": text.document_id} for text, results in answers])
 
 
 @router.post("/projects/{project_id}/learn", status_code=204)
 def learn(service: TheService, project_id: ProjectId, texts: list[IndexedText]) -> Response:
     """Learn from a list of indexed texts. They are not added to the store."""
-    project = _project(service, project_id)
+    vocabulary = _project(service, project_id).annotator.vocabulary
     if not (service.desk and service.desk.learner):
         raise HTTPException(
             403, "There is nowhere to keep what is learnt; ask whoever runs this server to give it a store."
         )
     reviews = {}
     for text in texts:
-        concepts = {concept.iri: True for known in text.subjects if (concept := project.vocabulary.get(known.uri))}
+        concepts = {concept.iri: True for known in text.subjects if (concept := vocabulary.get(known.uri))}
         if concepts and text.text.strip():
             name = f"{project_id} {hashlib.sha256(text.text.encode()).hexdigest()}"
-            reviews[name] = Review(_document(service, text), concepts=Verdicts(concepts))
+            document = _document(service, text.text, text.metadata.get("title", ""))
+            reviews[name] = Review(document, concepts=Verdicts(concepts))
     if any(text.subjects for text in texts) and not reviews:
         raise HTTPException(400, "No text has a subject of this vocabulary, so nothing was learnt; check the IRIs.")
     service.desk.learn(reviews)
     return Response(status_code=204, media_type="application/json")
 
 
-def _project(service: Service, name: str) -> Annotator:
-    projects = service.projects.annotators
+def _project(service: Service, name: str) -> Project:
+    projects = service.projects
     if name not in projects:
         raise HTTPException(404, f"Project '{name}' not found; there is {', '.join(projects) or 'none'}.")
     return projects[name]
 
 
 def _described(service: Service, name: str) -> dict[str, Any]:
-    annotator = _project(service, name)
-    vocabulary = annotator.vocabulary
+    project = _project(service, name)
+    vocabulary = project.annotator.vocabulary
     return {
         "project_id": name,
         "name": vocabulary.thesauri[0].title,
-        "language": annotator.model.language,
+        "language": project.annotator.model.language,
         "backend": {"backend_id": "kw2rdf"},
-        "vocab": {"vocab_id": name, "languages": _languages(annotator), "size": len(vocabulary), "loaded": True},
-        "vocab_language": _languages(annotator)[0],
+        "vocab": {"vocab_id": name, "languages": project.languages, "size": len(vocabulary), "loaded": True},
+        "vocab_language": project.languages[0],
         "is_trained": True,
         "modification_time": None,
         "metadata_fields": ["title"],
     }
 
 
-@lru_cache(maxsize=16)
-def _languages(project: Annotator) -> list[str]:
-    """Those of its labels. The first is the default: the model's, if the vocabulary has that."""
-    own = project.model.language
-    return sorted(project.vocabulary.languages or [own], key=lambda language: language != own)
-
-
-def _document(service: Service, given: Text | IndexedText) -> Document:
-    title, text = given.metadata.get("title", ""), given.text
+def _document(service: Service, text: str, title: str) -> Document:
     service.reading.limits.check_length(len(title) + len(text), "the text")
     if len(text) <= _LONGEST_ABSTRACT:
         return Document(title=title, abstract=text, source="a client's text")
@@ -167,19 +160,17 @@ def _document(service: Service, given: Text | IndexedText) -> Document:
 
 
 async def _suggestions(
-    service: Service, name: str, texts: Sequence[Text], options: Options
+    service: Service, name: str, documents: Sequence[Document], options: Options
 ) -> list[list[dict[str, Any]]]:
     project = _project(service, name)
-    languages = _languages(project)
+    languages = project.languages
     if (language := options.language or languages[0]) not in languages:
         raise HTTPException(400, f"The vocabulary has no labels in {language!r}; ask for {', '.join(languages)}.")
-    documents = [_document(service, text) for text in texts]
-    top = max(options.limit, 1)
-    annotations = await service.projects.annotate(name, documents, top, options.threshold, service.corrector)
+    annotations = await service.annotate(project.limited(max(options.limit, 1), options.threshold), documents)
     return [
         [
             {"uri": s.iri, "label": s.concept.in_language(language).label, "notation": None, "score": s.score}
             for s in one.concepts[: options.limit]
         ]
-        for one in map(service.without_blocked, annotations)
+        for one in annotations
     ]

@@ -2,11 +2,14 @@
 
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from itertools import islice
-from typing import Annotated, Any
+from math import inf
+from typing import Any
 
 import orjson
-from fastapi import APIRouter, Depends, Request, Response
+from anyio import to_thread
+from fastapi import APIRouter, Request, Response
 from pydantic import BaseModel, Field
 
 from kw2rdf.annotation import Annotation, Detail
@@ -21,7 +24,7 @@ from kw2rdf.readers.records.document_json import to_json
 from kw2rdf.review.marking import marked
 from kw2rdf.review.preview import paper_of
 from kw2rdf.review.public import public_annotation
-from kw2rdf.review.reasons import explaining, reasons
+from kw2rdf.review.reasons import reasons
 from kw2rdf.service.forms import FORM_TYPES, content_type, documented_form, form_with_file, whole_body
 from kw2rdf.service.permissions import open_to_all, sees_private
 from kw2rdf.service.remedies import for_visitors
@@ -35,7 +38,7 @@ from kw2rdf.service.responses import (
     status_of,
     wants_page,
 )
-from kw2rdf.service.state import TheDesk, TheService, service_of
+from kw2rdf.service.state import Service, TheDesk, TheService, length_of, run, service_of
 
 router = APIRouter(tags=["Annotating"])
 
@@ -60,8 +63,15 @@ class Fields(PaperFields):
     detail: Detail | None = Field(None, description="One of subjects, scores and evidence.")
 
 
-def _document(fields: Fields, file: Source | None, reading: ReadOptions) -> Document:
-    source = identify(file or _record(fields), reading)
+async def _document(service: Service, fields: Fields, file: Source | None) -> Document:
+    source = file or _record(fields)
+    # Any other kind may be slow to read, however small the file is.
+    length = len(source.data) if source.data and source.data.startswith(b"{") else inf
+    return await run(partial(_read, source, service.reading), length)
+
+
+def _read(source: Source, reading: ReadOptions) -> Document:
+    source = identify(source, reading)
     if not kind_of(source).is_safe:
         raise ReadError(f"{source.name} is of a kind that the server does not read; send a PDF, a text or a record")
     documents = list(islice(read(data=source.data, name=source.name, kind=source.kind, options=reading), 2))
@@ -88,9 +98,9 @@ async def _submission(request: Request) -> tuple[Fields, Source | None]:
     return Fields.model_validate({name: value for name, value in given.items() if value != ""}), file
 
 
-def _annotated(request: Request, annotator: Annotator, document: Document) -> Annotation:
+async def _annotation(request: Request, annotator: Annotator, document: Document) -> Annotation:
     service = service_of(request)
-    annotation = service.without_blocked(annotator.annotate(document))
+    (annotation,) = await service.annotate(annotator, [document])
     if sees_private(request) or not (service.desk and service.desk.learner):
         return annotation
     return public_annotation(annotation, service.desk.learner.papers)
@@ -104,31 +114,28 @@ def _options_in(record: Source) -> dict[str, Any]:
     return {}
 
 
-TheSubmission = Annotated[tuple[Fields, Source | None], Depends(_submission)]
-
-
 @router.post("/annotate", openapi_extra=documented_form(Fields, "multipart/form-data"))
 @open_to_all
-def annotate(request: Request, submission: TheSubmission, service: TheService) -> Response:
+async def annotate(request: Request) -> Response:
     """Give one paper keywords and concepts, and keep nothing. The body may also be the file or the JSON itself."""
-    fields, accept = submission[0], request.headers.get("accept", "")
-    format = fields.format or _FORMATS[preferred(accept, _FORMATS) or "application/json"]
+    service, (fields, file) = service_of(request), await _submission(request)
+    format = fields.format or _FORMATS[preferred(request.headers.get("accept", ""), *_FORMATS) or "application/json"]
     check_format(format, tuple(_FORMATS.values()))
-    options = fields.model_dump(include=_SETTINGS, exclude_none=True)
-    annotator = service.annotator.using(
-        settings=replace(service.annotator.settings, **options), corrector=service.corrector
-    )
-    annotation = _annotated(request, annotator, _document(*submission, service.reading))
+    annotator = service.annotator
+    if options := fields.model_dump(include=_SETTINGS, exclude_none=True):
+        annotator = annotator.using(settings=replace(annotator.settings, **options))
+    annotation = await _annotation(request, annotator, await _document(service, fields, file))
     if format == "json":
         return json_response(result(annotation))
     headers = attachment(f"subjects{EXTENSIONS[format]}") if wants_page(request) else None
-    return Response(serialize(annotation, format), headers=headers, media_type=MEDIA_TYPES[format])
+    content = await run(partial(serialize, annotation, format), length_of(annotation.document))
+    return Response(content, headers=headers, media_type=MEDIA_TYPES[format])
 
 
 @router.post("/papers", status_code=201, openapi_extra=documented_form(PaperFields, "multipart/form-data"))
-def add_a_paper(submission: TheSubmission, service: TheService, desk: TheDesk) -> Response:
+async def add_a_paper(request: Request, service: TheService, desk: TheDesk) -> Response:
     """Annotate a paper into the store, with the server's own settings. The Location header has its page."""
-    paper, is_added = desk.add(_document(*submission, service.reading))
+    paper, is_added = await to_thread.run_sync(desk.add, await _document(service, *await _submission(request)))
     message = "Added to the store." if is_added else "The store keeps what it has from a fuller text of this paper."
     location = {"location": link("/paper", iri=paper)}
     return json_response({"iri": paper, "message": message}, 201 if is_added else 200, location)
@@ -142,22 +149,26 @@ def home(request: Request) -> Response:
 
 @router.post("/", include_in_schema=False)
 @open_to_all
-def preview(request: Request, submission: TheSubmission, service: TheService) -> Response:
+async def preview(request: Request, service: TheService) -> Response:
     try:
-        document = _document(*submission, service.reading)
+        document = await _document(service, *await _submission(request))
     except (ReadError, UsageError) as error:
         return page(request, "home.html", status_of(error), error=for_visitors(str(error)))
-    annotator = service.annotator.using(corrector=service.corrector)
-    paper = paper_of(_annotated(request, annotator, document))
-    passages = marked(document, paper.headings, annotator.vocabulary)
+    annotator = service.annotator
+    explaining = annotator.using(settings=replace(annotator.settings, detail="evidence"))
+    return await to_thread.run_sync(_preview, request, await _annotation(request, explaining, document))
+
+
+def _preview(request: Request, annotation: Annotation) -> Response:
+    service, paper = service_of(request), paper_of(annotation)
+    passages = marked(annotation.document, paper.headings, service.annotator.vocabulary)
     return page(
         request,
         "paper.html",
         paper=paper,
+        document=annotation.document,
         passages=passages,
-        reasons=reasons(
-            paper.headings, passages, lambda: _annotated(request, explaining(annotator), document), service.desk
-        ),
-        record=orjson.dumps(to_json(document)).decode(),  # the page sends it back, so the server holds nothing
+        reasons=reasons(paper.headings, passages, annotation.concepts, service.desk),
+        record=orjson.dumps(to_json(annotation.document)).decode(),  # the page sends it back, so nothing is held here
         formats=FORMAT_NAMES | {"csv": "CSV"},
     )

@@ -11,7 +11,7 @@ from kw2rdf.export.triples import with_descriptions
 from kw2rdf.readers.fields import one_line
 from kw2rdf.review.marking import marked
 from kw2rdf.review.public import public_paper, public_statements
-from kw2rdf.review.reasons import explaining, reasons
+from kw2rdf.review.reasons import stored_reasons
 from kw2rdf.service.forms import documented_form, text_fields
 from kw2rdf.service.permissions import open_to_all, sees_private
 from kw2rdf.service.representations import Format, chosen_format, rdf_response
@@ -42,28 +42,21 @@ def show_a_paper(
     paper = desk.paper(iri)
     if (format := chosen_format(request, format)) != "html":
         statements = desk.store.statements(paper.iri)
-        shown = statements if sees_private(request) else public_statements(statements)
-        return rdf_response(with_descriptions(desk.store, shown), format)
+        triples = statements if sees_private(request) else public_statements(statements)
+        return rdf_response(with_descriptions(desk.store, triples), format)
     if not sees_private(request):
         return page(request, "public_paper.html", paper=public_paper(paper))
     passages, why = [], {}
-    if kept := desk.store.kept(paper.iri):
-        paper = replace(paper, authors=kept.document.authors or paper.authors)  # triples have no order
-        passages = marked(kept.document, paper.headings, service.annotator.vocabulary)
-        document = replace(kept.document, iri=paper.iri)
-        why = reasons(paper.headings, passages, lambda: explaining(desk.annotator).annotate(document), desk)
+    if document := desk.store.kept_document(paper.iri):
+        paper = replace(paper, authors=document.authors or paper.authors)  # triples have no order
+        passages = marked(document, paper.headings, service.annotator.vocabulary)
+        why = stored_reasons(desk, paper, document, passages)
     reviewer = reviewer_of(request)
     colleague = service.assignments.held_by_others(reviewer).get(paper.iri)
     if request.cookies:  # a crawler keeps none, and would take every paper out of the queue
         service.assignments.open(paper.iri, reviewer)
-    values: dict[str, Any] = {
-        "paper": paper,
-        "passages": passages,
-        "reasons": why,
-        "colleague": colleague,
-        "chosen": chosen,
-    }
-    return page(request, "paper.html", stored=True, **values)
+    shown = {"paper": paper, "document": document, "passages": passages, "reasons": why}
+    return page(request, "paper.html", 200, stored=True, colleague=colleague, chosen=chosen, **shown)
 
 
 @router.get("/paper/correct", include_in_schema=False)

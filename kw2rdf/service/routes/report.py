@@ -15,7 +15,7 @@ _MOST_LISTED = 12
 def report_on_the_library(request: Request, desk: TheDesk) -> Response:
     """What lacks subjects, how far review has come, and what is accepted. A page, or JSON by the Accept header."""
     found = report(desk.store, _MOST_LISTED)
-    if preferred(request.headers.get("accept", ""), ("text/html", "application/json")) == "application/json":
+    if preferred(request.headers.get("accept", ""), "text/html", "application/json") == "application/json":
         return json_response(found, headers={"vary": "accept"})
     titles = {thesaurus.scheme: thesaurus.title for thesaurus in desk.annotator.vocabulary.thesauri}
     return page(request, "report.html", report=found, titles=titles)

@@ -92,7 +92,7 @@ def _results(request: Request, service: Service, given: Parameters) -> Response:
     offered = {media_type: name for name, media_type in types.items()}
     offered |= {media_type: name for media_type, name in _LOOSE_TYPES.items() if name in types}
     # Clients add a `format` of their own to please other servers, so an unknown one is no error.
-    name = next(filter(types.__contains__, given["format"]), None) or offered.get(preferred(accept, offered) or "")
+    name = next(filter(types.__contains__, given["format"]), None) or offered.get(preferred(accept, *offered) or "")
     if name is None:
         raise HTTPException(406, f"This answer is to be had as {', '.join(types.values())}; accept one of them.")
     headers = {"vary": "accept"} | (attachment(f"answer.{name}") if "text/html" in accept else {})
