@@ -2,10 +2,12 @@
 
 from collections.abc import Iterator
 from pathlib import Path
+from typing import get_args
 
 import click
 
 from kw2rdf.cli import main
+from kw2rdf.cli.options.sections import Section
 
 PAGE = Path(__file__).parents[1] / "docs" / "commands.md"
 INTRODUCTION = """# Commands
@@ -17,17 +19,24 @@ Results go to standard output, and progress and messages to standard error. The 
 """
 
 
-def sections(context: click.Context) -> Iterator[str]:
-    yield f"\n## {context.command_path}\n\n```text\n{context.get_help()}\n```\n"
+def sections(context: click.Context, shown: dict[str, str]) -> Iterator[str]:
+    """`shown` has the sections of shared options that were listed already, each with its command."""
+    parts = []
+    for part in context.get_help().split("\n\n"):
+        title = part.partition(":\n")[0]
+        first = shown.setdefault(part, context.command_path) if title in get_args(Section) else context.command_path
+        parts.append(part if first == context.command_path else f"{title}: as for {first}")
+    text = "\n\n".join(parts)
+    yield f"\n## {context.command_path}\n\n```text\n{text}\n```\n"
     if isinstance(group := context.command, click.Group):
         for name in group.list_commands(context):
             if command := group.get_command(context, name):
-                yield from sections(click.Context(command, context, name))
+                yield from sections(click.Context(command, context, name), shown)
 
 
 def reference() -> str:
     context = click.Context(main, info_name="kw2rdf", terminal_width=110, **main.context_settings)
-    return INTRODUCTION + "".join(sections(context))
+    return INTRODUCTION + "".join(sections(context, {}))
 
 
 if __name__ == "__main__":

@@ -12,26 +12,18 @@ from kw2rdf.cli.options.overwriting import guarded
 from kw2rdf.errors import Kw2rdfError, UsageError
 from kw2rdf.version import VERSION
 
-COMMANDS = (
-    "annotate",
-    "read",
-    "enrich",
-    "reindex",
-    "query",
-    "search",
-    "export",
-    "remove",
-    "report",
-    "backup",
-    "restore",
-    "train",
-    "evaluate",
-    "check",
-    "chains",
-    "vocab",
-    "review",
-    "serve",
-)
+_SECTIONS = {
+    "Giving subjects": ("annotate", "enrich", "reindex", "read"),
+    "Learning": ("train", "evaluate", "check"),
+    "Reviewing and publishing": ("serve", "review", "export"),
+    "Asking": ("search", "query", "report", "vocab", "chains"),
+    "Keeping a store": ("backup", "restore", "remove"),
+}
+COMMANDS = tuple(name for names in _SECTIONS.values() for name in names)
+
+
+def _load(name: str) -> click.Command:
+    return guarded(import_module(f"{__name__}.commands.{name}").command)
 
 
 class _Commands(click.Group):
@@ -39,7 +31,23 @@ class _Commands(click.Group):
         return list(COMMANDS)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        return guarded(import_module(f"{__name__}.commands.{cmd_name}").command) if cmd_name in COMMANDS else None
+        return _load(cmd_name) if cmd_name in COMMANDS else None
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        width = max(map(len, COMMANDS))
+        for title, names in _SECTIONS.items():
+            with formatter.section(title):
+                formatter.write_dl([(name.ljust(width), _load(name).get_short_help_str(100)) for name in names])
+
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        if args[0] not in COMMANDS and not ctx.resilient_parsing:
+            from difflib import get_close_matches
+
+            hint = "".join(f" Did you mean {name!r}?" for name in get_close_matches(args[0], COMMANDS, 1))
+            ctx.fail(f"No such command {args[0]!r}.{hint}")
+        return super().resolve_command(ctx, args)
 
     def invoke(self, ctx: click.Context) -> Any:
         try:
@@ -54,7 +62,10 @@ class _Commands(click.Group):
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
 @click.version_option(VERSION, prog_name="kw2rdf")
 def main() -> None:
-    """Give papers keywords and concepts, as Dublin Core and SKOS."""
+    """Give papers keywords and concepts, as Dublin Core and SKOS.
+
+    To see what it makes of a paper, try: kw2rdf annotate paper.pdf --format table
+    """
     show_warnings()
 
 

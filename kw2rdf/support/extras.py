@@ -1,5 +1,7 @@
 """Optional dependencies."""
 
+import shlex
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -12,6 +14,6 @@ def needs_extra(extra: str, purpose: str) -> Iterator[None]:
     try:
         yield
     except ModuleNotFoundError as error:
-        raise MissingExtraError(
-            f"{purpose} needs {error.name}; install the '{extra}' extra: pip install '.[{extra}]' in kw2rdf's checkout"
-        ) from error
+        # In this environment pip takes the extra's list from the installed kw2rdf, wherever that came from.
+        command = f"{shlex.quote(sys.executable)} -m pip install 'kw2rdf[{extra}]'"
+        raise MissingExtraError(f"{purpose} needs {error.name}; install the '{extra}' extra: {command}") from error

@@ -7,8 +7,10 @@ import click
 
 from kw2rdf.cli.display.failures import read_failures
 from kw2rdf.cli.options.annotator import annotator_options
-from kw2rdf.cli.options.output import Output, output_options, run
+from kw2rdf.cli.options.output import Output, output_options
 from kw2rdf.cli.options.reading import reading_options
+from kw2rdf.cli.options.sections import SectionedCommand
+from kw2rdf.cli.running import run
 from kw2rdf.errors import UsageError
 
 if TYPE_CHECKING:
@@ -16,7 +18,7 @@ if TYPE_CHECKING:
     from kw2rdf.readers import ReadOptions
 
 
-@click.command("annotate")
+@click.command("annotate", cls=SectionedCommand)
 @click.argument("inputs", nargs=-1, metavar="INPUT...")
 @click.option(
     "--retry",

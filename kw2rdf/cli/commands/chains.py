@@ -7,13 +7,14 @@ import click
 
 from kw2rdf.cli.display.tables import format_option, print_rows
 from kw2rdf.cli.options.reading import reading_options
+from kw2rdf.cli.options.sections import SectionedCommand
 from kw2rdf.cli.options.training import Corpus
 from kw2rdf.document import Document
 from kw2rdf.keywords.published.chains.words import lexical_chains
 from kw2rdf.readers import ReadOptions
 
 
-@click.command("chains")
+@click.command("chains", cls=SectionedCommand)
 @click.argument("inputs", metavar="INPUT...", nargs=-1, required=True)
 @click.option("--top", type=click.IntRange(min=1), metavar="K", help="Only each document's K strongest chains.")
 @format_option

@@ -8,14 +8,15 @@ import click
 from kw2rdf.cli.display.console import say, stages
 from kw2rdf.cli.display.output_file import output_file
 from kw2rdf.cli.options.reading import reading_options
-from kw2rdf.cli.options.training import Corpus, check_output
+from kw2rdf.cli.options.sections import SectionedCommand
+from kw2rdf.cli.options.training import Corpus
 from kw2rdf.concepts.catalogue.checking import COLUMNS, check_catalogue
 from kw2rdf.keywords.model import Model
 from kw2rdf.readers import ReadOptions
 from kw2rdf.review.spreadsheets import write_rows
 
 
-@click.command("check")
+@click.command("check", cls=SectionedCommand)
 @click.argument("inputs", metavar="CATALOGUE...", nargs=-1, required=True)
 @click.option("--model", required=True, type=click.Path(path_type=Path), help="What `train` made from the catalogue.")
 @click.option("-o", "--output", type=click.Path(dir_okay=False, path_type=Path), help="The CSV file.  [default: print]")
@@ -26,7 +27,6 @@ def command(inputs: tuple[str, ...], model: Path, output: Path | None, top: int,
 
     Each record is judged by the others, never by itself.
     """
-    check_output(output, [*inputs, model])
     loaded = Model.load(model)
     with stages() as progress:
         doubts = check_catalogue(corpus := Corpus(inputs, reading), loaded, most=top, progress=progress)

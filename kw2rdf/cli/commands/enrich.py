@@ -9,8 +9,10 @@ from typing import TYPE_CHECKING
 import click
 
 from kw2rdf.cli.options.annotator import annotator_options
-from kw2rdf.cli.options.output import Output, output_options, run
+from kw2rdf.cli.options.output import Output, output_options
 from kw2rdf.cli.options.reading import paper_options
+from kw2rdf.cli.options.sections import SectionedCommand
+from kw2rdf.cli.running import run
 from kw2rdf.errors import ReadError
 from kw2rdf.namespaces import DEFAULT_BASE
 from kw2rdf.readers import ReadOptions
@@ -20,7 +22,7 @@ if TYPE_CHECKING:
     from kw2rdf.stores import Store
 
 
-@click.command("enrich")
+@click.command("enrich", cls=SectionedCommand)
 @click.argument("source")
 @click.option(
     "--select", metavar="QUERY", help="A SELECT or .rq file that gives ?paper ?title ?abstract ?keyword ?pdf."

@@ -12,7 +12,8 @@ from kw2rdf.cli.display.console import stages
 from kw2rdf.cli.display.tables import print_rows
 from kw2rdf.cli.options.annotator import semantic_option, vocabulary_options
 from kw2rdf.cli.options.reading import reading_options
-from kw2rdf.cli.options.training import Corpus, check_output, method_options, unresolved_option
+from kw2rdf.cli.options.sections import SectionedCommand
+from kw2rdf.cli.options.training import Corpus, method_options, unresolved_option
 from kw2rdf.evaluation import report
 from kw2rdf.evaluation.runs import Evaluation, cross_validate, evaluate, gold_vocabulary
 from kw2rdf.keywords.model import Model
@@ -33,7 +34,7 @@ def _plot_path(_: click.Context, __: click.Parameter, path: Path | None) -> Path
     return path
 
 
-@click.command("evaluate")
+@click.command("evaluate", cls=SectionedCommand)
 @click.argument("inputs", metavar="INPUT...", nargs=-1, required=True)
 @click.option(
     "--model",
@@ -103,7 +104,6 @@ def command(
     if not folds and (methods or options or language):
         raise click.UsageError("--method, its options and --language go with --folds; a model knows its own")
     language = language and check_language(language)
-    check_output(unresolved, [*inputs, *vocabs, *models])
     loaded = {name: Model.default() if name == _BUILT_IN else Model.load(name) for name in models or [_BUILT_IN]}
     for method in methods:
         method_class(method)

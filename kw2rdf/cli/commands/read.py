@@ -7,6 +7,7 @@ import orjson
 
 from kw2rdf.cli.display.console import complain
 from kw2rdf.cli.options.reading import reading_options
+from kw2rdf.cli.options.sections import SectionedCommand
 from kw2rdf.errors import Failure
 from kw2rdf.namespaces import DEFAULT_BASE
 from kw2rdf.rdf.terms import checked_iri
@@ -14,7 +15,7 @@ from kw2rdf.readers import ReadOptions, read_inputs
 from kw2rdf.readers.records.document_json import to_json
 
 
-@click.command("read")
+@click.command("read", cls=SectionedCommand)
 @click.argument("inputs", metavar="INPUT...", nargs=-1, required=True)
 @click.option("--base", metavar="IRI", default=DEFAULT_BASE, show_default=True, help="The prefix of minted IRIs.")
 @reading_options

@@ -10,6 +10,7 @@ from kw2rdf.cli.display.console import complain, say
 from kw2rdf.cli.display.tables import print_rows
 from kw2rdf.cli.options.annotator import annotator_options
 from kw2rdf.cli.options.output import dry_run_option, workers_option
+from kw2rdf.cli.options.sections import SectionedCommand
 from kw2rdf.cli.options.store import remote_options
 from kw2rdf.namespaces import DEFAULT_GRAPH
 
@@ -20,7 +21,7 @@ if TYPE_CHECKING:
 _MOST_NAMED = 5
 
 
-@click.command("reindex")
+@click.command("reindex", cls=SectionedCommand)
 @click.argument("location", metavar="STORE")
 @dry_run_option
 @click.option("--force", is_flag=True, help="Also do the papers that are up to date.")

@@ -26,8 +26,9 @@ def command(
     update_url: str | None,
     graph_store_url: str | None,
 ) -> None:
-    """Take back what kw2rdf wrote about each PAPER (by any of its identifiers), or with --all everything.
+    """Take back what kw2rdf wrote about each PAPER, or with --all everything.
 
+    A PAPER is any of its identifiers.
     The library's own triples stay as they are. The next run annotates those papers again.
     """
     from kw2rdf.retrieval.labels import typed_paper

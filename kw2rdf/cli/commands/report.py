@@ -13,7 +13,7 @@ from kw2rdf.cli.display.tables import print_rows
 @click.option("--format", "style", type=click.Choice(["table", "json"]), default="table", show_default=True)
 @click.option("--limit", type=click.IntRange(1, 1_000_000), default=20, show_default=True, help="The longest list.")
 def command(location: str, style: str, limit: int) -> None:
-    """Show which papers lack subjects, how far review has come, and what reviewers accept, reject and add."""
+    """Show which papers lack subjects, and how review is going."""
     from kw2rdf.retrieval.report import report
     from kw2rdf.stores import open_store
 

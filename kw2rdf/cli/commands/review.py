@@ -12,6 +12,7 @@ from kw2rdf.cli.display.console import complain, say, stages
 from kw2rdf.cli.display.output_file import output_file
 from kw2rdf.cli.options.annotator import annotator_options
 from kw2rdf.cli.options.reading import check_encoding
+from kw2rdf.cli.options.sections import SectionedCommand
 from kw2rdf.cli.options.store import remote_options
 from kw2rdf.readers import Source
 from kw2rdf.review.desk import Desk
@@ -40,7 +41,7 @@ def export_command(location: str, output: Path | None, force: bool) -> None:
             export_decisions(store, file)
 
 
-@command.command("import")
+@command.command("import", cls=SectionedCommand)
 @_store_argument
 @click.argument("file", type=click.Path(path_type=Path))
 @click.option("--encoding", callback=check_encoding, metavar="NAME", help="Of a file without a BOM.  [default: UTF-8]")
@@ -71,7 +72,7 @@ def import_command(
     sys.exit(1 if imported.failures else 0)
 
 
-@command.command()
+@command.command(cls=SectionedCommand)
 @_store_argument
 @annotator_options
 def learn(location: str, annotator: Annotator) -> None:

@@ -9,6 +9,7 @@ from kw2rdf.cli.display.console import say
 from kw2rdf.cli.display.flags import with_flags
 from kw2rdf.cli.options.annotator import annotator_options
 from kw2rdf.cli.options.reading import paper_options
+from kw2rdf.cli.options.sections import SectionedCommand
 from kw2rdf.cli.options.store import remote_options
 from kw2rdf.namespaces import DEFAULT_GRAPH
 from kw2rdf.support.extras import needs_extra
@@ -20,7 +21,7 @@ if TYPE_CHECKING:
 _POSITIVE = click.FloatRange(min=0, min_open=True)
 
 
-@click.command("serve")
+@click.command("serve", cls=SectionedCommand)
 @click.argument("location", metavar="[STORE]", required=False)
 @click.option("--port", type=click.IntRange(0, 65535), default=8000, show_default=True, help="0 takes any free port.")
 @click.option("--host", default="127.0.0.1", show_default=True, help="The address to listen on.")

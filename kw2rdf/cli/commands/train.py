@@ -8,7 +8,8 @@ import click
 from kw2rdf.cli.display.console import say, stages
 from kw2rdf.cli.options.annotator import semantic_option, vocabulary_options
 from kw2rdf.cli.options.reading import reading_options
-from kw2rdf.cli.options.training import Corpus, check_output, method_options, unresolved_option
+from kw2rdf.cli.options.sections import SectionedCommand
+from kw2rdf.cli.options.training import Corpus, method_options, unresolved_option
 from kw2rdf.concepts.catalogue import catalogues_of, vocabulary_for
 from kw2rdf.evaluation.report import details
 from kw2rdf.evaluation.runs import unseen
@@ -18,7 +19,7 @@ from kw2rdf.readers import ReadOptions
 from kw2rdf.training import Training, train_and_score
 
 
-@click.command("train")
+@click.command("train", cls=SectionedCommand)
 @click.argument("inputs", metavar="INPUT...", nargs=-1, required=True)
 @click.option("-o", "--output", required=True, type=click.Path(dir_okay=False, path_type=Path), help="The model file.")
 @click.option("--method", default="cascade", show_default=True, metavar="NAME", help="cascade, wu, chains or kea.")
@@ -44,7 +45,7 @@ def command(
     unresolved: Path | None,
     reading: ReadOptions,
 ) -> None:
-    """Learn from documents that have keywords, or from a catalogue indexed with the vocabulary given with --vocab.
+    """Learn from a catalogue (give its --vocab), or from documents that have keywords.
 
     The method cascade adapts the built-in model of each language, so that a few hundred documents are enough.
     A model that has learnt concepts carries its vocabulary. The command ends with scores on held-back documents.
@@ -52,8 +53,6 @@ def command(
     if start_from and from_scratch:
         raise click.UsageError("give either --start-from or --from-scratch")
     method_class(method)
-    check_output(output, [*inputs, *vocabs, unresolved])
-    check_output(unresolved, [*inputs, *vocabs, start_from])
     start = Model.load(start_from) if start_from else None
     vocabulary = None
     if vocabs or semantic or (start and catalogues_of(start)):

@@ -1,6 +1,5 @@
 """The options that choose a model, vocabularies and settings."""
 
-from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
 from functools import wraps
 from pathlib import Path
@@ -10,71 +9,61 @@ import click
 from click.core import ParameterSource
 
 from kw2rdf.annotation import Detail
+from kw2rdf.cli.options.sections import Command, option_in, stacked
 from kw2rdf.namespaces import DEFAULT_BASE
 
 if TYPE_CHECKING:
     from kw2rdf.stores import Store
 
-Command = Callable[..., Any]
-
-
-def stacked(*decorators: Callable[[Command], Command]) -> Callable[[Command], Command]:
-    """Several of Click's decorators as one."""
-
-    def decorate(command: Command) -> Command:
-        for decorator in reversed(decorators):
-            command = decorator(command)
-        return command
-
-    return decorate
-
+_option = option_in("Subjects")
 
 vocabulary_options = stacked(
-    click.option(
+    _option(
         "--vocab",
         "vocabs",
         multiple=True,
         metavar="FILE|NAME",
         help="A vocabulary; may be repeated. 'cso' is built in, and 'none' gives keywords only.",
     ),
-    click.option("--vocab-base", metavar="IRI", help="The base for a vocabulary that has only relative IRIs."),
+    _option("--vocab-base", metavar="IRI", help="The base for a vocabulary that has only relative IRIs."),
 )
 
-semantic_option = click.option(
+semantic_option = _option(
     "--semantic", is_flag=True, help="Choose concepts by meaning too. Slower; needs the 'semantic' extra."
 )
 
 _annotator_options = stacked(
-    click.option(
+    _option(
         "--model",
         "models",
         multiple=True,
         type=click.Path(path_type=Path),
+        metavar="FILE",
         help="A model from `train`, for its languages; may be repeated.  [default: built-in]",
     ),
     vocabulary_options,
     semantic_option,
-    click.option("--top", type=click.IntRange(min=1), metavar="K", help="Give the K best keywords and concepts."),
-    click.option("--threshold", type=click.FloatRange(0, 1), help="The lowest score.  [default: calibrated]"),
-    click.option("--no-author-keywords", is_flag=True, help="Hide the documents' own keywords."),
-    click.option(
+    _option("--top", type=click.IntRange(min=1), metavar="K", help="Give the K best keywords and concepts."),
+    _option(
+        "--threshold", type=click.FloatRange(0, 1), metavar="SCORE", help="The lowest score.  [default: calibrated]"
+    ),
+    _option("--no-author-keywords", is_flag=True, help="Hide the documents' own keywords."),
+    _option(
         "--detail",
         type=click.Choice(get_args(Detail)),
         default="scores",
         show_default=True,
         help="How much is said about each subject.",
     ),
-    click.option("--base", metavar="IRI", default=DEFAULT_BASE, show_default=True, help="The prefix of minted IRIs."),
-    click.option("--exclude", multiple=True, metavar="CONCEPT", help="An IRI or label never to assign; repeatable."),
-    click.option(
-        "--exclude-branch", multiple=True, metavar="CONCEPT", help="The same, with all its narrower concepts."
-    ),
-    click.option(
+    _option("--base", metavar="IRI", default=DEFAULT_BASE, show_default=True, help="The prefix of minted IRIs."),
+    _option("--exclude", multiple=True, metavar="CONCEPT", help="An IRI or label never to assign; repeatable."),
+    _option("--exclude-branch", multiple=True, metavar="CONCEPT", help="The same, with all its narrower concepts."),
+    _option(
         "--corrector",
         metavar="STORE",
         help="Apply what was learnt from the reviewers' decisions in that store.",
     ),
-    click.option("--ignore-setup", is_flag=True, help="Start from the defaults, and not from the store's set-up."),
+    _option("--ignore-setup", is_flag=True, help="Start from the defaults, and not from the store's set-up."),
 )
 
 

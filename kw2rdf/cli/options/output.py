@@ -1,10 +1,6 @@
-"""The options that choose a destination and workers, and the run that they describe."""
+"""The options that choose a destination and workers."""
 
-import hashlib
 import os
-import sys
-from collections.abc import Iterable
-from contextlib import ExitStack
 from dataclasses import dataclass, fields
 from functools import wraps
 from pathlib import Path
@@ -12,23 +8,17 @@ from typing import TYPE_CHECKING, Any, Literal
 
 import click
 
-from kw2rdf.cli.options.annotator import Command, stacked
+from kw2rdf.cli.options.sections import Command, option_in, stacked
+from kw2rdf.cli.options.store import remote_options
 from kw2rdf.errors import UsageError
 from kw2rdf.namespaces import DEFAULT_GRAPH
-from kw2rdf.rdf.formats import FORMATS, format_of
+from kw2rdf.rdf.formats import FORMATS
 from kw2rdf.rdf.terms import is_iri
-from kw2rdf.support.files import cache_folder
 
 if TYPE_CHECKING:
-    from kw2rdf.annotator import Annotator
-    from kw2rdf.batch import Destination
-    from kw2rdf.batch.pieces import Input
-    from kw2rdf.batch.task import Complete
-    from kw2rdf.cli.display.changes import ChangeList
-    from kw2rdf.readers import ReadOptions
     from kw2rdf.stores import Store
 
-_DEVICES = (Path("/dev"), Path("/dev/fd"))  # /dev/stdout may lead to a file, which is not ours to replace
+_option = option_in("Output")
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,8 +40,6 @@ class Output:
         places = [place for place in (self.file, self.parts, self.store) if place is not None]
         if len(places) > 1 or "" in places:
             raise UsageError("give one destination: -o FILE, --parts DIR or --store DIR")
-        if self.file and self.failures and self.file.resolve() == self.failures.resolve():
-            raise UsageError(f"{self.file} cannot hold both the results and the failures; give --failures another name")
         if self.workers and self.scheduler:
             raise UsageError("give --workers or --scheduler, not both: a cluster brings its own workers")
         if self.format and (self.store or (self.parts and self.format != "nquads")):
@@ -83,18 +71,18 @@ def _file_or_standard_output(_: click.Context, __: click.Parameter, name: str | 
     return None if name is None or name == "-" else Path(name)
 
 
-workers_option = click.option(
+workers_option = _option(
     "--workers",
     type=click.IntRange(min=1),
     metavar="N",
     help="Local processes.  [default: all cores, once the input pays for them]",
 )
-dry_run_option = click.option(
+dry_run_option = _option(
     "--dry-run", is_flag=True, help="Write nothing, and list the subjects that would be added (+) and removed (-)."
 )
 
 _options = stacked(
-    click.option(
+    _option(
         "-o",
         "--output",
         "file",
@@ -102,21 +90,20 @@ _options = stacked(
         metavar="FILE",
         help="Write this file. Its extension tells the format, and .gz compresses it.",
     ),
-    click.option("--format", type=click.Choice(FORMATS), help="The format of the output.  [default: turtle]"),
-    click.option("--parts", metavar="DIR|URL", help="Let the workers write compressed N-Quads to this shared folder."),
-    click.option("--store", metavar="DIR|URL", help="Fill an embedded store, or the one behind a SPARQL endpoint."),
-    click.option("--graph", metavar="IRI", default=DEFAULT_GRAPH, show_default=True, help="The named graph to write."),
-    click.option("--update-url", metavar="URL", help="A remote store's update endpoint, if it is not the usual one."),
-    click.option("--graph-store-url", metavar="URL", help="The same for its Graph Store Protocol endpoint."),
+    _option("--format", type=click.Choice(FORMATS), metavar="NAME", help=f"{', '.join(FORMATS)}.  [default: turtle]"),
+    _option("--parts", metavar="DIR|URL", help="Let the workers write compressed N-Quads to this shared folder."),
+    _option("--store", metavar="DIR|URL", help="Fill an embedded store, or the one behind a SPARQL endpoint."),
+    _option("--graph", metavar="IRI", default=DEFAULT_GRAPH, show_default=True, help="The named graph to write."),
+    remote_options,
     workers_option,
-    click.option("--scheduler", metavar="ADDRESS", help="Work on the Dask cluster with this scheduler."),
-    click.option(
+    _option("--scheduler", metavar="ADDRESS", help="Work on the Dask cluster with this scheduler."),
+    _option(
         "--force",
         is_flag=True,
         help="Do finished work again, and replace a richer text in a store, or a file that would lose papers.",
     ),
     dry_run_option,
-    click.option(
+    _option(
         "--failures",
         type=click.Path(dir_okay=False, path_type=Path),
         metavar="FILE",
@@ -135,88 +122,3 @@ def output_options(command: Command) -> Command:
         return command(output=output, **options)
 
     return with_output
-
-
-def run(
-    inputs: Iterable["Input"],
-    annotator: "Annotator",
-    output: Output,
-    *,
-    reading: "ReadOptions | None" = None,
-    store: "Store | None" = None,
-    total: int | None = None,
-    complete: "Complete | None" = None,
-) -> None:
-    """Run a batch with progress and a summary, and exit with 1 if an input failed.
-
-    `store` is already open, and stands in for `output.store`. `total` is the number of records, if they are given.
-    """
-    from kw2rdf.batch import run_batch
-    from kw2rdf.cli.display.changes import ChangeList
-    from kw2rdf.cli.display.run_report import RunReport
-
-    changes = ChangeList() if output.dry_run else None
-    with ExitStack() as resources:
-        if changes:
-            destination, failures = _dry_destination(output, store, changes, resources), None
-        else:
-            destination = _destination(output, store, annotator, resources)
-            failures = _failures_path(output, destination)
-        has_destination = output.has_destination and not changes
-        with RunReport(failures, total, has_destination=has_destination, changes=changes) as report:
-            report.summary = run_batch(
-                inputs,
-                annotator,
-                destination,
-                reading=reading,
-                workers=output.workers,
-                scheduler=output.scheduler,
-                force=output.force,
-                complete=complete,
-                observer=report,
-            )
-    if report.summary.failed:
-        sys.exit(1)
-
-
-def _dry_destination(
-    output: Output, store: "Store | None", changes: "ChangeList", resources: ExitStack
-) -> "Destination":
-    """Without a store to compare with, every subject is new."""
-    from kw2rdf.batch.destinations.store import StoreDestination
-    from kw2rdf.stores import memory_store, store_exists
-
-    if store is None:
-        exists = output.store and store_exists(output.store)
-        store = resources.enter_context(output.open_store(mode="read") if exists else memory_store())
-    return StoreDestination(store, changes)
-
-
-def _destination(output: Output, store: "Store | None", annotator: "Annotator", resources: ExitStack) -> "Destination":
-    from kw2rdf.batch import to_file, to_parts, to_store, to_stream
-
-    if output.store and store is None:
-        store = resources.enter_context(output.open_store())
-    if store is not None:
-        from kw2rdf.store_setup import adopt_setup
-
-        adopt_setup(store, annotator)
-        return to_store(store)
-    if output.parts:
-        return to_parts(output.parts, output.graph)
-    if not output.file:
-        return to_stream(sys.stdout.buffer, output.format or "turtle", output.graph)
-    if output.file.is_fifo() or output.file.parent in _DEVICES:
-        format = output.format or format_of(output.file) or "turtle"
-        return to_stream(resources.enter_context(output.file.open("ab")), format, output.graph)
-    return to_file(output.file, output.format, output.graph)
-
-
-def _failures_path(output: Output, destination: "Destination") -> Path | None:
-    if output.failures:
-        return output.failures
-    if destination.folder:
-        return destination.folder / "failures.jsonl"
-    if remote := output.store or output.parts:
-        return cache_folder("failures") / f"{hashlib.sha256(remote.encode()).hexdigest()[:16]}.jsonl"
-    return None

@@ -2,7 +2,6 @@
 
 import codecs
 import re
-from collections.abc import Callable
 from dataclasses import fields, replace
 from functools import wraps
 from pathlib import Path
@@ -10,12 +9,13 @@ from typing import Any
 
 import click
 
-from kw2rdf.cli.options.annotator import Command, stacked
+from kw2rdf.cli.options.sections import Command, Decorator, option_in, stacked
 from kw2rdf.readers import Limits, ReadOptions, Selection
 from kw2rdf.readers.kinds import DBLP_TYPES, KINDS, kind_name
 
 _RECORD_TYPES = (*DBLP_TYPES, "inbook", "techreport", "misc", "unpublished", "manual", "booklet", "online")
 _POSITIVE = click.FloatRange(min=0, max=1_000_000, min_open=True)
+_option = option_in("Reading")
 
 
 def year_spans(_: click.Context, __: click.Parameter, given: tuple[str, ...]) -> tuple[range, ...]:
@@ -56,26 +56,22 @@ def _columns(_: click.Context, __: click.Parameter, given: tuple[str, ...]) -> t
     )
 
 
-def _limit(name: str, values: click.IntRange | click.FloatRange, text: str) -> Callable[[Command], Command]:
-    return click.option(
+def _limit(name: str, values: click.IntRange | click.FloatRange, text: str) -> Decorator:
+    return option_in("Limits")(
         f"--max-{name}", type=values, default=getattr(Limits(), name), show_default=True, metavar="N", help=text
     )
 
 
 _record_options = stacked(
-    click.option(
+    _option(
         "--from", "kind", metavar="KIND", help=f"The inputs' kind, in place of the detected one: {', '.join(KINDS)}."
     ),
-    click.option(
+    _option(
         "--encoding", callback=check_encoding, metavar="NAME", help="Of text files without a BOM.  [default: UTF-8]"
     ),
-    click.option(
-        "--year", "years", multiple=True, callback=year_spans, metavar="YEARS", help="Only 2020, or 2015-2020."
-    ),
-    click.option(
-        "--venue", "venues", multiple=True, metavar="NAME", help="Only this venue, such as JCDL or conf/jcdl."
-    ),
-    click.option(
+    _option("--year", "years", multiple=True, callback=year_spans, metavar="YEARS", help="Only 2020, or 2015-2020."),
+    _option("--venue", "venues", multiple=True, metavar="NAME", help="Only this venue, such as JCDL or conf/jcdl."),
+    _option(
         "--type",
         "types",
         multiple=True,
@@ -83,18 +79,18 @@ _record_options = stacked(
         metavar="TYPE",
         help="Only dblp or BibTeX records of this type, such as article. Each of these filters may be repeated.",
     ),
-    click.option(
+    _option(
         "--abstracts",
         callback=_abstracts,
         metavar="SERVICE|FILE",
         help="Add missing abstracts by DOI, from openalex, semanticscholar or a file of records.",
     ),
-    click.option(
+    _option(
         "--pdfs",
         type=click.Path(exists=True, file_okay=False, path_type=Path),
         help="Add to records the full texts in this folder.",
     ),
-    click.option(
+    _option(
         "--column",
         "columns",
         multiple=True,
@@ -102,14 +98,14 @@ _record_options = stacked(
         metavar="HEADING=FIELD",
         help="Read a sheet's column as this field, such as Inhalt=abstract or Notes=ignore. May be repeated.",
     ),
-    click.option("--oai-prefix", metavar="NAME", help="Harvest this format, such as oai_dc.  [default: the richest]"),
-    click.option("--oai-set", metavar="SET", help="Harvest this set from an OAI-PMH URL."),
-    click.option("--oai-from", metavar="DATE", help="Harvest what changed on or after YYYY-MM-DD."),
-    click.option("--oai-until", metavar="DATE", help="Harvest what changed on or before YYYY-MM-DD."),
+    _option("--oai-prefix", metavar="NAME", help="Harvest this format, such as oai_dc.  [default: the richest]"),
+    _option("--oai-set", metavar="SET", help="Harvest this set from an OAI-PMH URL."),
+    _option("--oai-from", metavar="DATE", help="Harvest what changed on or after YYYY-MM-DD."),
+    _option("--oai-until", metavar="DATE", help="Harvest what changed on or before YYYY-MM-DD."),
 )
 
 _paper_options = stacked(
-    click.option("--grobid", envvar="GROBID_URL", show_envvar=True, metavar="URL", help="Send PDFs to this GROBID."),
+    _option("--grobid", envvar="GROBID_URL", show_envvar=True, metavar="URL", help="Send PDFs to this GROBID."),
     _limit("megabytes", _POSITIVE, "The largest document, decompressed."),
     _limit("pages", click.IntRange(min=1), "The most pages of a document."),
     _limit("characters", click.IntRange(min=1), "The longest text of a document."),

@@ -1,17 +1,10 @@
 """The options of commands that write to a remote store."""
 
-from collections.abc import Callable
-from typing import TypeVar
+from kw2rdf.cli.options.sections import option_in, stacked
 
-import click
+_option = option_in("Remote stores")
 
-Command = TypeVar("Command", bound=Callable[..., object])
-
-
-def remote_options(command: Command) -> Command:
-    """Hands the command `update_url` and `graph_store_url`, for `open_store`."""
-    update = click.option(
-        "--update-url", metavar="URL", help="A remote store's update endpoint, if it does not follow from its address."
-    )
-    graph_store = click.option("--graph-store-url", metavar="URL", help="Likewise its Graph Store Protocol endpoint.")
-    return update(graph_store(command))
+remote_options = stacked(
+    _option("--update-url", metavar="URL", help="The update endpoint, if it does not follow from the store's address."),
+    _option("--graph-store-url", metavar="URL", help="Likewise the Graph Store Protocol endpoint."),
+)

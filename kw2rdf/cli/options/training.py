@@ -1,18 +1,16 @@
 """What the commands that train and evaluate share: their documents, and a method's options."""
 
-import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from functools import wraps
 from pathlib import Path
 from typing import Any
 
 import click
 
-from kw2rdf.batch.overwriting import protect_inputs
 from kw2rdf.cli.display.console import complain
-from kw2rdf.cli.options.annotator import Command
+from kw2rdf.cli.options.sections import Command
 from kw2rdf.document import Document
-from kw2rdf.errors import Failure, StoreError
+from kw2rdf.errors import Failure
 from kw2rdf.readers import ReadOptions, read_inputs
 from kw2rdf.support.progress import Progress, silent
 
@@ -35,16 +33,6 @@ class Corpus:
                 yield result
         if self.failed and not count:
             raise SystemExit(1)
-
-
-def check_output(output: Path | None, inputs: Iterable[str | Path | None]) -> None:
-    """Refuse now what would fail, or destroy an input, after minutes of work."""
-    if output is None:
-        return
-    protect_inputs(output, filter(None, inputs))
-    folder = next(parent for parent in output.absolute().parents if parent.exists())
-    if not (folder.is_dir() and os.access(folder, os.W_OK)) and not output.is_char_device():
-        raise StoreError(f"cannot write {output}: {folder} is not a writable folder; choose another place")
 
 
 unresolved_option = click.option(
