@@ -1,5 +1,7 @@
 """The `kw2rdf` command. Each subcommand is the `command` of its own module, imported when it is called."""
 
+import atexit
+import gc
 import os
 import sys
 from importlib import import_module
@@ -20,6 +22,7 @@ _SECTIONS = {
     "Keeping a store": ("backup", "restore", "remove"),
 }
 COMMANDS = tuple(name for names in _SECTIONS.values() for name in names)
+_OBJECTS_BETWEEN_COLLECTIONS = 100_000  # more than the imports make, none of which are garbage
 
 
 def _load(name: str) -> click.Command:
@@ -67,7 +70,9 @@ def main() -> None:
     To see what it makes of a paper, try: kw2rdf annotate paper.pdf --format table
     """
     show_warnings()
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
 
 
 # Our matrix products are small, so BLAS threads only spin, and would fight the worker processes.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+atexit.register(gc.freeze)  # Python's last search for garbage would take a tenth of a short command's time

@@ -107,7 +107,7 @@ def test_one_abstract_imports_nothing_that_it_does_not_need():
 
 
 def test_a_small_input_starts_no_workers(monkeypatch):
-    monkeypatch.delattr("kw2rdf.batch.executors.local.WorkerProcess")
+    monkeypatch.delattr("kw2rdf.batch.executors.worker.WorkerProcess")
     assert annotate("a.jsonl", "--workers", 4, "--format", "jsonl").stdout.count("\n") == 1
 
 

@@ -5,14 +5,15 @@ import os
 import time
 from concurrent.futures import Future
 from contextlib import ExitStack
-from typing import Protocol
+from typing import TYPE_CHECKING, Protocol
 
-from kw2rdf.batch.executors.sharing import shared
-from kw2rdf.batch.executors.worker import WorkerProcess
 from kw2rdf.batch.pieces import Piece
 from kw2rdf.batch.task import Job, Task, TaskResult
 from kw2rdf.errors import UsageError
 from kw2rdf.support.threads import ThreadPool
+
+if TYPE_CHECKING:
+    from kw2rdf.batch.executors.worker import WorkerProcess
 
 logger = logging.getLogger(__name__)
 
@@ -86,6 +87,9 @@ class LocalExecutor:
         self._files.close()
 
     def _start_processes(self, count: int) -> None:
+        from kw2rdf.batch.executors.sharing import shared
+        from kw2rdf.batch.executors.worker import WorkerProcess
+
         try:
             job = self._files.enter_context(shared(self._job))
         except UsageError as error:

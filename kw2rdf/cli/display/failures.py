@@ -5,7 +5,6 @@ import logging
 from contextlib import suppress
 from pathlib import Path
 
-from kw2rdf.batch.results import is_ours
 from kw2rdf.cli.display.flags import with_flags
 from kw2rdf.errors import Failure, UsageError
 
@@ -29,6 +28,8 @@ class FailureList:
         self._count += 1
 
     def finish(self) -> None:
+        from kw2rdf.batch.results import is_ours
+
         if not self._count and self.path.is_file() and is_ours(self.path):
             with suppress(OSError):
                 self.path.unlink()
