@@ -20,7 +20,6 @@ from kw2rdf.version import VERSION
 
 GENERAL = "general"  # the built-in model for the languages that have none of their own
 
-_MOST_PACKED = 20_000_000  # bytes of parts; a larger catalogue would take too long to unpack at each start
 _KIND = "model"
 _FORMAT = 2  # format 1 had one method. A change to an analyser needs no new format, but a new tag for the old one.
 
@@ -84,9 +83,8 @@ class Model:
     def save(self, path: str | PathLike[str]) -> None:
         """Write the file whole, or leave the old one as it is. The same model gives the same bytes."""
         about = State({"methods": self._names(), "fingerprint": self.fingerprint})
-        size = sum(array.nbytes for part in self.parts.values() for array in part.arrays.values())
-        try:
-            save_archive(Path(path), _KIND, _FORMAT, {**self._states(), "about": about}, compress=size < _MOST_PACKED)
+        try:  # not compressed, since unpacking would take longer than all else at each start
+            save_archive(Path(path), _KIND, _FORMAT, {**self._states(), "about": about}, compress=False)
         except OSError as error:
             raise ModelError(f"cannot write the model {path}: {error.strerror}; choose another place") from error
 
