@@ -36,7 +36,7 @@ def match(new: PaperVersion, known: PaperVersion, *, side_by_side: bool = False)
     if is_repeat(new, known):
         return Match.IDENTICAL
     agreeing = {scheme for scheme, value in new.identifiers.items() if known.identifiers.get(scheme) == value}
-    differing = (new.identifiers.keys() & known.identifiers.keys()) - agreeing
+    differing = differing_schemes(new, known)
     deciding = next((scheme for scheme in ASSIGNED_SCHEMES if scheme in agreeing or scheme in differing), None)
     if deciding in agreeing:
         # A correction may change the title or another identifier, but a record that differs in both is another's.
@@ -53,6 +53,25 @@ def match(new: PaperVersion, known: PaperVersion, *, side_by_side: bool = False)
         is_another = authors_differ(new.author, known.author) or are_counterparts(new.title, known.title)
         return Match.SAME_FILE if is_retitled and not is_another else Match.NONE
     return _match_by_clues(new, known, side_by_side)
+
+
+def corrects_identifier(new: PaperVersion, known: PaperVersion) -> bool:
+    """Whether a record has kept its file, its local id and its description, and has another DOI or the like."""
+    differing = differing_schemes(new, known)
+    if not differing or not differing.isdisjoint(ASSIGNED_SCHEMES):
+        return False
+    if new.source != known.source or new.source in ("", "-") or not (new.is_catalogued and known.is_catalogued):
+        return False
+    if new.year != known.year or places_differ(new.place, known.place) or authors_differ(new.author, known.author):
+        return False
+    has_same_text = like_abstracts(new, known) or not (new.abstract and known.abstract)
+    has_same_id = "id" in _kinds(set(new.clues).intersection(known.clues))
+    return has_same_id and has_same_text and not is_generic(new.title) and are_alike(new, known)
+
+
+def differing_schemes(one: PaperVersion, other: PaperVersion) -> set[str]:
+    """The kinds of global identifier that both have, with different values."""
+    return {scheme for scheme, value in one.identifiers.items() if other.identifiers.get(scheme, value) != value}
 
 
 def is_repeat(new: PaperVersion, known: PaperVersion) -> bool:

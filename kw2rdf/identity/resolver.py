@@ -12,7 +12,16 @@ from urllib.parse import unquote
 from kw2rdf.document import Document, identifier_iris, minted_iri
 from kw2rdf.identity.identifiers import global_name
 from kw2rdf.identity.known_papers import KnownPaper, KnownPapers, Position
-from kw2rdf.identity.matching import Match, is_misread, is_repeat, like_abstracts, match, may_be_alike
+from kw2rdf.identity.matching import (
+    Match,
+    corrects_identifier,
+    differing_schemes,
+    is_misread,
+    is_repeat,
+    like_abstracts,
+    match,
+    may_be_alike,
+)
 from kw2rdf.identity.merging import as_paper
 from kw2rdf.identity.paper_version import PaperVersion, short_hash, version_of
 
@@ -132,6 +141,11 @@ class Resolver:
             paper = paper if matches[paper] else None
             if version.is_deletion:
                 return _withdraw(paper, version, resolution) if paper else None
+            if paper and matches[paper] == Match.SAME_FILE:
+                for scheme in sorted(differing_schemes(version, paper.version)):
+                    was, now = (one.identifiers[scheme] for one in (paper.version, version))
+                    message = "%s had the %s %s, and now has %s; if they are two papers, give each its own id"
+                    logger.warning(message, version.described, scheme.upper(), was, now)
             rivals = [known.version for known in candidates if matches[known] < Match.COPIED_ID and known is not paper]
             version = self._apart(version, paper, rivals, resolution) if rivals else version
         if paper:
@@ -143,6 +157,8 @@ class Resolver:
         if found == Match.SAME_FILE and not self._whole_files:
             is_related = may_be_alike(version, known.version) or like_abstracts(version, known.version)
             found = found if is_related else Match.NONE
+        if not found and self._whole_files and corrects_identifier(version, known.version):
+            found = Match.SAME_FILE
         if not found and self._force and not known.sources:
             # As if it came from the paper's own file
             found = min(match(version._replace(source="any"), known.version._replace(source="any")), Match.SAME_FILE)

@@ -132,6 +132,33 @@ def test_different_papers_are_never_merged(library, caplog, case, runs):
     )
 
 
+def test_a_doi_that_is_corrected_in_its_file_stays_with_the_paper(batches, caplog):
+    batches.add("all.jsonl", [row(id="7", doi="10.5555/tree")])
+    iri, _ = batches.only_paper()
+    batches.reject(iri, "decision trees")
+    batches.add("all.jsonl", [row(id="7", doi="10.5555/trees")])
+    assert "had the DOI 10.5555/tree, and now has 10.5555/trees" in caplog.text
+    assert batches.only_paper()[0] == batches.store.find_paper("10.5555/trees") == iri
+    assert batches.papers()[iri]["identifier"] == {"7", "10.5555/trees"}
+    assert "decision trees" not in batches.papers()[iri]["subject"]
+    assert batches.add("all.jsonl", [row(id="7", doi="10.5555/trees")]).unchanged == 1
+
+
+@pytest.mark.parametrize(
+    "later",
+    [
+        [row(id="7", doi="10.5555/b", year=2021)],
+        [row(id="8", doi="10.5555/b")],
+        [row(id="7", doi="10.5555/b", abstract="The roof leaked, and readers left.")],
+        [row(id="7", doi="10.5555/b"), row(id="8", doi="10.5555/a")],
+    ],
+)
+def test_another_doi_at_the_same_path_is_otherwise_another_paper(batches, later):
+    batches.add("all.jsonl", [row(id="7", doi="10.5555/a")])
+    batches.add("all.jsonl", later)
+    assert set(batches.papers()) == {"https://doi.org/10.5555/a", "https://doi.org/10.5555/b"}
+
+
 def test_two_editions_that_differ_only_in_their_numbers_stay_two(batches):
     editions = [{"id": number, "title": "Poems"} for number in "56"]
     found = []
