@@ -17,6 +17,7 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cache
 from itertools import islice
 from pathlib import Path
 from xml.sax.saxutils import escape
@@ -27,7 +28,7 @@ from benchmarks.cluster import dask_cluster
 from benchmarks.support import KW2RDF, SHARED, print_table
 
 SAMPLE = 100_000
-YAKE_TITLES = 6_000
+YAKE_TITLES = 30_000
 COMPUTING = ("acm", "inspec", "krapivin", "semeval")  # the corpora whose titles are like dblp's
 
 
@@ -116,15 +117,17 @@ def _digest(path: Path) -> bytes:
 def measure(folder: Path, records: int) -> Iterator[tuple[str, Run | None, str]]:
     texts = list(islice(titles(), records))
     count = min(records, SAMPLE)
-    done: dict[int, Run] = {}
-    for size in sorted({records // 10, count, records}):
+
+    @cache
+    def first_run(size: int) -> Run:
         dump = write_dump(folder / f"{size}.xml.gz", texts[:size])
-        done[size] = annotate(dump, size, "-o", folder / f"{size}.nt", "--workers", 2)
-    whole, tenth, two = done[records], done[records // 10], done[count]
-    yake = yake_rate(texts[:YAKE_TITLES])
-    yield "N-Triples file, 2 workers", whole, f"{whole.rate / yake:.1f} × YAKE ({yake:,.0f} titles a second)"
+        return annotate(dump, size, "-o", folder / f"{size}.nt", "--workers", 2)
+
+    whole, yake = first_run(records), yake_rate(texts[:YAKE_TITLES])
+    yield "N-Triples file, 2 workers", whole, f"{whole.rate / yake:.2f} × YAKE ({yake:,.0f} titles a second)"
+    tenth, two = first_run(records // 10), first_run(count)
     yield "a tenth of it", tenth, f"the whole takes {whole.megabytes / tenth.megabytes:.2f} × its memory"
-    again = annotate(dump, records, "-o", folder / f"{records}.nt", "--workers", 2)
+    again = annotate(folder / f"{records}.xml.gz", records, "-o", folder / f"{records}.nt", "--workers", 2)
     yield "the whole again, unchanged", again, f"{again.rate / whole.rate:.1f} × the first run"
 
     sample, expected = folder / f"{count}.xml.gz", _digest(folder / f"{count}.nt")
@@ -174,11 +177,14 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--records", type=int, default=50_000, help="a million need about 6 GB of disk")
     parser.add_argument("--folder", type=Path, help="where to work; by default the system's temporary folder")
+    parser.add_argument("--rate-only", action="store_true", help="only the first row: the whole dump beside YAKE")
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory(dir=arguments.folder) as folder:
         rows = (
             [name, *([f"{run.records:,}", f"{run.rate:,.0f}", f"{run.megabytes:,.0f}"] if run else ["", "", ""]), note]
-            for name, run, note in measure(Path(folder).absolute(), arguments.records)
+            for name, run, note in islice(
+                measure(Path(folder).absolute(), arguments.records), 1 if arguments.rate_only else None
+            )
         )
         print_table(["Run", "Records", "Records a second", "Peak MB", "Compared"], rows)
 
