@@ -5,16 +5,21 @@ from itertools import groupby
 from operator import itemgetter
 
 from kw2rdf.language.normalize import primary_language
-from kw2rdf.namespaces import DC, DCTERMS, KW, OA, PROV, SKOS
+from kw2rdf.namespaces import DC, DCTERMS, DEFAULT_BASE, KW, OA, PROV, SKOS
 from kw2rdf.rdf.terms import Iri, Triple, iri, literal, read_term, write_term
 from kw2rdf.stores import Store
 from kw2rdf.stores.index import AnnotatedPaper
 from kw2rdf.stores.paging import rows_about
 
 _LEADS_TO_DESCRIPTION = (DCTERMS.subject, PROV.wasAttributedTo, SKOS.broader, SKOS.broadMatch, SKOS.inScheme)
+_REVIEW_NODES = (f"<{DEFAULT_BASE}decision/", f"<{DEFAULT_BASE}change/")
 _LABELS = (SKOS.prefLabel, SKOS.altLabel)
 _DESCRIPTIONS = """SELECT ?resource ?property ?value {
     VALUES ?resource { $resources } GRAPH <urn:kw2rdf:concepts> { ?resource ?property ?value } }"""
+
+
+def names_a_reviewer(triple: Triple) -> bool:
+    return triple[1] == DC.creator and triple[0].startswith(_REVIEW_NODES)
 
 
 def published_triples(store: Store, papers: Iterable[AnnotatedPaper], language: str = "") -> Iterator[Triple]:

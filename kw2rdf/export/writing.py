@@ -13,9 +13,12 @@ from kw2rdf.export.dspace.rows import BatchEdit
 from kw2rdf.export.marc.catalogue import Marc, marc_export
 from kw2rdf.export.marc.syntaxes import write_records
 from kw2rdf.export.policy import Exported, Policy, Publisher
-from kw2rdf.export.triples import published_triples
+from kw2rdf.export.sheet import sheet_rows
+from kw2rdf.export.triples import names_a_reviewer, published_triples
 from kw2rdf.rdf.formats import RDF_FORMATS, check_format, format_of
+from kw2rdf.rdf.results import CSV_HEADER
 from kw2rdf.rdf.syntax import write_triples
+from kw2rdf.rdf.terms import Triple
 from kw2rdf.readers.source import Source, explaining, plain_name
 from kw2rdf.stores import Store
 from kw2rdf.support.files import compressing, replacing
@@ -29,7 +32,7 @@ CATALOGUE_FORMATS = {
     "mrk": (".mrk", "text/plain"),
     "marcjson": (".marcjson", "application/json"),
 }
-FORMATS = (*RDF_FORMATS, *CATALOGUE_FORMATS)
+FORMATS = (*RDF_FORMATS, *CATALOGUE_FORMATS, "csv")
 _MARC_FORMATS = ("marc", "marcxml", "mrk", "marcjson")
 _BY_EXTENSION = {extension: format for format, (extension, _) in CATALOGUE_FORMATS.items()} | {".marc": "marc"}
 _WITH_MARC_RECORDS = {".xml": "marcxml", ".json": "marcjson"}  # otherwise these are RDF
@@ -43,7 +46,7 @@ def export(
     dspace: DSpace = DSpace(),  # noqa: B008 (it is frozen)
     marc: Marc = Marc(),  # noqa: B008
 ) -> Exported:
-    """Without a policy, RDF holds all that the store does, the decisions included."""
+    """Without a policy, RDF holds all that the store does. Only N-Quads, a dump, has the reviewers' names."""
     format = _checked(format or _format_for(None, marc), dspace, marc)
     publisher, result = Publisher(store, policy or Policy()), Exported()
     if format == "dspace":
@@ -55,17 +58,22 @@ def export(
             logger.warning("DSpace may refuse over %d rows; with `to_file` they are split into files", dspace.rows)
     elif format in _MARC_FORMATS:
         write_records(marc_export(store, publisher, marc, format, result), file, format)
+    elif format == "csv":
+        file.write(CSV_HEADER)
+        for publication in publisher.publications():
+            result.is_empty = False
+            file.write(sheet_rows(publication))
     else:
 
-        def note(_: object) -> bool:
+        def is_kept(triple: Triple) -> bool:
             result.is_empty = False
-            return True
+            return format == "nquads" or not names_a_reviewer(triple)
 
         if policy:
             papers = (one.paper for one in publisher.publications() if one.paper.headings)
-            write_triples(filter(note, published_triples(store, papers, policy.language)), file, format)
+            write_triples(filter(is_kept, published_triples(store, papers, policy.language)), file, format)
         else:
-            store.export(file, format, keep=note)
+            store.export(file, format, keep=is_kept)
     return result
 
 
@@ -107,9 +115,9 @@ def export_file(
 
 
 def _write_parts(parts: list[bytes], path: Path, dspace: DSpace) -> None:
-    """subjects.csv, subjects-2.csv and so on. Later parts of an earlier export go, or they would undo this one."""
+    """subjects.csv, subjects.part2.csv and so on. Later parts of an earlier export go, or they would undo this one."""
     stem = plain_name(path.name).stem
-    names = (path.with_name(f"{stem}-{number}{path.name.removeprefix(stem)}") for number in count(2))
+    names = (path.with_name(f"{stem}.part{number}{path.name.removeprefix(stem)}") for number in count(2))
     paths = [path, *islice(names, len(parts) - 1)]
     for other in paths[1:]:
         if other.exists() and not _is_part(other, dspace):

@@ -1,7 +1,5 @@
 """Annotations in the formats that are not RDF: JSON Lines, CSV and a table to read."""
 
-import csv
-import io
 import re
 from dataclasses import asdict
 from typing import Any
@@ -10,6 +8,7 @@ import orjson
 
 from kw2rdf.annotation import Annotation, Evidence, Keyword, Subject
 from kw2rdf.rdf.local import keyword_iri
+from kw2rdf.support.tables import csv_bytes
 
 CSV_HEADER = b"id,iri,title,kind,subject,concept,score,source,extent,evidence\r\n"
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]+")
@@ -61,11 +60,6 @@ def json_line(annotation: Annotation) -> bytes:
     return orjson.dumps(result(annotation), option=orjson.OPT_APPEND_NEWLINE | orjson.OPT_SERIALIZE_NUMPY)
 
 
-def spreadsheet_text(text: str) -> str:
-    """Keep a spreadsheet from taking a text for a formula."""
-    return f"'{text}" if text.startswith(("=", "+", "-", "@", "\t", "\r")) else text
-
-
 def csv_rows(annotation: Annotation) -> bytes:
     """A row for each keyword and concept. A paper without any has one row, so that it is not lost."""
     document = annotation.document
@@ -80,11 +74,9 @@ def csv_rows(annotation: Annotation) -> bytes:
         else:
             subject = ("concept", item.label, item.iri, str(item.score), "")
         rows.append((*subject, document.extent, _quotes(item, annotation)))
-    text = io.StringIO()
     paper = (document.id, annotation.iri, document.title)
     rows = rows or [("", "", "", "", "", document.extent, "")]
-    csv.writer(text).writerows(map(spreadsheet_text, (*paper, *row)) for row in rows)
-    return text.getvalue().encode(errors="replace")
+    return csv_bytes((*paper, *row) for row in rows)
 
 
 def _quotes(item: Keyword | Subject, annotation: Annotation) -> str:

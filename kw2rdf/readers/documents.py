@@ -2,7 +2,7 @@
 
 import logging
 import re
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import chain
@@ -35,7 +35,8 @@ def documents_in(
 ) -> Iterator[Document | Failure]:
     """The wanted documents of a source whose kind is known. The others are counted in `passed_over`, or else logged."""
     counts: Counter[str] = Counter() if passed_over is None else passed_over
-    deleted: list[str] = []
+    deleted: deque[str] = deque(maxlen=_MOST_NAMED)
+    deletions = 0
     filters = options.selection.years or options.selection.venues
     try:
         with explaining(source.name):
@@ -54,12 +55,11 @@ def documents_in(
                     yield Document(id=outcome.identifier, identifiers=identifiers, withdrawn=True, source=source.name)
                 else:
                     deleted.append(outcome.identifier)
+                    deletions += 1
     except ReadError as error:
         yield Failure(source.name, str(error))
     if deleted:
-        logger.warning(
-            "%s: passed over %d deleted record(s): %s", source.name, len(deleted), " ".join(deleted[:_MOST_NAMED])
-        )
+        logger.warning("%s: passed over %d deleted record(s): %s", source.name, deletions, " ".join(deleted))
     if passed_over is None:
         report_passed_over(counts)
 

@@ -16,7 +16,7 @@ from urllib.parse import parse_qsl, urlsplit
 
 from kw2rdf.errors import Failure, ReadError
 from kw2rdf.readers.kinds import KINDS, holds_one_paper, kind_name, kind_of
-from kw2rdf.readers.recognition import UnknownKindError, identify
+from kw2rdf.readers.recognition import REMEDIES, UnknownKindError, identify
 from kw2rdf.readers.source import ReadOptions, Source, explaining, is_url, plain_name
 from kw2rdf.support.files import skip_bom
 
@@ -25,6 +25,7 @@ logger = logging.getLogger(__name__)
 _BLOCK_BYTES = 1 << 16
 _MEMORY_BYTES = 1 << 23
 _FOLDER_MARKERS = frozenset(kind.folder_marker for kind in KINDS.values())
+_HIDDEN = re.compile(r"\.|~\$|(?:Thumbs\.db|desktop\.ini|__MACOSX)$")  # "~$" begins the name of Office's lock files
 _NOT_PAPERS = frozenset({"readme", "license", "licence", "changelog"})
 # The files that belong to a paper of the same name, best first: GROBID's TEI, and Annif's subjects.
 _COMPANIONS = {".pdf": (".grobid.tei.xml", ".tei.xml", ".pdf.tei.xml", ".tei", ".xml"), ".txt": (".tsv", ".key")}
@@ -121,7 +122,8 @@ def _from_folder(folder: Path, options: ReadOptions) -> Iterator[Source | Failur
         yield result
     if unknown:
         counts = ", ".join(f"{count} {extension}" for extension, count in unknown.most_common())
-        logger.warning("%s: passed over %d file(s) of unknown kinds (%s)", folder, unknown.total(), counts)
+        advice = "".join(f"; for {extension}, {REMEDIES[extension]}" for extension in unknown if extension in REMEDIES)
+        logger.warning("%s: passed over %d file(s) of unknown kinds (%s)%s", folder, unknown.total(), counts, advice)
     if not found:
         raise ReadError(f"{folder} holds no file of a known kind; check the path, or name the kind with `kind`")
 
@@ -131,7 +133,7 @@ def _identified(source: Source, options: ReadOptions) -> Source | Failure:
     try:
         if plain_name(source.name).stem.lower() in _NOT_PAPERS:
             return source
-        found = identify(source, options)
+        found = identify(source, options, in_folder=True)
         return source if kind_of(found).only_if_named and not options.kind else found
     except UnknownKindError:
         return source
@@ -146,7 +148,7 @@ def _walk(folder: Path, visited: set[Path]) -> Iterator[Source | Failure]:
     visited.add(folder.resolve())
     try:
         with explaining(str(folder)):
-            paths = sorted(path for path in folder.iterdir() if not path.name.startswith("."))
+            paths = sorted(path for path in folder.iterdir() if not _HIDDEN.match(path.name))
     except ReadError as error:
         yield Failure(str(folder), str(error))
         return

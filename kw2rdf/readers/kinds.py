@@ -70,7 +70,11 @@ _PAPERS, _RECORDS = "kw2rdf.readers.papers.", "kw2rdf.readers.records."
 XML_RECORDS = _RECORDS + "elements:read_xml_records"
 _DIM = "{http://www.dspace.org/xmlns/dspace/dim}dim"
 _XOAI = "{http://www.lyncode.com/xoai}metadata"
-_SIMPLE_DC = ("{http://www.openarchives.org/OAI/2.0/oai_dc/}dc", "{info:srw/schema/1/dc-schema}dc")
+_DUBLIN_CORE = (
+    "{http://www.openarchives.org/OAI/2.0/oai_dc/}dc",
+    "{info:srw/schema/1/dc-schema}dc",
+    "{http://dspace.org/qualifieddc/}qualifieddc",
+)
 _DATACITE = (
     *(f"{{http://datacite.org/schema/kernel-{version}}}resource" for version in ("2.1", "2.2", "3", "4")),
     "{http://namespace.openaire.eu/schema/oaire/}resource",
@@ -144,6 +148,7 @@ KINDS = {
         _RECORDS + "sheets.delimited:read_sheet",
         (".csv", ".tsv", ".tab"),
         opening=rf"PT\t[A-Z]{{2}}\t|{_HEADER_LINE}",
+        mistaken_for={"excel": rf"(?=[^\0]*+$)(?:{_HEADER_LINE})"},  # many systems name their text export .xls
         is_safe=True,
     ),
     "excel": Kind(_RECORDS + "sheets.workbook:read_workbook", (".xlsx", ".xlsm", ".xls", ".ods"), is_safe=True),
@@ -155,7 +160,7 @@ KINDS = {
         is_safe=True,
     ),
     "sru": Kind(_RECORDS + "elements:read_sru", xml_roots=("searchRetrieveResponse",), is_safe=True),
-    "dc": _xml_kind("repositories.dublin_core:from_dublin_core", *_SIMPLE_DC),
+    "dc": _xml_kind("repositories.dublin_core:from_dublin_core", *_DUBLIN_CORE),
     "dim": _xml_kind("repositories.dspace:from_dim", _DIM),
     "xoai": _xml_kind("repositories.dspace:from_xoai", _XOAI),
     "saf": Kind(
@@ -164,7 +169,7 @@ KINDS = {
     "marc": Kind(
         _RECORDS + "catalogues.marc.reading:read_marc",
         (".mrc", ".marc", ".mrk", ".mrk8", ".marcxml", ".marcjson"),
-        opening=r"\s*(?:\d{5}[a-z]{2}.{3}[2 ]{2}\d{5}.{3}45|=LDR )",
+        opening=r"\s*(?:\d{5}[a-z]{2}.{3}[2 ]{2}\d{5}.{3}45..\S|=LDR )",
         is_safe=True,
     ),
     "marcxml": _xml_kind("catalogues.marc.marcxml:from_marcxml", *_MARC_RECORDS, roots=("{}collection", "{}record")),

@@ -11,7 +11,7 @@ from kw2rdf.readers.kinds import KINDS, Kind, installed_kinds, kind_name
 from kw2rdf.readers.source import ReadOptions, Source, explaining, is_url, plain_name
 
 _HEAD_BYTES = 1 << 15
-_REMEDIES = {
+REMEDIES = {
     **dict.fromkeys((".epub", ".odt", ".doc", ".rtf", ".pages"), "convert it to PDF, Word (.docx) or plain text"),
     **dict.fromkeys((".zip", ".tar", ".tgz"), "unpack it first"),
     ".numbers": "save it as CSV",
@@ -35,7 +35,10 @@ _LABELLED_VALUE = re.compile(
 _CITATION = re.compile(r"(?:\[?\d+[.\]]\s+)?(?:[\w'’ -]{2,30},? [A-Z]{1,3}[.,]|[A-Z]\. ).*\b(?:19|20)\d\d\b")
 _LEAST_CITATIONS = 3
 _LONGEST_CITATION = 600  # characters
-_ALEPH_SEQUENTIAL = re.compile(r"\d{9} (?:LDR|FMT) ")
+# MARC and PICA as catalogues display them, and Aleph's sequential format
+_CATALOGUE_DISPLAY = re.compile(
+    r"\s*(?:(?:\d{9} )?(?:LDR|LEADER|FMT)\s|(?:000\s+)?\d{5}[a-z]{2}.{13}45.*\n|00\d[@A-Z] [$ƒ\x1f])"
+)
 _PUBMED_TEXT = re.compile(r"\s*1[.:] (?s:.*?)PMID: ?\d(?s:.*?)\n\n+2[.:] (?s:.*?)PMID: ?\d")
 _TABLE = re.compile(r'(?:[\w "]{1,40}+([,;])(?! )){2,}+[\w "]{1,40}\n.*?\1.*?\1')  # short headings, and a row
 _FIRST_TITLE_WITHIN = 1500  # characters
@@ -45,12 +48,15 @@ class UnknownKindError(ReadError):
     """No reader is meant for an input. In a folder that is no failure."""
 
 
-def identify(source: Source, options: ReadOptions) -> Source:
-    """The source with its kind, which comes from the options, the extension or the first bytes."""
+def identify(source: Source, options: ReadOptions, *, in_folder: bool = False) -> Source:
+    """The source with its kind, which comes from the options, the extension or the first bytes.
+
+    `in_folder`, a file with an unknown extension is not opened, since it may be an editor's copy of the one beside it.
+    """
     if source.kind:
         return source
     with explaining(source.name):
-        return replace(source, kind=kind_name(options.kind) if options.kind else _detect(source))
+        return replace(source, kind=kind_name(options.kind) if options.kind else _detect(source, in_folder))
 
 
 @lru_cache(maxsize=256)
@@ -72,16 +78,15 @@ def _claimed(claims: Callable[[Kind], bool]) -> str:
     return ours or next((name for name, kind in installed_kinds().items() if claims(kind)), "")
 
 
-def _detect(source: Source) -> str:
+def _detect(source: Source, in_folder: bool) -> str:
     extension = plain_name(source.name).suffix.lower()
     name = ""
     if extension not in ("", ".xml"):
         name = _claimed(lambda kind: extension in kind.extensions)
         if name and name not in KINDS:
             return name
-        if not name and not is_url(source.name):
-            remedy = _REMEDIES.get(extension, "name its kind with `kind`")
-            raise UnknownKindError(f"{source.name} is of an unknown kind ({extension}); {remedy}")
+        if not name and (in_folder or extension in REMEDIES) and not is_url(source.name):
+            raise _unknown(source, extension)
     head = source.head(_HEAD_BYTES)
     start = re.sub(r"\r\n?", "\n", head.decode(json.detect_encoding(head), "replace"))
     if not start.strip() and len(head) < _HEAD_BYTES and (extension or source.path is None):
@@ -95,7 +100,7 @@ def _detect(source: Source) -> str:
     if name == "text" and _lists_records(start):
         raise ReadError(
             f"{source.name} looks like a list of records in an unknown layout; "
-            "export it as RIS or CSV, or give `kind` text if it is one paper"
+            "export it as RIS, CSV or a MARC file, or give `kind` text if it is one paper"
         )
     return name
 
@@ -104,9 +109,15 @@ def _by_content(source: Source, extension: str, head: bytes, start: str) -> str:
     if extension == ".xml" or re.match(r"\s*<(?:[?!]|[^\W\d][\w.-]*(?::[\w.-]+)?(?:\s|/?>))", start):
         return _by_root(source.name, head)
     name = next((name for name, kind in KINDS.items() if _begins(start, kind.opening)), "")
-    if not name and ("\0" in start or (source.path and source.name != "-")):
-        raise UnknownKindError(f"{source.name} is of an unknown kind; name its kind with `kind`")
+    is_file = source.path and source.name != "-"
+    if not name and ("\0" in start or is_file or (extension and not is_url(source.name))):
+        raise _unknown(source, extension)
     return name or "text"
+
+
+def _unknown(source: Source, extension: str) -> UnknownKindError:
+    remedy = REMEDIES.get(extension, "name its kind with `kind`")
+    return UnknownKindError(f"{source.name} is of an unknown kind{extension and f' ({extension})'}; {remedy}")
 
 
 def _by_root(name: str, head: bytes) -> str:
@@ -148,7 +159,7 @@ def _lists_records(start: str) -> bool:
         spans = zip(titles, [*titles[1:], len(start)], strict=True)
         if sum(bool(_DETAIL_LINE.search(start, *span)) for span in spans) > 1:
             return True
-    has_layout = any(layout.match(start) for layout in (_PUBMED_TEXT, _TABLE, _ALEPH_SEQUENTIAL))
+    has_layout = any(layout.match(start) for layout in (_PUBMED_TEXT, _TABLE, _CATALOGUE_DISPLAY))
     return has_layout or _repeats_labels(start) or _is_bibliography(start)
 
 

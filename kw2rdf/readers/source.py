@@ -1,5 +1,6 @@
 """What a reader is given, and what it gives back."""
 
+import bz2
 import gzip
 import hashlib
 import io
@@ -15,7 +16,8 @@ from typing import BinaryIO, TextIO, cast
 from kw2rdf.document import Document
 from kw2rdf.errors import Failure, LimitError, ReadError
 
-_DECOMPRESSORS: dict[bytes, Callable[..., object]] = {b"\x1f\x8b": gzip.open, b"\xfd7": lzma.open}
+_DECOMPRESSORS: dict[bytes, Callable[..., object]] = {b"\x1f\x8b": gzip.open, b"\xfd7zXZ": lzma.open, b"BZh": bz2.open}
+PACKED_EXTENSIONS = (".gz", ".xz", ".bz2")
 
 
 @dataclass(frozen=True, slots=True)
@@ -139,12 +141,12 @@ class Source:
     @property
     def is_compressed(self) -> bool:
         with self._open_stored() as file:
-            return file.read(2) in _DECOMPRESSORS
+            return decompressor(file) is not None
 
     def open(self) -> BinaryIO:
         """The content, decompressed."""
         with self._open_stored() as file:
-            decompress = _DECOMPRESSORS.get(file.read(2))
+            decompress = decompressor(file)
         if decompress is None:
             return self._open_stored()
         return cast(BinaryIO, decompress(self.path or io.BytesIO(self.data)))
@@ -242,14 +244,21 @@ ReadResult = Document | Failure | PassedOver | Deletion
 Reader = Callable[[Source, ReadOptions], Iterator[ReadResult]]
 
 
+def decompressor(stored: BinaryIO) -> Callable[..., object] | None:
+    """By the first bytes, since a browser may unpack a file and keep its name."""
+    start = stored.read(5)
+    stored.seek(0)
+    return next((unpack for magic, unpack in _DECOMPRESSORS.items() if start.startswith(magic)), None)
+
+
 def is_url(name: str) -> bool:
     return name.lower().startswith(("http://", "https://"))
 
 
 def plain_name(name: str) -> PurePath:
-    """A file's or URL's name without its folder and without `.gz` or `.xz`."""
+    """A file's or URL's name without its folder and without the extension of its compression."""
     path = PurePath(PurePath(name.partition("?")[0] if is_url(name) else name).name)
-    return PurePath(path.stem) if path.suffix.lower() in (".gz", ".xz") else path
+    return PurePath(path.stem) if path.suffix.lower() in PACKED_EXTENSIONS else path
 
 
 @contextmanager

@@ -1,21 +1,18 @@
 """CSV files that pass through a spreadsheet."""
 
-import codecs
-import csv
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from typing import BinaryIO
 
 from kw2rdf.errors import ReadError
-from kw2rdf.rdf.results import spreadsheet_text
 from kw2rdf.readers.source import Source, explaining
-from kw2rdf.support.tables import STRAY_QUOTE, Table
+from kw2rdf.support.tables import STRAY_QUOTE, Table, csv_bytes, spreadsheet_text
 
 Row = Mapping[str, str]  # by the column's name in lower case; a missing cell is empty
 
 
 def write_rows(rows: Iterable[Iterable[str]], file: BinaryIO) -> None:
-    csv.writer(codecs.getwriter("utf-8")(file)).writerows(map(spreadsheet_text, row) for row in rows)
+    file.writelines(csv_bytes([row]) for row in rows)
 
 
 def read_rows(source: Source, required: Collection[str], encoding: str | None = None) -> Iterator[tuple[int, Row]]:

@@ -1,9 +1,10 @@
 """Delimited text as spreadsheets and databases really save it: any delimiter, notes on top, stray quotes."""
 
 import csv
+import io
 import re
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import chain, islice
@@ -75,6 +76,18 @@ class Table:
             number += 1
             returned.extendleft(reversed(taken[1:]))
             taken.clear()
+
+
+def spreadsheet_text(text: str) -> str:
+    """Keep a spreadsheet from taking a text for a formula."""
+    return f"'{text}" if text.startswith(("=", "+", "-", "@", "\t", "\r")) else text
+
+
+def csv_bytes(rows: Iterable[Iterable[str]]) -> bytes:
+    """Rows as CSV that is safe to open in a spreadsheet."""
+    text = io.StringIO()
+    csv.writer(text).writerows(map(spreadsheet_text, row) for row in rows)
+    return text.getvalue().encode(errors="replace")
 
 
 def _holds_several_rows(row: list[str], header: Header, long_cells: bool) -> bool:

@@ -1,15 +1,13 @@
 """An indexer's headings and class marks as a vocabulary's concepts."""
 
-import csv
-import io
 import logging
 from collections import Counter
 from dataclasses import replace
 from pathlib import Path
 
 from kw2rdf.document import Document, Heading
-from kw2rdf.rdf.results import spreadsheet_text
 from kw2rdf.support.files import replacing
+from kw2rdf.support.tables import csv_bytes
 from kw2rdf.vocabulary.vocabulary import Vocabulary
 
 logger = logging.getLogger(__name__)
@@ -60,12 +58,9 @@ class HeadingResolver:
                 "" if path else "; list them with `unresolved`",
             )
         if path:
-            text = io.StringIO()
             rows = [(one.label, one.identifier, one.scheme, str(count)) for one, count in self.unresolved.most_common()]
-            table = [("label", "identifier", "scheme", "records"), *rows]
-            csv.writer(text).writerows(map(spreadsheet_text, row) for row in table)
             with replacing(path) as file:
-                file.write(text.getvalue().encode())
+                file.write(csv_bytes([("label", "identifier", "scheme", "records"), *rows]))
 
     def _concept(self, heading: Heading, language: str) -> str:
         if (found := self._known.get((heading, language))) is None:

@@ -1,5 +1,4 @@
 import csv
-import shutil
 
 import pytest
 
@@ -15,11 +14,6 @@ SENSORS, STORES, THESES = (row["id"] for row in ORIGINAL)
 @pytest.fixture(scope="module")
 def annotated(tmp_path_factory):
     return annotate(ITEMS, tmp_path_factory.mktemp("dspace") / "store")
-
-
-@pytest.fixture
-def store(annotated, tmp_path):
-    return shutil.copytree(annotated, tmp_path / "store")
 
 
 def save(path, items):
@@ -101,18 +95,18 @@ def test_a_cataloguers_value_stays_although_ours_is_rejected(store, tmp_path):
 
 
 def test_files_are_split_and_outdated_parts_go(store, tmp_path):
-    assert "out-3.csv" in export(store, "--dspace-rows", 1, "-o", tmp_path / "out.csv").stderr
+    assert "out.part3.csv" in export(store, "--dspace-rows", 1, "-o", tmp_path / "out.csv").stderr
     assert sorted(row["id"] for path in tmp_path.glob("out*") for row in rows(path.read_text())) == [
         SENSORS,
         STORES,
         THESES,
     ]
     export(store, "--dspace-rows", 2, "-o", tmp_path / "out.csv")
-    assert sorted(path.name for path in tmp_path.glob("out*")) == ["out-2.csv", "out.csv"]
-    (tmp_path / "out-2.csv").write_text("my notes")
+    assert sorted(path.name for path in tmp_path.glob("out*")) == ["out.csv", "out.part2.csv"]
+    (tmp_path / "out.part2.csv").write_text("my notes")
     assert "some other file" in export(store, "--dspace-rows", 2, "-o", tmp_path / "out.csv", status=2).stderr
     export(store, "-o", tmp_path / "out.csv")
-    assert (tmp_path / "out-2.csv").read_text() == "my notes"
+    assert (tmp_path / "out.part2.csv").read_text() == "my notes"
 
 
 @pytest.mark.parametrize(

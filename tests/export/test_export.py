@@ -8,6 +8,7 @@ from rdflib import DC, DCTERMS, SKOS, Graph, URIRef
 
 from kw2rdf.review.desk import Desk
 from kw2rdf.stores import open_store
+from tests.export.helpers import rows
 from tests.helpers import ROOT, invoke
 from tests.review.library import HOSTILE, PAPER, SVM, UNRELATED, annotations, annotator
 
@@ -40,6 +41,20 @@ def test_plain_export_has_everything(reviewed, tmp_path):
     invoke("export", reviewed, "-o", tmp_path / "all.nq.gz")
     quads = gzip.decompress((tmp_path / "all.nq.gz").read_bytes()).decode()
     assert '"Änn Example" <urn:kw2rdf:decisions>' in quads
+
+
+@pytest.mark.parametrize("format", ["turtle", "nt", "jsonld", "rdfxml", "csv"])
+def test_only_a_dump_names_the_reviewers(reviewed, format):
+    text = invoke("export", reviewed, "--format", format).stdout
+    assert "shelf marks" in text and "nn Example" not in text and "@bob" not in text
+
+
+def test_a_plain_sheet_has_the_published_subjects(reviewed):
+    own = [row for row in rows(invoke("export", reviewed, "--format", "csv").stdout) if row["iri"] == PAPER]
+    assert SVM not in {row["concept"] for row in own}
+    assert ("keyword", "shelf marks", "author") in {(row["kind"], row["subject"], row["source"]) for row in own}
+    accepted = rows(invoke("export", reviewed, "--format", "csv", "--accepted-only").stdout)
+    assert [row["concept"] for row in accepted if row["iri"] == PAPER and row["kind"] == "concept"] == [UNRELATED]
 
 
 def test_accepted_only_is_whole_and_tells_nothing_else(reviewed):

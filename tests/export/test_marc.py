@@ -25,11 +25,6 @@ def annotated(tmp_path_factory):
     return annotate(BOOKS, tmp_path_factory.mktemp("marc") / "store")
 
 
-@pytest.fixture
-def store(annotated, tmp_path):
-    return shutil.copytree(annotated, tmp_path / "store")
-
-
 def merge(store, source, output, *options, **expected):
     result = invoke("export", store, "--marc-records", source, "-o", output, *options, **expected)
     return result.stderr if expected else output

@@ -123,7 +123,7 @@ def test_dspace_gets_a_zip_of_files_that_it_takes(own_client, monkeypatch):
     monkeypatch.setattr(publishing, "DSpace", partial(publishing.DSpace, rows=1))
     items = f"id,collection,dc.identifier.doi\n{ITEM[:-1]}0,1/1,10.5555/svm\n{ITEM[:-1]}1,1/1,10.5555/invented.102\n"
     response = own_client.post("/export/dspace", data={"min_score": 0}, files={"file": ("items.csv", items)})
-    assert sorted(ZipFile(io.BytesIO(response.content)).namelist()) == ["subjects-2.csv", "subjects.csv"]
+    assert sorted(ZipFile(io.BytesIO(response.content)).namelist()) == ["subjects.csv", "subjects.part2.csv"]
     refused = own_client.post("/export/dspace", files={"file": ("ours.csv", "title\nA\n")}).json()["detail"]
     assert refused.startswith("ours.csv")
 

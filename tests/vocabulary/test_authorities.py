@@ -1,6 +1,7 @@
 """The big vocabularies in their own schemas, and headings resolved against them."""
 
 import gzip
+import json
 from dataclasses import replace
 
 import pytest
@@ -128,12 +129,31 @@ def test_headings_are_resolved_and_the_others_listed(load, tmp_path, caplog):
         ("vocabularies/mesh-descriptors.xml", 43, "A23187", "Calcimycin"),
         ("vocabularies/gnd.ttl", 6, "Bleistift <Motiv>", "Bleistift <Motiv>"),
         ("vocabularies/lcsh-science.rdf", 2, "Natural science", "Science"),
+        ("vocabularies/aat-sparql-results.json", 1, "photoscreenprints", "photoscreenprints"),
         ("marc/authority-nalt.xml", 1, "EC 1.2.4.4", "3-methyl-2-oxobutanoate dehydrogenase (lipoamide)"),
     ],
 )
 def test_real_files(name, size, synonym, label):
     vocabulary = Vocabulary.load(SHARED / "samples" / "library" / name)
     assert (len(vocabulary), vocabulary.find(synonym)[0].label) == (size, label)
+
+
+def test_a_sparql_answer_is_read_as_triples(load):
+    def row(predicate, **value):
+        return {"s": {"type": "uri", "value": "urn:x:1"}, "p": {"type": "uri", "value": predicate}, "o": value}
+
+    bindings = [
+        row(
+            "http://www.w3.org/1999/02/22-rdf-syntax-ns#type",
+            type="uri",
+            value="http://vocab.getty.edu/ontology#Concept",
+        ),
+        row("http://www.w3.org/2004/02/skos/core#prefLabel", type="literal", value="Etchings", **{"xml:lang": "en"}),
+    ]
+    answer = {"head": {"vars": ["s", "p", "o"]}, "results": {"bindings": bindings}}
+    assert load("aat.json", json.dumps(answer)).find("etching")[0].iri == "urn:x:1"
+    with pytest.raises(VocabularyError, match="a subject, a predicate and an object"):
+        load("two.json", json.dumps(answer | {"head": {"vars": ["s", "o"]}}))
 
 
 def test_a_record_is_not_given_what_it_has(load):

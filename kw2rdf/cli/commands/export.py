@@ -23,7 +23,7 @@ _INPUT = click.Path(exists=True, dir_okay=False, path_type=Path)
     type=click.Path(dir_okay=False, path_type=Path),
     help="Write this file. Its extension tells the format, and .gz compresses it.",
 )
-@click.option("--format", type=click.Choice(FORMATS), help="RDF, DSpace's batch-edit CSV, or MARC.  [default: turtle]")
+@click.option("--format", type=click.Choice(FORMATS), help="RDF, DSpace's, MARC or a plain CSV.  [default: turtle]")
 @click.option("--accepted-only", is_flag=True, help="Only the subjects that a reviewer has accepted.")
 @click.option("--min-score", type=click.FloatRange(0, 1), help="The accepted ones, and undecided ones with this score.")
 @click.option("--language", metavar="TAG", help="Give concepts their labels in this language, where they have one.")
@@ -49,9 +49,9 @@ def command(
 ) -> None:
     """Write a store's content, or only what may be published.
 
-    STORE is a folder or a SPARQL endpoint. Plain RDF holds everything, with the decisions and the reviewers' names.
-    With --accepted-only, --min-score or --language, and for DSpace and MARC, those and the rejected subjects are left
-    out.
+    STORE is a folder or a SPARQL endpoint. Plain RDF holds everything, with the decisions, and N-Quads also the
+    reviewers' names. With --accepted-only, --min-score or --language, and in the other formats, those and the rejected
+    subjects are left out.
     """
     is_chosen = accepted_only or min_score is not None or language
     policy = Policy(accepted_only, min_score or 0, language or "") if is_chosen else None

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Sequence
 import click
 import orjson
 
-from kw2rdf.rdf.results import spreadsheet_text
+from kw2rdf.support.tables import spreadsheet_text
 
 format_option = click.option(
     "--format", "style", type=click.Choice(["table", "csv", "json"]), default="table", show_default=True

@@ -13,9 +13,9 @@ from kw2rdf.errors import ReadError, StoreError
 from kw2rdf.export.dspace.items import DSpace, Item, Items, field_of
 from kw2rdf.export.policy import Publication, is_authors
 from kw2rdf.identity.own_subjects import likely_exported
-from kw2rdf.rdf.results import spreadsheet_text
 from kw2rdf.stores import Store
 from kw2rdf.stores.register import exported
+from kw2rdf.support.tables import spreadsheet_text
 
 logger = logging.getLogger(__name__)
 
@@ -61,7 +61,12 @@ class BatchEdit:
         else:
             cause = "their items' UUIDs and present values are unknown; give DSpace's metadata export as `DSpace.items`"
         if unknown and not self._rows:
-            raise ReadError(f"no paper gets a row, as {cause}")
+            raise ReadError(f"no paper gets a row for DSpace, as {cause}, or give `format` csv for a plain sheet")
+        if self._rows and not repository.items:
+            logger.warning(
+                "the rows have the items' values as the store last read them; "
+                "if anyone has edited those since, give a new metadata export as `DSpace.items`"
+            )
         self.without_row = [(paper.iri, paper.title) for paper in unknown]
         for iri, title in self.without_row:
             logger.warning("no row for %s (%s)", iri, title[:80])

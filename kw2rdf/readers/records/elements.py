@@ -77,7 +77,7 @@ def language_of(element: Element) -> str:
 
 def child_texts(element: Element) -> dict[str, str]:
     """The text of each child, by its local name."""
-    return {local_name(child.tag): (child.text or "").strip() for child in element}
+    return {local_name(child.tag): raw_text(child).strip() for child in element}
 
 
 def inverted_name(family: str | None, given: str | None) -> str:

@@ -36,6 +36,8 @@ _NOTICE_CUES = {
 _LONGEST_LEAD_IN = 32  # from a notice's start to its cue
 _APA_NOTICE = re.compile(r" ?\( ?Psyc\w+ Database Record(?: \( ?c\))?[^)]{0,60}\)?")  # a translation may follow it
 _COMMA_BETWEEN_HEADINGS = re.compile(r", ?\*|/[^,/]*,")  # before a MeSH heading's star, or after its qualifier
+# Five terms, or three that begin with two phrases, unlike "Microscopy, Electron, Scanning".
+_LIST = re.compile(r"(?:[^,/\[*]{1,60},){4}|(?: ?[^,/\[*\s]++ [^,/\[*]{1,60},){2} ?[^\W\d]")
 _DBLP_RECORD = re.compile(r"dblp\.[\w.-]{1,30}/rec/(?:bib(?:tex)?/)?([^\s?]{1,200}?)(?:\.bib|\.html|\.xml)?(?:\?|$)")
 _HANDLE = r"(\d[\w.]*/[^\s?#]*[^\s?#.,;/])"
 _EID = re.compile(r"(2-s2\.0-\d+)")  # Scopus's id
@@ -81,6 +83,8 @@ def keywords_of(*fields: str) -> tuple[str, ...]:
     """The keywords in a record's fields. Commas part them only where nothing else does: "Neoplasms, Lung" is one."""
     if not (line := without_markup(" ;".join(filter(str.strip, fields)))):
         return ()
+    if len(fields) > 1 and line.count(",") > 1:  # a depositor may type a whole list into one of the fields
+        line = ";".join([";".join(split_keywords(part)) if _LIST.match(part) else part for part in line.split(";")])
     is_one_heading = ("/*" in line or line[0] == "*") and not _COMMA_BETWEEN_HEADINGS.search(line)
     return split_keywords(line, commas=not (";" in line or "|" in line or is_one_heading))
 
@@ -107,6 +111,11 @@ def find_identifiers(doi: str, links: Iterable[str]) -> dict[str, str]:
     if urls and found.keys().isdisjoint(("doi", "dblp", "arxiv")):
         found["url"] = max(urls, key=lambda url: "handle" in url)
     return found
+
+
+def names_the_work(link: str) -> bool:
+    """A catalogue's other links, to covers, platforms and series, are shared among records."""
+    return "doi.org/" in link or "handle" in link
 
 
 def absolute_iri(text: str, field: str) -> str:

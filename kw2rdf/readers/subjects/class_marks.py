@@ -22,6 +22,7 @@ LCC_CAPTIONS = frozenset(
     "ta engineering (general). civil engineering (general)|tj mechanical engineering and machinery|"
     "tk electrical engineering. electronics nuclear engineering|tp chemical technology|ts manufactures".split("|")
 )
+# The long patterns are compiled at first use, which most runs never reach.
 # These name their scheme, so they are class marks whatever the paper says. Each gives the scheme and the notation.
 _LABELLED_MARKS = (
     r"info:eu-repo/classification/([\w-]+)/(.+)",
@@ -32,14 +33,14 @@ _LABELLED_MARKS = (
     r"(ddc|sdnb|udc|udk|удк|lcc|jel|msc|pacs|ccs|rvk|bk|nlm)(?: ?(?:19|20)\d\d)?(?: classifications?| codes?)?"
     r"(?::(?:.*:)? ?| )([A-Z]{0,2} ?\d[\w./-]*)(?:[\s,].*)?",  # "JEL codes: E24"
 )
-_LABELLED_MARK = re.compile("|".join(_LABELLED_MARKS), re.IGNORECASE)
+_LABELLED_MARK = "(?i)" + "|".join(_LABELLED_MARKS)
 _SCHEME_ALIASES = {"dewey": "ddc", "удк": "udc"}
 # The words after a notation, unless they make it a quantity, as in "360 Degree feedback".
 _CAPTION = r"(?:[ :]+(?:[-–] )?(?!Degree|Grad|Years?\b|Days?\b|[KMG]?Hz|[MG][Bb])[A-ZÄÖÜÉ\[].{2,})"
 # These only look like class marks. One that the paper's own text has, such as a gene's name, is a keyword.
 _BARE_MARKS = {
-    "ddc": re.compile(rf"(?!802\.)(\d{{3}}(?:\.\d+)?){_CAPTION}?"),
-    "lcc": re.compile(
+    "ddc": (rf"(?!802\.)(\d{{3}}(?:\.\d+)?){_CAPTION}?"),
+    "lcc": (
         r"([A-HJ-NP-VZ][A-Z]?\d{1,4}(?:\.\d+)? ?\.[A-Z]\d+(?:\.?[A-Z]\d+)?"  # with a Cutter number: Z699.5.B6
         r"|[A-HJ-NP-VZ][A-Z]\d{2,4}\.\d+|Q[A-EHKLPR]\d{2,4}"  # TK5105.888, QA76
         r"|[A-HJ-NP-VZ][A-Z]?(?:1|5|\d{3,4})(?:\.\d+)?-\d{3,4}(?:\.\d+)?"  # a range, as DOAJ gives it: Q1-390
@@ -47,11 +48,11 @@ _BARE_MARKS = {
         r"|(?:B[FLRSX]|D[A-T]|G[B-V]|H[A-X]|J[A-Z]|K[A-Z]|L[A-C]|M[LT]|N[A-X]|P[A-T]|Q[A-R]|R[A-Z]|S[B-H]|T[A-X]|ZA?)"
         rf"\d{{2,4}}(?= [A-Z][a-z]+\.? [A-Za-z])){_CAPTION}?(?: \d{{4}})?"
     ),
-    "msc": re.compile(r"(?i:(?:and |primary|secondary)[: ]*)*(\d\d(?:[A-Z]\d\d|[A-Z-](?:xx|XX)))(?:[ ,(].*)?"),
-    "ccs": re.compile(rf"([A-K]\.\d(?:\.(?:\d\d?|m))?){_CAPTION}?"),
-    "anzsrc": re.compile(rf"(\d{{6}}){_CAPTION}"),
-    "pacs": re.compile(r"(\d\d\.\d\d\.[A-Z+-][a-z+-])(?:[ ,].*)?"),
-    "": re.compile(r"(?!802\.)(\d{2,3}(?:[.:/+(=]+\d+\)?)+)"),  # the UDC, and the like
+    "msc": (r"(?i:(?:and |primary|secondary)[: ]*)*(\d\d(?:[A-Z]\d\d|[A-Z-](?:xx|XX)))(?:[ ,(].*)?"),
+    "ccs": (rf"([A-K]\.\d(?:\.(?:\d\d?|m))?){_CAPTION}?"),
+    "anzsrc": (rf"(\d{{6}}){_CAPTION}"),
+    "pacs": (r"(\d\d\.\d\d\.[A-Z+-][a-z+-])(?:[ ,].*)?"),
+    "": (r"(?!802\.)(\d{2,3}(?:[.:/+(=]+\d+\)?)+)"),  # the UDC, and the like
 }
 _BARE_OPENING = re.compile(r"[A-Z]{0,2}\.?\d|(?i:and |primary|secondary)")  # how any of those begins
 _SYMBOL = re.compile(r"[A-Za-z]{1,4}\d+\w{0,3}")
@@ -60,7 +61,7 @@ _JEL_CODE = re.compile(r"[A-RYZ]\d\d")
 
 def find_class_mark(term: str, text: str = "") -> ClassMark | None:
     """The class mark that a term is, without its caption. `text` is the paper's title and abstract."""
-    if labelled := _LABELLED_MARK.fullmatch(term):
+    if labelled := re.fullmatch(_LABELLED_MARK, term):
         scheme, notation = filter(None, labelled.groups())
         return ClassMark(notation, _SCHEME_ALIASES.get(scheme.lower(), scheme.lower()))
     if term.lower() in LCC_CAPTIONS and (notation := term.partition(" ")[0]).isupper():
@@ -68,7 +69,7 @@ def find_class_mark(term: str, text: str = "") -> ClassMark | None:
     if not _BARE_OPENING.match(term):
         return None
     for scheme, pattern in _BARE_MARKS.items():
-        if (bare := pattern.fullmatch(term)) and not re.search(rf"(?<![\w.]){re.escape(bare[1])}(?!\w)", text):
+        if (bare := re.fullmatch(pattern, term)) and not re.search(rf"(?<![\w.]){re.escape(bare[1])}(?!\w)", text):
             return ClassMark(bare[1], scheme)
     return None
 

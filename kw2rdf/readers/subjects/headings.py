@@ -20,7 +20,7 @@ _MESH_QUALIFIERS = (
 )
 _QUALIFIER = rf"\*?(?:{_MESH_QUALIFIERS})\*?"
 # PubMed writes "Acne/*therapy", Cochrane "Acne [*therapy]", and Ovid "exp *Acne/th [Therapy]".
-_QUALIFIED = re.compile(
+_QUALIFIED = (  # compiled at first use, which takes milliseconds
     rf"(?:exp )?\*?([A-Z\d].*?)(?:/\*.*|(?:/{_QUALIFIER})+| \[{_QUALIFIER}(?:, {_QUALIFIER})*\]"
     r"|(?<=[a-z)])/(?:[a-z]{2}(?:, [a-z]{2})* \[.*)?)"
 )
@@ -30,7 +30,7 @@ _LONGEST_HEADING = 400
 
 def without_qualifiers(term: str) -> str:
     """A heading from a medical database without the star of a major topic, and without its qualifiers."""
-    if ("/" in term or "[" in term) and len(term) < _LONGEST_HEADING and (qualified := _QUALIFIED.fullmatch(term)):
+    if ("/" in term or "[" in term) and len(term) < _LONGEST_HEADING and (qualified := re.fullmatch(_QUALIFIED, term)):
         term = qualified[1]
     return _MAJOR_TOPIC.sub("", term) if "*" in term else term
 

@@ -5,10 +5,11 @@ from dataclasses import replace
 
 from kw2rdf.document import ClassMark, Document, Heading
 from kw2rdf.readers.subjects.class_marks import LCC_CAPTIONS, bare_jel_codes, find_class_mark
-from kw2rdf.readers.subjects.headings import are_headings, without_qualifiers
+from kw2rdf.readers.subjects.headings import are_headings, heading, without_qualifiers
 from kw2rdf.readers.subjects.placeholders import PLACEHOLDERS, is_placeholder
 
 _MAY_BE_NO_KEYWORD = re.compile(r"[0-9*/:\[#?]")
+_SUBDIVISION = " -- "  # without the spaces it may be TeX's dash, as in "Navier--Stokes"
 _NO_KEYWORDS = LCC_CAPTIONS | {form % term for term in PLACEHOLDERS for form in ("%s", "%s.", "(%s)")} | set("-–—.")
 
 
@@ -39,6 +40,8 @@ def with_true_keywords(document: Document) -> Document:
                 marks.append(ClassMark(keyword, "jel"))
             elif keyword.startswith(("http://", "https://", "info:", "urn:")):
                 headings.append(Heading(identifier=keyword))
+            elif _SUBDIVISION in keyword:
+                headings.append(heading(keyword))
             else:
                 words.append(without_qualifiers(keyword))
         return tuple(dict.fromkeys(words))
@@ -61,4 +64,5 @@ def with_true_keywords(document: Document) -> Document:
 def _needs_sorting(keywords: tuple[str, ...]) -> bool:
     """Most lists are plain words, which one look at them all shows."""
     text = "\n".join(keywords)
-    return bool(_MAY_BE_NO_KEYWORD.search(text)) or not _NO_KEYWORDS.isdisjoint(text.lower().split("\n"))
+    has_sign = _SUBDIVISION in text or _MAY_BE_NO_KEYWORD.search(text) is not None
+    return has_sign or not _NO_KEYWORDS.isdisjoint(text.lower().split("\n"))

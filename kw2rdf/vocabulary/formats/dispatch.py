@@ -1,30 +1,26 @@
 """Unpacking a vocabulary file, and choosing its reader."""
 
-import bz2
-import gzip
 import io
-import lzma
 import zipfile
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager, nullcontext
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 from pathlib import Path, PurePath
 from tempfile import TemporaryDirectory
-from typing import IO, Any, BinaryIO
+from typing import IO, BinaryIO, cast
 
 from kw2rdf.errors import VocabularyError
 from kw2rdf.rdf.loading import SYNTAXES, read_quads
-from kw2rdf.readers.source import Source
+from kw2rdf.readers.source import PACKED_EXTENSIONS, Source, decompressor
 from kw2rdf.readers.xml import root_tag
 from kw2rdf.vocabulary.formats.cso import is_cso_table, read_cso_table
 from kw2rdf.vocabulary.formats.marc_authority import read_authorities
 from kw2rdf.vocabulary.formats.mesh import read_mesh
 from kw2rdf.vocabulary.formats.obo import read_obo
-from kw2rdf.vocabulary.formats.statements import list_concepts, statements_of
+from kw2rdf.vocabulary.formats.statements import list_concepts, statements_in_results, statements_of
 from kw2rdf.vocabulary.formats.tables import read_table
 from kw2rdf.vocabulary.listing import FormatError, Listing
 
-_PACKED = ("gz", "xz", "bz2", "zip")
-_OPENERS: dict[bytes, Callable[[BinaryIO], Any]] = {b"\x1f\x8b": gzip.open, b"\xfd7": lzma.open, b"BZ": bz2.open}
+_PACKED = (*(extension[1:] for extension in PACKED_EXTENSIONS), "zip")
 _MARC = ("mrc", "marc", "mrk", "marcxml")
 _TEXT = ("obo", "csv", "tsv", "txt", "")
 _MARC_ROOTS = ("collection", "record", "OAI-PMH", "searchRetrieveResponse")
@@ -61,6 +57,8 @@ def _read_plain(source: Source, packed_name: str, base: str | None, language: st
         raise VocabularyError(
             f"{packed_name} is past {MOST_TEXT_MEGABYTES} MB; give it as Turtle, N-Triples or RDF/XML"
         )
+    if extension == "json" and b'"vars"' in head and b'"bindings"' in head:
+        return list_concepts(statements_in_results(source_as_given.text()))
     if extension in SYNTAXES:
         with source.open() as file:
             return list_concepts(statements_of(read_quads(file, source.name, base)))
@@ -99,11 +97,10 @@ def _check_unpacked(name: str, unpacked: int, packed: int) -> None:
 
 
 def _content(stored: BinaryIO, name: str, extension: str, opened: ExitStack) -> tuple[str, IO[bytes]]:
-    """The name and the bytes of what is packed. A browser may have unpacked a .gz file and kept its name."""
+    """The name and the bytes of what is packed."""
     if extension != "zip":
-        unpack = _OPENERS.get(stored.read(2), nullcontext)
-        stored.seek(0)
-        return name.rpartition(".")[0] if extension in _PACKED else name, opened.enter_context(unpack(stored))
+        content = opened.enter_context(cast(BinaryIO, unpack(stored))) if (unpack := decompressor(stored)) else stored
+        return name.rpartition(".")[0] if extension in _PACKED else name, content
     archive = opened.enter_context(zipfile.ZipFile(stored))
     members = [member for member in archive.namelist() if not member.startswith("__MACOSX/") and member[-1] != "/"]
     if len(members) != 1:

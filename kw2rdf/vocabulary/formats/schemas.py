@@ -1,4 +1,4 @@
-"""What the terms of SKOS, SKOS-XL, OWL, OBO, CSO, MeSH, MADS and the GND ontology mean for a listing."""
+"""What the terms of SKOS, SKOS-XL, OWL, OBO, CSO, MeSH, MADS, the GND and Getty mean for a listing."""
 
 from enum import Enum, auto
 from functools import lru_cache
@@ -16,6 +16,7 @@ _OBO = "http://www.geneontology.org/formats/oboInOwl#"
 _DCTERMS = "http://purl.org/dc/terms/"
 _MESH = "http://id.nlm.nih.gov/mesh/vocab#"
 _MADS = "http://www.loc.gov/mads/rdf/v1#"
+_GETTY = "http://vocab.getty.edu/ontology#"
 _GND = "://d-nb.info/standards/elementset/gnd#"  # with http until 2019
 
 
@@ -69,7 +70,10 @@ _OTHERS = {
         *(RDFS + "label", _XL + "literalForm", _MADS + "variantLabel", _MESH + "prefLabel"),
         *(_DCTERMS + "title", "http://purl.org/dc/elements/1.1/title"),
     ],
-    Role.BROADER: [_SKOS + "broader", RDFS + "subClassOf", _MADS + "hasBroaderAuthority", _MESH + "broaderDescriptor"],
+    Role.BROADER: [
+        *(_SKOS + "broader", RDFS + "subClassOf", _MADS + "hasBroaderAuthority", _MESH + "broaderDescriptor"),
+        *_terms(_GETTY, "broaderPreferred broaderNonPreferred"),
+    ],
     Role.NARROWER: [_SKOS + "narrower", CSO + "superTopicOf", _MADS + "hasNarrowerAuthority"],
     Role.RELATED: [_SKOS + "related", CSO + "contributesTo", _MADS + "hasReciprocalAuthority", _MESH + "seeAlso"],
     Role.REPLACED_BY: [
@@ -117,13 +121,14 @@ def meaning(predicate: str) -> Meaning | None:
 SCHEME_TYPES = (_SKOS + "ConceptScheme", _MADS + "MADSScheme")
 ONTOLOGY_TYPE = _OWL + "Ontology"
 MESH_TYPES = _terms(_MESH, "Descriptor TopicalDescriptor GeographicalDescriptor CheckTag PublicationType")
-CONCEPT_TYPES = (_SKOS + "Concept", CSO + "Topic", _MADS + "Authority", *MESH_TYPES)
+CONCEPT_TYPES = (_SKOS + "Concept", CSO + "Topic", _MADS + "Authority", _GETTY + "Concept", *MESH_TYPES)
 DEPRECATED_TYPES = (_MADS + "DeprecatedAuthority",)
 CLASS_TYPES = (_OWL + "Class", RDFS + "Class")
 GROUPING_TYPES = (
     "http://zbw.eu/namespaces/zbw-extensions/Thsys",
     "https://physh.org/rdf/2018/01/01/core#Facet",
     _MESH + "PublicationType",
+    *_terms(_GETTY, "Facet Hierarchy GuideTerm"),
 )
 OTHER_TYPES = (
     *SCHEME_TYPES,

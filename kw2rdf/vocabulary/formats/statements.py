@@ -1,16 +1,20 @@
 """Finding the concepts among RDF statements, in one pass and in any order."""
 
+import logging
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from sys import intern
 from typing import Any
 from urllib.parse import unquote
 
+import orjson
 from pyoxigraph import Literal
 
 from kw2rdf.vocabulary.formats import schemas
 from kw2rdf.vocabulary.formats.schemas import CSO_TOPICS, Role, meaning
-from kw2rdf.vocabulary.listing import Label, LabelKind, ListedConcept, Listing
+from kw2rdf.vocabulary.listing import FormatError, Label, LabelKind, ListedConcept, Listing
+
+logger = logging.getLogger(__name__)
 
 # Subject, predicate, object, and the object's language: "" for an untagged literal, None for a resource.
 # A resource whose name has no colon is a blank node.
@@ -28,6 +32,18 @@ def statements_of(quads: Iterable[Any]) -> Iterator[Statement]:
                 yield subject, predicate, value.value, intern((value.language or "").lower())
             else:
                 yield subject, predicate, getattr(value, "value", ""), None
+
+
+def statements_in_results(text: str) -> Iterator[Statement]:
+    """The JSON of a SPARQL answer whose columns are subject, predicate and object, as Getty offers its terms."""
+    try:
+        answer = orjson.loads(text)
+        for row in answer["results"]["bindings"]:
+            subject, predicate, value = (row[name] for name in answer["head"]["vars"])
+            language = value.get("xml:lang", "").lower() if "literal" in value["type"] else None
+            yield str(subject["value"]), str(predicate["value"]), str(value["value"]), language
+    except (ValueError, LookupError, TypeError, AttributeError) as error:
+        raise FormatError("it is not a whole SPARQL answer with a subject, a predicate and an object a row") from error
 
 
 def list_concepts(statements: Iterable[Statement]) -> Listing:
@@ -110,7 +126,10 @@ class _Graph:
         for iri in self._of_types(schemas.DEPRECATED_TYPES) | (self._of_types(schemas.MESH_TYPES) & self.inactive):
             self.entries[iri].deprecated = True
         foreign = {iri for iri in self.foreign if iri in self.entries and not self.entries[iri].schemes}
-        entries = {iri: self._with_labels(iri) for iri in self._concepts() - foreign if ":" in iri}
+        concepts = {iri for iri in self._concepts() if ":" in iri}
+        if foreign := foreign & concepts:
+            logger.warning("passed over concepts of other thesauri, to which the file only maps: %d", len(foreign))
+        entries = {iri: self._with_labels(iri) for iri in concepts if iri not in foreign}
         if 2 * sum(iri.startswith(CSO_TOPICS) for iri in entries) > len(entries):
             return Listing(entries, CSO_TOPICS, "Computer Science Ontology")  # the same scheme in every release
         scheme = self._scheme(len(entries))

@@ -6,16 +6,21 @@ from kw2rdf.document import Document
 from kw2rdf.readers.records.catalogues.marc.subjects import plain
 from kw2rdf.readers.records.elements import XML_LANG, Fields, fill, inverted_name, local_name
 from kw2rdf.readers.records.record import Record
+from kw2rdf.readers.records.tidying import names_the_work
 from kw2rdf.readers.subjects.placeholders import is_placeholder
 from kw2rdf.readers.xml import Element, raw_text
 
 _AUTHOR_ROLE = re.compile(r"\b(?:aut|cre\b|creator|dis\b|dissertant|verf)", re.IGNORECASE)
 _IDENTIFIERS = {"doi": "doi", "pmid": "pmid", "uri": "url", "url": "url", "arxiv": "url"}
+_TERMS = [f"{{*}}{name}" for name in ("topic", "geographic", "name", "titleInfo", "occupation")]
 _UNCONTROLLED = ("", "keyword", "keywords", "uncontrolled", "author", "free", "none")
 
 
 def from_mods(element: Element, place: str) -> Document:
-    return fill(Record(), element, _FIELDS).document("mods", place)
+    record = fill(Record(), element, _FIELDS)
+    if record.values.keys().isdisjoint(("title", "other_title")):
+        record.add("title", record.first("further_title"))
+    return record.document("mods", place)
 
 
 def _text(element: Element) -> str:
@@ -45,6 +50,8 @@ def _add_title(record: Record, element: Element) -> None:
         record.add("title", _title_of(element), language)
     elif kind == "translated" or (kind == "alternative" and language):
         record.add("other_title", _title_of(element), language)
+    else:
+        record.add("further_title", _title_of(element))
 
 
 def _add_name(record: Record, element: Element) -> None:
@@ -61,11 +68,10 @@ def _add_name(record: Record, element: Element) -> None:
 
 def _add_subject(record: Record, element: Element) -> None:
     """Terms without an authority are keywords. With one, the terms after the first are its subdivisions."""
-    terms = [term for term in element if local_name(term.tag) in ("topic", "geographic", "name", "occupation")]
-    for term in terms:
+    for term in element.iterchildren(_TERMS):
         scheme = (term.get("authority") or element.get("authority") or "").lower()
         identifier = term.get("valueURI") or element.get("valueURI") or ""
-        label = ", ".join(map(_text, term.iterchildren("{*}namePart"))) if len(term) else _text(term)
+        label = ", ".join(map(_text, term.iterchildren("{*}namePart", "{*}title"))) if len(term) else _text(term)
         language = _language(term) or _language(element)
         if identifier or scheme not in _UNCONTROLLED:
             record.add_subject(
@@ -93,6 +99,11 @@ def _add_identifier(record: Record, element: Element) -> None:
         record.add("id", text)
     elif kind in _IDENTIFIERS:
         record.add(_IDENTIFIERS[kind], text)
+
+
+def _add_link(record: Record, element: Element) -> None:
+    if names_the_work(link := _text(element)):
+        record.add("url", link)
 
 
 def _add_host(record: Record, element: Element) -> None:
@@ -128,6 +139,7 @@ _FIELDS: Fields = {
     "subject": _add_subject,
     "classification": _add_class_mark,
     "identifier": _add_identifier,
+    "location": {"url": _add_link},
     "relatedItem": _add_host,
     "part": _PART,
     "recordInfo": {"recordIdentifier": _add_record_identifier},

@@ -5,7 +5,7 @@ from lxml import etree
 from kw2rdf.document import Document
 from kw2rdf.readers.records.elements import Fields, fill
 from kw2rdf.readers.records.record import Record
-from kw2rdf.readers.xml import Element
+from kw2rdf.readers.xml import Element, raw_text
 
 _FIELDS: Fields = {
     "rec-number": "id",
@@ -13,7 +13,7 @@ _FIELDS: Fields = {
     "titles": {"title": "title", "secondary-title": "venue", "translated-title": "other_title"},
     "periodical": {"full-title": "venue"},
     "abstract": "abstract",
-    "keywords": {"keyword": "keywords"},
+    "keywords": {"keyword": lambda record, keyword: record.add("keywords", raw_text(keyword).replace("\r", ";"))},
     "dates": {"year": "date", "pub-dates": {"date": "other_date"}},
     "volume": "volume",
     "number": "issue",

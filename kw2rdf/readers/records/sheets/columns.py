@@ -27,27 +27,27 @@ _HEADINGS = {
     "controlledterms ieeeterms inspeccontrolledterms meshterms meshheadings mesh lcsh emtreedrugindexterms "
     "emtreedrugindextermsmajorfocus emtreemedicalindexterms emtreemedicalindextermsmajorfocus",
     "machine_subjects": "machinesubjects",
-    "class_marks": "classmarks classification ddc dewey lcc udc jel",
+    "class_marks": "classmarks classification ddc dewey deweyclassification deweynumber lcc udc jel",
     "authors": "af authorfullnames authors author au authornames authorname authorsprimary creator creators "
     "authorshipsauthordisplayname authorshipsrawauthorname autor autoren autores auteur auteurs verfasser",
     "date": "year publicationyear yearofpublication pubyear publishedyear py publicationdate pubdate "
-    "dateofpublication datepublished date jahr erscheinungsjahr annee ano",
+    "dateofpublication datepublished dateissued issuedate date copyrightdate jahr erscheinungsjahr annee ano",
     "venue": "sourcetitle publicationtitle so venue journal journaltitle journalname journalbook periodicalfull "
     "primarylocationsourcedisplayname booktitle pubtitle",
     "volume": "volume vl journalvolume bibliovolume",
-    "issue": "issue is journalissue biblioissue",
+    "issue": "issue issuenumber is journalissue biblioissue",
     "pages": "pages pagination",
     "first_page": "pagestart startpage firstpage bp bibliofirstpage",
     "last_page": "pageend endpage lastpage ep otherpages bibliolastpage",
-    "language": "language languageoforiginaldocument articlelanguage la sprache langue idioma",
-    "doi": "doi itemdoi di doilink",
+    "language": "language languageoforiginaldocument articlelanguage languagecode la sprache langue idioma",
+    "doi": "doi itemdoi di doilink digitalobjectidentifier",
     "url": "url link uri",
     "handle": "handle",
     "uuid": "uuid",
     "pmid": "pmid pubmedid medlinepmid pm idspmid",
     "eid": "eid",
     "iri": "iri",
-    "id": "ut utuniquewosid eid id key documentid publicationid centralid embaseaccessionid",
+    "id": "ut utuniquewosid eid id key documentid publicationid centralid embaseaccessionid mmsid eprintid",
 }
 FIELDS = (*_HEADINGS, "ignore")
 _KNOWN: dict[str, list[tuple[str, int]]] = {}  # each heading's fields, and its rank there
@@ -84,8 +84,9 @@ _LOOKS_USEFUL = re.compile(
 )
 # Whatever else a heading says, as in "Short abstract". OpenAlex's "keywords.score" and the like are a program's.
 _SURELY_USEFUL = re.compile(
-    r"(?!.*(?:\.\w|url|link|count|inverted|plus|automatic)).*(?:abstract|summary|key ?words)", re.I
+    r"(?!.*(?:\.\w|url|link|count|inverted|plus|automatic|language)).*(?:abstract|summary|key ?words)", re.I
 )
+_PERHAPS_THE_YEAR = re.compile(r"(?<![a-z])date(?![a-z])", re.I)
 _REMARK = re.compile(r"\s*\([^()]*\)\W*$")
 # What databases say about a paper besides its content, and the terms that their programs assign.
 _CLERICAL = re.compile(
@@ -147,19 +148,18 @@ def find_columns(cells: Sequence[str], chosen: Mapping[str, str]) -> list[Column
 def unused_headings(cells: Sequence[str], columns: Sequence[Column]) -> list[str]:
     """Those that look useful. Where the title, abstract, authors or year were not found, any might be."""
     used, fields = {column.position for column in columns}, {column.field for column in columns}
-    is_complete = fields >= {"title", "abstract", "authors", "date"}
     return [
         cell.strip()
         for position, cell in enumerate(cells)
-        if position not in used and cell.strip() and _may_be_useful(cell, is_complete)
+        if position not in used and cell.strip() and _may_be_useful(cell, fields)
     ]
 
 
-def _may_be_useful(cell: str, is_complete: bool) -> bool:
+def _may_be_useful(cell: str, found: set[str]) -> bool:
     name = _plain(cell) or ("otherscript" if any(map(str.isalpha, cell)) else "")
     if _CLERICAL.search(name):
-        return bool(_SURELY_USEFUL.match(cell))
-    return not is_complete or bool(_LOOKS_USEFUL.search(name))
+        return bool(_SURELY_USEFUL.match(cell)) or ("date" not in found and bool(_PERHAPS_THE_YEAR.search(cell)))
+    return not found >= {"title", "abstract", "authors", "date"} or bool(_LOOKS_USEFUL.search(name))
 
 
 def dspace_name(cell: str) -> str:
@@ -174,7 +174,7 @@ def _columns_for(position: int, cell: str) -> list[Column]:
     if (match := _DSPACE_COLUMN.fullmatch(cell)) and (field := field_of(match[1])).name:
         return [Column(position, field.name, 0, match[2] or "", field.scheme, is_dspace=True)]
     name, language = _name_and_language(normalize("NFKC", cell))
-    scheme = next((scheme for scheme in _SCHEMES if name.startswith(scheme)), "ddc" if name == "dewey" else "")
+    scheme = next((scheme for scheme in _SCHEMES if name.startswith(scheme)), "ddc" if name.startswith("dewey") else "")
     return [Column(position, field, rank, language, scheme) for field, rank in _KNOWN.get(name, ())]
 
 

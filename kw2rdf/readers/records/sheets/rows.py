@@ -38,7 +38,7 @@ _LIST_FIELDS = frozenset({"authors", *SUBJECT_FIELDS})
 _QUOTED = r"'[^']*'|\"[^\"]*\""
 _PRINTED_LIST = re.compile(rf"\[(?:(?:{_QUOTED}),? ?)*\]")  # as pandas writes a list into a cell
 _NO_HEADING = re.compile(r"\d|\S+:\S+[:/]|.{100}")  # a number, an IRI or prose
-_WITH_AUTHORITY = re.compile(r"(.*)::(.*?)::-?\d+", re.DOTALL)  # and DSpace's confidence in it
+_WITH_AUTHORITY = re.compile(r"(.*?)::((?:virtual::)?(?:(?!::).)*)::-?\d+", re.DOTALL)  # and DSpace's confidence in it
 _WORD = re.compile(r"\w")
 _MOST_NAMED_COLUMNS = 12
 

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from kw2rdf.document import Document
 from kw2rdf.errors import ReadError
 from kw2rdf.language.detection import detect
-from kw2rdf.readers.records.catalogues.marc.record import Field, MarcRecord
+from kw2rdf.readers.records.catalogues.marc.record import UNIMARC, Field, MarcRecord
 from kw2rdf.readers.records.catalogues.marc.subjects import (
     PROGRAM,
     heading_identifier,
@@ -17,6 +17,7 @@ from kw2rdf.readers.records.catalogues.marc.subjects import (
     plain,
 )
 from kw2rdf.readers.records.record import Record
+from kw2rdf.readers.records.tidying import names_the_work
 from kw2rdf.readers.source import Deletion, PassedOver
 
 # By position 6 of the leader
@@ -36,7 +37,9 @@ _IN_HOST = {
 
 
 def marc_document(marc: MarcRecord) -> Document | PassedOver | Deletion:
-    """Raises `ReadError` if the record has no text."""
+    """Raises `ReadError` if the record has no text, or is not MARC 21."""
+    if marc.is_unimarc:
+        raise ReadError(f"it {UNIMARC}")
     if other := _OTHER_TYPES.get(marc.leader[6:7]):
         return other
     number, agency = marc.control("001").strip(), marc.control("003").strip()
@@ -56,12 +59,12 @@ def marc_document(marc: MarcRecord) -> Document | PassedOver | Deletion:
         elif field.tag in _HEADING_TAGS or field.tag in _CLASSIFICATIONS or field.tag == "653":
             _add_subject(record, field, bool(by_machine) and not by_machine.isdisjoint(links(field)))
     _add_abstracts(record, marc)
-    if "title" not in record.values:  # a uniform or varying title stands in; 200 is UNIMARC's
-        others = (field for field in marc.fields if field.tag[:1] == "2" and field.tag < "250" and field.tag != "200")
+    if "title" not in record.values:  # a uniform or varying title stands in
+        others = (field for field in marc.fields if "2" <= field.tag < "250")
         for field in [*others, *marc.tagged("130")][:1]:
             _add_title(record, field._replace(tag="245"))
     if not record.values.keys() & {"title", "other_title", "abstract"}:
-        raise ReadError("it has no title (245) and no summary (520); export whole MARC 21 records, not UNIMARC")
+        raise ReadError("it has no title (245) and no summary (520); export whole records")
     if agency == PROGRAM:  # one of our short records, whose first 024 is the paper
         record.add("iri", "".join(field.first("a") for field in marc.tagged("024")[:1]))
     elif number:
@@ -121,11 +124,10 @@ def _add_identifier(record: Record, field: Field) -> None:
 
 
 def _add_link(record: Record, field: Field) -> None:
-    """Only a link to the whole work itself: covers, contents and a series' pages are shared among records."""
+    """Only a link to the whole work itself, and not to its contents or a related one."""
     if field.indicators[1] in "01" and not field.first("3"):
-        for link in field.all("u"):
-            if "doi.org/" in link or "handle" in link:
-                record.add("url", link)
+        for link in filter(names_the_work, field.all("u")):
+            record.add("url", link)
 
 
 def _add_host(record: Record, field: Field) -> None:

@@ -9,7 +9,7 @@ from kw2rdf.readers.records.catalogues.marc.binary import binary_records
 from kw2rdf.readers.records.catalogues.marc.marc_json import json_record
 from kw2rdf.readers.records.catalogues.marc.marcxml import xml_record
 from kw2rdf.readers.records.catalogues.marc.mrk import mrk_records
-from kw2rdf.readers.records.catalogues.marc.record import MarcRecord
+from kw2rdf.readers.records.catalogues.marc.record import UNIMARC, MarcRecord
 from kw2rdf.readers.records.json_values import json_values
 from kw2rdf.readers.source import ReadOptions, ReadResult, Source
 from kw2rdf.readers.xml import iterparse
@@ -34,7 +34,10 @@ def syntax_of(source: Source) -> str:
 
 def marc_records(source: Source, options: ReadOptions) -> Iterator[MarcRecord | Failure]:
     syntaxes = {"marc": binary_records, "mrk": mrk_records, "marcxml": _xml_records, "marcjson": _json_records}
-    return syntaxes[syntax_of(source)](source, options)
+    for number, record in enumerate(syntaxes[syntax_of(source)](source, options)):
+        if not number and isinstance(record, MarcRecord) and record.is_unimarc:  # one message serves the whole file
+            raise ReadError(f"{source.name} {UNIMARC}")
+        yield record
 
 
 def _xml_records(source: Source, options: ReadOptions) -> Iterator[MarcRecord]:

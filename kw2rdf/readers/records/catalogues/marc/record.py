@@ -8,6 +8,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
+UNIMARC = "is UNIMARC, which is not read; export it as MARC 21, MODS or Dublin Core"
 DELIMITER = "\x1f"  # before each subfield's code
 _CHARACTER_REFERENCE = re.compile(r"&#x([0-9A-Fa-f]{4,5}|10[0-9A-Fa-f]{4});")
 CONTROL_CHARACTER = re.compile(r"[\x00-\x1f\ud800-\udfff\ufffe\uffff]")
@@ -44,6 +45,13 @@ class MarcRecord:
 
     def tagged(self, *tags: str) -> list[Field]:
         return [field for field in self.fields if field.tag in tags]
+
+    @property
+    def is_unimarc(self) -> bool:
+        """It has the same syntaxes and other tags: no 008, a title in 200, and a date at the start of 100."""
+        return not self.tagged("008", "245") and any(
+            field.tag == "200" or field.first("a")[:8].isdigit() for field in self.tagged("100", "200")
+        )
 
     def control(self, tag: str) -> str:
         return next((field.content for field in self.fields if field.tag == tag), "")
