@@ -46,7 +46,8 @@ def attach_accents(text: str) -> str:
         if match[1] == "`" and not (follows_letter and letter):  # a quotation mark
             return match[0]
         if not letter:
-            return accent if follows_letter else ""
+            before = text[match.start() - 1] if follows_letter else " "
+            return accent if len(unicodedata.normalize("NFC", before + accent)) == 1 else ""
         composed = unicodedata.normalize("NFC", letter + accent)
         return composed if len(composed) == 1 else match[0]
 

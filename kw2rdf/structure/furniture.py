@@ -25,6 +25,7 @@ _NOTICE_WORDS = re.compile(
     r"|\bacm\b|\bieee\b|rights|credit|commercial|original (?:work|author)",
     re.IGNORECASE,
 )
+_OPENING = {"abstract", "introduction"}
 _LONGEST_HEADING = 40
 
 
@@ -39,7 +40,11 @@ def is_reversed(pages: Sequence[Page]) -> bool:
     forward, backward = (_best_offset(numbers, step)[1] for step in (1, -1))
     if max(forward, backward) >= max(2, len(pages) / 2) and forward != backward:
         return backward > forward
-    return len(pages) > 1 and _opens_paper(pages[-1]) and not any(map(_opens_paper, pages[:-1][:2]))
+    if len(pages) < 2 or not _heading_names(pages[-1]) & _OPENING:
+        return False
+    first = [_heading_names(page) for page in pages[:-1][:2]]
+    is_title_page = len(first) == 1 and not first[0]
+    return not is_title_page and not any(names & _OPENING for names in first)
 
 
 def furniture(pages: Sequence[Page]) -> list[set[int]]:
@@ -75,9 +80,8 @@ def letters_of(line: str) -> str:
     return _NOT_A_LETTER.sub("", line.lower())
 
 
-def _opens_paper(page: Page) -> bool:
-    names = (parse_heading(line).name for line in page.lines if len(line) < _LONGEST_HEADING)
-    return any(name in ("abstract", "introduction") for name in names)
+def _heading_names(page: Page) -> set[str]:
+    return {name for line in page.lines if len(line) < _LONGEST_HEADING and (name := parse_heading(line).name)}
 
 
 def _page_numbers(page: Page) -> set[tuple[int, int]]:

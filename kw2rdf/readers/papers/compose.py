@@ -6,6 +6,7 @@ from dataclasses import replace
 from itertools import accumulate, takewhile
 
 from kw2rdf.document import Document, Translation
+from kw2rdf.readers.fields import one_line
 from kw2rdf.readers.papers.blocks import OTHER_LABEL, Block
 from kw2rdf.readers.papers.front_matter.abstracts import (
     ABSTRACT_LABEL,
@@ -34,7 +35,7 @@ _LONGEST_FORMULA = 600
 def compose(title: str, blocks: list[Block], margins: Sequence[str], reader: str) -> Document:
     """`blocks` are all but the title, in reading order. `margins` are the lines taken off the first page."""
     joiner = LineJoiner("\n".join([title, *(block.text for block in blocks)]))
-    title = _one_line(closed_up(joiner.join(title)))
+    title = one_line(closed_up(joiner.join(title))).removeprefix("Title: ")
     thesis = is_thesis([*margins, *(block.text for block in _title_page(blocks))])
     cut = _count_within(blocks, _THESIS_FRONT_MATTER_LENGTH if thesis else _FRONT_MATTER_LENGTH)
     front = mark_abstract_labels(mark_keywords(blocks[:cut]))
@@ -55,12 +56,8 @@ def compose(title: str, blocks: list[Block], margins: Sequence[str], reader: str
         identifiers=find_identifiers(margins, title, notes),
         reader=reader,
     )
-    titles = [title, *([_one_line(joiner.join(second_title.text))] if second_title else [])]
+    titles = [title, *([one_line(joiner.join(second_title.text))] if second_title else [])]
     return with_versions(replace(document, title=title), titles, versions)
-
-
-def _one_line(text: str) -> str:
-    return " ".join(text.split())
 
 
 def _count_within(blocks: Sequence[Block], length: int) -> int:
@@ -79,7 +76,7 @@ def _title_page(blocks: list[Block]) -> list[Block]:
 
 
 def _version(blocks: list[Block], abstract: Abstract, joiner: LineJoiner) -> Translation:
-    text = _one_line(joiner.join(abstract_text([blocks[index] for index in abstract.paragraphs])))
+    text = one_line(joiner.join(abstract_text([blocks[index] for index in abstract.paragraphs])))
     keywords = () if abstract.keywords is None else keywords_in(blocks[abstract.keywords].text, joiner)
     return Translation("", abstract=text, keywords=keywords)
 

@@ -16,7 +16,7 @@ from kw2rdf.structure.headings import find_headings, nesting
 from kw2rdf.structure.keyword_line import KEYWORD_LABEL, keyword_lines
 from kw2rdf.structure.roles import closed_up, parse_heading
 
-_TITLE_MARKUP = re.compile(r"^#+ +|^Title: +|\n[=-]{3,}$| +#+$|^\*\*|\*\*$")
+_TITLE_MARKUP = re.compile(r"^#+ +|\n[=-]{3,}$| +#+$|^\*\*|\*\*$")
 _METADATA_BLOCK = re.compile(r"---\n(?=\w+:)((?:.*\n){1,60}?)---\n")
 _METADATA_TITLE = re.compile(r"""^title: *(["']?)(.+)\1$""", re.MULTILINE)
 _LONGEST_TITLE = 300

@@ -7,7 +7,7 @@ from unicodedata import normalize
 _BETWEEN_NAMES = re.compile(r",? and | & |(?<=\.), (?=\w\w)(?!Jr)")
 _BETWEEN_NAMES_OR_COMMA = re.compile(r",? and | & |,")
 _SCOPUS_AUTHOR_ID = re.compile(r" \(\d+\)")
-_ORGANISATION = re.compile(
+ORGANISATION = re.compile(
     r"\b(?:Organi[sz]ations?|Department|Ministry|Institutes?|University|Council|Cent(?:re|er)s?|Agency|Committee|"
     r"Society|Association|Office|Bureau|Commission|Group|Foundation|Administration|Authority|Academy|Academies|"
     r"Consortium|Collaboration|Laboratory|Library|Museum|Board|Fund|Union|Services?|School|College|Faculty|"
@@ -37,7 +37,7 @@ def split_names(text: str, inverted: bool = False) -> list[str]:
     if ";" in text or "|" in text or "\n" in text:
         return text.replace("|", ";").replace("\n", ";").split(";")
     names = [name.strip() for name in _BETWEEN_NAMES_OR_COMMA.split(text)]
-    if len(names) == 1 or (_ORGANISATION.search(text) and (" " not in names[0] or _ORGANISATION.search(names[0]))):
+    if len(names) == 1 or (ORGANISATION.search(text) and (" " not in names[0] or ORGANISATION.search(names[0]))):
         return [text]
     if len(names) == 2 and "," not in text and " " not in names[0] and " " in names[1]:  # "Fisheries and Oceans Canada"
         return [text]

@@ -57,12 +57,32 @@ def test_authors_in_a_grid_are_read_row_by_row():
         ("Ada Example und Bruno Invented", ("Ada Example", "Bruno Invented")),
         ("Ada Example, University of Nowhere\nZoë Imaginary, Map Institute", ("Ada Example", "Zoë Imaginary")),
         ("Simulated Library Readers", ()),
+        ("Dr. Ada Example and Prof. Bruno Herr and Zoë Paperno", ("Ada Example", "Bruno Herr", "Zoë Paperno")),
+        ("Ada Example and Bruno Invented\nNoplace Clinic", ("Ada Example", "Bruno Invented")),
+        ("Ada Example and Bruno Invented\nETH Nowhere", ("Ada Example", "Bruno Invented")),
+        ("WANG Ada and ZHAO Bruno", ("WANG Ada", "ZHAO Bruno")),
+        ("Blinded Manuscript", ()),
     ],
 )
 def test_a_line_of_names(lines, authors):
     page = [(9, "ARTIGO ORIGINAL"), (18, f"{TITLE}\n{'.' * 50}"), (12, lines), *OPENING, *BODY]
     document = typeset(page)
     assert (document.title, document.authors) == (TITLE, authors)
+
+
+@pytest.mark.parametrize("subtitle", ["Final Report", "A Bayesian Perspective", "Lessons From Northern Noplace"])
+def test_a_subtitle_in_large_type_is_no_author(subtitle):
+    assert typeset([(20, TITLE), (14, subtitle), (11, "Ada Example"), *OPENING, *BODY]).authors == ("Ada Example",)
+
+
+def test_the_teacher_of_a_course_is_no_author():
+    page = [(18, TITLE), (12, "Ada Example"), (12, "GEO 201: Maps"), (12, "Dr. Bruno Invented")]
+    assert typeset([*page, *OPENING, *BODY]).authors == ("Ada Example",)
+
+
+def test_a_title_page_stays_before_a_single_page_of_text():
+    document = typeset([(12, "NOWHERE WORKING PAPER SERIES"), (18, TITLE), (12, "Ada Example")], [*OPENING, *BODY])
+    assert (document.title, document.authors, document.abstract) == (TITLE, ("Ada Example",), ABSTRACT)
 
 
 @pytest.mark.parametrize(
@@ -75,8 +95,11 @@ def test_a_line_of_names(lines, authors):
         [(18, TITLE), (12, "Ada Example"), (12, "A thesis submitted for a degree"), (12, "Prof. Dr. Zoë Imaginary")],
         [(12, TITLE), (12, "by"), (12, "Ada Example"), (12, "A THESIS"), (12, "NOWHERE, UPPER NOPLACE")],
         [(18, TITLE), (12, "Ada Example"), (24, "D I S S E R T A T I O N")],
+        [(18, TITLE), (14, "Dissertation"), (12, "vorgelegt von Dipl.-Ing. Ada Example aus Bad Nirgendwo")],
+        [(18, TITLE), (14, "TESIS"), (14, "INGENIERA CIVIL"), (12, "P R E S E N T A"), (12, "Ada Example")],
+        [(18, TITLE), (14, "MSc Dissertation"), (14, "Cartographic Heritage Management"), (12, "Ada Example")],
     ],
-    ids=["by", "vorgelegt", "par", "above the title", "no cue", "one size", "spaced"],
+    ids=["by", "vorgelegt", "par", "above the title", "no cue", "one size", "spaced", "aus", "presenta", "course"],
 )
 def test_a_thesis(page):
     declaration = [(10, "I declare that this work is my own, and that it was never handed in for any other degree.")]

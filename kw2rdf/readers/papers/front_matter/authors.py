@@ -7,38 +7,55 @@ from itertools import takewhile
 
 from kw2rdf.readers.fields import one_line
 from kw2rdf.readers.papers.blocks import Block
-from kw2rdf.readers.papers.front_matter.titles import MASTHEAD, is_thesis_formula
+from kw2rdf.readers.papers.front_matter.titles import MASTHEAD, is_thesis_formula, unspaced
+from kw2rdf.readers.records.names import ORGANISATION
 from kw2rdf.structure.roles import parse_heading
 
 _SEPARATOR = re.compile(r"[,;·•&|\t\d*∗†‡§¶⋆⋄♦♠♣♡♢✉()\[\]{}]+|\b(?:and|AND|und|et(?! al)|by|By)\b|  ")
-_WORD = r"(?:d['’]|[ae]l-)?[^\W\d_a-zß-ÿ](?:[^\W\d_]|[-'’.])*"
+_WORD = r"(?:d['’]|[ae]l-)?[^\W\d_a-zß-ÿа-яα-ω](?:[^\W\d_]|[-'’.])*"
 _PARTICLE = r"(?:van|von|de[nrl]?|della|d[aiou]s?|l[aeo]s?|te[nr]|bint?i?|[ae]l|zu)"
 _NAME = re.compile(rf"{_WORD}(?: (?:{_PARTICLE} )*{_WORD}){{1,4}}")
 _AFFILIATION = re.compile(
-    r"@|\b(?:univ|institu|departm|dept\b|d[eé]part[ae]m|school|college|fa[ck]ul[td]|laborat|labs?\b|cent(?:er|re|ro)\b"
+    rf"@|{ORGANISATION.pattern}|stra(?:ss|ß)e\b|hochschule|\b(?:univ|institu|departm|dept\b|d[eé]part[ae]m|school|college|fa[ck]ul[td]|laborat|labs?\b|cent(?:er|re|ro)\b"
     r"|research|academy|hospital|inc\b|ltd\b|gmbh|corporation|division|group\b|sciences?\b|engineering|technolog"
-    r"|track\b|journal|revista|revue|received|abstract|anonymous|street|avenue|united |usa\b|article|paper"
-    r"|note\b|society|support|box\b|collaboration|correspond|word count)",
+    r"|track\b|journal|revista|revue|received|abstract|anonymous|street|avenue|united |usa\b|articles?\b"
+    r"|papers?\b|note\b|support|box\b|correspond|word count|clinic|polyte|tech\b|company|press\b|studio"
+    r"|google|microsoft|amazon|facebook|университет|институт)",
     re.IGNORECASE,
 )
+# What gives away a subtitle or a label in capitals: a function word, an abstract noun, or a kind of publication.
+_NO_NAME = re.compile(
+    r"\b(?:the|of|for|from|with|under|using|into|towards?|and|its|your|report|brief|draft|version|manuscript|review"
+    r"|stud(?:y|ies)|approach|evidence|analysis|survey|summary|history|series|edition|volume|project|experience"
+    r"|withheld|\w{3,}(?:[st]ions?|ology|ities|ectives?|ements?|pments?|nments?))\b",
+    re.IGNORECASE,
+)
+_ACRONYM_AND_PLACE = re.compile(r"(?:[A-Z]{3,5}|[TKF]U|UC) [A-Z][a-zß-ÿ]|.* AI$")  # "ETH Zürich", but also "WANG Wei"
+_END_OF_BYLINE = re.compile(
+    r"[A-Z]{2,5} ?\d{3,4}:|(?i:supervis|instructor|dozent|betreuer)"
+)  # a course, or its teacher
 # What stands beside a name and is no part of it: honours, degrees, and a bracket with an address.
 _ASIDE = re.compile(
     r"\b(?:(?:Senior|Student|Graduate|Life) )*(?:Member|Fellow),? IEEE\b"
-    r"|(?<=[,\t]) ?(?:Ph\.? ?D|M\.?D|[MB]\.?Sc?|MPH|MBBS|MBA|RN|Pharm\.?D|DPhil|FRC[A-Z]+)\b\.?"
+    r"|(?<=[,\t]) ?(?:Ph\.? ?D|M\.?D|[MB]\.?(?:Sc?|A)|MPH|MBBS|MBA|RN|Pharm\.?D|DPhil|FRC[A-Z]+)\b\.?"
     r"|\([^()]*(?:@|,|[Uu]niv|[Ii]nstit)[^()]*\)|\biD\b|^(?i:authors?|autor(?:[ae]s?|en|in)?|auteure?s?)\s*:"
 )
-_ACADEMIC_TITLE = re.compile(r"\b(?:(?:Prof|Dra?|Dipl|Mag|Ing|Herrn?|Frau|Mr|Mrs|Ms|Mme|[BM]\. ?Sc)\b[-.\w]*\s+)+")
+_ACADEMIC_TITLE = re.compile(
+    r"\b(?:(?:Prof|Dra?|Dipl|Mag|Ing|Herrn?|Frau|Mr|Mrs|Ms|Mme|[BM]\. ?Sc)(?:\.[-.\w]*)? +)+(?![a-z])"
+)
 _BYLINE = re.compile(
     r"(?:^|\b(?:submitted|presented|written|vorgelegt\w*|eingereicht|pr[ée]sent[ée]+|soutenue?|presentad[oa]"
-    r"|realizad[oa])\b.*\s)(?:by|von|par|por|door)\b\s*:?\s*|\bpresentan?\s*:\s*"
-    r"|^(?:author|autor(?:a|in)?|auteure?|verfasser(?:in)?|candidat[eoa]?|student|alumn[oa]|alun[oa]|name)\s*(?:[:\t]\s*|$)",
+    r"|realizad[oa])\b.*\s)(?:by|von|par|por|door)\b\s*:?\s*|\bpresentan?\s*(?::\s*|$)"
+    r"|^(?:author|autor(?:a|in)?|auteure?|verfasser(?:in)?|candidat[eoa]?|laureand[oa]|student|alumn[oa]|alun[oa]|name)"
+    r"\s*(?:[:\t]\s*|$)",
     re.IGNORECASE,
 )
 _OTHER_ROLE = re.compile(
     r"supervis|advis[eo]r|examin|committee|betreu|gutacht|prüfer|referent|dekan|jury|rapporteu|direct(?:eur|rice|ora?|ion)"
-    r"|dirig|encadr|orientador|\btutor|asesor|relator|promotor|approved|\bchair\b",
+    r"|dirig|encadr|orientador|\btutor|asesor|relator|promotor|dozent|berichter|instructor|approved|\bchair\b",
     re.IGNORECASE,
 )
+_AFTER_NAME = re.compile(r",| (?:aus|geb\.|geboren) ")
 _SAME_ROW = 5  # points
 
 IsWord = Callable[[str], bool]  # whether the paper uses a word in lower case
@@ -46,6 +63,7 @@ IsWord = Callable[[str], bool]  # whether the paper uses a word in lower case
 
 def paper_authors(blocks: Sequence[Block], is_word: IsWord) -> tuple[str, ...]:
     """Names are set in one size, and are read row by row. Those above the title count only if there are no others."""
+    blocks = list(takewhile(lambda block: not _END_OF_BYLINE.match(block.text), blocks))
     named = [(block, names) for block in blocks if (names := _leading_names(block, is_word))]
     named = [(block, names) for block, names in named if block.top >= 0] or named
     if not named:
@@ -56,17 +74,20 @@ def paper_authors(blocks: Sequence[Block], is_word: IsWord) -> tuple[str, ...]:
     named.sort(key=lambda item: (min(top for top in tops if top > item[0].top - _SAME_ROW), item[0].left))
     # What is repeated under several names is their common address.
     followers = Counter(name for _, names in named for name in names[1:])
-    return tuple(dict.fromkeys(name for _, names in named for name in names if followers[name] < 2))
+    authors = tuple(dict.fromkeys(name for _, names in named for name in names if followers[name] < 2))
+    if authors and not _ACRONYM_AND_PLACE.match(authors[0]):
+        return tuple(name for name in authors if not _ACRONYM_AND_PLACE.match(name))
+    return authors
 
 
 def thesis_authors(blocks: Sequence[Block], is_word: IsWord) -> tuple[str, ...]:
     """The name after "by", or else the largest one that stands before those of the supervisors and the jury."""
-    lines = [(block, line.strip()) for block in blocks for line in block.text.split("\n")]
+    lines = [(block, unspaced(line.strip())) for block in blocks for line in block.text.split("\n")]
     for index, (_, line) in enumerate(lines):
         before = lines[index - 1][1] if index else ""
         if (byline := _BYLINE.search(line)) and not _OTHER_ROLE.search(line) and not _OTHER_ROLE.fullmatch(before):
             named = line[byline.end() :] or "".join(text for _, text in lines[index + 1 : index + 2])
-            if names := _names(_ACADEMIC_TITLE.sub("", named).partition(",")[0], is_word):
+            if names := _names(_AFTER_NAME.split(named)[0], is_word):
                 return tuple(names)
     candidates = [
         (block.size, names)
@@ -74,7 +95,7 @@ def thesis_authors(blocks: Sequence[Block], is_word: IsWord) -> tuple[str, ...]:
         if not block.page
         and block.text.startswith(line)
         and not (is_thesis_formula(block.text) or line.startswith(("Prof", "Dr.", "Dr ")) or re.search(r"\d", line))
-        and (names := _names(_ACADEMIC_TITLE.sub("", line), is_word))
+        and (names := _names(line, is_word))
     ]
     return tuple(max(candidates, key=lambda item: item[0])[1]) if candidates else ()
 
@@ -119,13 +140,14 @@ def _ends_open(line: str) -> bool:
 
 def _names(line: str, is_word: IsWord) -> list[str]:
     """The names on a line that holds little else."""
-    pieces = [piece for piece in map(one_line, _SEPARATOR.split(_ASIDE.sub(",", line))) if len(piece) > 3]
+    line = _ASIDE.sub(",", _ACADEMIC_TITLE.sub("", line))
+    pieces = [piece for piece in map(one_line, _SEPARATOR.split(line)) if len(piece) > 3]
     names = [piece for piece in pieces if _is_name(piece, is_word)]
     return names if len(names) > len(pieces) / 2 and not _AFFILIATION.search(" ".join(pieces)) else []
 
 
 def _is_name(text: str, is_word: IsWord) -> bool:
     """A subtitle or a label has the shape of a name too, but the paper uses all its words in lower case."""
-    if not _NAME.fullmatch(text) or parse_heading(text).name:
+    if not _NAME.fullmatch(text) or _NO_NAME.search(text) or parse_heading(text).name:
         return False
     return not all(is_word(word) for word in text.split() if word[0].isupper())

@@ -7,7 +7,8 @@ MASTHEAD = re.compile(
     r"(?:the )?(?:international |european )?(?:journal|proceedings|transactions) o[fn] |(?:ieee|acm) trans|arxiv:"
     r"|(?:(?:original|research|review|regular|short|full|technical|open)\s+)*(?:article|paper|report|access|research)$"
     r"|(?:artigo|art[ií]culo|article)s?(?:\s+(?:original(?:es)?|de\s+\w+))?$|original(?:arbeit|beitrag|ia|ien)$"
-    r"|contents lists|sciencedirect|www\.|https?:|doi\b|published (?:as|in) |running head",
+    r"|contents lists|sciencedirect|www\.|https?:|doi\b|published (?:as|in) |running (?:head|title)"
+    r"|(?:\w+ ){0,4}(?:working|discussion) papers?(?: series)?(?: (?:no\.? ?)?[\d/-]+)?$",
     re.IGNORECASE,
 )
 UNFINISHED_TITLE = re.compile(
@@ -20,11 +21,12 @@ _THESIS = re.compile(
     r"^(?:(?:an?|this|final|senior|honou?rs|doctoral|academic|inaugural|licentiate|(?:under)?graduate|ph\.? ?d\.?"
     r"|[bm]\.? ?(?:sc|a|eng|phil)\.?|(?:master|bachelor)(?:['’]?s)?(?: of \w+)?)[-\s]+)*"
     r"(?:thesis|dissertation|th[eè]se|m[ée]moire|tesi(?:s|na)?|tese|disserta[cç][aã]o|monograf[ií]a|proefschrift"
-    r"|(?:diplom|master|bachelor|magister|doktor|studien|abschluss)-?arbeit|habilitationsschrift"
+    r"|(?:diplom|master|bachelor|magister|doktor|studien|abschluss|haus|seminar)-?arbeit|habilitationsschrift"
     r"|trabajo (?:de )?(?:fin(?:al)?|grado)|trabalho de (?:conclusão|formatura))"
     r"(?:\W*$|\s+/\s|\s+(?:is |was )?(?:submitted|presented|for the|zur|zum|im |vorgelegt|pr[ée]sent|pour"
     r"|en vue|presentad|apresentad|submetid|para |que para|de |di |doctoral|final|ter |voorgelegd))"
-    r"|\bin (?:partial )?fulfil+ment of\b|^(?:submitted )?for the degree of\b|^zur erlangung\b",
+    r"|\bin (?:partial )?fulfil+ment of\b|^(?:submitted )?for the degree of\b|\bzur erlangung de[rs]\b|^zur erlangung$"
+    r"|^degree project\b",
     re.IGNORECASE | re.MULTILINE,
 )
 _INSTITUTION = re.compile(
@@ -44,13 +46,14 @@ _LONGEST_STATEMENT = 500  # characters; a longer paragraph only speaks of a thes
 
 def is_thesis(title_page: Iterable[str]) -> bool:
     """Whether the paragraphs of a first page are those of a thesis."""
-    return any(len(text) < _LONGEST_STATEMENT and _THESIS.search(_unspaced(text)) for text in title_page)
+    return any(len(text) < _LONGEST_STATEMENT and _THESIS.search(unspaced(text)) for text in title_page)
 
 
 def is_thesis_formula(text: str) -> bool:
     """Whether a paragraph names the institution, the degree or the kind of work, which may be set above the title."""
-    return bool(_THESIS.search(_unspaced(text)) or _INSTITUTION.match(text) or _DEGREE.match(text))
+    return bool(_THESIS.search(unspaced(text)) or _INSTITUTION.match(text) or _DEGREE.match(text))
 
 
-def _unspaced(text: str) -> str:
+def unspaced(text: str) -> str:
+    """With "T H E S I S" as one word."""
     return _SPACED_CAPITALS.sub(lambda word: "".join(word[0].split()), text)

@@ -17,7 +17,7 @@ _CAPTION = re.compile(
 _STATEMENT = re.compile(r"(?:Theorem|Lemma|Proof|Corollary|Proposition|Definition|Example|Remark|Step|Case)\b ?[\d.]")
 _RUN_IN = re.compile(r"((?:[\dIVX]{1,4}\.? )?[A-Z][A-Za-z ]{5,40}?)(?:[.:]\s+|(?<=ments) |(?<=ment) )(?=[A-Z])")
 _WORD = re.compile(r"[^\W\d_]{3}")
-_TITLE_MARK = re.compile(r"\s*[∗†‡⋆✩☆]+$|(?<=[a-z]{2}) ?\*+$")
+_TITLE_MARK = re.compile(r"\s*[∗†‡⋆✩☆]+$|(?<=[a-z]{2}) ?\*+$|\n(?i:by)$")
 _PAPER_NUMBER = re.compile(r"\S*\d{3}\S*")
 _LONGEST_COVER = 600  # characters
 _MAIN_NAMES = ("introduction", "conclusion", "references", "acknowledgements")
@@ -61,7 +61,7 @@ def title_text(title: Sequence[Paragraph]) -> str:
 
 def _is_section_heading(text: str) -> bool:
     heading = parse_heading(text)
-    return bool(heading.name) or (bool(re.match(r"1\s|\d\.", text)) and len(heading.words.split()) < 4)
+    return bool(heading.name) or (bool(re.match(r"[123]\s|\d\.", text)) and len(heading.words.split()) < 4)
 
 
 def _title_weight(paragraph: Paragraph, body: Style) -> float:
@@ -78,7 +78,8 @@ def _continues_title(above: Paragraph, below: Paragraph) -> bool:
     step = (below.top - above.bottom) / above.style.size
     if UNFINISHED_TITLE.search(above.text) and below.style.size > 0.7 * above.style.size:
         return 0 < step < 2.6
-    return same_type and 0 < step < 1.9 and below.text.count(",") < 2
+    is_last_word = above.style.size == below.style.size and below.text.isalpha()  # a name would have two
+    return (same_type or is_last_word) and 0 < step < 1.9 and below.text.count(",") < 2
 
 
 def blocks(paragraphs: Sequence[Paragraph], body: Style, title_top: float) -> Iterator[Block]:
