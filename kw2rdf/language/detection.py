@@ -22,6 +22,7 @@ _TELLING_LENGTH, _MOST_TRUST = 36, 2.5
 
 _UNSTATED = ("", "und", "mul", "zxx")
 _SAMPLE = 150  # characters from each of three places
+_SURE, _TELLING_COUNT = 0.95, 3  # a sample's probability, and how many of that language's function words bear it out
 _OPENING, _FEW_WORDS = 160, 100  # characters
 # Its shortest function words, such as "in", "an" and "do", are words of other languages too.
 _DEFAULT_WORDS = frozenset(word for word in analyser_for(DEFAULT_LANGUAGE).stop_words if len(word) > 2) | {
@@ -29,6 +30,7 @@ _DEFAULT_WORDS = frozenset(word for word in analyser_for(DEFAULT_LANGUAGE).stop_
     "on",
     "to",
 }
+_TELLING_WORDS = _DEFAULT_WORDS | foreign_stop_words(DEFAULT_LANGUAGE)
 
 
 def detect(text: str, stated: str = "", expected: str = "") -> str:
@@ -69,7 +71,13 @@ def likeliest(text: str, weights: Mapping[str, float]) -> str:
 def probabilities(text: str) -> dict[str, float]:
     """The identifier's own, for the few likeliest languages. Empty for a text without letters."""
     if len(text) > 3 * _SAMPLE:  # not from the end, which may hold references
-        text = " ".join(text[start : start + _SAMPLE] for start in (0, len(text) // 4, len(text) // 2))
+        opening, *others = (text[start : start + _SAMPLE] for start in (0, len(text) // 4, len(text) // 2))
+        # The identifier's time grows with the text, and one sample mostly settles it.
+        found = probabilities(others[0])
+        sure = next((language for language in found if found[language] > _SURE and language in LANGUAGES), "")
+        if sure and len(LANGUAGES[sure].stop_words.intersection(opening.split())) >= _TELLING_COUNT:
+            return found
+        text = " ".join([opening, *others])
     if not any(map(str.isalpha, text)):
         return {}
     # Codes mislead it: a list of "DIN" standards would be Romanian. And it refuses what is not valid Unicode.
@@ -95,9 +103,10 @@ def is_plainly_default(text: str) -> bool:
     Asking the identifier about every English abstract would add a quarter to the time that it takes to annotate one.
     """
     opening = text[:_OPENING]
-    words = set(opening.lower().split())
-    doubts = 2 * len(words & foreign_stop_words(DEFAULT_LANGUAGE)) + (not opening.isascii())
-    return len(words & _DEFAULT_WORDS) > doubts and _is_latin(opening)
+    words = _TELLING_WORDS.intersection(opening.lower().split())
+    own = len(words & _DEFAULT_WORDS)
+    doubts = 2 * (len(words) - own)
+    return own > doubts if opening.isascii() else own > doubts + 1 and _is_latin(opening)
 
 
 def _is_latin(text: str) -> bool:

@@ -32,15 +32,16 @@ def primary_language(tag: str) -> str:
 
 def tidy(text: str) -> str:
     """A stretch of text as it should be shown: on one line, with broken words and ligatures mended."""
-    if not (text.isascii() and text.isprintable()):
+    if not text.isprintable():
         text = _WRAPPED_HYPHEN.sub("", _BROKEN_WORD.sub("", text))
+    if not text.isascii():
         text = unicodedata.normalize("NFKC", text).replace("‐", "-").replace("’", "'")
     return " ".join(text.split())
 
 
 def fold(text: str) -> str:
     """Without differences of case, ligatures and line breaks."""
-    return tidy(text).casefold()
+    return (text if text.isascii() and text.isalnum() else tidy(text)).casefold()
 
 
 def words(phrase: str) -> list[str]:

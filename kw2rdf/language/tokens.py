@@ -7,17 +7,17 @@ mostly looking them up.
 import re
 import struct
 import zlib
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from hashlib import blake2b
-from itertools import accumulate
+from itertools import accumulate, compress, count
 
 import numpy as np
 from numpy.typing import NDArray
 
 from kw2rdf.language import DEFAULT_LANGUAGE, Analyser, analyser_for
-from kw2rdf.language.chunks import ChunkTable
+from kw2rdf.language.chunks import Analysis, ChunkTable
 from kw2rdf.language.normalize import WORD, fold, tidy
 from kw2rdf.language.stopwords import common_words, linking_words
 from kw2rdf.support.keys import Indices, Keys, constant, phrase_keys
@@ -34,33 +34,41 @@ SENTENCE_END = 256
 OPENING = 512  # "("
 COMMON = 1024  # among the commonest words of its language
 LINK = 2048  # a function word that holds a term together, as in "quality of life"
+# What is no token.
 _BLANK = 4096
 _HYPHEN = 8192
+_SPACE = 16384
 
 ENDINGS = 4096
 SEPARATOR = " \0 "
 
+# 32 bytes, a size that numpy copies quickly. `start` counts from the start of the chunk.
 _RECORD = np.dtype(
-    {"names": ["stem", "form", "flags", "ending", "length", "gap"], "formats": ["<u8"] * 2 + ["<u2"] * 4}
+    [("stem", "<u8"), ("form", "<u8"), ("flags", "<u2"), ("ending", "<u2"), ("length", "<u4"), ("start", "<i8")]
 )
-_pack = struct.Struct("<16sHHH").pack  # the stem and the form together, and no gap yet
-_NO_GAP, _ONE_SPACE = b"\0\0", b"\1\0"
+_pack = struct.Struct("<16sHHI8x").pack  # the stem and the form together, and no start yet
 
 # What a PDF leaves of a ligature that it cannot name. The letters around it are no words.
 _DAMAGE = re.compile(r"[\ufffd\ue000-\uf8ff]")
+# The first two lines only spare the commonest pieces the rest. No piece reaches past a space, into another chunk.
 _PIECES = re.compile(
-    rf"(?:\w{{0,60}}+{_DAMAGE.pattern}){{1,9}}\w{{0,60}} | {WORD} | [-‐]\r?\n | -{{2,200}} | \n\s{{0,200}}\n | .",
+    rf"""[ ,;:()\[\]=]
+      | [a-zA-Z0-9]{{1,60}}+(?=[ ,;:()\[\]=/]|\.[ ]|-\w)
+      | (?:\w{{0,60}}+{_DAMAGE.pattern}){{1,9}}\w{{0,60}} | {WORD} | [-‐]\r?\n | -{{2,200}} | \n\s{{0,200}}\n | .
+    """.replace(r"\s", r"[^\S ]"),
     re.VERBOSE | re.DOTALL,
 )
-_JOINERS = "-‐‑–/"
+_JOINERS = frozenset([*"-‐‑–/", *(hyphen + line_end for hyphen in "-‐" for line_end in ("\n", "\r\n"))])
+_APOSTROPHES = frozenset("'’")
 _KEPT_BREAK = re.compile(r"(\n(?:(?<=[-‐\u00ad\r\n]\n)|(?=\n)))")  # in a broken word, or at a blank line
+_NO_FLAGS = constant(0, np.uint16)
 _CACHE_SIZE = 150_000
-_LONGEST_PLAIN_WORD = 60
+_BLAKE = blake2b(digest_size=8)  # copying one is quicker than making one
 
 
 def has_any(flags: NDArray[np.uint16], wanted: int) -> NDArray[np.bool_]:
     """Which of some tokens' flags include any of the wanted ones."""
-    found: NDArray[np.bool_] = (flags & constant(wanted, np.uint16)).astype(np.bool_)
+    found: NDArray[np.bool_] = flags & constant(wanted, np.uint16) != _NO_FLAGS
     return found
 
 
@@ -102,13 +110,8 @@ class Tokens:
 
 def tokenize(texts: Sequence[str], language: str = DEFAULT_LANGUAGE) -> Tokens:
     text = SEPARATOR.join(["", *texts, ""])[1:-1] if texts else ""
-    records = _tokenizer(analyser_for(language)).chunks.records(_unwrapped(text))
-    flags = records["flags"].copy()
-    flags[1:] |= (flags[:-1] & _HYPHEN) // (_HYPHEN // JOINED)
-    widths = (records["length"] + records["gap"]).astype(np.intp)
-    kept = (flags < _BLANK).nonzero()[0]
-    starts = (np.add.accumulate(widths) - widths).take(kept)
-    records = records.take(kept)
+    records, counts, widths = _tokenizer(analyser_for(language)).chunks.analysis(_unwrapped(text))
+    starts = (np.add.accumulate(widths) - widths).repeat(counts) + records["start"]
 
     # Where the separator before each text begins, and the one after the last.
     separators = np.array([0, *accumulate([len(text) + len(SEPARATOR) for text in texts])])
@@ -118,7 +121,7 @@ def tokenize(texts: Sequence[str], language: str = DEFAULT_LANGUAGE) -> Tokens:
         text=text,
         stems=records["stem"].copy(),
         forms=records["form"].copy(),
-        flags=flags.take(kept),
+        flags=records["flags"].copy(),
         endings=records["ending"].copy(),
         starts=starts,
         ends=starts + records["length"],
@@ -130,9 +133,22 @@ def tokenize(texts: Sequence[str], language: str = DEFAULT_LANGUAGE) -> Tokens:
 
 def _unwrapped(text: str) -> str:
     """With spaces for the line breaks that mean nothing."""
-    stretches = _KEPT_BREAK.split(text)
+    stretches = _KEPT_BREAK.split(text) if "\n" in text else [text]
     stretches[::2] = [stretch.replace("\n", " ") for stretch in stretches[::2]]
     return "".join(stretches)
+
+
+class _Memo(dict[str, bytes]):
+    """A function's results. A hit takes half as long as with `lru_cache`, which keeps its entries in order."""
+
+    def __init__(self, function: Callable[[str], bytes]) -> None:
+        self._function = function
+
+    def __missing__(self, key: str) -> bytes:
+        if len(self) >= _CACHE_SIZE:
+            self.clear()
+        found = self[key] = self._function(key)
+        return found
 
 
 class _Tokenizer:
@@ -147,55 +163,55 @@ class _Tokenizer:
         )
         self._elisions = () if analyser.is_first_edition else analyser.elisions
         self._writes_compounds = bool(analyser.compound_links)
-        self._keys = lru_cache(_CACHE_SIZE)(self._stem_and_form)
-        self._pieces = lru_cache(_CACHE_SIZE)(self._piece)
-        self.chunks = ChunkTable(self._chunk, _RECORD)
+        self._bonds = _JOINERS | _APOSTROPHES if self._elisions else _JOINERS
+        self._keys, self._pieces = _Memo(self._stem_and_form), _Memo(self._piece)
+        self.chunks = ChunkTable(self._analysis, _RECORD)
 
-    def _chunk(self, chunk: str) -> bytes:
-        # Most chunks are one word, perhaps with a mark after it. Sparing them the pattern takes an eighth off the time
-        # to tokenise the 3,772 ACM dev abstracts from a cold cache.
-        if len(chunk) <= _LONGEST_PLAIN_WORD:
-            if chunk.isalnum():
-                return self._pieces(chunk) + _ONE_SPACE
-            if (word := chunk[:-1]).isalnum() and chunk[-1] in ",.;:)":
-                return self._pieces(word) + _NO_GAP + self._pieces(chunk[-1]) + _ONE_SPACE
-        pieces = _PIECES.findall(chunk) or [""]
-        records = [self._pieces(piece) for piece in pieces]
-        for at in range(1, len(pieces) - 1):
-            if pieces[at][0] in _JOINERS and _joins(pieces[at - 1], pieces[at], pieces[at + 1]):
-                records[at] = _pack(b"", _HYPHEN, 0, len(pieces[at]))
-            elif pieces[at] in "'’" and pieces[at - 1].lower() in self._elisions:  # "histoire de l'art" is one phrase
-                records[at] = _pack(b"", _BLANK, 0, 1)
-        if self._writes_compounds and len(pieces) > 1 and chunk.endswith(("-", "-,")):  # "Arbeits- und Sozialrecht"
-            at = -3 if chunk[-1] == "," and len(pieces) > 2 else -2
-            records[at] = _mark(pieces[at])
-        return _NO_GAP.join(records) + _ONE_SPACE
+    def _analysis(self, chunks: str) -> Analysis:
+        pieces = _PIECES.findall(chunks)
+        packed = list(map(self._pieces.__getitem__, pieces))
+        for at in compress(count(), map(self._bonds.__contains__, pieces)):
+            before, mark, after = pieces[at - 1], pieces[at], pieces[at + 1]  # the last piece is a space
+            if mark in _APOSTROPHES:
+                if before.lower() in self._elisions and after != " ":  # "histoire de l'art" is one phrase
+                    packed[at] = _pack(b"", _BLANK, 0, 1)
+            elif _joins(before, mark, after):
+                packed[at] = _pack(b"", _HYPHEN, 0, len(mark))
+            elif self._writes_compounds and mark == "-" and before != " " and pieces[at + 1 + (after == ",")] == " ":
+                packed[at - 1] = _mark(before)  # "Arbeits- und Sozialrecht"
+
+        records = np.frombuffer(bytearray().join(packed), _RECORD)
+        flags, lengths = records["flags"], records["length"].astype(np.intp)
+        flags[1:] |= (flags[:-1] == _HYPHEN) * np.uint16(JOINED)
+        ends = np.add.accumulate(lengths)
+        spaces, kept = (flags == _SPACE).nonzero()[0], (flags < _BLANK).nonzero()[0]
+        chunk_starts = np.concatenate([[0], ends.take(spaces)])
+        owners = spaces.searchsorted(kept)
+        records = records.take(kept)
+        records["start"] = (ends - lengths).take(kept) - chunk_starts.take(owners)
+        return Analysis(records, np.bincount(owners, minlength=len(spaces)), chunk_starts[1:] - chunk_starts[:-1])
 
     def _piece(self, piece: str) -> bytes:
-        if (piece[:1].isalnum() or piece[1:2].isalpha()) and (piece.isascii() or not _DAMAGE.search(piece)):
-            return self._word(piece)
-        if not piece.strip() and piece.count("\n") < 2:
-            return _pack(b"", _BLANK, 0, len(piece))
-        return _mark(piece)
-
-    def _word(self, word: str) -> bytes:
-        folded = fold(word)
+        if not ((piece[0].isalnum() or piece[1:2].isalpha()) and (piece.isascii() or not _DAMAGE.search(piece))):
+            is_blank = piece.isspace() and piece.count("\n") < 2
+            return _pack(b"", _SPACE if piece == " " else _BLANK, 0, len(piece)) if is_blank else _mark(piece)
+        folded = fold(piece)
         form = self._singular(folded)
         flags = self._word_flags.get(folded, 0)
-        if not word.islower():
-            if word[0].isupper():
+        if not piece.islower():
+            if piece[0].isupper():
                 flags |= CAPITAL
-            elif not any(map(str.isalpha, word)):
+            elif not any(map(str.isalpha, piece)):
                 flags |= NUMBER
-            if word[1:] != word[1:].lower():
+            if piece[1:] != piece[1:].lower():
                 flags = flags & STOP | flags & CAPITAL | ACRONYM
-                if word[-1] == "s" and word[:-1].isupper():
+                if piece[-1] == "s" and piece[:-1].isupper():
                     form = folded[:-1]
         if form != folded:
             flags |= PLURAL
-        if len(word) == 1 and not flags & NUMBER:
+        if len(piece) == 1 and not flags & NUMBER:
             flags |= LETTER
-        return _pack(self._keys(form), flags, ending_of(folded), len(word))
+        return _pack(self._keys[form], flags, ending_of(folded), len(piece))
 
     def _stem_and_form(self, form: str) -> bytes:
         stem, key = self._stem(form), _hash(form)
@@ -212,7 +228,7 @@ def _joins(before: str, mark: str, after: str) -> bool:
     """Whether the mark makes one term of two words: a hyphen does, and the slash of "TCP/IP"."""
     if mark == "/":
         return before.isupper() and after.isupper()
-    return len(mark.rstrip()) == 1 and before[0].isalnum() and after[0].isalnum()
+    return before[0].isalnum() and after[0].isalnum()
 
 
 def ending_of(word: str) -> int:
@@ -225,7 +241,9 @@ def word_key(word: str) -> np.uint64:
 
 
 def _hash(text: str) -> bytes:
-    return blake2b(text.encode("utf-8", "replace"), digest_size=8).digest()
+    blake = _BLAKE.copy()
+    blake.update(text.encode("utf-8", "replace"))
+    return blake.digest()
 
 
 _tokenizer = lru_cache(maxsize=40)(_Tokenizer)

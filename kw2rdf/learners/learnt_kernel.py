@@ -19,6 +19,7 @@ _METRIC_ROUNDS = 2
 _METRIC_ROWS = 150_000
 _GRADIENT_ROWS = 10_000
 _BLOCK_ROWS = 50_000
+_CACHE_CELLS = 1 << 16  # a block of features that stays in the processor's cache
 _STEP_ROWS = 1024
 _MOST_STEPS = 15_000
 _STEP_SIZE = 0.02
@@ -42,10 +43,10 @@ class LearntKernelSVM:
     def predict(self, X: Numbers) -> Numbers:
         """For X (n_rows, n_features). In single precision, as the last bits of a product vary with the batch size."""
         scores = np.zeros(len(X))
-        for projection, machine in self.terms:
-            for start in range(0, len(scores), _BLOCK_ROWS):
-                rows = slice(start, start + _BLOCK_ROWS)
-                scores[rows] += machine.predict((projection @ X[rows].T).T)
+        for start in range(0, len(scores), step := _CACHE_CELLS // X.shape[1]):
+            block = X[start : start + step].T.astype(np.float64)
+            for projection, machine in self.terms:
+                scores[start : start + step] += machine.predict((projection @ block).T)
         return scores.astype(np.float32)
 
     def improved(self, X: Numbers, right: NDArray[np.bool_], size: KernelSize, seed: int) -> Self:
@@ -94,7 +95,7 @@ def _learn_metric(X: Numbers, y: Numbers, landmarks: Numbers, size: KernelSize) 
 
 
 def _refine(
-    X: Numbers, y: Numbers, projection: Floats, machine: LSSVM, steps: int, random: np.random.Generator
+    X: Numbers, y: Numbers, projection: Floats, machine: LSSVM, steps: int, random: "np.random.Generator"
 ) -> tuple[Floats, Floats]:
     """Move the projection and the landmarks down the gradient of the squared error, by Adam's rule."""
     mean, spread = X[:_METRIC_ROWS].mean(axis=0), X[:_METRIC_ROWS].std(axis=0)

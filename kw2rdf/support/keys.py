@@ -71,12 +71,24 @@ def _differs_from_previous(values: NDArray[np.integer]) -> NDArray[np.bool_]:
 def group(keys: NDArray[_Key]) -> tuple[NDArray[_Key], Indices]:
     """The distinct keys in order, and the position of each given key among them."""
     order = keys.argsort()
-    ordered = keys.take(order)
+    return _grouped(keys.take(order), order)
+
+
+def _grouped(ordered: NDArray[_Key], order: Indices) -> tuple[NDArray[_Key], Indices]:
     is_start = _differs_from_previous(ordered)
-    groups = np.empty(len(keys), np.intp)
+    groups = np.empty(len(order), np.intp)
     groups[order] = np.add.accumulate(is_start.astype(np.intp))  # casting while summing is slower
     is_start[:1] = True
     return ordered.compress(is_start), groups
+
+
+def group_numbers(numbers: Indices) -> tuple[Indices, Indices]:
+    """As `group`, and twice as quick, for numbers that leave 64 bits enough room for their positions too."""
+    room = constant(len(numbers).bit_length())
+    pairs = numbers << room | np.arange(len(numbers))
+    pairs.sort()
+    ordered = pairs >> room
+    return _grouped(ordered, pairs ^ ordered << room)
 
 
 def in_document(keys: Keys, documents: Indices) -> Keys:

@@ -7,18 +7,20 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from kw2rdf.language import chunks
-from kw2rdf.language.chunks import ChunkTable
+from kw2rdf.language.chunks import Analysis, ChunkTable
 
 LETTER = np.dtype([("code", "<u4")])
 TEXTS = st.lists(st.text(st.sampled_from("aaab \0é😀\ud800"), max_size=60), max_size=5)
 
 
-def spelt(chunk):
-    return f"{chunk} ".encode("utf-32-le", "surrogatepass")
+def spelt(chunks):
+    widths = np.array([len(chunk) + 1 for chunk in chunks.split(" ")[:-1]])
+    return Analysis(np.frombuffer(chunks.encode("utf-32-le", "surrogatepass"), LETTER), widths, widths)
 
 
 def assert_gives_back(table, text):
-    assert table.records(text).tobytes() == spelt(text)
+    for found, expected in zip(table.analysis(text), spelt(f"{text} "), strict=True):
+        assert found.tolist() == expected.tolist()
 
 
 @given(TEXTS)
@@ -49,9 +51,9 @@ def test_chunks_that_barely_differ_stay_apart(pattern):
 
 def test_a_chunk_is_analysed_once():
     seen = []
-    table = ChunkTable(lambda chunk: seen.append(chunk) or spelt(chunk), LETTER)
-    table.records("graph search graph")
-    table.records("search graphs")
+    table = ChunkTable(lambda chunks: seen.extend(chunks.split()) or spelt(chunks), LETTER)
+    table.analysis("graph search graph")
+    table.analysis("search graphs")
     assert sorted(seen) == ["graph", "graphs", "search"]
 
 

@@ -117,7 +117,7 @@ def test_the_cache_is_bounded_and_changes_nothing(monkeypatch):
     monkeypatch.setattr(tokenizer, "_CACHE_SIZE", 50)
     tokenizer._tokenizer.cache_clear()
     small = tokenize([text], "eo").stems
-    assert tokenizer._tokenizer(analyser_for("eo"))._pieces.cache_info().currsize <= 50
+    assert len(tokenizer._tokenizer(analyser_for("eo"))._pieces) <= 50
     monkeypatch.undo()
     assert tokenize([text], "eo").stems.tolist() == small.tolist()
 

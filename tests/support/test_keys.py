@@ -2,7 +2,7 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from kw2rdf.support.keys import KeyIndex, group, positions_in, ranks
+from kw2rdf.support.keys import KeyIndex, group, group_numbers, positions_in, ranks
 
 KEYS = st.lists(st.integers(0, 2**64 - 2) | st.integers(0, 9), max_size=30)
 
@@ -28,3 +28,10 @@ def test_ranks_agree_with_a_stable_sort(rows):
     ]
     groups, scores = np.array([own for own, _ in rows], np.intp), np.array([score for _, score in rows])
     assert ranks(groups, scores).tolist() == expected
+
+
+@given(st.lists(st.integers(0, 2**40)))
+def test_numbers_are_grouped_as_keys_are(values):
+    numbers = np.array(values, np.intp)
+    distinct, groups = group_numbers(numbers)
+    assert distinct.tolist() == sorted(set(values)) and distinct[groups].tolist() == values

@@ -55,7 +55,7 @@ def first_features(candidates: CandidatePhrases, ids: Indices, counts: Values) -
     words, rates = candidates.words, candidates.rates
     firsts, lengths, mentions = candidates.firsts.take(ids), candidates.lengths.take(ids), candidates.counts.take(ids)
     lasts = candidates.lasts.take(ids)
-    first_rates, last_rates = rates.take(firsts, axis=0).T, rates.take(lasts, axis=0).T
+    first_rates, last_rates = rates(firsts), rates(lasts)
     is_bound = (~words.is_content).astype(np.float64)
     bounded = is_bound.take(candidates.mention_firsts - 1) + is_bound.take(candidates.mention_lasts + 1)
     return {
@@ -112,8 +112,8 @@ def mention_features(candidates: CandidatePhrases, ids: Indices, mentions: Candi
     zones = words.zones.take(firsts)
     size = words.lengths.take(candidates.documents.take(ids))
     positions = words.positions(firsts)
-    at_first, at_last = rates.take(firsts, axis=0).T, rates.take(lasts, axis=0).T
-    before, after = rates.take(previous, axis=0).T, rates.take(following, axis=0).T
+    at_first, at_last = rates(firsts), rates(lasts)
+    before, after = rates(previous), rates(following)
     open_before, open_after = words.is_content.take(previous), words.is_content.take(following)
     flags_before, flags_after = words.flags.take(previous), words.flags.take(following)
     first_flags, last_flags = words.flags.take(firsts), words.flags.take(lasts)
@@ -153,7 +153,7 @@ def word_features(candidates: CandidatePhrases, ids: Indices, counts: Values) ->
     lengths = candidates.lengths.take(ids)
     places = candidates.firsts.take(ids) + np.minimum(_PLACES, lengths - 1)  # (LONGEST, n); padded with the last word
     weights = ((lengths > _PLACES) / lengths).astype(np.float32)
-    rates = candidates.rates.take(places, axis=0).transpose(2, 0, 1)
+    rates = np.ascontiguousarray(candidates.rates(places))
     word_flags = words.flags.take(places)
     flags = np.bitwise_or.reduce(word_flags)
     stem_ids = words.stem_ids.take(places)
@@ -261,7 +261,7 @@ def setting_features(candidates: CandidatePhrases, ids: Indices, mentions: Candi
     title_lengths = np.bincount(words.documents.compress(words.zones[:-1] == TITLE), minlength=len(words.lengths))
     before, after = words.flags.take(firsts - 1), words.flags.take(lasts + 1)
     inner = words.flags.take([np.minimum(firsts + 1, lasts), np.maximum(lasts - 1, firsts)])
-    last_rates = candidates.rates.take(lasts, axis=0).T
+    last_rates = candidates.rates(lasts)
     sizes = np.bincount(documents).take(documents)
 
     def usual(values: NDArray[Any]) -> NDArray[Any]:

@@ -11,10 +11,9 @@ from numpy.typing import NDArray
 from kw2rdf.annotation import Keyword
 from kw2rdf.document import Document
 from kw2rdf.errors import ModelError, UsageError
-from kw2rdf.keywords.cascade.counts import Values
 from kw2rdf.keywords.cascade.database import KeywordDatabase
 from kw2rdf.keywords.cascade.rankers import StageRanker, StageRankers
-from kw2rdf.keywords.cascade.stages import CandidatePool, PhraseRows, PhraseShortlist
+from kw2rdf.keywords.cascade.stages import CandidatePool, PhraseShortlist
 from kw2rdf.keywords.cascade.wording.keywords import keywords
 from kw2rdf.keywords.cascade.words import EXTENTS
 from kw2rdf.keywords.method import TrainingSettings
@@ -22,7 +21,6 @@ from kw2rdf.keywords.options import read_options
 from kw2rdf.language.batch import Batch
 from kw2rdf.language.normalize import words
 from kw2rdf.support.archive import State
-from kw2rdf.support.keys import Indices
 from kw2rdf.support.progress import Progress
 
 _LEAST_DOCUMENTS = 3
@@ -60,11 +58,10 @@ class Cascade:
 
     def select(self, batch: Batch, *, limit: int, threshold: float, evidence: bool) -> list[list[Keyword]]:
         pool = CandidatePool(batch, self.database)
-        extents = pool.words.extents
         first, of_present, of_absent = zip(*self.rankers, strict=True)
-        shortlist = PhraseShortlist(pool, _probabilities(first, pool.rows, extents))
-        present = _probabilities(of_present, shortlist.present, extents)
-        absent = _probabilities(of_absent, shortlist.absent, extents)
+        shortlist = PhraseShortlist(pool, first)
+        present = pool.by_extent(StageRanker.rate, of_present, shortlist.present.features, shortlist.present.documents)
+        absent = pool.by_extent(StageRanker.rate, of_absent, shortlist.absent.features, shortlist.absent.documents)
         return keywords(pool, shortlist, present, absent, limit=limit, threshold=threshold, evidence=evidence)
 
     def state(self) -> State:
@@ -107,15 +104,3 @@ def new_papers(documents: Sequence[Document], earlier: Cascade | None = None) ->
             f"training needs at least {_LEAST_DOCUMENTS} distinct documents with keywords{new}, not {len(papers)}"
         )
     return papers
-
-
-def _probabilities(rankers: Sequence[StageRanker], rows: PhraseRows, extents: Indices) -> Values:
-    """Each row's probability, from the ranker for its document's extent."""
-    distinct = set(extents.tolist())
-    if len(distinct) == 1:
-        return rankers[int(distinct.pop())].rate(rows.features)
-    probabilities = np.empty(len(rows.ids), np.float32)
-    for extent in distinct:
-        own = (extents.take(rows.documents) == extent).nonzero()[0]
-        probabilities[own] = rankers[extent].rate(rows.features.take(own, axis=1))
-    return probabilities

@@ -1,5 +1,6 @@
 """The way from a batch to the rows that each ranker scores. Training and selecting both take it."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -19,6 +20,7 @@ from kw2rdf.keywords.cascade.features import (
     setting_features,
     word_features,
 )
+from kw2rdf.keywords.cascade.rankers import StageRanker
 from kw2rdf.keywords.cascade.votes import Votes
 from kw2rdf.keywords.cascade.words import BatchWords
 from kw2rdf.language.batch import ABSTRACT, Batch
@@ -51,7 +53,7 @@ class CandidatePool:
     def __init__(self, batch: Batch, database: KeywordDatabase) -> None:
         self.database = database
         self.words = BatchWords(batch)
-        self.candidates = candidates = CandidatePhrases(self.words, database.word_rates.of(self.words.keys))
+        self.candidates = candidates = CandidatePhrases(self.words, database.word_rates)
         self.acronyms = acronym_pairs(candidates)
 
         # In the body of a paper a phrase needs three mentions, or fewer if it is a common keyword or has an acronym.
@@ -66,15 +68,35 @@ class CandidatePool:
         features = first_features(candidates, ids, self.counts)
         self.rows = PhraseRows.of(ids, candidates.keys.take(ids), candidates.documents.take(ids), features)
 
+    def by_extent(
+        self,
+        method: Callable[[StageRanker, Values], Values],
+        rankers: Sequence[StageRanker],
+        values: Values,
+        documents: Indices,
+    ) -> Values:
+        """For each row of `values` (..., n_rows), what the ranker for its document's extent makes of it."""
+        extents = set(self.words.extents.tolist())
+        if len(extents) == 1:
+            return method(rankers[extents.pop()], values)
+        results, row_extents = np.empty(len(documents), np.float32), self.words.extents.take(documents)
+        for extent in extents:
+            own = (row_extents == extent).nonzero()[0]
+            results[own] = method(rankers[extent], values.take(own, axis=-1))
+        return results
+
 
 class PhraseShortlist:
     """The candidates with the best first scores, and the absent keywords that they suggest."""
 
-    def __init__(self, pool: CandidatePool, first_scores: Values) -> None:
+    def __init__(self, pool: CandidatePool, rankers: Sequence[StageRanker]) -> None:
+        """`rankers` has the first ranker of each extent."""
         candidates, rows = pool.candidates, pool.rows
+        first_scores = pool.by_extent(StageRanker.scores, rankers, rows.features, rows.documents)
         places = ranks(rows.documents, first_scores)
         kept = (places < _SHORTLIST.take(pool.words.extents).take(rows.documents)).nonzero()[0]
-        ids, scores, places = rows.ids.take(kept), first_scores.take(kept), places.take(kept)
+        ids, documents, places = rows.ids.take(kept), rows.documents.take(kept), places.take(kept)
+        scores = pool.by_extent(StageRanker.calibrated, rankers, first_scores.take(kept), documents)
 
         is_cue = places < _CUES
         cues = ids[is_cue]
@@ -89,7 +111,7 @@ class PhraseShortlist:
             **votes.present_features(ids),
             **setting_features(candidates, ids, mentions),  # last, as the rankers of format 1 lack them
         }
-        self.present = PhraseRows.of(ids, rows.keys.take(kept), rows.documents.take(kept), features)
+        self.present = PhraseRows.of(ids, rows.keys.take(kept), documents, features)
         self.is_fragment = are_fragments(features)
 
         pairs, absent_places = votes.absent(_ABSENT.take(pool.words.extents))

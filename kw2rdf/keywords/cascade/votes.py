@@ -6,7 +6,7 @@ from kw2rdf.keywords.cascade.candidates import CandidatePhrases
 from kw2rdf.keywords.cascade.counts import Values
 from kw2rdf.keywords.cascade.database import CHOSEN, CHOSEN_PRESENT, PRESENT, PROMINENT, KeywordDatabase, vote_chances
 from kw2rdf.keywords.cascade.features import Features, log
-from kw2rdf.support.keys import Indices, group, in_document, positions_in, ranges, ranks
+from kw2rdf.support.keys import Indices, constant, group_numbers, in_document, positions_in, ranges, ranks
 
 _LEAST_VOTES = 0.004
 
@@ -25,13 +25,22 @@ class Votes:
         seen = (counts[PRESENT] + counts[PROMINENT]).repeat(sizes)
         chances = vote_chances(associations.counts.take(pairs).astype(np.float32), seen)
         weights = np.sqrt(scores + 0.01)
-        documents = candidates.documents.take(cues).repeat(sizes)
-        voted = associations.keywords.take(pairs).astype(np.intp)
 
-        self._local_keys, groups = group(in_document(database.known.keys.take(voted), documents))
-        size = len(self._local_keys)
-        self.documents, self.keywords = np.empty((2, size), np.intp)
-        self.documents[groups], self.keywords[groups] = documents, voted
+        # A pair's number has the document in its high bits, and the keyword in its low ones.
+        bits = constant(len(database.known.keys).bit_length())
+        numbers, groups = group_numbers(
+            (candidates.documents.take(cues) << bits).repeat(sizes) | associations.keywords.take(pairs)
+        )
+        self.documents = numbers >> bits
+        self.keywords = numbers ^ self.documents << bits
+        self._candidate_pairs = np.full(len(candidates), -1)
+        keywords = database.known.index.find(candidates.keys)
+        known = (keywords >= 0).nonzero()[0]
+        self._candidate_pairs[known] = positions_in(
+            numbers, candidates.documents.take(known) << bits | keywords.take(known)
+        )
+
+        size = len(numbers)
         self._totals = np.zeros((4, size + 1), np.float32)  # one more column, of zeros, for the position -1
         self._totals[0] = np.bincount(groups, chances * weights.repeat(sizes), size + 1)
         self._totals[1] = np.bincount(groups, chances, size + 1)
@@ -41,12 +50,13 @@ class Votes:
 
     def present_features(self, ids: Indices) -> Features:
         """The votes for these candidates."""
-        return self._features(positions_in(self._local_keys, self._candidates.local_keys.take(ids)))
+        return self._features(self._candidate_pairs.take(ids))
 
     def absent(self, limits: Indices) -> tuple[Indices, Indices]:
         """The pairs with most votes whose keyword is no candidate, up to each document's limit, and their places."""
-        pairs = (self._totals[0, :-1] > _LEAST_VOTES).nonzero()[0]
-        pairs = pairs.compress(positions_in(self._candidates.local_keys, self._local_keys.take(pairs)) < 0)
+        is_absent = self._totals[0] > _LEAST_VOTES
+        is_absent[self._candidate_pairs] = False
+        pairs = is_absent.nonzero()[0]
         documents = self.documents.take(pairs)
         places = ranks(documents, self._totals[0].take(pairs))
         kept = (places < limits.take(documents)).nonzero()[0]

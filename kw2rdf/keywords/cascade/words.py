@@ -48,6 +48,9 @@ _SHAPES = 2 * ENDINGS  # a word's ending, and whether it is an acronym
 _SHAPE_BITS: Keys = constant(_SHAPES - 1, np.uint64)
 ACRONYM_BIT = np.uint64(ENDINGS)  # of a key in the word table
 _PRIOR_WEIGHT = 3.0
+# Words that begin a keyword, end one or lie within one less often than this are not tried there.
+_LEAST_RATES = np.log([0.002, 0.002, 0.001])
+MAY_BEGIN, MAY_END, MAY_PASS = 1, 2, 4
 
 
 class BatchWords:
@@ -138,11 +141,18 @@ class WordRates:
             unknown.append(prior)
         known.append(1 / (1 + documents))
         unknown.append(np.ones(_SHAPES))
-        self._rates = np.log(np.hstack([known, unknown]).T + 1e-5).astype(np.float32, order="C")
+        self.table: Values = np.log(np.hstack([known, unknown]).T + 1e-5).astype(np.float32, order="C")
+        # For each row the flags `MAY_BEGIN`, `MAY_END` and `MAY_PASS`.
+        are_usual = self.table[:, [BEGINS, ENDS, WITHIN]] > _LEAST_RATES
+        self.places = are_usual @ np.array([MAY_BEGIN, MAY_END, MAY_PASS], np.uint16)
+
+    def rows(self, keys: Keys) -> Indices:
+        """Where these words are in `table` and `places`. An unknown word has the row of its shape."""
+        rows = self._counts.find(keys)
+        unknown = (rows < 0).nonzero()[0]
+        rows[unknown] = (keys.take(unknown) & _SHAPE_BITS).view(np.intp) + len(self._counts.keys)
+        return rows
 
     def of(self, keys: Keys) -> Values:
         """(n_keys, n_rates), in the order of the table's columns."""
-        rows = self._counts.find(keys)
-        shapes = (keys & _SHAPE_BITS).view(np.intp)
-        rates: Values = self._rates.take(np.where(rows < 0, len(self._counts.keys) + shapes, rows), axis=0)
-        return rates
+        return self.table.take(self.rows(keys), axis=0)

@@ -68,7 +68,7 @@ class PhraseCounts:
 def count_phrases(batch: Batch, rates: WordRates, common: KeyIndex, usage: Counter[str]) -> tuple[Counts, Counts]:
     """The batch's share of the phrase table and of the pairs. Adds to `usage` how its sentences write its keywords."""
     words, gold = BatchWords(batch), Gold(batch.documents, batch.language)
-    candidates = CandidatePhrases(words, rates.of(words.keys))
+    candidates = CandidatePhrases(words, rates)
     chosen = gold.has(candidates.keys, candidates.documents)
     present, prominent = candidates.is_present, candidates.is_prominent
     columns = np.array([present, present & chosen, prominent, prominent & chosen, np.zeros_like(chosen)])

@@ -41,7 +41,7 @@ def _plainest(candidates: CandidatePhrases, mentions: CandidateMentions) -> Indi
     words, firsts, lasts = candidates.words, mentions.firsts, mentions.lasts
     is_capital = words.has(CAPITAL)
     capitals = is_capital.take(firsts).astype(np.float32) + is_capital.take(lasts)
-    fit = candidates.rates[firsts, BEGINS] + candidates.rates[lasts, ENDS]
+    fit = candidates.rates(firsts)[BEGINS] + candidates.rates(lasts)[ENDS]
     merit = fit + words.is_midsentence.take(firsts) * np.float32(0.5) - capitals
     if words.batch.analyser.declines:  # the shortest has the fewest endings
         merit -= words.tokens.ends.take(lasts) - words.tokens.starts.take(firsts)
@@ -53,9 +53,9 @@ def _borrow_usual_spellings(
     texts: list[str], pool: CandidatePool, firsts: Indices, lasts: Indices, known: Indices
 ) -> None:
     """A known keyword lends its spelling to a mention that has capitals, or is a verb that authors avoid."""
-    rates, usual_texts = pool.candidates.rates, pool.database.known.texts
+    rates, usual_texts = pool.candidates.rates(lasts), pool.database.known.texts
     verb_endings = pool.words.batch.analyser.verb_endings
-    is_avoided = rates[lasts, VERBATIM] - rates[lasts, TOPICAL] < _SELDOM
+    is_avoided = rates[VERBATIM] - rates[TOPICAL] < _SELDOM
     is_doubtful = is_avoided | (pool.words.flags.take(firsts) & (CAPITAL | ACRONYM) == CAPITAL)
     rows = (is_doubtful & (known >= 0)).nonzero()[0]
     for row, keyword, avoided in zip(rows.tolist(), known[rows].tolist(), is_avoided[rows].tolist(), strict=True):
@@ -93,7 +93,7 @@ def _replace_adjectives(texts: list[str], pool: CandidatePool, firsts: Indices, 
         word = texts[row]
         if not (word.endswith(analyser.adjective_endings) and word.islower()) or word.endswith(analyser.noun_endings):
             continue
-        rates = pool.candidates.rates[lasts[row]].tolist()
+        rates = pool.candidates.rates(lasts[row]).tolist()
         if known[row] < 0:
             if rates[ENDS] - rates[BEGINS] < _SELDOM or word.endswith(analyser.sure_adjective_endings):
                 texts[row] = ""
