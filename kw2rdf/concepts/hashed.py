@@ -20,7 +20,7 @@ def slots(keys: Keys, bits: int) -> Indices:
 
 
 def logistic(logits: Floats) -> Floats:
-    return 0.5 + 0.5 * np.tanh(logits / 2)
+    return 0.5 + 0.5 * np.tanh(logits * 0.5)
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,7 +31,7 @@ class HashedWeights:
 
     def of(self, keys: Keys) -> Floats:
         """The weight of each feature, in the shape of `keys`."""
-        return self.steps.take(slots(keys, len(self.steps).bit_length() - 1)).astype(np.float64) * self.step
+        return self.steps.take(slots(keys, len(self.steps).bit_length() - 1)) * np.float64(self.step)
 
     def state(self) -> State:
         return State({"step": self.step, "bias": self.bias}, {"steps": self.steps})

@@ -14,15 +14,16 @@ from kw2rdf.concepts.candidates.labels import Labels
 from kw2rdf.concepts.candidates.meaning import is_semantic
 from kw2rdf.concepts.catalogue import catalogues_of
 from kw2rdf.concepts.class_marks import classified
-from kw2rdf.concepts.pairs import Flags, Pairs, at_rows
+from kw2rdf.concepts.pairs import Flags, at_rows, marked
 from kw2rdf.concepts.ranking.ranker import PART, ConceptModel, shipped
 from kw2rdf.concepts.ranking.selection import Scored, Selector
 from kw2rdf.concepts.text import BatchText
+from kw2rdf.concepts.traits import WEAK, have
 from kw2rdf.document import Document
 from kw2rdf.errors import UsageError
 from kw2rdf.keywords.model import Model
 from kw2rdf.language.batch import Batch
-from kw2rdf.support.keys import Indices, ranks
+from kw2rdf.support.keys import Indices, paired, positions_in, ranks
 from kw2rdf.vocabulary import Vocabulary
 from kw2rdf.vocabulary.thesaurus import Thesaurus
 
@@ -90,14 +91,15 @@ class ConceptMapper:
         for selector, is_excluded in zip(self._selectors(batch.language), self._excluded, strict=True):
             candidates = selector.candidates(text)
             scores, (named, narrowed) = selector.score(candidates), candidates.links()
-            _link(flat, named, np.where(is_excluded.take(narrowed), -1, narrowed), selector.thesaurus, batch.language)
-            scores = scores.only((~is_excluded.take(scores.concepts)).nonzero()[0])
+            narrowed[is_excluded[narrowed]] = -1
+            _link(flat, named, narrowed, selector.thesaurus, batch.language)
             if top is None and threshold is None:
                 is_named = _named_by_keywords(scores, text, named)
                 is_wanted = is_named | selector.passes(scores, candidates)
             else:
                 is_named = np.zeros(len(scores.concepts), np.bool_)
                 is_wanted = scores.probabilities >= (threshold or 0)
+            is_wanted[is_excluded[scores.concepts]] = False
             _add_subjects(subjects, _best(scores, is_wanted, is_named, top or MOST_CONCEPTS), candidates, evidence)
             for position, concept in classified(batch.documents, selector.thesaurus):
                 if not is_excluded[concept]:
@@ -141,18 +143,19 @@ class ConceptMapper:
 
 def _named_by_keywords(scores: Scored, text: BatchText, named: Indices) -> Flags:
     """Which concepts a given keyword names. Unless it is the author's, the ranker may rule the concept out."""
-    naming = (named >= 0) & (text.keyword_scores >= text.threshold)
-    pairs = Pairs(text.keyword_documents[naming], named[naming])
-    rows = pairs.find(scores.documents, scores.concepts)
-    by_author = at_rows(pairs.sums(text.by_author[naming]), rows) > 0
-    return by_author | ((rows >= 0) & (scores.probabilities >= _LEAST_NAMED))
+    rows = positions_in(paired(scores.documents, scores.concepts), paired(text.keyword_documents, named))
+    is_naming = have(text.keyword_traits, but_no=WEAK) & (
+        text.by_author | (at_rows(scores.probabilities, rows) >= _LEAST_NAMED)
+    )
+    return marked(rows[is_naming], len(scores.concepts) + 1)[:-1]
 
 
 def _best(scores: Scored, is_wanted: Flags, is_named: Flags, limit: int) -> Scored:
     """At most `limit` of each document's wanted concepts, the named ones last to go. Ties keep the order of IRIs."""
     rows = is_wanted.nonzero()[0]
-    rows = rows[ranks(scores.documents.take(rows), (scores.probabilities + is_named).take(rows)) < limit]
-    return scores.only(rows.take((-scores.probabilities.take(rows)).argsort(kind="stable")))
+    if len(rows) > limit:
+        rows = rows[ranks(scores.documents[rows], (scores.probabilities + is_named)[rows]) < limit]
+    return scores.only(rows[(-scores.probabilities[rows]).argsort(kind="stable")])
 
 
 def _link(keywords: list[Keyword], named: Indices, narrowed: Indices, thesaurus: Thesaurus, language: str) -> None:

@@ -9,11 +9,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kw2rdf.learners.kernel import Floats
-from kw2rdf.support.keys import Indices, group, paired, positions_in, unpaired
+from kw2rdf.support.keys import Indices, constant, group, paired, positions_in, unpaired
 
 Flags = NDArray[np.bool_]
 
 _ZERO = np.zeros(1)
+_TINY: Floats = constant(1e-12, np.float64)
 
 
 class Pairs:
@@ -24,7 +25,7 @@ class Pairs:
         self.documents, self.numbers = unpaired(self._keys)
 
     def __len__(self) -> int:
-        return len(self.documents)
+        return len(self._keys)
 
     def find(self, documents: Indices, numbers: Indices) -> Indices:
         """The row of each pair, or -1."""
@@ -36,23 +37,30 @@ class Pairs:
 
 
 def totals(groups: Indices, values: NDArray[Any] | None, size: int) -> Floats:
-    return np.bincount(groups, values, size).astype(np.float64, copy=False)
+    return np.asarray(np.bincount(groups, values, size), np.float64)
 
 
 def maxima(groups: Indices, values: NDArray[Any], size: int) -> Floats:
     """Each group's greatest value, and at least 0."""
     greatest = np.zeros(size)
-    np.maximum.at(greatest, groups, values.astype(np.float64, copy=False))
+    np.maximum.at(greatest, groups, np.asarray(values, np.float64))
     return greatest
+
+
+def marked(rows: Indices, size: int) -> Flags:
+    """True in these rows."""
+    flags = np.zeros(size, np.bool_)
+    flags[rows] = True
+    return flags
 
 
 def shares(groups: Indices, values: Floats, size: int) -> Floats:
     """Each value as a share of the greatest in its group."""
-    found: Floats = values / (maxima(groups, values, size) + 1e-12).take(groups)
+    found: Floats = values / (maxima(groups, values, size) + _TINY)[groups]
     return found
 
 
 def at_rows(values: NDArray[Any], rows: Indices) -> Floats:
     """`values[rows]`, with 0 for the row -1."""
-    found: Floats = np.concatenate([values, _ZERO]).take(rows)
+    found: Floats = np.concatenate([values, _ZERO])[rows]
     return found

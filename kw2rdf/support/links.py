@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import chain
+from math import inf
 from typing import Any, Self
 
 import numpy as np
@@ -41,7 +42,7 @@ class Links:
         return len(self.starts) - 1
 
     def __getitem__(self, source: int) -> list[int]:
-        targets: list[int] = self.targets[self.starts[source] : self.starts[source + 1]].tolist()
+        targets: list[int] = self.targets[self.starts.item(source) : self.starts.item(source + 1)].tolist()
         return targets
 
     @property
@@ -54,7 +55,7 @@ class Links:
         return np.arange(len(self)).repeat(self.counts)
 
     def degrees(self, sources: Indices) -> Indices:
-        return self.starts[1:].take(sources) - self.starts.take(sources)
+        return self.starts[1:][sources] - self.starts[sources]
 
     def reversed(self, size: int) -> "Links":
         return Links.from_pairs(self.targets, self.sources, size)
@@ -62,22 +63,24 @@ class Links:
     def follow(self, sources: Indices) -> tuple[Indices, Indices]:
         """For every link from any of `sources`: the position of its source among them, and its target."""
         positions, links = expand(self.starts, sources)
-        return positions, self.targets.take(links)
+        return positions, self.targets[links]
 
-    def reachable(self, sources: Iterable[int]) -> list[int]:
-        """All that the links lead to in any number of steps, the nearest first. Cycles do no harm."""
-        queue = list(sources)
-        seen, given = set(queue), len(queue)
-        for source in queue:
-            fresh = [target for target in self[source] if target not in seen]
-            seen.update(fresh)
-            queue += fresh
-        return queue[given:]
+    def reachable(self, sources: Iterable[int], steps: float = inf) -> list[int]:
+        """All that the links lead to in up to so many steps, the nearest first. Cycles do no harm."""
+        latest = list(sources)
+        seen, found = set(latest), []
+        while latest and steps > 0:
+            targets = dict.fromkeys([target for source in latest for target in self[source]])
+            latest = [target for target in targets if target not in seen]
+            seen.update(latest)
+            found += latest
+            steps -= 1
+        return found
 
 
 def expand(starts: Indices, runs: Indices) -> tuple[Indices, Indices]:
     """For every item of the chosen runs of a table: the position of its run among `runs`, and its row."""
-    ends = starts[1:].take(runs)
-    lengths = ends - starts.take(runs)
+    ends = starts[1:][runs]
+    lengths = ends - starts[runs]
     positions = np.arange(len(runs)).repeat(lengths)
-    return positions, np.arange(len(positions)) + (ends - np.add.accumulate(lengths)).take(positions)
+    return positions, np.arange(len(positions)) + (ends - np.add.accumulate(lengths))[positions]

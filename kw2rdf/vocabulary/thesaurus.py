@@ -22,7 +22,8 @@ from kw2rdf.vocabulary.strings import StringMap, Strings
 
 FORMAT = 1  # of the tables. Models and stores keep them, so a change needs a migration.
 
-_MOST_REMEMBERED = 100_000  # concepts with their ancestors
+_MOST_REMEMBERED = 100_000  # concepts with their ancestors, and pairs of concepts
+_CLOSE_GENERATIONS = 3
 _SHORTEST_BARE_NUMBER = 6  # a shorter one could be that of another authority
 
 
@@ -46,6 +47,7 @@ class Thesaurus:
         self._tables, self._built = tables, indexes or {}
         self._aliases = StringMap.from_arrays(arrays, "aliases")
         self._indexes: dict[str, LabelIndex] = {}
+        self._are_close: dict[tuple[int, int], bool] = {}
         self._concepts: dict[tuple[int, str], Concept] = {}
         self._lineages: dict[tuple[int, str], tuple[Concept, tuple[Concept, ...]]] = {}
 
@@ -86,6 +88,18 @@ class Thesaurus:
     @cached_property
     def narrower(self) -> Links:
         return self.broader.reversed(len(self))
+
+    def are_close(self, one: int, other: int) -> bool:
+        """Whether two concepts are related, or one is among the nearer ancestors of the other."""
+        if (found := self._are_close.get((one, other))) is None:
+            if len(self._are_close) >= _MOST_REMEMBERED:
+                self._are_close = {}
+            # A vocabulary may state `related` in one direction only.
+            found = self._are_close[one, other] = one != other and any(
+                end in self.related[start] or end in self.broader.reachable([start], _CLOSE_GENERATIONS)
+                for start, end in ((one, other), (other, one))
+            )
+        return found
 
     def successors(self, iri: str) -> list[int]:
         """The concept that has this IRI, or those that stand for the synonym or deprecated concept that has it."""

@@ -14,10 +14,11 @@ from sklearn.linear_model import LogisticRegression
 from benchmarks.support import SHARED
 from kw2rdf.annotation import Keyword
 from kw2rdf.concepts.candidates.labels import Labels
+from kw2rdf.concepts.candidates.scope import DWELLING, Scope, field_features
 from kw2rdf.concepts.candidates.usage import usage_features
 from kw2rdf.concepts.hashed import HashedWeights, slots
-from kw2rdf.concepts.ranking.scope import DWELLING, Scope, field_features
 from kw2rdf.concepts.text import BatchText
+from kw2rdf.concepts.traits import WHOLE_KEYWORD, have
 from kw2rdf.document import Document
 from kw2rdf.language.batch import Batch, batched
 from kw2rdf.namespaces import PREFIXES
@@ -82,7 +83,7 @@ def word_usage(language: str) -> HashedWeights:
     for text in texts(documents, language):
         keys = text.forms + text.documents.astype(np.uint64)
         words, listed = (text.content[side] for side in (text.content < text.text_end, text.content >= text.text_end))
-        is_keyword = np.isin(keys[words], keys[text.opens_keyword & text.closes_keyword])
+        is_keyword = np.isin(keys[words], keys[have(text.traits, WHOLE_KEYWORD)])
         is_in_keyword = np.isin(keys[words], keys[listed])
         kept = random.random(len(words)) < np.where(is_keyword, 1, np.where(is_in_keyword, 0.4, 0.2))
         features = slots(usage_features(text, words[kept]), BITS).T

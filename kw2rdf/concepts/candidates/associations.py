@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kw2rdf.concepts.candidates.source import CandidateSource, Columns, Pool, Proposals, Shortlisted, Spans
-from kw2rdf.concepts.pairs import Pairs, shares, totals
+from kw2rdf.concepts.pairs import shares, totals
 from kw2rdf.concepts.text import BatchText
 from kw2rdf.learners.kernel import Floats
 from kw2rdf.support.archive import State
@@ -47,13 +47,15 @@ class NumberedProfiles:
     """Profiles in the numbering of one thesaurus. Concepts that it no longer has are left out."""
 
     def __init__(self, learnt: WordProfiles, thesaurus: Thesaurus) -> None:
-        self.learnt = learnt
-        self.stems = KeyIndex(learnt.stems)
-        self.numbers = thesaurus.numbers(learnt.iris)
-        is_known = self.numbers >= 0
+        numbers = thesaurus.numbers(learnt.iris)
+        is_known, targets = numbers >= 0, numbers[learnt.concepts.targets]
+        links = (targets >= 0).nonzero()[0]
+        self.stems, self.stem_index, self.rarities = learnt.stems, KeyIndex(learnt.stems), learnt.rarities.astype(float)
+        self.concepts = Links(links.searchsorted(learnt.concepts.starts), targets[links])
+        self.weights = learnt.weights[links].astype(float)
         self.knows_any = bool(learnt.counts[is_known, 1].any())
         mentioned, assigned, both = (
-            totals(self.numbers[is_known], column[is_known], len(thesaurus)) for column in learnt.counts.T
+            totals(numbers[is_known], column[is_known], len(thesaurus)) for column in learnt.counts.T
         )
         usual = both.sum() / max(mentioned.sum(), 1)
         # Each (n_concepts,). The last two: how often the concept was assigned when it was mentioned, and when not.
@@ -64,44 +66,40 @@ class NumberedProfiles:
 
 
 class AssociatedWords(CandidateSource):
-    def __init__(self, text: BatchText, associations: NumberedProfiles) -> None:
-        self._text, self._associations, self._learnt = text, associations, associations.learnt
+    def __init__(self, text: BatchText, profiles: NumberedProfiles) -> None:
+        self._text, self._profiles = text, profiles
 
     def proposals(self) -> dict[str, Proposals]:
-        learnt = self._learnt
-        _, words = self._text.occurrences(self._associations.stems)
-        values = unit_vectors(words.documents, words.sums(), learnt.rarities.take(words.numbers), self._text.size)
-        at, links = expand(learnt.concepts.starts, words.numbers)
-        concepts = self._associations.numbers.take(learnt.concepts.targets.take(links))
-        kept = (concepts >= 0).nonzero()[0]
-        at, links, concepts = at.take(kept), links.take(kept), concepts.take(kept)
-        pairs = Pairs(words.documents.take(at), concepts)
-        strengths = pairs.sums(values.take(at) * learnt.weights.take(links))
-        return {"associated": Proposals(pairs.documents, pairs.numbers, strengths)}
+        profiles = self._profiles
+        _, words = self._text.occurrences(profiles.stem_index)
+        values = unit_vectors(words.documents, words.sums(), profiles.rarities[words.numbers], self._text.size)
+        at, links = expand(profiles.concepts.starts, words.numbers)
+        strengths = values[at] * profiles.weights[links]
+        return {"associated": Proposals(words.documents[at], profiles.concepts.targets[links], strengths)}
 
     def priority(self, pool: Pool) -> Floats:
-        return 10 * pool.support["associated"] + 3 * self._associations.tacit_use.take(pool.numbers)
+        return 10.0 * pool.support["associated"] + 3.0 * self._profiles.tacit_use[pool.numbers]
 
     def features(self, shortlist: Shortlisted) -> Columns:
-        associations, concepts, associated = self._associations, shortlist.concepts, shortlist.support["associated"]
+        profiles, concepts, associated = self._profiles, shortlist.concepts, shortlist.support["associated"]
         return {
-            "popularity": associations.popularity.take(concepts),
-            "reliability": associations.reliability.take(concepts) * (shortlist.mentioned_rows >= 0),
-            "mention_rate": associations.mention_rate.take(concepts),
-            "tacit_use": associations.tacit_use.take(concepts),
+            "popularity": profiles.popularity[concepts],
+            "reliability": profiles.reliability[concepts] * np.sign(shortlist.support["mentioned"]),
+            "mention_rate": profiles.mention_rate[concepts],
+            "tacit_use": profiles.tacit_use[concepts],
             "association": np.sqrt(associated),
             "association_share": shares(shortlist.documents, associated, self._text.size),
         }
 
     def evidence(self, document: int, concept: int) -> Iterator[Spans]:
-        learnt = self._learnt
-        links = np.flatnonzero(self._associations.numbers.take(learnt.concepts.targets) == concept)
-        strongest_first = links[np.argsort(-learnt.weights[links], kind="stable")]
-        words = learnt.concepts.starts.searchsorted(strongest_first, side="right") - 1
-        yield self._text.first_uses(document, learnt.stems[words])
+        profiles = self._profiles
+        links = np.flatnonzero(profiles.concepts.targets == concept)
+        strongest_first = links[np.argsort(-profiles.weights[links], kind="stable")]
+        words = profiles.concepts.starts.searchsorted(strongest_first, side="right") - 1
+        yield self._text.first_uses(document, profiles.stems[words])
 
 
 def unit_vectors(documents: Indices, counts: Floats, rarities: NDArray[np.floating], size: int) -> Floats:
     values = np.log1p(counts) * rarities
-    unit: Floats = values / np.sqrt(totals(documents, values**2, size) + 1e-9).take(documents)
+    unit: Floats = values / np.sqrt(totals(documents, values * values, size) + 1e-9)[documents]
     return unit

@@ -26,20 +26,22 @@ class Hierarchy(CandidateSource):
         }
 
     def priority(self, pool: Pool) -> Floats:
-        return pool.support["children"] + 0.3 * pool.support["grandchildren"] + 0.3 * pool.support["related"]
+        return pool.support["children"] + 0.3 * (pool.support["grandchildren"] + pool.support["related"])
 
     def features(self, shortlist: Shortlisted) -> Columns:
         pool, support, size = shortlist.pool, shortlist.support, len(shortlist.concepts)
         at, parents = self._broader.follow(shortlist.concepts)
-        rows = pool.find(shortlist.documents.take(at), parents)
-        siblings = at_rows(pool.support["children"], rows) - support["mentioned"].take(at)
+        rows = pool.find(shortlist.documents[at], parents)
+        siblings = at_rows(pool.support["children"], rows) - support["mentioned"][at]
         return {
             "children": np.log1p(support["children"]),
-            "mentioned_children": np.log1p(mentioned_children(pool).take(shortlist.rows)),
+            "mentioned_children": np.log1p(mentioned_children(pool)[shortlist.rows]),
             "grandchildren": np.log1p(support["grandchildren"]),
             "related": np.log1p(support["related"]),
             "parents": np.log1p(totals(at, at_rows(pool.support["mentioned"], rows), size)),
             "siblings": np.log1p(maxima(at, siblings, size)),
+            "narrower_concepts": np.log1p(self._labels.thesaurus.narrower.degrees(shortlist.concepts)),
+            "related_concepts": np.log1p(self._related.degrees(shortlist.concepts)),
         }
 
     def evidence(self, document: int, concept: int) -> Iterator[Spans]:
@@ -60,4 +62,4 @@ def mentioned_children(pool: Pool) -> Floats:
 
 def _followed(proposals: Proposals, links: Links) -> Proposals:
     at, concepts = links.follow(proposals.concepts)
-    return Proposals(proposals.documents.take(at), concepts, proposals.strengths.take(at))
+    return Proposals(proposals.documents[at], concepts, proposals.strengths[at])

@@ -3,167 +3,165 @@
 import numpy as np
 
 from kw2rdf.concepts.candidates.matches import LabelMentions, match_labels, with_cognate_pairs, with_word_parts
-from kw2rdf.concepts.pairs import Flags, Pairs, at_rows, maxima, totals
+from kw2rdf.concepts.pairs import Flags, Pairs, at_rows, marked, maxima, totals
 from kw2rdf.concepts.text import BatchText
-from kw2rdf.language.tokens import (
-    ACRONYM,
-    has_any,
+from kw2rdf.concepts.traits import (
+    BY_MODEL,
+    CONTEXTUAL,
+    DOUBTFUL,
+    EXACT,
+    INFERRED,
+    LABEL,
+    NESTED,
+    PHRASE,
+    WEAK,
+    WHOLE_KEYWORD,
+    have,
+    have_any,
+    rows_with,
 )
-from kw2rdf.support.keys import Indices, positions_in, ranges, run_starts
-from kw2rdf.support.links import Links, expand
+from kw2rdf.language.tokens import ACRONYM
+from kw2rdf.support.keys import Indices, constant, paired, ranges, run_starts
+from kw2rdf.support.links import expand
+from kw2rdf.vocabulary.matching.index import FOREIGN, NEEDS_CONTEXT, LabelIndex
 from kw2rdf.vocabulary.thesaurus import Thesaurus
 
 # The senses of a homonym compete by their clues, in the units of `LabelIndex.word_weights`.
 _KIND_BONUS = np.array([0.7, 0.5, 0.4, 0.3])  # by `LabelKind`
 _ENOUGH_CONTEXT = 0.55  # for a word that lacks its qualifier: one clue that at most three concepts share
 _TOKENS_A_CLUE = 1000  # a long text has almost every word once, so a clue counts in full only if it is this frequent
-_CLOSENESS_BONUS = 1000.0  # more than any clues
-_GENERATIONS = 3  # how far above a label a nested one may be
 
 
 def find_mentions(text: BatchText, thesaurus: Thesaurus, words: Pairs) -> tuple[LabelMentions, LabelMentions]:
     """The mentions, and the rejected senses of homonyms. `words` pairs each document with its words of the index."""
-    mentions = with_cognate_pairs(match_labels(text, thesaurus), text, thesaurus)
-    mentions = _follow_definitions(mentions, text, thesaurus)
-    mentions = _unnest(mentions, thesaurus)
-    fits, is_homonym = _fitting_senses(mentions, text, thesaurus, words)
-    mentions = mentions._replace(is_contextual=mentions.is_contextual | is_homonym)
-    confirmed = _confirmed(mentions.only(fits), text, thesaurus)
-    return with_word_parts(confirmed, text, thesaurus), mentions.only(~fits & mentions.is_exact)
+    index = thesaurus.index(text.language)
+    mentions = with_cognate_pairs(match_labels(text, index), text, index)
+    mentions = _unnest(_follow_definitions(mentions, text, thesaurus), thesaurus)
+    fits = _fitting_senses(mentions, text, index, words)
+    wrong_senses = mentions.only(have(mentions.traits, EXACT, but_no=WEAK) > fits)
+    return with_word_parts(_confirmed(mentions.only(fits), thesaurus), text, index), wrong_senses
 
 
 def _follow_definitions(mentions: LabelMentions, text: BatchText, thesaurus: Thesaurus) -> LabelMentions:
     """Give every use of an acronym that a document defines to the concept that its long form names."""
     if not text.batch.acronyms:
         return mentions
-    table = np.array(text.batch.acronyms, np.intp)
-    acronyms, firsts, lasts = table[:, 0], table[:, 1], table[:, 2]
-    uses, meanings = _uses(text, acronyms)
-
-    starts = mentions.firsts.searchsorted(firsts)
-    counts = mentions.firsts.searchsorted(firsts, side="right") - starts
-    rows, definitions = ranges(starts, counts), np.arange(len(acronyms)).repeat(counts)
-    is_long_form = mentions.lasts.take(rows) == lasts.take(definitions)
-    senses = Links.from_pairs(definitions[is_long_form], rows[is_long_form], len(acronyms))
-    at, rows = senses.follow(meanings)
-    added = mentions.only(rows)._replace(firsts=uses[at], lasts=uses[at], is_contextual=np.ones(len(at), np.bool_))
+    acronyms, firsts, lasts = np.array(text.batch.acronyms, np.intp).T
+    uses, definitions = _uses(text, acronyms)
+    spans, long_forms = paired(mentions.firsts, mentions.lasts), paired(firsts, lasts)[definitions]
+    starts = spans.searchsorted(long_forms)
+    counts = spans.searchsorted(long_forms, side="right") - starts
+    index, rows, positions = thesaurus.index(text.language), ranges(starts, counts), uses.repeat(counts)
+    added = LabelMentions.of(positions, positions, mentions.patterns[rows], text, index)
+    added.traits[:] |= mentions.traits[rows] & constant(EXACT | LABEL | DOUBTFUL) | constant(CONTEXTUAL)
 
     # An acronym that is a concept's only kind of label cannot be checked against the long form.
-    meaning_at = np.full(len(text.stems), -1)
-    meaning_at[uses] = meanings
-    meaning = np.where(mentions.firsts == mentions.lasts, meaning_at.take(mentions.firsts), -1)
-    is_unchecked = (senses.counts.take(meaning) == 0) & ~thesaurus.index(text.language).has_phrase.take(
-        mentions.concepts
-    )
-    has_neighbours = thesaurus.broader.degrees(mentions.concepts) > 0
-    kept = mentions._replace(is_doubtful=mentions.is_doubtful | ((meaning >= 0) & has_neighbours))
-    return kept.only((meaning < 0) | is_unchecked).joined(added)
+    rows = (marked(uses, len(text.stems))[mentions.firsts] & have(mentions.traits, but_no=PHRASE)).nonzero()[0]
+    is_kept = ~marked(rows, len(spans))
+    if len(rows):
+        concepts = mentions.concepts[rows]
+        is_kept[rows] = (counts[uses.searchsorted(mentions.firsts[rows])] == 0) & ~index.has_phrase[concepts]
+        mentions.traits[rows[thesaurus.broader.degrees(concepts) > 0]] |= DOUBTFUL
+    return mentions.only(is_kept).joined(added)
 
 
 def _uses(text: BatchText, acronyms: Indices) -> tuple[Indices, Indices]:
     """Every position of a defined acronym in the document that defines it, with the first such definition."""
-    salts = np.uint64(0x9E3779B97F4A7C15) * np.arange(text.size, dtype=np.uint64)
-    positions = (has_any(text.flags, ACRONYM) | (text.opens_keyword & text.closes_keyword)).nonzero()[0]
-    defined = text.forms[acronyms] + salts[text.documents[acronyms]]
-    order = defined.argsort(kind="stable")
-    earliest = order[run_starts(defined[order])]
-    found = positions_in(defined[earliest], text.forms[positions] + salts[text.documents[positions]])
-    return positions[found >= 0], earliest[found[found >= 0]]
+
+    def keys(positions: Indices) -> list[tuple[int, int]]:
+        return list(zip(text.documents[positions].tolist(), text.forms[positions].tolist(), strict=True))
+
+    defined = {key: number for number, key in reversed(list(enumerate(keys(acronyms))))}
+    positions = (have_any(text.traits, ACRONYM) | have(text.traits, WHOLE_KEYWORD)).nonzero()[0]
+    found = np.array([defined.get(key, -1) for key in keys(positions)], np.intp)
+    is_defined = found >= 0
+    return positions[is_defined], found[is_defined]
 
 
 def _unnest(mentions: LabelMentions, thesaurus: Thesaurus) -> LabelMentions:
     """Drop the mentions inside a longer one, unless the vocabulary relates the two."""
     firsts, lasts = mentions.firsts, mentions.lasts
-    phrases = (lasts > firsts).nonzero()[0]
-    starts = firsts.searchsorted(firsts.take(phrases))
-    counts = firsts.searchsorted(lasts.take(phrases), side="right") - starts
+    lengths = lasts - firsts
+    phrases = lengths.nonzero()[0]
+    starts = firsts.searchsorted(firsts[phrases])
+    counts = firsts.searchsorted(lasts[phrases], side="right") - starts
     outer, inner = phrases.repeat(counts), ranges(starts, counts)
-    is_inside = (lasts[inner] <= lasts[outer]) & (lasts[inner] - firsts[inner] < lasts[outer] - firsts[outer])
-    outer, inner = outer[is_inside], inner[is_inside]
-    if not len(inner):
+    inside = ((lasts[inner] <= lasts[outer]) & (lengths[inner] < lengths[outer])).nonzero()[0]
+    if not len(inside):
         return mentions
-
-    is_nested = np.zeros(len(firsts), np.bool_)
-    is_nested[inner] = True
-    is_kept = ~is_nested
-    # Either one may be the broader, and a vocabulary may state `related` in one direction only.
-    ends, other_ends = np.concatenate([outer, inner]), np.concatenate([inner, outer])
-    are_related = _are_related(thesaurus, mentions.concepts.take(ends), mentions.concepts.take(other_ends))
-    is_kept[inner[are_related[: len(inner)] | are_related[len(inner) :]]] = True
-    return mentions._replace(is_nested=is_nested).only(is_kept)
+    outer, inner = outer[inside], inner[inside]
+    are_close = map(thesaurus.are_close, mentions.concepts[outer].tolist(), mentions.concepts[inner].tolist())
+    is_kept = ~marked(inner, len(firsts))
+    inner = inner[np.fromiter(are_close, np.bool_, len(inner))]
+    is_kept[inner] = True
+    mentions.traits[inner] |= constant(NESTED)
+    return mentions.only(is_kept)
 
 
-def _are_related(thesaurus: Thesaurus, concepts: Indices, others: Indices) -> Flags:
-    """Which of the others are related to their concept, or among its nearer ancestors."""
-    distinct = Pairs(concepts, others)
-    concepts, others = distinct.documents, distinct.numbers
-    are_related = np.zeros(len(concepts), np.bool_)
-    rows, related = thesaurus.related.follow(concepts)
-    are_related[rows[related == others.take(rows)]] = True
-    rows, ancestors = np.arange(len(concepts)), concepts
-    for _ in range(_GENERATIONS):
-        at, ancestors = thesaurus.broader.follow(ancestors)
-        rows = rows.take(at)
-        are_related[rows[ancestors == others.take(rows)]] = True
-    are_related[concepts == others] = False
-    return are_related.take(distinct.rows)
+def _fitting_senses(mentions: LabelMentions, text: BatchText, index: LabelIndex, words: Pairs) -> Flags:
+    """Which mentions are the sense of their words that the document fits best. Marks those with an exact rival."""
+    traits, size = mentions.traits, len(mentions.traits)
+    keys = paired(mentions.firsts, mentions.lasts)
+    spans = keys.searchsorted(keys)  # the first mention with the same tokens
+    exact = have_any(traits, EXACT)
+    traits[(np.bincount(spans[exact], minlength=size) > constant(1))[spans]] |= constant(CONTEXTUAL)
+    # A label in the text's language beats one in another; its very words beat an inflection, and that a shared stem.
+    closeness = traits & constant(LABEL | EXACT)
+    if index.has_foreign:
+        closeness[have(traits, LABEL, but_no=FOREIGN)] += LABEL
+    closest = np.zeros(size, np.intp)
+    np.maximum.at(closest, spans, closeness)
+    fits: Flags = closeness == closest[spans]
+
+    has_rival = (np.bincount(spans[fits], minlength=size) > constant(1))[spans]
+    open_rows = (fits & (has_rival | have_any(traits, NEEDS_CONTEXT))).nonzero()[0]
+    if len(open_rows):
+        fits[open_rows] = False
+        fits[open_rows[_best_senses(mentions.only(open_rows), spans[open_rows], text, index, words)]] = True
+    return fits
 
 
-def _fitting_senses(
-    mentions: LabelMentions, text: BatchText, thesaurus: Thesaurus, words: Pairs
-) -> tuple[Flags, Flags]:
-    """Which mentions are the sense that the document fits best (none, on a tie), and which had an exact rival."""
-    index = thesaurus.index(text.language)
-    spans = Pairs(mentions.firsts, mentions.lasts - mentions.firsts)
-    needs_context = index.needs_context.take(mentions.patterns)
-    fits = (spans.sums().take(spans.rows) == 1) & ~needs_context
-    open_rows = (~fits).nonzero()[0]
-    if not len(open_rows):
-        return fits, np.zeros(len(fits), np.bool_)
-    rivals, span_rows, needs_context = mentions.only(open_rows), spans.rows.take(open_rows), needs_context[open_rows]
-
+def _best_senses(rivals: LabelMentions, spans: Indices, text: BatchText, index: LabelIndex, words: Pairs) -> Indices:
+    """The row of each span for which the document has the most clues. None, on a tie between concepts."""
     senses = Pairs(rivals.documents, rivals.concepts)
     at, clues = expand(index.clues.starts, senses.numbers)
-    documents = senses.documents.take(at)
-    counts = at_rows(words.sums(), words.find(documents, index.clues.targets.take(clues)))
-    presence = np.minimum(counts * _TOKENS_A_CLUE / text.lengths.take(documents), 1)
-    context = totals(at, presence * index.clue_weights.take(clues), len(senses)).take(senses.rows)
-    kind_bonus = np.where(needs_context, 0, _KIND_BONUS.take(index.kinds.take(rivals.patterns)))
-    # A label in the text's language beats one in another; its very words beat an inflection, and that a shared stem.
-    closeness = 2 * rivals.is_label * (2 - index.is_foreign.take(rivals.patterns)) + rivals.is_exact
-    merit = (1 + context + kind_bonus + _CLOSENESS_BONUS * closeness).round(4)
-    is_best = merit == maxima(span_rows, merit, len(spans)).take(span_rows)
+    documents = senses.documents[at]
+    counts = at_rows(words.sums(), words.find(documents, index.clues.targets[clues]))
+    presence = np.minimum(counts * _TOKENS_A_CLUE / text.lengths[documents], 1)
+    context = totals(at, presence * index.clue_weights[clues], len(senses))[senses.rows]
+    is_clear = have(rivals.traits, but_no=NEEDS_CONTEXT)
+    merit = (1 + context + _KIND_BONUS[index.kinds[rivals.patterns]] * is_clear).round(4)
+    size = spans.item(-1) + 1
+    best = (merit == maxima(spans, merit, size)[spans]).nonzero()[0]
 
     # Several patterns of one concept may share the lead. The first of them stands for it.
-    leaders = Pairs(span_rows[is_best], rivals.concepts[is_best])
-    is_alone = totals(leaders.documents, None, len(spans)).take(span_rows) == 1
-    winners = (is_best & is_alone & ((context >= _ENOUGH_CONTEXT) | ~needs_context)).nonzero()[0]
-    winners = winners.take(span_rows.take(winners).argsort(kind="stable"))
-    fits[open_rows.take(winners.take(run_starts(span_rows.take(winners))))] = True
-    return fits, spans.sums(mentions.is_exact).take(spans.rows) > 1
+    spans, concepts = spans[best], rivals.concepts[best]
+    is_tied = marked(spans[1:][(spans[1:] == spans[:-1]) & (concepts[1:] != concepts[:-1])], size)
+    winners = (is_clear | (context >= _ENOUGH_CONTEXT))[best] > is_tied[spans]
+    return best[winners][run_starts(spans[winners])]
 
 
-def _confirmed(mentions: LabelMentions, text: BatchText, thesaurus: Thesaurus) -> LabelMentions:
+def _confirmed(mentions: LabelMentions, thesaurus: Thesaurus) -> LabelMentions:
     """Keep the mentions of a concept only if the document gives one of these reasons for it.
 
     - The text or an author's keyword has a mention of it that is not doubtful.
     - They have only doubtful ones, but surely mention a broader, narrower or related concept.
     - An inferred keyword names it.
     """
-    pairs = Pairs(mentions.documents, mentions.concepts)
-    is_original = ~text.in_model_keyword.take(mentions.firsts)
-    is_sure = pairs.sums(is_original & ~mentions.is_doubtful) > 0
-    if is_sure.all():
-        return mentions
-    is_backed = np.zeros(len(pairs), np.bool_)
-    for links in (thesaurus.broader, thesaurus.related):
-        sources, targets = links.follow(pairs.numbers)
-        found = pairs.find(pairs.documents.take(sources), targets)
-        linked = (found >= 0).nonzero()[0]
-        sources, found = sources.take(linked), found.take(linked)
-        is_backed[sources[is_sure.take(found)]] = True
-        is_backed[found[is_sure.take(sources)]] = True
-    is_inferred = text.is_inferred.take(mentions.firsts) & text.is_whole_keyword(mentions.firsts, mentions.lasts)
-    is_inferred &= ~mentions.is_doubtful
-    reasons = (is_original & is_backed.take(pairs.rows)) | (is_inferred & ~text.is_weak.take(mentions.firsts))
-    return mentions.only((is_sure | (pairs.sums(reasons) > 0)).take(pairs.rows) | is_inferred)
+    pairs, traits = Pairs(mentions.documents, mentions.concepts), mentions.traits
+    is_sure = marked(pairs.rows[have(traits, but_no=BY_MODEL | DOUBTFUL)], len(pairs))
+    is_doubted = marked(pairs.rows[have(traits, but_no=BY_MODEL)], len(pairs)) > is_sure
+    is_kept = is_sure.copy()
+    if np.count_nonzero(is_doubted):
+        for links in (thesaurus.broader, thesaurus.related):
+            sources, targets = links.follow(pairs.numbers)
+            found = pairs.find(pairs.documents[sources], targets)
+            linked = (found >= constant(0)).nonzero()[0]
+            sources, found = sources[linked], found[linked]
+            is_kept[sources[is_sure[found] & is_doubted[sources]]] = True
+            is_kept[found[is_sure[sources] & is_doubted[found]]] = True
+    inferred = rows_with(traits, INFERRED | WHOLE_KEYWORD, but_no=DOUBTFUL)
+    is_kept[pairs.rows[inferred[have(traits[inferred], but_no=WEAK)]]] = True
+    is_kept = is_kept[pairs.rows]
+    is_kept[inferred] = True
+    return mentions.only(is_kept)

@@ -30,9 +30,9 @@ class Pool(Pairs):
     def __init__(self, proposals: Mapping[str, Proposals]) -> None:
         documents, concepts, _ = zip(*proposals.values(), strict=True)
         super().__init__(np.concatenate(documents), np.concatenate(concepts))
-        bounds = pairwise(accumulate(map(len, documents), initial=0))
+        bounds, size = pairwise(accumulate(map(len, documents), initial=0)), len(self)
         self.rows_of = {kind: self.rows[start:end] for kind, (start, end) in zip(proposals, bounds, strict=True)}
-        self.support = {kind: totals(self.rows_of[kind], own.strengths, len(self)) for kind, own in proposals.items()}
+        self.support = {kind: totals(self.rows_of[kind], own.strengths, size) for kind, own in proposals.items()}
 
 
 class Shortlisted(NamedTuple):
@@ -49,17 +49,19 @@ class Shortlisted(NamedTuple):
 class CandidateSource:
     """Proposes concepts, describes the shortlisted ones to the ranker, and shows where the text speaks for one."""
 
+    optional_features: frozenset[str] = frozenset()  # if these are all it has, only a ranker that uses them asks it
+
     def proposals(self) -> dict[str, Proposals]:
         """By kind of support."""
         return {}
 
-    def required(self, pool: Pool) -> Flags | bool:
+    def required(self, pool: Pool) -> Flags | None:
         """(n_pairs,): which pairs are shortlisted however little room there is."""
-        return False
+        return None
 
-    def priority(self, pool: Pool) -> Floats | float:
+    def priority(self, pool: Pool) -> Floats | None:
         """(n_pairs,): a rough score. The sum over all sources decides which unmentioned concepts are shortlisted."""
-        return 0.0
+        return None
 
     def features(self, shortlist: Shortlisted) -> Columns:
         """No feature may name a concept, so that one ranker serves every vocabulary."""

@@ -9,8 +9,8 @@ from typing import Self
 import numpy as np
 
 from kw2rdf.concepts.candidates.associations import WordProfiles
+from kw2rdf.concepts.candidates.scope import Scope
 from kw2rdf.concepts.candidates.source import Columns
-from kw2rdf.concepts.ranking.scope import Scope
 from kw2rdf.concepts.text import BatchText
 from kw2rdf.errors import ModelError
 from kw2rdf.language import ENGLISH
@@ -26,11 +26,12 @@ FORMAT = 1  # rankers name their features, so a new feature needs no new format,
 # A text's extent goes by its number of tokens, whichever fields they are in.
 EXTENTS = ("title", "abstract", "fulltext")
 EXTENT_BOUNDS = (40, 1000)
+_BOUNDS = np.array(EXTENT_BOUNDS)
 
 
 def extents_of(text: BatchText) -> Indices:
     """Each document's extent, as a position in `EXTENTS`."""
-    return np.array(EXTENT_BOUNDS).searchsorted(text.lengths)
+    return _BOUNDS.searchsorted(text.lengths)
 
 
 @dataclass(frozen=True)

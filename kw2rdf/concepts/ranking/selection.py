@@ -9,9 +9,9 @@ from kw2rdf.concepts.candidates.associations import NumberedProfiles
 from kw2rdf.concepts.candidates.gathering import BatchCandidates
 from kw2rdf.concepts.candidates.hierarchy import mentioned_children
 from kw2rdf.concepts.candidates.meaning import is_semantic
+from kw2rdf.concepts.candidates.scope import Relevance
 from kw2rdf.concepts.pairs import Flags, Pairs, at_rows
 from kw2rdf.concepts.ranking.ranker import EXTENTS, ConceptModel, ConceptRanker, extents_of
-from kw2rdf.concepts.ranking.scope import relevance
 from kw2rdf.concepts.ranking.views import summary
 from kw2rdf.concepts.text import BatchText
 from kw2rdf.errors import UsageError
@@ -22,6 +22,7 @@ from kw2rdf.support.keys import Indices
 from kw2rdf.vocabulary.thesaurus import Thesaurus
 
 _ABSTRACT, _FULL_TEXT = EXTENTS.index("abstract"), EXTENTS.index("fulltext")
+_ENOUGH_CHILDREN = np.array([2.0, 1.0, 2.0])  # to back a concept that is not mentioned, by extent
 _SMALL_VOCABULARY = 1000  # concepts; the smallest that the general rankers learnt from has twice as many
 _FOREIGN_SHARE = 0.5  # a label in another language may be a false friend
 _SUMMARY_SHARE = 0.6  # over half, so that a concept which only training knows of can still be likely
@@ -33,7 +34,7 @@ class Scored(NamedTuple):
     probabilities: Floats
 
     def only(self, rows: Indices) -> "Scored":
-        return Scored(self.documents.take(rows), self.concepts.take(rows), self.probabilities.take(rows))
+        return Scored(self.documents[rows], self.concepts[rows], self.probabilities[rows])
 
 
 class Selector:
@@ -65,49 +66,47 @@ class Selector:
         self._reads_summaries = "abstract" in own and "fulltext" not in own
         if self._reads_summaries:
             self._thresholds[_FULL_TEXT] = self._thresholds[_ABSTRACT:].max()
+        self._strict_thresholds = np.minimum(2 * self._thresholds, 0.5).clip(self._thresholds)
+        self._is_small = len(thesaurus) < _SMALL_VOCABULARY and not self._learnt
         self.threshold = float(self._thresholds[_ABSTRACT])
 
     def passes(self, scores: Scored, candidates: BatchCandidates) -> Flags:
         """Which scores reach the calibrated threshold."""
+        pool, labels = candidates.pool, candidates.labels
         document_extents = extents_of(candidates.text)
-        extents = document_extents.take(scores.documents)
-        thresholds = self._thresholds.take(extents)
-        passes: Flags = scores.probabilities >= thresholds
+        extents, rows = document_extents[scores.documents], pool.find(scores.documents, scores.concepts)
+        is_mentioned = at_rows(pool.support["mentioned"], rows).astype(np.bool_)
         # A cataloguer minds a concept that the paper barely hints at, so that has to be twice as likely.
-        # One narrower concept is reason enough in an abstract, but not in a bare title or a full text.
-        close = (passes & (scores.probabilities < np.minimum(2 * thresholds, 0.5))).nonzero()[0]
-        if len(close):
-            pool = candidates.pool
-            rows = pool.find(scores.documents[close], scores.concepts[close])
-            children, own = at_rows(mentioned_children(pool), rows), at_rows(pool.support["mentioned"], rows)
-            passes[close] = (children >= np.where(extents[close] == _ABSTRACT, 1, 2)) | (own > 0)
+        is_backed = is_mentioned | (at_rows(mentioned_children(pool), rows) >= _ENOUGH_CHILDREN[extents])
+        thresholds = np.where(is_backed, self._thresholds[extents], self._strict_thresholds[extents])
         # The general rankers learnt from vocabularies of thousands of concepts, where most mentions are by the way.
-        if len(self.thesaurus) < _SMALL_VOCABULARY and not self._learnt:
-            is_mentioned = candidates.labels.mentioned.find(scores.documents, scores.concepts) >= 0
-            passes |= is_mentioned & (extents != _FULL_TEXT) & (scores.probabilities >= thresholds / 3)
+        if self._is_small:
+            thresholds[is_mentioned & (extents != _FULL_TEXT)] /= 3
+        passes: Flags = scores.probabilities >= thresholds
         if self._scope and self._scope.has_everyday_words and _FULL_TEXT in document_extents.tolist():
-            passes &= (extents != _FULL_TEXT) | ~candidates.labels.is_lone_word(scores.documents, scores.concepts)
+            is_lone_word = labels.lone_words()[labels.mentioned.find(scores.documents, scores.concepts)]
+            passes &= (extents != _FULL_TEXT) | ~is_lone_word
         return passes
 
     def candidates(self, text: BatchText) -> BatchCandidates:
         candidates = BatchCandidates(text, self.thesaurus, self._learnt)
         if self._field:
-            candidates.relevance = relevance(self._field, self._is_telling, candidates.labels)
+            candidates.relevance = Relevance(self._field, self._is_telling, candidates.labels)
         return candidates
 
     def score(self, candidates: BatchCandidates) -> Scored:
         """Probabilities with three decimals, ordered by document and concept."""
-        extents = extents_of(candidates.text)
-        scores = self._ranked(candidates, extents)
+        labels, extents = candidates.labels, extents_of(candidates.text)
+        scores, rows = self._ranked(candidates, extents), candidates.shortlist.mentioned_rows
         if self._reads_summaries and _FULL_TEXT in extents.tolist():
             scores = self._with_summaries(scores, candidates, extents == _FULL_TEXT)
+            rows = labels.mentioned.find(scores.documents, scores.concepts)
         # A concept is at least as likely as an inferred keyword that names it, whatever the text lacks.
-        floors = candidates.keywords.inferred_scores(scores.documents, scores.concepts)
-        probabilities = np.maximum(scores.probabilities, floors)
-        if candidates.labels.index.has_foreign:
-            probabilities[candidates.labels.is_foreign(scores.documents, scores.concepts)] *= _FOREIGN_SHARE
+        probabilities = np.maximum(scores.probabilities, candidates.keywords.inferred_scores()[rows])
+        if labels.index.has_foreign:
+            probabilities[labels.foreign()[rows]] *= _FOREIGN_SHARE
         if candidates.relevance:
-            probabilities *= candidates.relevance(scores.documents, scores.concepts)
+            probabilities *= candidates.relevance.of(scores.documents, rows)
         return Scored(scores.documents, scores.concepts, probabilities.round(3))
 
     def _with_summaries(self, scores: Scored, candidates: BatchCandidates, is_long: Flags) -> Scored:
@@ -121,15 +120,15 @@ class Selector:
         means = Scored(
             pairs.documents, pairs.numbers, pairs.sums(np.append(own, _SUMMARY_SHARE * second.probabilities))
         )
-        return means.only(np.flatnonzero(~candidates.labels.is_wrong_sense(pairs)))
+        return means.only(np.delete(np.arange(len(pairs)), candidates.labels.wrong_senses(pairs)))
 
     def _ranked(self, candidates: BatchCandidates, extents: Indices) -> Scored:
-        columns, shortlist = candidates.features(), candidates.shortlist
+        shortlist, rankers = candidates.shortlist, {extent: self._rankers[extent] for extent in extents.tolist()}
+        columns = candidates.features({name for ranker in rankers.values() for name in ranker.names})
         probabilities = np.zeros(len(shortlist.concepts))
-        row_extents = extents.take(shortlist.documents)
-        for extent in set(extents.tolist()):
-            rows = (row_extents == extent).nonzero()[0]
-            probabilities[rows] = self._rankers[extent].score(columns, rows)
+        for extent, ranker in rankers.items():
+            rows = (extents == extent)[shortlist.documents].nonzero()[0]
+            probabilities[rows] = ranker.score(columns, rows)
         if self._discounts_verbs:
-            probabilities *= candidates.usage.plausibility(shortlist)
+            probabilities *= candidates.usage.plausibility()[shortlist.mentioned_rows]
         return Scored(shortlist.documents, shortlist.concepts, probabilities)

@@ -3,7 +3,7 @@
 import hashlib
 import zlib
 from collections.abc import Callable
-from functools import cache, lru_cache
+from functools import cache, cached_property, lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,12 +11,19 @@ from numpy.typing import NDArray
 from kw2rdf.language import analyser_for
 from kw2rdf.language.tokens import PUNCTUATION, tokenize
 from kw2rdf.support.archive import State
-from kw2rdf.support.keys import Indices, KeyIndex, Keys, extend
+from kw2rdf.support.keys import Indices, KeyIndex, Keys, constant, extend
 from kw2rdf.support.links import Links, expand
 from kw2rdf.vocabulary.labels import search_form
 from kw2rdf.vocabulary.matching.word_parts import WordParts
 
 Matches = tuple[Indices, Indices, Indices, NDArray[np.bool_]]  # first and last tokens, patterns, and which are exact
+
+# What is known of a pattern, in the bits above those of a token's flags.
+PREFERRED = 1 << 16
+LOOSE = 1 << 17  # the label is only a broader or related term
+FOREIGN = 1 << 18  # the concept has no label in this language
+NEEDS_CAPITALS = 1 << 19
+NEEDS_CONTEXT = 1 << 20
 
 _FORMAT = 4  # raise it whenever the same labels would give another index
 _SHORTEST_INFLECTED = 4  # letters; a shorter word with an ending is often another word, as "Bau" and "Bauer" are
@@ -69,10 +76,13 @@ class LabelIndex:
         # Each (n_patterns,):
         self.concepts: Indices = arrays["concepts"].astype(np.intp)
         self.kinds: NDArray[np.int8] = arrays["kinds"]
-        self.needs_capitals: NDArray[np.bool_] = arrays["needs_capitals"]
-        self.needs_context: NDArray[np.bool_] = arrays["needs_context"]
-        self.is_foreign: NDArray[np.bool_] = arrays["is_foreign"]  # the concept has no label in this language
-        self.has_foreign = bool(self.is_foreign.any())
+        self.traits: Indices = (
+            np.array([PREFERRED, 0, 0, LOOSE]).take(self.kinds)
+            | arrays["is_foreign"] * FOREIGN
+            | arrays["needs_capitals"] * NEEDS_CAPITALS
+            | arrays["needs_context"] * NEEDS_CONTEXT
+        )
+        self.has_foreign = bool(arrays["is_foreign"].any())
         self.lengths: NDArray[np.int16] = arrays["lengths"]  # in characters
         self._word_keys: NDArray[np.uint32] = arrays["word_keys"]  # only where the language has `plural_endings`
 
@@ -91,6 +101,26 @@ class LabelIndex:
         self.has_phrase = np.zeros(len(self.concept_words), np.bool_)
         self.has_phrase[self.phrase_concepts] = True
 
+    @cached_property
+    def word_shares(self) -> NDArray[np.float64]:
+        """For each link of `concept_words`, the word's share of its label's weight."""
+        owners, weights = self.concept_words.sources, self.word_weights.take(self.concept_words.targets)
+        shares: NDArray[np.float64] = weights / (np.bincount(owners, weights) + 1e-6).take(owners)
+        return shares
+
+    @cached_property
+    def rarities(self) -> NDArray[np.float64]:
+        """(n_concepts,): the weight of the rarest word in each preferred label. 1 for one such as "IT", with none."""
+        links = self.concept_words
+        rarities, has_words = np.ones(len(links)), links.counts > 0
+        rarities[has_words] = np.maximum.reduceat(self.word_weights.take(links.targets), links.starts[:-1][has_words])
+        return rarities
+
+    @cached_property
+    def second_words(self) -> Indices:
+        """For each link of `anchored`, the next rarest word of its phrase."""
+        return self.phrase_words.targets.take(self.phrase_words.starts.take(self.anchored.targets) + 1)
+
     def find(self, label: str) -> list[int]:
         """The concepts with this label in any case, inflection and spelling. The surest first."""
         tokens = tokenize([label], self._language)
@@ -98,12 +128,12 @@ class LabelIndex:
         if not len(words):
             return []
         firsts, lasts, patterns, is_exact = found = self.match(tokens.stems, tokens.forms)
-        is_whole = (firsts == words[0]) & (lasts == words[-1]) & ~self.is_foreign[patterns]
+        is_whole = (firsts == words[0]) & (lasts == words[-1]) & (self.traits[patterns] & FOREIGN == 0)
         is_close = is_exact
         if not (is_whole & is_exact).any():
             is_close = self.is_inflected(found, tokens.starts, tokens.ends, lambda at: [tokens.quote(n, n) for n in at])
         patterns = patterns[is_whole & is_close]
-        patterns = patterns[np.lexsort([self.kinds[patterns], self.needs_context[patterns]])]
+        patterns = patterns[np.lexsort([self.kinds[patterns], self.traits[patterns] & NEEDS_CONTEXT])]
         return list(dict.fromkeys(self.concepts[patterns].tolist()))
 
     def is_inflected(
@@ -121,20 +151,26 @@ class LabelIndex:
         return is_exact | is_close
 
     def match(self, stems: Keys, forms: Keys) -> Matches:
-        """Each stretch with a pattern's stems. The last token must be in no pattern, as a separator is."""
-        firsts, stem_keys, form_keys = np.arange(len(stems)), stems, forms
+        """Each stretch with a pattern's stems, ordered by its first and last token.
+
+        The last of `stems` must be in no pattern, as a separator is.
+        """
+        firsts = lasts = np.arange(len(stems))
+        stem_keys, form_keys = stems, forms
         found: list[tuple[Indices, Indices, Indices, Keys]] = []
         while True:
             nodes = self._nodes.find(stem_keys)
-            known = (nodes >= 0).nonzero()[0]
-            firsts, nodes, form_keys = firsts.take(known), nodes.take(known), form_keys.take(known)
-            found.append((firsts, firsts + len(found), nodes, form_keys))
-            going = self._continues.take(nodes).nonzero()[0]
+            known = (nodes >= constant(0)).nonzero()[0]
+            firsts, lasts, nodes, form_keys = firsts[known], lasts[known], nodes[known], form_keys[known]
+            found.append((firsts, lasts, nodes, form_keys))
+            going = self._continues[nodes].nonzero()[0]
             if not len(going):
                 break
-            firsts = firsts.take(going)
-            stem_keys = extend(stem_keys.take(known.take(going)), stems.take(firsts + len(found)))
-            form_keys = extend(form_keys.take(going), forms.take(firsts + len(found)))
+            firsts, lasts = firsts[going], lasts[going] + constant(1)
+            stem_keys = extend(stem_keys[known[going]], stems[lasts])
+            form_keys = extend(form_keys[going], forms[lasts])
         firsts, lasts, nodes, form_keys = map(np.concatenate, zip(*found, strict=True))
-        at, patterns = expand(self._node_patterns, nodes)
-        return firsts.take(at), lasts.take(at), patterns, self._forms.take(patterns) == form_keys.take(at)
+        order = firsts.argsort(kind="stable")
+        at, patterns = expand(self._node_patterns, nodes[order])
+        at = order[at]
+        return firsts[at], lasts[at], patterns, self._forms[patterns] == form_keys[at]

@@ -1,6 +1,6 @@
 """Which papers a vocabulary is for. Outside its field, its labels are mostly other words: "Java", "agents", "cells"."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
 
@@ -8,17 +8,20 @@ import numpy as np
 
 from kw2rdf.concepts.candidates.labels import Labels
 from kw2rdf.concepts.hashed import HashedWeights, logistic
-from kw2rdf.concepts.pairs import Flags, at_rows, totals
+from kw2rdf.concepts.pairs import Flags, marked, totals
 from kw2rdf.concepts.text import BatchText
+from kw2rdf.concepts.traits import IN_SUMMARY, IN_TITLE, have
 from kw2rdf.language.batch import Batch
 from kw2rdf.learners.kernel import Floats
 from kw2rdf.support.archive import State
-from kw2rdf.support.keys import Indices, Keys, extend, in_document, run_starts
+from kw2rdf.support.keys import Indices, Keys, constant, extend, in_document, run_starts
 from kw2rdf.vocabulary.thesaurus import Thesaurus
 
-DWELLING = 2  # of `Labels.summary_phrases`
+DWELLING = 2.0  # of `Labels.summary_phrases`
 
-_PHRASE_BITS, _PHRASE_MASK = np.uint64(44), np.uint64(2**44 - 1)  # as `in_document` lays out its keys
+# As `in_document` lays out its keys.
+_PHRASE_BITS: Keys = constant(44, np.uint64)
+_PHRASE_MASK: Keys = constant(2**44 - 1, np.uint64)
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,35 +60,37 @@ def field_features(text: BatchText) -> tuple[Indices, Keys, Floats]:
 
     Counting each once keeps one repeated word, such as "agents" in a paper on law, from deciding.
     """
-    positions = text.content[text.is_summary.take(text.content)]
-    owners, stems = text.documents.take(positions), text.stems.take(positions)
-    firsts = (positions[1:] - positions[:-1] == 1).nonzero()[0]
-    pairs = extend(stems.take(firsts), stems.take(firsts + 1))
-    keys = np.sort(in_document(np.append(stems, pairs), np.append(owners, owners.take(firsts))))
-    keys = keys.take(run_starts(keys))
+    positions = text.content[text.has(text.content, IN_SUMMARY)]
+    owners, stems = text.documents[positions], text.stems[positions]
+    firsts = (positions[1:] - positions[:-1] == constant(1)).nonzero()[0]
+    pairs = extend(stems[firsts], stems[1:][firsts])
+    keys = in_document(np.concatenate([stems, pairs]), np.concatenate([owners, owners[firsts]]))
+    keys.sort()
+    keys = keys[run_starts(keys)]
     documents = (keys >> _PHRASE_BITS).view(np.intp)
-    values = np.bincount(documents, minlength=text.size).take(documents) ** -0.5
+    keys &= _PHRASE_MASK
+    values = (np.maximum(totals(documents, None, text.size), 1.0) ** -0.5)[documents]
     # A bare title says little, and gets the benefit of the doubt through a feature of its own.
-    titles = (totals(owners, ~text.is_title.take(positions), text.size) == 0).nonzero()[0]
+    titles = (~marked(owners[have(text.traits[positions], but_no=IN_TITLE)], text.size)).nonzero()[0]
+    if not len(titles):
+        return documents, keys, values
     marks = np.ones(len(titles), np.uint64)
-    return np.append(documents, titles), np.append(keys & _PHRASE_MASK, marks), np.append(values, marks)
+    return np.concatenate([documents, titles]), np.concatenate([keys, marks]), np.concatenate([values, marks])
 
 
-def relevance(scope: Scope, is_telling: Flags, labels: Labels) -> Callable[[Indices, Indices], Floats]:
-    """Gives for (documents, concepts) of a batch how likely it is that the label has the vocabulary's sense.
+class Relevance:
+    """How likely it is, in each document of a batch, that a label has the vocabulary's sense.
 
-    A paper in another field keeps the telling concepts, if it dwells on any. `is_telling` is (n_concepts,).
+    A paper in another field keeps the telling concepts, if it dwells on any.
     """
-    in_field, mentioned = scope.probabilities(labels.text), labels.mentioned
-    counts = labels.summary_phrases() * is_telling.take(mentioned.numbers)
-    is_kept = (counts > 0) & (totals(mentioned.documents, counts, labels.text.size) >= DWELLING).take(
-        mentioned.documents
-    )
 
-    def of(documents: Indices, concepts: Indices) -> Floats:
-        found = in_field.take(documents)
-        rows = is_telling.take(concepts).nonzero()[0]
-        found[rows[at_rows(is_kept, mentioned.find(documents.take(rows), concepts.take(rows))) > 0]] = 1
-        return found
+    def __init__(self, scope: Scope, is_telling: Flags, labels: Labels) -> None:
+        """`is_telling` is (n_concepts,)."""
+        self.in_field, mentioned = scope.probabilities(labels.text), labels.mentioned
+        counts = labels.summary_phrases() * is_telling[mentioned.numbers]
+        dwells = totals(mentioned.documents, counts, labels.text.size) >= DWELLING
+        self._floors = np.zeros(labels.size)
+        self._floors[:-1] = np.logical_and(counts, dwells[mentioned.documents])
 
-    return of
+    def of(self, documents: Indices, mentioned_rows: Indices) -> Floats:
+        return np.maximum(self.in_field[documents], self._floors[mentioned_rows])
