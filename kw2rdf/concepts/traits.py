@@ -45,11 +45,12 @@ def have(traits: Indices, every: int = 0, but_no: int = 0) -> Flags:
 
 
 def have_any(traits: Indices, wanted: int) -> Flags:
-    return (traits & constant(wanted)).astype(np.bool_)
+    found: Flags = (traits & constant(wanted)).astype(np.bool_)
+    return found
 
 
 def rows_with(traits: Indices, every: int = 0, but_no: int = 0) -> Indices:
-    return (traits & constant(every | but_no) == constant(every)).nonzero()[0]
+    return have(traits, every, but_no).nonzero()[0]
 
 
 class Having(NamedTuple):

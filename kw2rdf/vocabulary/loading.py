@@ -3,6 +3,7 @@
 import gc
 import hashlib
 import re
+from functools import cache
 from pathlib import Path
 
 from kw2rdf.errors import ReadError, UsageError, VocabularyError
@@ -25,8 +26,7 @@ def load_thesauri(file_or_name: str | Path, base: str | None, language: str) -> 
     if base and not re.match(r"(?!file:)[A-Za-z][\w+.-]+:\S*$", base):
         raise UsageError(f"the base {base!r} is not a public, absolute IRI, such as https://example.org/thesaurus/")
     if file_or_name == "cso":
-        parts = load_archive(CSO_COMPILED, KIND, FORMAT)
-        return [Thesaurus("cso", parts.pop("tables"), parts)]
+        return [Thesaurus("cso", _cso_parts()["tables"], _cso_parts())]
     path, base = _locate(file_or_name, base)
     try:
         if path.suffix == SAVED_SUFFIX:
@@ -71,6 +71,12 @@ def compile_file(path: Path, base: str | None, language: str) -> State:
     finally:
         if was_collecting:
             gc.enable()
+
+
+@cache
+def _cso_parts() -> dict[str, State]:
+    """Its tables, and its English index."""
+    return load_archive(CSO_COMPILED, KIND, FORMAT)
 
 
 def _saved(path: Path) -> list[Thesaurus]:

@@ -1,6 +1,6 @@
 """Millions of strings in two arrays, so that they load at once and take little memory."""
 
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Self
@@ -51,6 +51,15 @@ class Strings:
         while end < len(self) and self[end] == text:
             end += 1
         return range(start, end)
+
+    def first_positions(self, texts: Sequence[str]) -> Indices:
+        """The same for many texts: where each first is, or -1. It reads all strings from the least to the greatest."""
+        if not texts:
+            return np.zeros(0, np.intp)
+        start, end = bisect_left(self, min(texts)), bisect_right(self, max(texts))
+        between = self.data[self.starts[start] : self.starts[end]].decode().split("\0")[:-1]
+        positions = dict(zip(reversed(between), reversed(range(start, end)), strict=True))
+        return np.array([positions.get(text, -1) for text in texts], np.intp)
 
 
 @dataclass(frozen=True, slots=True)

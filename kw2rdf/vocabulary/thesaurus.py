@@ -1,7 +1,7 @@
 """One compiled vocabulary file."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 from typing import Any, Self
 
@@ -109,9 +109,13 @@ class Thesaurus:
         """The first of `successors`."""
         return next(iter(self.successors(iri)), None)
 
-    def numbers(self, iris: Iterable[str]) -> Indices:
+    def numbers(self, iris: Sequence[str]) -> Indices:
         """The same for many IRIs, with -1 for the unknown."""
-        return np.array([next(iter(self.successors(iri)), -1) for iri in iris], np.intp)
+        numbers = self.iris.first_positions(iris)
+        missing = (numbers < 0).nonzero()[0]
+        aliases = self._aliases.keys.first_positions([iris[at] for at in missing.tolist()])
+        numbers[missing[aliases >= 0]] = self._aliases.numbers[aliases[aliases >= 0]]
+        return numbers
 
     def concept(self, number: int, language: str = DEFAULT_LANGUAGE) -> Concept:
         """With its labels in this language, if it has a preferred one there."""

@@ -105,7 +105,7 @@ class BatchCandidates:
         mentioned_rows = np.full(len(pool), -1)
         mentioned_rows[pool.rows_of["mentioned"]] = np.arange(len(mentioned.concepts))
         is_chosen = mentioned_rows >= constant(0)
-        is_implied = self.thesaurus.is_subject[pool.numbers] > is_chosen
+        is_implied = self.thesaurus.is_subject[pool.numbers] & ~is_chosen
         is_implied[self.labels.wrong_senses(pool)] = False
         if len(mentioned.concepts) > _MOST_MENTIONED:
             is_chosen[pool.rows_of["mentioned"]] = ranks(mentioned.documents, mentioned.strengths) < _MOST_MENTIONED

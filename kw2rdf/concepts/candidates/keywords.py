@@ -63,7 +63,7 @@ class Keywords(CandidateSource):
         else:
             # The head ends before the first stop word: "neural networks for vision" narrows "neural networks".
             tokens = text.traits[text.text_end :]
-            is_break = have_any(tokens, STOP | PUNCTUATION) > have_any(tokens, JOINED)
+            is_break = have_any(tokens, STOP | PUNCTUATION) & have(tokens, but_no=JOINED)
             latest_break = np.maximum.accumulate(np.arange(len(tokens)) * is_break)
             is_head &= have_any(tokens[1:][latest_break[firsts]], OPENS_KEYWORD)
             is_head &= is_break[mentions.lasts[rows] - (text.text_end - 1)]

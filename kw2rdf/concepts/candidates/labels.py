@@ -121,12 +121,12 @@ class Labels(CandidateSource):
 
     def with_only(self, is_counted: Flags) -> Flags:
         """(n_mentioned + 1,): which concepts have some of these mentions, and no others."""
-        return self.with_any(is_counted) > self.with_any(~is_counted)
+        return self.with_any(is_counted) & ~self.with_any(~is_counted)
 
     def lone_words(self) -> Flags:
         """(n_mentioned + 1,): which are never mentioned by a phrase or an acronym."""
         traits = self.mentions.traits
-        return self.with_only(have(traits, but_no=PHRASE) > have(traits, ACRONYM, but_no=IN_KEYWORD))
+        return self.with_only(have(traits, but_no=PHRASE) & ~have(traits, ACRONYM, but_no=IN_KEYWORD))
 
     def foreign(self) -> Flags:
         """(n_mentioned + 1,): which are mentioned only by a label in another language."""

@@ -82,7 +82,8 @@ def match_labels(text: BatchText, index: LabelIndex) -> LabelMentions:
     # A word with a particle only begins another, as "trade" does "trade-off".
     if len(joined := rows_with(text.traits[1:][lasts], JOINED)):
         joined = joined[have(traits[joined], but_no=PHRASE | NEEDS_CAPITALS)]
-        is_valid[joined] = is_valid[joined] > [form in _PARTICLES for form in text.forms[1:][lasts[joined]].tolist()]
+        following = zip(joined.tolist(), text.forms[1:][lasts[joined]].tolist(), strict=True)
+        is_valid[[row for row, form in following if form in _PARTICLES]] = False
     # "IT" is a function word after all, where its neighbours are in capitals too.
     if len(capitals := rows_with(traits, NEEDS_CAPITALS | ACRONYM | STOP)):
         is_valid[capitals] &= ~(text.has(firsts[capitals] - 1, ACRONYM) | text.has(firsts[capitals] + 1, ACRONYM))

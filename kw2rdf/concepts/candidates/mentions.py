@@ -38,7 +38,7 @@ def find_mentions(text: BatchText, thesaurus: Thesaurus, words: Pairs) -> tuple[
     mentions = with_cognate_pairs(match_labels(text, index), text, index)
     mentions = _unnest(_follow_definitions(mentions, text, thesaurus), thesaurus)
     fits = _fitting_senses(mentions, text, index, words)
-    wrong_senses = mentions.only(have(mentions.traits, EXACT, but_no=WEAK) > fits)
+    wrong_senses = mentions.only(have(mentions.traits, EXACT, but_no=WEAK) & ~fits)
     return with_word_parts(_confirmed(mentions.only(fits), thesaurus), text, index), wrong_senses
 
 
@@ -137,8 +137,9 @@ def _best_senses(rivals: LabelMentions, spans: Indices, text: BatchText, index: 
     # Several patterns of one concept may share the lead. The first of them stands for it.
     spans, concepts = spans[best], rivals.concepts[best]
     is_tied = marked(spans[1:][(spans[1:] == spans[:-1]) & (concepts[1:] != concepts[:-1])], size)
-    winners = (is_clear | (context >= _ENOUGH_CONTEXT))[best] > is_tied[spans]
-    return best[winners][run_starts(spans[winners])]
+    winners = (is_clear | (context >= _ENOUGH_CONTEXT))[best] & ~is_tied[spans]
+    rows: Indices = best[winners][run_starts(spans[winners])]
+    return rows
 
 
 def _confirmed(mentions: LabelMentions, thesaurus: Thesaurus) -> LabelMentions:
@@ -150,7 +151,7 @@ def _confirmed(mentions: LabelMentions, thesaurus: Thesaurus) -> LabelMentions:
     """
     pairs, traits = Pairs(mentions.documents, mentions.concepts), mentions.traits
     is_sure = marked(pairs.rows[have(traits, but_no=BY_MODEL | DOUBTFUL)], len(pairs))
-    is_doubted = marked(pairs.rows[have(traits, but_no=BY_MODEL)], len(pairs)) > is_sure
+    is_doubted = marked(pairs.rows[have(traits, but_no=BY_MODEL)], len(pairs)) & ~is_sure
     is_kept = is_sure.copy()
     if np.count_nonzero(is_doubted):
         for links in (thesaurus.broader, thesaurus.related):

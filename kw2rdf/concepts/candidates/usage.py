@@ -10,7 +10,7 @@ from kw2rdf.concepts.candidates.source import CandidateSource, Columns, Shortlis
 from kw2rdf.concepts.hashed import HashedWeights, logistic
 from kw2rdf.concepts.pairs import maxima, totals
 from kw2rdf.concepts.text import BatchText
-from kw2rdf.concepts.traits import BY_MODEL, IN_KEYWORD, PHRASE, have, have_any, rows_with
+from kw2rdf.concepts.traits import BY_MODEL, IN_KEYWORD, PHRASE, have, rows_with
 from kw2rdf.language.tokens import ACRONYM, CAPITAL, JOINED, PLURAL, PUNCTUATION
 from kw2rdf.learners.kernel import Floats
 from kw2rdf.support.archive import load_archive
@@ -80,12 +80,11 @@ class WordUsage(CandidateSource):
         A nearly linear ranker cannot learn that such a word is no mention at all, however often it occurs.
         """
         labels, text, mentions = self._labels, self._labels.text, self._labels.mentions
-        is_in_list = have_any(
-            text.traits[mentions.firsts - constant(1)] & text.traits[1:][mentions.firsts], PUNCTUATION
-        )
-        is_plain = have(mentions.traits, but_no=PHRASE | IN_KEYWORD | CAPITAL | ACRONYM) > is_in_list
-        has_other_reason = labels.with_any(have(mentions.traits, but_no=BY_MODEL) > is_plain)
-        words = (is_plain > has_other_reason[labels.mentioned.rows]).nonzero()[0]
+        around = text.traits[mentions.firsts - constant(1)] & text.traits[1:][mentions.firsts]
+        is_plain = have(mentions.traits, but_no=PHRASE | IN_KEYWORD | CAPITAL | ACRONYM)
+        is_plain &= have(around, but_no=PUNCTUATION)  # and so not an item of a list
+        has_other_reason = labels.with_any(have(mentions.traits, but_no=BY_MODEL) & ~is_plain)
+        words = (is_plain & ~has_other_reason[labels.mentioned.rows]).nonzero()[0]
         plausibility = np.ones(labels.size)
         if len(words) and self._weights:
             rows = labels.mentioned.rows[words]
