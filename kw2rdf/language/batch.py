@@ -17,8 +17,8 @@ from kw2rdf.support.keys import Indices
 ZONES: tuple[Zone, ...] = get_args(Zone)
 TITLE, ABSTRACT, INTRODUCTION, BODY, CONCLUSION = range(len(ZONES))
 
-# Enough to make the cost of each array operation count for little, and few enough for the processor's cache.
-_BATCH_CHARACTERS = 300_000
+# Enough to make the cost of each array operation count for little. Twice as many gain only 3%, for twice the memory.
+_BATCH_CHARACTERS = 600_000
 _CHARACTERS_PER_RECORD = 150  # stands for the work that even a bare title makes
 
 
@@ -59,8 +59,7 @@ class Batch:
     @cached_property
     def token_documents(self) -> Indices:
         """Which document each token is in."""
-        owners = np.arange(len(self.passages)).repeat([len(own) for own in self.passages])
-        return owners.take(self.tokens.text_ids)
+        return np.arange(len(self.passages)).repeat(list(map(len, self.passages))).take(self.tokens.text_ids)
 
     @cached_property
     def token_zones(self) -> Indices:

@@ -22,7 +22,7 @@ _TELLING_LENGTH, _MOST_TRUST = 36, 2.5
 
 _UNSTATED = ("", "und", "mul", "zxx")
 _SAMPLE = 150  # characters from each of three places
-_SURE, _TELLING_COUNT = 0.95, 3  # a sample's probability, and how many of that language's function words bear it out
+_SURE, _TELLING_COUNT = 0.9, 3  # a sample's probability, and how many of that language's function words bear it out
 _OPENING, _FEW_WORDS = 160, 100  # characters
 # Its shortest function words, such as "in", "an" and "do", are words of other languages too.
 _DEFAULT_WORDS = frozenset(word for word in analyser_for(DEFAULT_LANGUAGE).stop_words if len(word) > 2) | {

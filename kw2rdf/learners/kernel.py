@@ -31,25 +31,22 @@ class RadialBasis:
         """The kernel of `size` rows at a time, so that all of it is never in memory at once."""
         # Padded with their squared norms, rows and centres give the whole exponent in one product.
         # It is in double precision because single-precision products change with the batch size.
-        origin, centres = self._prepared
-        points = _padded((X - origin) / self.widths, norm_column=-2)
+        origin, norm_weights, centres = self._prepared
+        points = np.empty((len(X), len(centres)), order="F")
+        offsets = np.subtract(X, origin, out=points[:, :-2])
+        points[:, -2], points[:, -1] = (offsets * offsets) @ norm_weights, 1
         for start in range(0, len(X), size):
             rows = slice(start, start + size)
             exponent = points[rows] @ centres
             yield rows, np.exp(exponent, out=exponent)
 
     @cached_property
-    def _prepared(self) -> tuple[Floats, Floats]:
-        """The centres' mean, and the padded centres around it."""
-        origin = self.centres.mean(axis=0)
-        return origin, _padded((self.centres - origin) / self.widths, norm_column=-1).T.copy()
-
-
-def _padded(points: Floats, norm_column: int) -> Floats:
-    padded = np.empty((len(points), points.shape[1] + 2), order="F")
-    padded[:, :-2], padded[:, -2:] = points, 1
-    padded[:, norm_column] = -0.5 * np.einsum("ij,ij->i", points, points)
-    return padded
+    def _prepared(self) -> tuple[Floats, Floats, Floats]:
+        """The centres' mean, each feature's weight in a norm, and the padded centres (n_features + 2, n_centres)."""
+        origin, norm_weights = self.centres.mean(axis=0), -0.5 / self.widths**2
+        offsets = self.centres - origin
+        padding = np.ones(len(offsets)), offsets**2 @ norm_weights
+        return origin, norm_weights, np.vstack([(-2 * norm_weights * offsets).T, *padding])
 
 
 @dataclass(frozen=True, slots=True)

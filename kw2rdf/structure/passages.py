@@ -21,7 +21,7 @@ _LONGEST_THANKS = 1_000
 _LONGEST_NOTICE = 200
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)  # not frozen, which takes four times as long to make
 class Passage:
     zone: Zone
     text: str

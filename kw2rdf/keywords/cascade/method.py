@@ -12,8 +12,9 @@ from kw2rdf.annotation import Keyword
 from kw2rdf.document import Document
 from kw2rdf.errors import ModelError, UsageError
 from kw2rdf.keywords.cascade.database import KeywordDatabase
+from kw2rdf.keywords.cascade.pool import CandidatePool
 from kw2rdf.keywords.cascade.rankers import StageRanker, StageRankers
-from kw2rdf.keywords.cascade.stages import CandidatePool, PhraseShortlist
+from kw2rdf.keywords.cascade.shortlist import PhraseShortlist
 from kw2rdf.keywords.cascade.wording.keywords import keywords
 from kw2rdf.keywords.cascade.words import EXTENTS
 from kw2rdf.keywords.method import TrainingSettings

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from kw2rdf.keywords.cascade.candidates import CandidatePhrases
 from kw2rdf.keywords.cascade.counts import Values
-from kw2rdf.keywords.cascade.database import CHOSEN, CHOSEN_PRESENT, PRESENT, PROMINENT, KeywordDatabase, vote_chances
+from kw2rdf.keywords.cascade.database import CHOSEN, CHOSEN_PRESENT, PRESENT, PROMINENT, vote_chances
 from kw2rdf.keywords.cascade.features import Features, log
+from kw2rdf.keywords.cascade.pool import CandidatePool
 from kw2rdf.support.keys import Indices, constant, group_numbers, in_document, positions_in, ranges, ranks
 
 _LEAST_VOTES = 0.004
@@ -14,12 +14,10 @@ _LEAST_VOTES = 0.004
 class Votes:
     """Each pair of a document and a known keyword that some of its phrases, the cues, vote for."""
 
-    def __init__(
-        self, database: KeywordDatabase, entries: Indices, candidates: CandidatePhrases, cues: Indices, scores: Values
-    ) -> None:
-        """`entries` are the cues' places in the phrase table."""
-        self._database, self._candidates = database, candidates
-        associations = database.associations
+    def __init__(self, pool: CandidatePool, cues: Indices, scores: Values) -> None:
+        self._database = database = pool.database
+        self._words = pool.words
+        associations, entries, documents = database.associations, pool.entries.take(cues), pool.candidates.documents
         sizes, counts = associations.sizes.take(entries).astype(np.intp), database.phrases.at(entries)
         pairs = ranges(associations.starts.take(entries), sizes)
         seen = (counts[PRESENT] + counts[PROMINENT]).repeat(sizes)
@@ -28,17 +26,12 @@ class Votes:
 
         # A pair's number has the document in its high bits, and the keyword in its low ones.
         bits = constant(len(database.known.keys).bit_length())
-        numbers, groups = group_numbers(
-            (candidates.documents.take(cues) << bits).repeat(sizes) | associations.keywords.take(pairs)
-        )
+        high_bits, known = documents << bits, (pool.known >= 0).nonzero()[0]
+        numbers, groups = group_numbers(high_bits.take(cues).repeat(sizes) | associations.keywords.take(pairs))
         self.documents = numbers >> bits
         self.keywords = numbers ^ self.documents << bits
-        self._candidate_pairs = np.full(len(candidates), -1)
-        keywords = database.known.index.find(candidates.keys)
-        known = (keywords >= 0).nonzero()[0]
-        self._candidate_pairs[known] = positions_in(
-            numbers, candidates.documents.take(known) << bits | keywords.take(known)
-        )
+        self._candidate_pairs = np.full(len(documents), -1)
+        self._candidate_pairs[known] = positions_in(numbers, (high_bits | pool.known).take(known))
 
         size = len(numbers)
         self._totals = np.zeros((4, size + 1), np.float32)  # one more column, of zeros, for the position -1
@@ -46,7 +39,7 @@ class Votes:
         self._totals[1] = np.bincount(groups, chances, size + 1)
         self._totals[2] = np.bincount(groups, minlength=size + 1)
         np.maximum.at(self._totals[3], groups, chances)
-        self._document_votes = np.bincount(self.documents, self._totals[0, :-1], len(candidates.words.lengths))
+        self._document_votes = np.bincount(self.documents, self._totals[0, :-1], len(pool.words.lengths))
 
     def present_features(self, ids: Indices) -> Features:
         """The votes for these candidates."""
@@ -64,7 +57,7 @@ class Votes:
 
     def absent_features(self, pairs: Indices, places: Indices, strengths: Values) -> Features:
         """`strengths` is, for each stem of each document, the best first score of a phrase that has it."""
-        words, known = self._candidates.words, self._database.known
+        words, known = self._words, self._database.known
         documents, keywords = self.documents.take(pairs), self.keywords.take(pairs)
         counts = self._database.phrases.get(known.keys.take(keywords))
         stems = known.stems.take(keywords, axis=0).T

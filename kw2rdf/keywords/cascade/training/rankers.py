@@ -8,8 +8,9 @@ import numpy as np
 from kw2rdf.document import Document
 from kw2rdf.errors import ModelError
 from kw2rdf.keywords.cascade.counts import Mask
+from kw2rdf.keywords.cascade.pool import CandidatePool, PhraseRows
 from kw2rdf.keywords.cascade.rankers import StageRankers
-from kw2rdf.keywords.cascade.stages import CandidatePool, PhraseRows, PhraseShortlist
+from kw2rdf.keywords.cascade.shortlist import PhraseShortlist
 from kw2rdf.keywords.cascade.training.fitting import HeldOut, StageRows, fit_ranker
 from kw2rdf.keywords.cascade.training.folds import Fold
 from kw2rdf.keywords.cascade.words import EXTENTS

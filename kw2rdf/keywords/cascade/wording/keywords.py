@@ -9,7 +9,8 @@ from kw2rdf.annotation import Evidence, Keyword
 from kw2rdf.keywords.cascade.candidates import CandidatePhrases
 from kw2rdf.keywords.cascade.counts import Values
 from kw2rdf.keywords.cascade.features import CandidateMentions
-from kw2rdf.keywords.cascade.stages import CandidatePool, PhraseShortlist
+from kw2rdf.keywords.cascade.pool import CandidatePool
+from kw2rdf.keywords.cascade.shortlist import PhraseShortlist
 from kw2rdf.keywords.cascade.wording.surface import surface_forms
 from kw2rdf.language import Analyser
 from kw2rdf.language.normalize import words as split_words

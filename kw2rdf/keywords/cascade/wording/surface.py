@@ -4,7 +4,7 @@ import numpy as np
 
 from kw2rdf.keywords.cascade.candidates import CandidatePhrases
 from kw2rdf.keywords.cascade.features import CandidateMentions
-from kw2rdf.keywords.cascade.stages import CandidatePool
+from kw2rdf.keywords.cascade.pool import CandidatePool
 from kw2rdf.keywords.cascade.wording.casing import proper_texts
 from kw2rdf.keywords.cascade.words import ALONE, BEGINS, DOCUMENTS, ENDS, RARITY, TOPICAL, VERBATIM, word_table_key
 from kw2rdf.language.tokens import ACRONYM, CAPITAL
@@ -20,7 +20,7 @@ def surface_forms(pool: CandidatePool, ids: Indices, mentions: CandidateMentions
     words, candidates = pool.words, pool.candidates
     firsts = _plainest(candidates, mentions)
     lasts = firsts + candidates.lengths.take(ids) - 1
-    known = pool.database.known.index.find(candidates.keys.take(ids))
+    known = pool.known.take(ids)
     # Capitals that the author uses in mid-sentence mark a name, unless they only explain an acronym or a common term.
     is_defined = np.zeros(len(candidates) + 1, np.bool_)
     is_defined[pool.acronyms[1]] = True
