@@ -19,7 +19,7 @@ TITLE, ABSTRACT, INTRODUCTION, BODY, CONCLUSION = range(len(ZONES))
 
 # Enough to make the cost of each array operation count for little. Twice as many gain only 3%, for twice the memory.
 _BATCH_CHARACTERS = 600_000
-_CHARACTERS_PER_RECORD = 150  # stands for the work that even a bare title makes
+_CHARACTERS_PER_RECORD = 400  # stands for the work that even a bare title makes
 
 
 def batched(documents: Iterable[Document]) -> Iterator[list[Document]]:
