@@ -144,6 +144,12 @@ class BatchText:
         return np.concatenate([body.starts, listed.starts + shift]), np.concatenate([body.ends, listed.ends + shift])
 
     @property
+    def spellings(self) -> Keys:
+        """A key for each token that also tells a singular from its plurals, as `forms` does not."""
+        keys: Keys = self.forms + np.concatenate([self.batch.tokens.endings, self._listed.endings])
+        return keys
+
+    @property
     def in_model_keyword(self) -> Flags:
         return have_any(self.traits, BY_MODEL)
 

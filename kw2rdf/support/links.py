@@ -9,7 +9,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from kw2rdf.support.keys import Indices, run_starts
+from kw2rdf.support.keys import Indices, ranges, run_starts
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,6 +59,13 @@ class Links:
 
     def reversed(self, size: int) -> "Links":
         return Links.from_pairs(self.targets, self.sources, size)
+
+    def merged(self, others: "Links") -> "Links":
+        """Each source's targets, and then its targets among the others."""
+        targets = np.empty(len(self.targets) + len(others.targets), np.intp)
+        targets[ranges(self.starts[:-1] + others.starts[:-1], self.counts)] = self.targets
+        targets[ranges(self.starts[1:] + others.starts[:-1], others.counts)] = others.targets
+        return Links(self.starts + others.starts, targets)
 
     def follow(self, sources: Indices) -> tuple[Indices, Indices]:
         """For every link from any of `sources`: the position of its source among them, and its target."""

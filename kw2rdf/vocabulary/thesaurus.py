@@ -89,6 +89,10 @@ class Thesaurus:
     def narrower(self) -> Links:
         return self.broader.reversed(len(self))
 
+    @cached_property
+    def broader_or_related(self) -> Links:
+        return self.broader.merged(self.related)
+
     def are_close(self, one: int, other: int) -> bool:
         """Whether two concepts are related, or one is among the nearer ancestors of the other."""
         if (found := self._are_close.get((one, other))) is None:

@@ -24,9 +24,9 @@ from kw2rdf.concepts.traits import (
     rows_with,
 )
 from kw2rdf.language.tokens import ACRONYM, CAPITAL, JOINED, LETTER, NUMBER, PUNCTUATION, SENTENCE_END, STOP, word_key
-from kw2rdf.support.keys import Indices, constant, paired, ranges
+from kw2rdf.support.keys import Indices, constant, paired
 from kw2rdf.vocabulary.matching.index import FOREIGN, NEEDS_CAPITALS, LabelIndex
-from kw2rdf.vocabulary.matching.word_parts import SHORTEST_WORD, pair_key
+from kw2rdf.vocabulary.matching.word_parts import SHORTEST_WORD
 
 _SHORTEST_LOAN_WORD = 6
 _PARTICLES = {int(word_key(word)) for word in ("down", "in", "off", "on", "out", "over", "up")}
@@ -102,27 +102,19 @@ def _is_international(text: BatchText, positions: Indices) -> Flags:
     return found
 
 
-def with_word_parts(mentions: LabelMentions, text: BatchText, index: LabelIndex) -> LabelMentions:
-    """Add the labels within compounds, and the cognates, among the words that no mention covers."""
-    if not index.word_parts:
-        return mentions
+def approximate_matches(text: BatchText, index: LabelIndex) -> tuple[LabelMentions, LabelMentions]:
+    """Foreign labels whose two words have cognates side by side; and single cognates and the parts of compounds."""
+    positions = rows_with(text.traits, but_no=STOP | PUNCTUATION | NUMBER | INFERRED)
+    found = index.word_parts.find(text.spellings[positions], lambda rows: text.words(positions[rows]))
+
+    is_half = (found[:, 2] >= 0) & have(text.traits[positions], but_no=BY_MODEL)
+    rows = (is_half[:-1] & is_half[1:] & (positions[1:] - positions[:-1] == 1)).nonzero()[0]
+    patterns = index.word_parts.pairs(found[rows, 2], found[rows + 1, 2])
+    firsts = positions[rows[patterns >= 0]]
+    pairs = LabelMentions.of(firsts, firsts + 1, patterns[patterns >= 0], text, index)
+
     starts, ends = text.bounds
-    is_open = (ends - starts >= SHORTEST_WORD) & have(text.traits, but_no=STOP | PUNCTUATION | NUMBER | INFERRED)
-    is_open[ranges(mentions.firsts, mentions.lasts - mentions.firsts + 1)] = False
-    positions = is_open.nonzero()[0]
-    found = np.array(list(map(index.word_parts.find, text.words(positions))), np.intp).reshape(-1, 2)
-    rows, sides = (found >= 0).nonzero()
-    added = LabelMentions.of(positions[rows], positions[rows], found[rows, sides], text, index)
-    added.traits[rows_with(added.traits, but_no=FOREIGN)] |= PART
-    return mentions.joined(added)
-
-
-def with_cognate_pairs(mentions: LabelMentions, text: BatchText, index: LabelIndex) -> LabelMentions:
-    """Add the foreign labels whose two words both have cognates, side by side in the text."""
-    if not (pairs := index.word_parts.pairs):
-        return mentions
-    firsts = text.content[:-1][np.diff(text.content) == 1]
-    keys = map(pair_key, zip(text.words(firsts), text.words(firsts + 1), strict=True))
-    patterns = np.array([pairs.get(key, -1) for key in keys], np.intp)
-    firsts = firsts[patterns >= 0]
-    return mentions.joined(LabelMentions.of(firsts, firsts + 1, patterns[patterns >= 0], text, index))
+    rows, sides = ((found[:, :2] >= 0) & ((ends - starts)[positions, None] >= SHORTEST_WORD)).nonzero()
+    words = LabelMentions.of(positions[rows], positions[rows], found[rows, sides], text, index)
+    words.traits[rows_with(words.traits, but_no=FOREIGN)] |= PART
+    return pairs, words

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from kw2rdf.concepts.candidates.matches import LabelMentions, match_labels, with_cognate_pairs, with_word_parts
+from kw2rdf.concepts.candidates.matches import LabelMentions, approximate_matches, match_labels
 from kw2rdf.concepts.pairs import Flags, Pairs, at_rows, marked, maxima, totals
 from kw2rdf.concepts.text import BatchText
 from kw2rdf.concepts.traits import (
@@ -35,11 +35,18 @@ _TOKENS_A_CLUE = 1000  # a long text has almost every word once, so a clue count
 def find_mentions(text: BatchText, thesaurus: Thesaurus, words: Pairs) -> tuple[LabelMentions, LabelMentions]:
     """The mentions, and the rejected senses of homonyms. `words` pairs each document with its words of the index."""
     index = thesaurus.index(text.language)
-    mentions = with_cognate_pairs(match_labels(text, index), text, index)
+    mentions, single_words = match_labels(text, index), None
+    if index.word_parts:
+        pairs, single_words = approximate_matches(text, index)
+        mentions = mentions.joined(pairs)
     mentions = _unnest(_follow_definitions(mentions, text, thesaurus), thesaurus)
     fits = _fitting_senses(mentions, text, index, words)
     wrong_senses = mentions.only(have(mentions.traits, EXACT, but_no=WEAK) & ~fits)
-    return with_word_parts(_confirmed(mentions.only(fits), thesaurus), text, index), wrong_senses
+    mentions = _confirmed(mentions.only(fits), thesaurus)
+    if single_words:  # they count only where no other mention is
+        is_covered = marked(ranges(mentions.firsts, mentions.lasts - mentions.firsts + 1), len(text.stems))
+        mentions = mentions.joined(single_words.only(~is_covered[single_words.firsts]))
+    return mentions, wrong_senses
 
 
 def _follow_definitions(mentions: LabelMentions, text: BatchText, thesaurus: Thesaurus) -> LabelMentions:
@@ -154,13 +161,12 @@ def _confirmed(mentions: LabelMentions, thesaurus: Thesaurus) -> LabelMentions:
     is_doubted = marked(pairs.rows[have(traits, but_no=BY_MODEL)], len(pairs)) & ~is_sure
     is_kept = is_sure.copy()
     if np.count_nonzero(is_doubted):
-        for links in (thesaurus.broader, thesaurus.related):
-            sources, targets = links.follow(pairs.numbers)
-            found = pairs.find(pairs.documents[sources], targets)
-            linked = (found >= constant(0)).nonzero()[0]
-            sources, found = sources[linked], found[linked]
-            is_kept[sources[is_sure[found] & is_doubted[sources]]] = True
-            is_kept[found[is_sure[sources] & is_doubted[found]]] = True
+        sources, targets = thesaurus.broader_or_related.follow(pairs.numbers)
+        found = pairs.find(pairs.documents[sources], targets)
+        linked = (found >= constant(0)).nonzero()[0]
+        sources, found = sources[linked], found[linked]
+        is_kept[sources[is_sure[found] & is_doubted[sources]]] = True
+        is_kept[found[is_sure[sources] & is_doubted[found]]] = True
     inferred = rows_with(traits, INFERRED | WHOLE_KEYWORD, but_no=DOUBTFUL)
     is_kept[pairs.rows[inferred[have(traits[inferred], but_no=WEAK)]]] = True
     is_kept = is_kept[pairs.rows]
