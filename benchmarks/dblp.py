@@ -154,23 +154,24 @@ def measure(folder: Path, records: int) -> Iterator[tuple[str, Run | None, str]]
     annotate(last_month, count, *options)
     update = annotate(sample, count, *options)
     yield "next month: 1% new, spread evenly", update, f"{update.rate / two.rate:.1f} × a first run"
-    yield next_month_of_abstracts(folder, max(count // 5, 1_100))
+    yield "the same with abstracts", *next_month(folder, "pubmed", max(count // 2, 1_100))
+    yield "the same with full texts", *next_month(folder, "krapivin", max(count // 25, 200))
     same = all(_digest(folder / name) == expected for name in ("one.nt", "dask.nt", "killed.nt"))
     yield "1 worker, Dask, and 4 kills and an update", None, "the same bytes" if same else "DIFFERENT BYTES"
 
 
-def next_month_of_abstracts(folder: Path, count: int) -> tuple[str, Run, str]:
-    """Here annotating costs far more than reading, so that reusing single papers pays."""
-    with gzip.open(max(SHARED.glob("corpora/keyphrases/pubmed/*.jsonl.gz"), key=os.path.getsize)) as file:
+def next_month(folder: Path, corpus: str, count: int) -> tuple[Run, str]:
+    """With longer texts annotating costs far more than reading, so that reusing single papers pays more."""
+    with gzip.open(max(SHARED.glob(f"corpora/keyphrases/{corpus}/*.jsonl.gz"), key=os.path.getsize)) as file:
         real = [json.loads(line) for line in islice(file, count)]
     lines = [
         json.dumps({**real[number % len(real)], "doi": f"10.5555/{number}", "id": number}) for number in range(count)
     ]
     runs = []
     for some in ([line for number, line in enumerate(lines) if number % 100 != 50], lines):
-        (folder / "abstracts.jsonl").write_text("\n".join(some))
-        runs.append(annotate(folder / "abstracts.jsonl", count, "-o", folder / "abstracts.nt", "--workers", 2))
-    return "the same with abstracts", runs[1], f"{runs[1].rate / runs[0].rate:.1f} × a first run"
+        (dump := folder / f"{corpus}.jsonl").write_text("\n".join(some))
+        runs.append(annotate(dump, count, "-o", folder / f"{corpus}.nt", "--workers", 2))
+    return runs[1], f"{runs[1].rate / runs[0].rate:.1f} × a first run"
 
 
 def main() -> None:

@@ -82,7 +82,8 @@ class Pipeline:
             self._all_new = not state.results and not resolution.stored
         pending = versions.keys() - state.results.keys()
         as_read = pending.intersection(result.done) - resolution.stored - resolution.earlier.keys()
-        self._take(state, result, {at for at in as_read if versions[at].digest == read[at].digest})
+        changed = {at for at in as_read if versions[at] is not read[at] and versions[at].digest != read[at].digest}
+        self._take(state, result, as_read - changed)
         wanted = self._wanted(resolution, pending - state.results.keys())
         state.pending = (
             self._executor.submit(Task(state.piece, wanted)) if wanted else ready(TaskResult(state.contents))

@@ -10,7 +10,6 @@ from pathlib import Path
 from kw2rdf.annotator import Annotator
 from kw2rdf.batch.destinations.interface import Destination, PieceState
 from kw2rdf.batch.executors.local import Executor, LocalExecutor
-from kw2rdf.batch.memory import tuned_memory
 from kw2rdf.batch.pieces import Input, Piece, find_pieces, joined, stored_size
 from kw2rdf.batch.pipeline import Pipeline
 from kw2rdf.batch.summary import Observer, Summary
@@ -19,6 +18,7 @@ from kw2rdf.errors import Kw2rdfError, UsageError
 from kw2rdf.identity.paper_version import short_hash
 from kw2rdf.readers import ReadOptions, report_passed_over
 from kw2rdf.readers.pieces import PIECE_BYTES
+from kw2rdf.support.memory import tuned_memory
 
 _PDFS_AT_ONCE = 8
 _INCOMPLETE_PIECE_BYTES = 4_000  # a few records, each of which may grow into a full text

@@ -4,19 +4,19 @@ import io
 import pickle
 import threading
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
 from kw2rdf.annotation import Annotation
 from kw2rdf.annotator import Annotator
-from kw2rdf.batch.memory import tuned_memory
 from kw2rdf.batch.pieces import Piece
 from kw2rdf.document import Document
 from kw2rdf.errors import Failure, LimitError, UsageError
 from kw2rdf.identity.merging import adds_nothing, as_corrected, as_paper
 from kw2rdf.identity.paper_version import PaperVersion, source_name, title_or_opening, version_of
 from kw2rdf.readers import ReadOptions, Source, read_source
+from kw2rdf.support.memory import tuned_memory
 
 Render = Callable[[list[Annotation], list[PaperVersion]], Any]
 # What becomes of a paper that comes twice: it is listed twice, it is merged, or that also replaces a stored one.
@@ -89,37 +89,28 @@ class Job:
     @tuned_memory()
     def __call__(self, task: Task) -> TaskResult:
         result = TaskResult(PieceContents())
-        documents, versions = [], []
-        for position, document in enumerate(self._read(task.piece, result.contents)):
-            if task.returns_documents:
-                result.documents.append(document)
-            version = result.contents.versions[position]
-            if task.wanted is not None:
-                if not (wanted := task.wanted.get(position)):
-                    continue
-                if wanted.seen_before:
-                    document = as_corrected(document, wanted.stored)
-                if wanted.earlier or wanted.stored or wanted.version.digest != version.digest:
-                    merged = as_paper(wanted.version, [*wanted.earlier, document], wanted.stored, force=self.force)
-                    if merged.extent != document.extent and adds_nothing(merged, wanted.stored):
-                        result.poorer.add(position)
-                    document = merged
-                version = wanted.version
-            elif document.withdrawn:
-                continue
-            prepared = self._ready(document)
-            if isinstance(prepared, Failure):
-                result.late_failures.append(prepared)
+        documents = self._read(task.piece, result.contents)
+        if task.returns_documents:
+            result.documents = documents
+        if task.wanted is None:
+            papers = {at: document for at, document in enumerate(documents) if not document.withdrawn}
+        else:
+            papers = self._merged(documents, task.wanted, result)
+        for position in [at for at, document in papers.items() if self.complete or not document.reader]:
+            if isinstance(ready := self._ready(papers[position]), Failure):
+                result.late_failures.append(ready)
+                del papers[position]
             else:
-                documents.append(prepared)
-                versions.append(version)
-                result.done.append(position)
-        if documents:
+                papers[position] = ready
+        if papers:
+            versions = [task.wanted[at].version if task.wanted else result.contents.versions[at] for at in papers]
             with _one_at_a_time:
-                annotations = [*self.annotator.annotate_all(documents, [version.iri for version in versions])]
+                annotations = [*self.annotator.annotate_all(papers.values(), [version.iri for version in versions])]
                 result.rendered = self.render(annotations, versions)
-            done = zip(result.done, annotations, strict=True)
-            result.unreadable = {position: each.language for position, each in done if not each.readable}
+            result.done = [*papers]
+            result.unreadable = {
+                at: one.language for at, one in zip(papers, annotations, strict=True) if not one.readable
+            }
         return result
 
     def pickled(self, buffer_callback: Callable[[pickle.PickleBuffer], bool] | None = None) -> bytes:
@@ -130,15 +121,8 @@ class Job:
             raise UsageError(f"workers need functions and classes that a module exports ({error})") from error
         return file.getvalue()
 
-    def _ready(self, document: Document) -> Document | Failure:
-        if not document.reader:  # made in Python, so no reader has checked it
-            try:
-                self.annotator.limits.check_document(document)
-            except LimitError as error:
-                return Failure(document.source, str(error))
-        return self.complete(document) if self.complete else document
-
-    def _read(self, piece: Piece, contents: PieceContents) -> Iterator[Document]:
+    def _read(self, piece: Piece, contents: PieceContents) -> list[Document]:
+        documents = []
         records: Iterable[Document | Failure]
         for item in piece.items:
             if isinstance(item, Source):
@@ -148,12 +132,11 @@ class Job:
             for record in records:
                 if isinstance(record, Failure):
                     contents.failures.append(record)
-                    contents.reusable = False
-                    continue
-                if self.reading.grobid and _grobid_failed(record):
-                    contents.reusable = False
-                contents.versions.append(self._version(record, name))
-                yield record
+                else:
+                    documents.append(record)
+                    contents.versions.append(self._version(record, name))
+        contents.reusable = not contents.failures and not (self.reading.grobid and any(map(_grobid_failed, documents)))
+        return documents
 
     def _version(self, document: Document, source: str) -> PaperVersion:
         if self.repeats == "list" and not (self.recipe or document.iri or document.identifiers):
@@ -168,6 +151,29 @@ class Job:
             for_store=self.repeats == "replace",
             merges=self.repeats != "list",
         )
+
+    def _merged(self, records: list[Document], wanted: Mapping[int, Wanted], result: TaskResult) -> dict[int, Document]:
+        """The wanted records, each added up with its paper's others."""
+        papers = {}
+        for position, (record, version) in enumerate(zip(records, result.contents.versions, strict=True)):
+            if not (paper := wanted.get(position)):
+                continue
+            document = papers[position] = as_corrected(record, paper.stored) if paper.seen_before else record
+            if paper.earlier or paper.stored or paper.version.digest != version.digest:
+                merged = papers[position] = as_paper(
+                    paper.version, [*paper.earlier, document], paper.stored, force=self.force
+                )
+                if merged.extent != document.extent and adds_nothing(merged, paper.stored):
+                    result.poorer.add(position)
+        return papers
+
+    def _ready(self, document: Document) -> Document | Failure:
+        if not document.reader:  # made in Python, so no reader has checked it
+            try:
+                self.annotator.limits.check_document(document)
+            except LimitError as error:
+                return Failure(document.source, str(error))
+        return self.complete(document) if self.complete else document
 
 
 class _WorkerPickler(pickle.Pickler):

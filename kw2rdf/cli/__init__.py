@@ -12,6 +12,7 @@ import click
 from kw2rdf.cli.display.console import complain, show_warnings
 from kw2rdf.cli.options.overwriting import guarded
 from kw2rdf.errors import Kw2rdfError, UsageError
+from kw2rdf.support.memory import collect_rarely
 from kw2rdf.version import VERSION
 
 _SECTIONS = {
@@ -22,7 +23,6 @@ _SECTIONS = {
     "Keeping a store": ("backup", "restore", "remove"),
 }
 COMMANDS = tuple(name for names in _SECTIONS.values() for name in names)
-_OBJECTS_BETWEEN_COLLECTIONS = 100_000  # more than the imports make, none of which are garbage
 
 
 def _load(name: str) -> click.Command:
@@ -70,7 +70,8 @@ def main() -> None:
     To see what it makes of a paper, try: kw2rdf annotate paper.pdf --format table
     """
     show_warnings()
-    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    if click.get_current_context().invoked_subcommand != "serve":
+        collect_rarely()
 
 
 # Our matrix products are small, so BLAS threads only spin, and would fight the worker processes.

@@ -6,7 +6,6 @@ script again. In loky, one worker's death fails the tasks of all. A `Child` is a
 
 import atexit
 import faulthandler
-import gc
 import os
 import pickle
 import subprocess
@@ -18,11 +17,12 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import IO, TypeVar, cast
 
+from kw2rdf.support.memory import collect_rarely
+
 Result = TypeVar("Result")
 
 MEMORY_GIGABYTES = 4
 LONGEST_WAIT = 1e6  # seconds; timers refuse infinity
-_OBJECTS_BETWEEN_COLLECTIONS = 50_000  # a parser makes many, and few cycles
 _ONE_THREAD = dict.fromkeys(("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS"), "1")
 
 
@@ -118,7 +118,7 @@ def serve(confined: bool) -> None:
     """The child's loop."""
     if confined:
         _limit_memory()
-    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    collect_rarely()
     with suppress(EOFError, BrokenPipeError, pickle.UnpicklingError), os.fdopen(os.dup(1), "wb") as answers:
         os.dup2(2, 1)  # what a library prints must not reach the parent's pipe
         while True:

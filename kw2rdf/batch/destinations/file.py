@@ -11,10 +11,10 @@ from typing import Any
 from kw2rdf.batch.destinations.folders import LocalFolder
 from kw2rdf.batch.destinations.interface import PieceState
 from kw2rdf.batch.destinations.joined_file import JoinedFile
+from kw2rdf.batch.destinations.losses import papers_in
 from kw2rdf.batch.destinations.resuming import ResumingDestination, packed_part
 from kw2rdf.batch.destinations.saved_parts import SavedParts, part_name
 from kw2rdf.batch.overwriting import protect_inputs
-from kw2rdf.batch.results import papers_in
 from kw2rdf.batch.summary import Summary
 from kw2rdf.errors import StoreError, UsageError
 from kw2rdf.namespaces import DEFAULT_GRAPH

@@ -76,13 +76,13 @@ Folder = LocalFolder | RemoteFolder
 
 
 @contextmanager
-def writing(position: object) -> Iterator[None]:
+def writing(name: object) -> Iterator[None]:
     try:
         yield
     except BrokenPipeError:
         raise  # the reader of a pipe has seen enough, which is no fault
     except OSError as error:
         raise StoreError(
-            f"{position} cannot be written: {error.strerror or error}; check the path, its rights and the free space, "
+            f"{name} cannot be written: {error.strerror or error}; check the path, its rights and the free space, "
             "and run the same command again"
         ) from error

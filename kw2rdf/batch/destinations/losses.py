@@ -1,10 +1,22 @@
 """Whether a run would put a worse result in the place of a good one."""
 
-from collections.abc import Iterable
+import csv
+import io
+import re
+from collections.abc import Iterable, Iterator
 from contextlib import closing
+from pathlib import Path
+from typing import IO
+
+import orjson
+import pyoxigraph as ox
 
 from kw2rdf.batch.destinations.interface import PieceState
+from kw2rdf.errors import ReadError
 from kw2rdf.identity.paper_version import short_hash, source_name
+from kw2rdf.rdf.formats import MEDIA_TYPES, RDF_FORMATS
+from kw2rdf.rdf.triples import APPLIED_TO
+from kw2rdf.readers.source import Source, explaining
 from kw2rdf.support.database import Database
 
 
@@ -36,3 +48,30 @@ def count_lost(old: Iterable[tuple[str, int]], new: Iterable[tuple[str, int]]) -
     with closing(Database(None, schema)) as papers, papers.transaction() as database:
         count = database.executemany("INSERT OR IGNORE INTO old VALUES (?, ?)", old).rowcount
         return count, count - database.executemany("DELETE FROM old WHERE iri = ? AND richness <= ?", new).rowcount
+
+
+def papers_in(path: Path, format: str) -> Iterator[tuple[str, int]]:
+    """The IRI of each paper in a result, with its `richness`. Raises `ReadError` if the file is none in that format."""
+    try:
+        with explaining(str(path)), Source(str(path), path).open() as file:
+            yield from _papers(file, format)
+    except (SyntaxError, ValueError, KeyError, TypeError, csv.Error) as error:
+        raise ReadError(f"{path} is not a result in the format {format}") from error
+
+
+def richness(rendered: bytes) -> int:
+    """Of the text behind one paper's triples: 0 for a title up to 2 for a full text. 0 in the formats that list."""
+    return max((rank for rank, term in enumerate(APPLIED_TO.values()) if term.encode() in rendered), default=0)
+
+
+def _papers(file: IO[bytes], format: str) -> Iterator[tuple[str, int]]:
+    if format in RDF_FORMATS:
+        ranks = {predicate[1:-1]: rank for rank, predicate in enumerate(APPLIED_TO.values())}
+        quads = ox.parse(file, ox.RdfFormat.from_media_type(MEDIA_TYPES[format]), lenient=True)
+        yield from ((str(q.object)[1:-1], ranks[q.predicate.value]) for q in quads if q.predicate.value in ranks)
+    elif format == "jsonl":
+        yield from ((orjson.loads(line)["iri"], 0) for line in file)
+    elif format == "csv":
+        yield from ((row["iri"], 0) for row in csv.DictReader(io.TextIOWrapper(file, "utf-8", newline="")))
+    else:
+        yield from ((line.decode().strip(), 0) for line in file if re.fullmatch(rb"\w+:\S+\n", line))

@@ -9,10 +9,9 @@ from pathlib import Path
 from kw2rdf.annotation import Annotation
 from kw2rdf.batch.destinations.folders import LocalFolder, writing
 from kw2rdf.batch.destinations.interface import Destination, Location, PieceState
-from kw2rdf.batch.destinations.losses import Failures, count_lost
+from kw2rdf.batch.destinations.losses import Failures, count_lost, richness
 from kw2rdf.batch.destinations.saved_parts import Part, SavedParts, pack, part_name
 from kw2rdf.batch.pieces import Piece
-from kw2rdf.batch.results import richness
 from kw2rdf.batch.summary import LossError, Summary
 from kw2rdf.batch.task import PieceContents
 from kw2rdf.errors import ReadError

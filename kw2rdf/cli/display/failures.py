@@ -28,7 +28,7 @@ class FailureList:
         self._count += 1
 
     def finish(self) -> None:
-        from kw2rdf.batch.results import is_ours
+        from kw2rdf.batch.overwriting import is_ours
 
         if not self._count and self.path.is_file() and is_ours(self.path):
             with suppress(OSError):
