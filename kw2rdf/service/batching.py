@@ -4,11 +4,10 @@ Annotating an abstract and saving a decision both cost mostly a fixed overhead, 
 whatever arrived while the one before it was running, so a request on an idle server is not delayed.
 """
 
+import asyncio
 from collections.abc import Awaitable, Callable, Sequence
 from contextlib import AbstractAsyncContextManager, nullcontext
 from typing import Generic, TypeVar
-
-from anyio import Lock
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -31,12 +30,13 @@ class Batcher(Generic[Item, Result]):
         self._compatible = compatible
         self._waiting: dict[object, Item] = {}
         self._finished: dict[object, Result] = {}
-        self._running = Lock()
+        self._running = asyncio.Lock()
 
     async def submit(self, item: Item) -> Result:
         key = object()
         self._waiting[key] = item
         try:
+            await asyncio.sleep(0)  # the requests that have arrived get as far as this first
             async with self._running:
                 if key in self._waiting:  # else an earlier caller's batch has included it
                     async with self._turn():

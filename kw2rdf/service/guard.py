@@ -6,9 +6,10 @@ import hmac
 import ipaddress
 import re
 from dataclasses import dataclass
+from functools import lru_cache
 from urllib.parse import urlsplit
 
-from starlette.datastructures import Headers, MutableHeaders
+from starlette.datastructures import Headers
 from starlette.exceptions import HTTPException
 from starlette.middleware.cors import CORSMiddleware
 from starlette.requests import HTTPConnection
@@ -18,10 +19,10 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 CONTENT_POLICY = "default-src 'self'; base-uri 'none'; form-action 'self'; object-src 'none'"
 CHALLENGE = {"www-authenticate": "Bearer"}
 _SAFETY_HEADERS = {
-    "cache-control": "private, no-cache",  # a proxy must not hand one client's answer to another
-    "content-security-policy": f"{CONTENT_POLICY}; frame-ancestors 'none'",
-    "x-content-type-options": "nosniff",
-    "referrer-policy": "same-origin",
+    b"cache-control": b"private, no-cache",  # a proxy must not hand one client's answer to another
+    b"content-security-policy": f"{CONTENT_POLICY}; frame-ancestors 'none'".encode(),
+    b"x-content-type-options": b"nosniff",
+    b"referrer-policy": b"same-origin",
 }
 # Their clients run in other sites' pages, and they tell nothing about the store's papers.
 _OPEN_TO_OTHER_SITES = ("/reconcile", "/v1")
@@ -125,18 +126,17 @@ class Guard:
 
         async def send_safely(message: Message) -> None:
             if message["type"] == "http.response.start":
-                headers = MutableHeaders(scope=message)
-                for name, value in _SAFETY_HEADERS.items():
-                    headers.setdefault(name, value)
+                own = dict(message["headers"])
+                message["headers"] = [*message["headers"], *(h for h in _SAFETY_HEADERS.items() if h[0] not in own)]
             await send(message)
 
-        headers = Headers(scope=scope)
-        app = self._open_app if scope["path"].startswith(_OPEN_TO_OTHER_SITES) else self._app
+        headers = dict(scope["headers"])
+        app = self._open_app if b"origin" in headers and scope["path"].startswith(_OPEN_TO_OTHER_SITES) else self._app
         # Another site can point its own name at 127.0.0.1, and its pages would then count as ours.
-        is_proxied = "forwarded" in headers or "x-forwarded-for" in headers
-        if not self._access.public and (is_proxied or not is_loopback(_host_name(headers))):
+        is_proxied = b"forwarded" in headers or b"x-forwarded-for" in headers
+        if not self._access.public and (is_proxied or not _names_loopback(headers.get(b"host", b""))):
             app = PlainTextResponse("This server answers only as localhost, since it was not started as public.", 421)
-        return await app(scope, self._limited(receive, int(headers.get("content-length", 0))), send_safely)
+        return await app(scope, self._limited(receive, int(headers.get(b"content-length", 0))), send_safely)
 
     def _limited(self, receive: Receive, stated_size: int) -> Receive:
         """A chunked body does not state its size."""
@@ -153,8 +153,9 @@ class Guard:
         return counted
 
 
-def _host_name(headers: Headers) -> str:
+@lru_cache(maxsize=8)
+def _names_loopback(host: bytes) -> bool:
     try:
-        return urlsplit("//" + headers.get("host", "")).hostname or ""
+        return is_loopback(urlsplit("//" + host.decode()).hostname or "")
     except ValueError:
-        return ""
+        return False

@@ -74,6 +74,7 @@ def _run(app: FastAPI, listener: socket.socket) -> None:
         log_level="warning",
         access_log=False,
         ws="none",
+        proxy_headers=app.state.service.access.public,
         timeout_graceful_shutdown=10,
         headers=[("server", "kw2rdf")],  # by which the other commands know that they can only read here
     )
