@@ -13,7 +13,7 @@ from kw2rdf.cli.options.training import Corpus
 from kw2rdf.concepts.catalogue.checking import COLUMNS, check_catalogue
 from kw2rdf.keywords.model import Model
 from kw2rdf.readers import ReadOptions
-from kw2rdf.review.spreadsheets import write_rows
+from kw2rdf.support.tables import csv_bytes
 
 
 @click.command("check", cls=SectionedCommand)
@@ -31,7 +31,7 @@ def command(inputs: tuple[str, ...], model: Path, output: Path | None, top: int,
     with stages() as progress:
         doubts = check_catalogue(corpus := Corpus(inputs, reading), loaded, most=top, progress=progress)
     with output_file(output) as file:
-        write_rows([COLUMNS, *(doubt.row() for doubt in doubts)], file)
+        file.write(csv_bytes([COLUMNS, *(doubt.row() for doubt in doubts)]))
     missing = sum(doubt.finding == "missing" for doubt in doubts)
     say(f"Headings to look at: {missing:,} that may be missing, and {len(doubts) - missing:,} that may be wrong.")
     if corpus.failed:

@@ -21,10 +21,10 @@ from kw2rdf.rdf.results import result
 from kw2rdf.rdf.writer import serialize
 from kw2rdf.readers import ReadOptions, Source, identify, kind_of, read
 from kw2rdf.readers.records.document_json import to_json
-from kw2rdf.review.marking import marked
-from kw2rdf.review.preview import paper_of
+from kw2rdf.review.evidence.marking import marked
+from kw2rdf.review.evidence.preview import paper_of
+from kw2rdf.review.evidence.reasons import reasons
 from kw2rdf.review.public import public_annotation
-from kw2rdf.review.reasons import reasons
 from kw2rdf.service.forms import FORM_TYPES, content_type, documented_form, form_with_file, whole_body
 from kw2rdf.service.permissions import open_to_all, sees_private
 from kw2rdf.service.remedies import for_visitors

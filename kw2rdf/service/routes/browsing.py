@@ -21,7 +21,8 @@ from kw2rdf.stores.paging import all_rows
 
 router = APIRouter(tags=["The store"])
 
-_MOST_SUBJECTS = 400
+_MOST_SUBJECTS, _LONG_LIST = 100, 3000
+_MOST_FOUND = 400
 _PAPERS_ON = "SELECT DISTINCT ?paper { ?paper dcterms:subject $concept }"
 Words = Annotated[str, Query(max_length=1000)]
 
@@ -31,7 +32,7 @@ Words = Annotated[str, Query(max_length=1000)]
 def subjects(request: Request, desk: TheDesk, pager: ThePager, q: Words = "") -> Response:
     if q.strip():
         return search(request, desk, pager, q)
-    return page(request, "subjects.html", **_branch(desk, None, pager))
+    return page(request, "subjects.html", **_branch(request, desk, None, pager))
 
 
 @router.get("/search", include_in_schema=False)
@@ -44,7 +45,7 @@ def search(request: Request, desk: TheDesk, pager: ThePager, q: Words = "") -> R
         known := [paper for paper in desk.papers.get([desk.store.find_paper(q)]) if paper.annotated]
     ):
         papers = pager.page(lambda *_: (1, known))
-    return page(request, "search.html", q=q, page=papers, counted=desk.papers.named(q, _MOST_SUBJECTS))
+    return page(request, "search.html", q=q, page=papers, counted=desk.papers.named(q, _MOST_FOUND))
 
 
 @router.get("/concept")
@@ -69,13 +70,13 @@ def show_a_concept(
         return rdf_response(described or terms.from_lines(describe_concept(concept)), format)
     return page(
         request,
-        "concept.html",
+        "subjects.html",
         concept=concept,
         trail=_trail(desk, concept),
         broader=list(filter(None, map(desk.concept, concept.broader))),
         undecided=desk.papers.undecided_uses(concept.iri, 0, 0)[0] if sees_private(request) else 0,
         blocked=concept.iri in desk.blocked and sees_private(request),
-        **_branch(desk, concept.iri, pager),
+        **_branch(request, desk, concept.iri, pager),
     )
 
 
@@ -87,9 +88,14 @@ def _trail(desk: Desk, concept: Concept) -> list[Concept]:
     return [*trail.values()][:0:-1]
 
 
-def _branch(desk: Desk, concept: str | None, pager: Pager) -> dict[str, Any]:
-    counted = desk.papers.narrower(concept, _MOST_SUBJECTS)
+def _branch(request: Request, desk: Desk, concept: str | None, pager: Pager) -> dict[str, Any]:
+    is_long = request.query_params.get("list") == "long"
+    limit = _LONG_LIST if is_long else _MOST_SUBJECTS
+    counted = desk.papers.narrower(concept, limit)
     return {
+        "is_long": is_long,
+        "has_more": len(counted) == limit,
+        "longer": request.url.include_query_params(list="long").query,
         "page": pager.page(partial(desk.papers.papers, PaperFilter(concept=concept or ""), "newest")),
         "years": desk.papers.by_year(concept),
         "concepts": [pair for pair in counted if not is_keyword(pair[0].iri)],

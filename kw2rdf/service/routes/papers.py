@@ -9,9 +9,9 @@ from pydantic import BaseModel, Field
 
 from kw2rdf.export.triples import with_descriptions
 from kw2rdf.readers.fields import one_line
-from kw2rdf.review.marking import marked
+from kw2rdf.review.evidence.marking import marked
+from kw2rdf.review.evidence.reasons import stored_reasons
 from kw2rdf.review.public import public_paper, public_statements
-from kw2rdf.review.reasons import stored_reasons
 from kw2rdf.service.forms import documented_form, text_fields
 from kw2rdf.service.permissions import open_to_all, sees_private
 from kw2rdf.service.representations import Format, chosen_format, rdf_response

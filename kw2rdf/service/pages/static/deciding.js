@@ -107,6 +107,9 @@ addEventListener("keydown", (event) => {
   else if (verdict && row) {
     decideRows([row], verdict);
     step(row, 1);
+  } else if (verdict && rows().length) {
+    step(null, 0);
+    announce(`Chosen: ${document.activeElement.dataset.name}. Press ${key} again to decide.`);
   } else if (key === "x" && row?.dataset.seen) decideRows([row], "");
   else if (key === "u") undo();
   else return;

@@ -110,6 +110,9 @@ document.getElementById("language")?.addEventListener("change", ({ target }) => 
   location.replace(url);
 });
 
+// A page that brings a file along starts its download, but not again after Back.
+if (performance.getEntriesByType("navigation")[0]?.type === "navigate") document.querySelector("a[data-at-once]")?.click();
+
 const drop = document.querySelector(".drop");
 if (drop) {
   const input = drop.querySelector("input");

@@ -8,7 +8,7 @@ from pydantic import BaseModel, Field
 
 from kw2rdf.rdf.terms import is_iri
 from kw2rdf.review.desk import Desk
-from kw2rdf.review.reasons import uses_of
+from kw2rdf.review.evidence.reasons import uses_of
 from kw2rdf.service.forms import Line, documented_form, text_fields
 from kw2rdf.service.responses import json_response, page
 from kw2rdf.service.state import TheDesk

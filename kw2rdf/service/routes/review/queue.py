@@ -46,6 +46,13 @@ def reviewed(request: Request, desk: TheDesk, chosen: Chosen, pager: ThePager) -
     return page(request, "review/queue.html", title="Reviewed papers", part="Reviewed", chosen=chosen, **values)
 
 
+@router.get("/bare")
+def without_subjects(request: Request, desk: TheDesk, chosen: Chosen, pager: ThePager) -> Response:
+    values = _listing(request, desk, pager, _filter(desk, chosen, "without_subjects"), "newest")
+    title = "Papers without subjects"
+    return page(request, "review/queue.html", title=title, part="Without subjects", chosen=chosen, **values)
+
+
 @router.get("/next")
 def next_paper(request: Request, desk: TheDesk, chosen: Chosen, after: str = "") -> Response:
     assignments, reviewer, wanted = (

@@ -2,6 +2,7 @@
 
 import io
 from dataclasses import replace
+from functools import partial
 
 from anyio import to_thread
 from fastapi import APIRouter, Request, Response
@@ -12,6 +13,7 @@ from kw2rdf.review.exchange import export_decisions, import_decisions
 from kw2rdf.service.forms import Encoding, Line, documented_form, form_with_file
 from kw2rdf.service.remedies import for_visitors
 from kw2rdf.service.responses import attachment, json_response, page, problem, wants_page
+from kw2rdf.service.routes.publishing import publish_page
 from kw2rdf.service.state import TheDesk
 
 router = APIRouter(tags=["Reviewing"])
@@ -40,7 +42,12 @@ async def import_a_file(request: Request, desk: TheDesk) -> Response:
     if file is None:
         raise ReadError("There is nothing to import; send a CSV file in the form field named file.")
     form = DecisionsUpload.model_validate(fields | {"file": b""})
-    report = await to_thread.run_sync(import_decisions, desk, file, form.encoding, form.reviewer or "")
+    try:
+        report = await to_thread.run_sync(import_decisions, desk, file, form.encoding, form.reviewer or "")
+    except ReadError as error:
+        if not wants_page(request):
+            raise
+        return await to_thread.run_sync(partial(publish_page, request, decisions=error))
     report = replace(report, rows=[replace(row, note=for_visitors(row.note)) for row in report.rows])
     if wants_page(request):
         is_long = len(report.rows) > _MOST_ROWS_LISTED

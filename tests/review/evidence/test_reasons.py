@@ -2,8 +2,8 @@ from dataclasses import replace
 
 from kw2rdf.annotator import Settings
 from kw2rdf.document import Document
-from kw2rdf.review.marking import marked
-from kw2rdf.review.reasons import reasons, uses_of
+from kw2rdf.review.evidence.marking import marked
+from kw2rdf.review.evidence.reasons import reasons, uses_of
 from kw2rdf.stores.index import Phrase, SubjectHeading
 from tests.review.library import CSO, DOCUMENT, PAPER, SVM, UNRELATED, annotator
 

@@ -9,7 +9,7 @@ from kw2rdf.annotation import Subject
 from kw2rdf.concepts.catalogue import catalogues_of
 from kw2rdf.document import Document
 from kw2rdf.review.desk import Desk
-from kw2rdf.review.marking import MarkedPassage, excerpts, marked
+from kw2rdf.review.evidence.marking import MarkedPassage, excerpts, marked
 from kw2rdf.stores.index import AnnotatedPaper, SubjectHeading
 
 _CANDIDATES = 40  # enough to hold what an earlier run chose, although scores have moved since

@@ -1,24 +1,21 @@
-"""Decisions as CSV, to keep, to move to another store, or to make in a spreadsheet."""
+"""Comparing a CSV file's decisions with the store's history, and keeping those that are new."""
 
 from collections import defaultdict
 from dataclasses import dataclass, replace
-from pathlib import Path
-from typing import BinaryIO, Literal
+from typing import Literal
 
-from kw2rdf.errors import StoreError, UsageError
+from kw2rdf.errors import UsageError
 from kw2rdf.rdf.local import base_of
 from kw2rdf.readers import Source
 from kw2rdf.readers.fields import language_tag
 from kw2rdf.review.desk import Desk
+from kw2rdf.review.exchange.spreadsheets import Row, read_rows
+from kw2rdf.review.exchange.times import WrittenTime, read_time
 from kw2rdf.review.live_store import in_parts
-from kw2rdf.review.spreadsheets import Row, read_rows, write_rows
-from kw2rdf.review.times import WrittenTime, read_time
-from kw2rdf.stores import Store
 from kw2rdf.stores.decisions import now
 from kw2rdf.stores.history import Change
 from kw2rdf.stores.index import AnnotatedPaper, Phrase, SubjectHeading, Verdict
 
-COLUMNS = ("paper", "title", "verdict", "label", "concept", "keyword", "language", "reviewer", "time")
 Status = Literal["imported", "known", "older", "refused", "passed over"]
 
 
@@ -47,25 +44,6 @@ class ImportReport:
     def __str__(self) -> str:
         imported, known, older = self.count("imported"), self.count("known"), self.count("older")
         return f"decisions imported: {imported:,}; known: {known:,}; older than the store's: {older:,}"
-
-
-def export_decisions(store: Store, file: BinaryIO) -> None:
-    """Write every standing decision, paper by paper."""
-    iris = sorted({decision.paper for decision in store.decisions()})
-    rows = (
-        (paper.iri, paper.title, d.verdict, heading.label, d.concept, d.keyword, d.language, d.reviewer, d.time)
-        for paper in store.index.get(iris)
-        for heading in paper.headings
-        if (d := heading.decision)
-    )
-    write_rows([COLUMNS], file)
-    write_rows(rows, file)
-
-
-def check_replaceable(path: Path, store: Store) -> None:
-    """An export from the wrong store must not empty a file of decisions."""
-    if path.is_file() and path.stat().st_size and not store.index.totals().decisions and not store.decisions():
-        raise StoreError(f"{path} stays as it was, since {store.location} has no decisions; give `force` to replace it")
 
 
 def import_decisions(desk: Desk, source: Source, encoding: str | None = None, reviewer: str = "") -> ImportReport:
@@ -125,28 +103,30 @@ class _PaperImport:
             change = replace(change, reviewer=row["reviewer"], time=_past_time(written) or change.time)
         self.changes.append(change)
         self._standing[change.node] = change
-        return "imported", f"as {change.reviewer or 'nobody'}'s, on {change.time[:10]}"
+        note = f"as {change.reviewer or 'nobody'}'s, on {change.time[:10]}"
+        former = self._paper.heading(row["concept"] or row["keyword"])
+        if former and former.decision and former.key != heading.key:  # a file cannot take a decision back
+            note += f"; {former.label!r} stays {former.verdict}"
+        return "imported", note
 
     def _heading(self, row: Row, verdict: Verdict, was_downloaded: bool) -> SubjectHeading:
-        label, headings = row["label"], self._desk.headings
-        if not (row["concept"] or row["keyword"] or label):
+        """That of the columns concept and keyword, unless another label was typed into the downloaded row."""
+        label = row["label"]
+        exact = self._exact_heading(row) if row["concept"] or row["keyword"] else None
+        if exact and (not label or any(_may_be_saved_as(name, label) for name in (*exact.names, row["keyword"]))):
+            return exact
+        if exact and exact.is_controlled and row["concept"] not in ("", exact.key):  # the successor of its concept
+            return exact
+        if not label:
             raise UsageError("it names no subject; fill in label, concept or keyword")
-        if row["concept"] or row["keyword"]:
-            exact = self._exact_heading(row)
-            if not label or any(_may_be_saved_as(name, label) for name in (*exact.names, row["keyword"]) if name):
-                return exact
-            # A concept's label may have been changed in the file, or in a new release of its vocabulary.
+        heading = self._desk.headings.find(self._paper, label)
+        if exact and exact.key != heading.key:
+            # A label that nothing has may be the concept's own, from an earlier release of its vocabulary.
             is_copy = any(other["concept"] == row["concept"] and other["label"] in exact.names for other in self._rows)
-            if not was_downloaded or (exact.is_controlled and not is_copy):
-                if (
-                    exact.is_controlled and exact.key != row["concept"] and row["concept"]
-                ):  # the successor of the row's concept
-                    return exact
-                if headings.find(self._paper, label).key == exact.key:
-                    return exact
+            is_known = heading.is_controlled or self._paper.heading(heading.key)
+            if not was_downloaded or (exact.is_controlled and not (is_copy or is_known)):
                 remedy = f"to decide on {label!r}, empty the columns concept and keyword"
                 raise UsageError(f"{label!r} is not the label of this row's subject, {exact.label!r}; {remedy}")
-        heading = headings.find(self._paper, label)
         is_there = self._paper.heading(heading.key) or any(one.concept == heading.key for one in self.changes)
         if verdict == "rejected" and not (heading.is_controlled or is_there):
             raise UsageError(f"{label!r} is no subject of this paper, so it cannot be rejected; check its spelling")

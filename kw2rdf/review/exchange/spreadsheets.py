@@ -1,18 +1,13 @@
-"""CSV files that pass through a spreadsheet."""
+"""Reading a CSV file that has passed through a spreadsheet."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Mapping
-from typing import BinaryIO
+from collections.abc import Collection, Iterator, Mapping
 
 from kw2rdf.errors import ReadError
 from kw2rdf.readers.source import Source, explaining
-from kw2rdf.support.tables import STRAY_QUOTE, Table, csv_bytes, spreadsheet_text
+from kw2rdf.support.tables import STRAY_QUOTE, Table, spreadsheet_text
 
 Row = Mapping[str, str]  # by the column's name in lower case; a missing cell is empty
-
-
-def write_rows(rows: Iterable[Iterable[str]], file: BinaryIO) -> None:
-    file.writelines(csv_bytes([row]) for row in rows)
 
 
 def read_rows(source: Source, required: Collection[str], encoding: str | None = None) -> Iterator[tuple[int, Row]]:

@@ -2,7 +2,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from kw2rdf.document import Document
-from kw2rdf.review.marking import cut, marked
+from kw2rdf.review.evidence.marking import cut, marked
 from kw2rdf.stores.index import Phrase, SubjectHeading
 from kw2rdf.vocabulary import Vocabulary
 

@@ -72,6 +72,13 @@ def test_a_new_label_in_a_copied_row_or_a_keywords_is_applied(desk, rows):
     assert standing(desk)[UNRELATED] == standing(desk)["urn:kw2rdf:keyword/en/card-catalogue"] == ("accepted", "Ann")
 
 
+def test_a_concepts_row_takes_the_label_of_another_concept_or_of_another_subject_of_its_paper(desk, rows):
+    retyped = [rows[0] | {"label": "Cryptography"}, rows[0] | {"label": "text classification", "verdict": "rejected"}]
+    assert upload(desk, retyped) == ["imported"] * 2
+    assert standing(desk)[UNRELATED] == ("accepted", "Ann") and standing(desk)[SVM] == ("accepted", "Bob")
+    assert desk.paper(PAPER).labelled("text classification").verdict == "rejected"
+
+
 def test_a_label_that_the_vocabulary_may_have_changed_decides_nothing(desk, rows):
     before = standing(desk)
     assert upload(desk, [rows[0] | {"label": "margin classifiers"}]) == ["refused"] and standing(desk) == before
