@@ -21,7 +21,7 @@ from kw2rdf.keywords.cascade import Cascade
 from kw2rdf.keywords.method import Method
 from kw2rdf.keywords.model import Model
 from kw2rdf.language import LANGUAGES
-from kw2rdf.language.batch import Batch, batched
+from kw2rdf.language.batch import Batch, batched, evenly_batched
 from kw2rdf.language.versions import Version, versions
 from kw2rdf.namespaces import DEFAULT_BASE
 from kw2rdf.rdf.terms import is_iri
@@ -125,7 +125,7 @@ class Annotator:
     def annotate_all(self, documents: Iterable[Document], iris: Iterable[str] = ()) -> Iterator[Annotation]:
         """Annotate any number of documents, in order and in bounded memory."""
         remaining = iter(iris)
-        for batch in batched(documents):
+        for batch in evenly_batched(documents) if isinstance(documents, Sequence) else batched(documents):
             yield from self.annotate_batch(batch, islice(remaining, len(batch)))
 
     def annotate_batch(self, documents: Sequence[Document], iris: Iterable[str] = ()) -> list[Annotation]:

@@ -105,7 +105,7 @@ class Job:
         if papers:
             versions = [task.wanted[at].version if task.wanted else result.contents.versions[at] for at in papers]
             with _one_at_a_time:
-                annotations = [*self.annotator.annotate_all(papers.values(), [version.iri for version in versions])]
+                annotations = [*self.annotator.annotate_all([*papers.values()], [version.iri for version in versions])]
                 result.rendered = self.render(annotations, versions)
             result.done = [*papers]
             result.unreadable = {

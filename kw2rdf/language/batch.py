@@ -22,20 +22,29 @@ _BATCH_CHARACTERS = 600_000
 _CHARACTERS_PER_RECORD = 400  # stands for the work that even a bare title makes
 
 
-def batched(documents: Iterable[Document]) -> Iterator[list[Document]]:
+def batched(documents: Iterable[Document], characters: float = _BATCH_CHARACTERS) -> Iterator[list[Document]]:
     """The documents in order, in groups of a good size for a `Batch`."""
     group: list[Document] = []
     size = 0
     for document in documents:
         group.append(document)
-        size += _CHARACTERS_PER_RECORD + len(document.title) + len(document.abstract) + len(document.text)
-        if document.sections:
-            size += sum(len(section.text) for section in document.sections)
-        if size >= _BATCH_CHARACTERS:
+        size += _size(document)
+        if size >= characters:
             yield group
             group, size = [], 0
     if group:
         yield group
+
+
+def evenly_batched(documents: Sequence[Document]) -> Iterator[list[Document]]:
+    """The same without a small last group, which would cost as many array operations as a full one."""
+    total = sum(map(_size, documents))
+    return batched(documents, total / max(round(total / _BATCH_CHARACTERS), 1))
+
+
+def _size(document: Document) -> int:
+    size = _CHARACTERS_PER_RECORD + len(document.title) + len(document.abstract) + len(document.text)
+    return size + sum(len(section.text) for section in document.sections) if document.sections else size
 
 
 class Batch:
