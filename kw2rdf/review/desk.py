@@ -43,8 +43,8 @@ class Desk(LiveStore):
     def document(self, paper: str) -> Document:
         """What the store keeps of a paper's record and text."""
         iri = self.paper(paper).iri
-        if kept := self.store.kept(iri):
-            return replace(kept.document, iri=iri)
+        if document := self.store.kept_document(iri):
+            return replace(document, iri=iri)
         raise NotInStoreError(f"the text of {paper} is not kept with this store; annotate it again from its source")
 
     def concept(self, iri: str) -> Concept | None:

@@ -94,6 +94,7 @@ class LiveStore:
         """Learn from every decision in the store, as after a reset or with a new model. Gives the papers learnt."""
         learner = self._required_learner()
         with self.exclusive():
+            learner.recall()
             iris = sorted({decision.paper for decision in self.store.decisions()})
             learner.learn(dict.fromkeys(filter(is_iri, learner.papers.difference(iris))), self._annotator)
         done = 0
@@ -152,8 +153,8 @@ class LiveStore:
         """Bring the lessons in line with these papers' decisions."""
         papers = list(self.papers.get(iris))
         if self._learner:
-            kept = ((paper, self.store.kept(paper.iri)) for paper in papers)
-            reviews = {paper.iri: review_of(paper, own.document) for paper, own in kept if own}
+            kept = ((paper, self.store.kept_document(paper.iri)) for paper in papers)
+            reviews = {paper.iri: review_of(paper, document) for paper, document in kept if document}
             self._learner.learn(dict.fromkeys(iris) | reviews, self._annotator)
             self._seen = self._state()
         return papers

@@ -14,7 +14,7 @@ from kw2rdf.annotation import SimilarRecord, Subject
 from kw2rdf.concepts.pairs import totals
 from kw2rdf.language.batch import TITLE, Batch
 from kw2rdf.language.tokens import NUMBER, PUNCTUATION, STOP
-from kw2rdf.learners.kernel import Floats, Numbers
+from kw2rdf.learners.kernel import Floats
 from kw2rdf.learners.local import LinearKernel, SparseRows, local_weights
 from kw2rdf.review.learning.verdicts import Counts, count_verdicts, reordered, with_votes
 from kw2rdf.support.keys import Indices, group, positions_in
@@ -33,7 +33,7 @@ _MOST_REASONS = 3
 @dataclass(frozen=True, slots=True)
 class ConceptLesson:
     verdicts: Mapping[str, bool]  # by IRI
-    rows: Numbers  # (n_stems, 2), as `stem_counts` gives them
+    stems: bytes  # `stem_counts`, as little-endian 32-bit numbers
 
 
 def stem_counts(batch: Batch, document: int) -> Indices:
@@ -51,31 +51,24 @@ class _Neighbour(NamedTuple):
     weight: float  # in the local LS-SVM
 
 
+@dataclass(frozen=True, slots=True)
 class ConceptCorrection:
-    """`lessons` are by paper. What is derived from them is made at first use, since most decisions see no use."""
-
-    def __init__(self, lessons: Mapping[str, ConceptLesson]) -> None:
-        self._lessons = dict(sorted(lessons.items()))
-
-    @cached_property
-    def counts(self) -> Counts:
-        counts: Counts = {}
-        for lesson in self._lessons.values():
-            count_verdicts(counts, lesson.verdicts)
-        return counts
+    lessons: Mapping[str, ConceptLesson]  # by paper
+    counts: Counts
+    papers: "_ReviewedPapers"
 
     def corrected(
         self, batch: Batch, document: int, subjects: list[Subject], find: Callable[[str], Subject | None], reasons: bool
     ) -> list[Subject]:
         """`find` gives a concept that the model has not suggested, with the score 0, unless it may not be given."""
-        if not self._lessons:
+        if not self.lessons:
             return subjects
         scores = np.array([subject.score for subject in subjects])
         scores = with_votes(scores, self.counts, (one.iri for one in subjects), np.minimum(_MOST_GAIN * scores, 1))
         by_iri = {one.iri: replace(one, score=score) for one, score in zip(subjects, scores.tolist(), strict=True)}
         verdicts: dict[str, list[tuple[_Neighbour, bool]]] = {}
-        for neighbour in self._index.neighbours(stem_counts(batch, document)):
-            for iri, verdict in self._lessons[neighbour.paper].verdicts.items():
+        for neighbour in self.papers.vectors.neighbours(stem_counts(batch, document)):
+            for iri, verdict in self.lessons[neighbour.paper].verdicts.items():
                 if subject := by_iri.get(iri) or find(iri):
                     verdicts.setdefault(subject.iri, []).append((neighbour, verdict))
                     if verdict:
@@ -83,9 +76,28 @@ class ConceptCorrection:
         moved = [_moved(subject, verdicts.get(iri, []), reasons) for iri, subject in by_iri.items()]
         return reordered(moved, np.array([subject.score for subject in moved]))
 
-    @cached_property
-    def _index(self) -> "_ReviewedPapers":
-        return _ReviewedPapers(self._lessons)
+
+class ConceptSums:
+    """The standing lessons, and the running counts of their verdicts."""
+
+    def __init__(self) -> None:
+        self._lessons: dict[str, ConceptLesson] = {}
+        self._counts: Counts = {}
+        self._stems: dict[str, bytes] = {}
+        self._papers = _ReviewedPapers({})
+
+    def add(self, paper: str, lesson: ConceptLesson, times: int = 1) -> None:
+        """Take in a paper's lesson; -1 times takes it back."""
+        count_verdicts(self._counts, lesson.verdicts, times)
+        if times > 0:
+            self._lessons[paper], self._stems[paper] = lesson, lesson.stems
+        else:
+            del self._lessons[paper], self._stems[paper]
+
+    def correction(self) -> ConceptCorrection:
+        if self._papers.stems != self._stems:  # only a paper's first decision changes them
+            self._papers = _ReviewedPapers(dict(self._stems))
+        return ConceptCorrection(dict(self._lessons), dict(self._counts), self._papers)
 
 
 def _moved(subject: Subject, verdicts: list[tuple[_Neighbour, bool]], reasons: bool) -> Subject:
@@ -99,15 +111,27 @@ def _moved(subject: Subject, verdicts: list[tuple[_Neighbour, bool]], reasons: b
     return replace(subject, score=subject.score + shift, similar=tuple(nearest))
 
 
+@dataclass(frozen=True)
 class _ReviewedPapers:
-    """Their TF-IDF vectors, by the frequencies of stems among themselves."""
+    """Their vectors are made at first use, since most decisions see no use."""
 
-    def __init__(self, lessons: Mapping[str, ConceptLesson]) -> None:
+    stems: Mapping[str, bytes]  # by paper
+
+    @cached_property
+    def vectors(self) -> "_Vectors":
+        return _Vectors(self.stems)
+
+
+class _Vectors:
+    """Papers' TF-IDF vectors, by the frequencies of stems among themselves."""
+
+    def __init__(self, packed: Mapping[str, bytes]) -> None:
         from scipy.sparse import csr_array
 
-        self._papers = list(lessons)
-        sizes = [len(lesson.rows) for lesson in lessons.values()]
-        stems, counts = np.concatenate([lesson.rows for lesson in lessons.values()]).astype(np.intp).T
+        self._papers = sorted(packed)
+        sizes = [len(packed[paper]) // 8 for paper in self._papers]
+        rows = np.frombuffer(b"".join(packed[paper] for paper in self._papers), "<u4")
+        stems, counts = rows.reshape(-1, 2).astype(np.intp).T
         self._stems, columns = group(stems)
         # The last is for a stem that none of them has. The 10 keeps a handful of papers from deciding what is rare.
         self._rarities = np.log((len(sizes) + 10) / (np.append(np.bincount(columns), 1) + 1))

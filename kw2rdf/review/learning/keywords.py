@@ -4,7 +4,7 @@ Both are sums over lessons, so a lesson can be added or taken back at any time, 
 all standing lessons at once.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -68,14 +68,15 @@ class KeywordSums:
         return KeywordCorrection(self._solver.solve(GAMMA), trust, dict(self._counts))
 
 
-def keyword_lesson(batch: Batch, keywords: Sequence[Keyword], verdicts: Verdicts) -> KeywordLesson:
-    """For the one document of `batch`, whose `keywords` are the model's best."""
+def keyword_lesson(batch: Batch, best: Callable[[], Sequence[Keyword]], verdicts: Verdicts) -> KeywordLesson:
+    """For the one document of `batch`. `best` gives the model's keywords for it."""
     stem_key = batch.analyser.stem_key
     decided = {stem_key(text): verdict for text, verdict in verdicts.accepted.items()}
     undecided = {stem_key(text) for text in verdicts.undecided}
     # A few verdicts say much about those keywords and nothing about style. Learnt as style, they would move all others.
     if len(decided) < max(len(undecided), 2):
         return KeywordLesson(decided, np.zeros((0, len(FEATURES) + 2)))
+    keywords = best()
     texts, scores = [keyword.text for keyword in keywords], np.array([keyword.score for keyword in keywords])
     keys = list(map(stem_key, texts))
     # Candidates that were never shown count as wrong, by the share of the paper's keywords that is decided. Without

@@ -1,21 +1,23 @@
 """The lessons that a library has taught, kept beside its store."""
 
 import hashlib
+import sqlite3
 import threading
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import closing
 from dataclasses import dataclass, replace
+from functools import cache, partial
 from pathlib import Path
 
 import numpy as np
 import orjson
 
-from kw2rdf.annotation import Keyword, Subject
+from kw2rdf.annotation import Annotation, Keyword, Subject
 from kw2rdf.annotator import Annotator
 from kw2rdf.errors import ModelError
 from kw2rdf.language.batch import Batch
 from kw2rdf.rdf.terms import is_iri
-from kw2rdf.review.learning.concepts import ConceptCorrection, ConceptLesson, stem_counts
+from kw2rdf.review.learning.concepts import ConceptCorrection, ConceptLesson, ConceptSums, stem_counts
 from kw2rdf.review.learning.features import FEATURES
 from kw2rdf.review.learning.keywords import KeywordCorrection, KeywordLesson, KeywordSums, keyword_lesson
 from kw2rdf.review.learning.lessons import Review
@@ -32,6 +34,7 @@ CANDIDATES = 40  # of the model's best keywords, and of its best concepts, that 
 _SCHEMA = """
 CREATE TABLE IF NOT EXISTS lessons (paper TEXT, kind TEXT, verdicts BLOB, rows BLOB, PRIMARY KEY (paper, kind));
 CREATE TABLE IF NOT EXISTS pending (paper TEXT PRIMARY KEY);
+CREATE TABLE IF NOT EXISTS set_aside (paper TEXT, kind TEXT, verdicts BLOB, rows BLOB, PRIMARY KEY (paper, kind));
 """
 _REMEDY = "run `kw2rdf review reset` and `kw2rdf review learn` to learn again from the decisions"
 _Stored = tuple[str, str, bytes, bytes]  # a row of `lessons`
@@ -60,7 +63,7 @@ class Learner:
 
     def __init__(self, folder: Path) -> None:
         self._folder = folder
-        self._database = Database(folder / FILE_NAME, _SCHEMA, version=FORMAT, remedy=_REMEDY, error=ModelError)
+        self._database = _database(folder)
         self._lock = threading.Lock()
         self._corrector: LearntCorrector | None = None
         self._load()
@@ -82,8 +85,8 @@ class Learner:
     def corrector(self) -> LearntCorrector | None:
         with self._lock:
             if self._corrector is None and self._papers:
-                concepts = ConceptCorrection(self._concepts)
-                self._corrector = LearntCorrector(self._keywords.correction(), concepts, f"{self._digest:016x}")
+                keywords, concepts = self._keywords.correction(), self._concepts.correction()
+                self._corrector = LearntCorrector(keywords, concepts, f"{self._digest:016x}")
             return self._corrector
 
     def expect(self, papers: Iterable[str]) -> None:
@@ -108,13 +111,21 @@ class Learner:
                 self._add(stored, 1)
 
     def reset(self) -> None:
-        """Forget every lesson. The decisions stay in the store."""
+        """See `forget`."""
         with self._lock:
             forget(self._folder)
             self._load()
 
+    def recall(self) -> None:
+        """Take up again the lessons that a reset has set aside."""
+        with self._lock:
+            with closing(self._database), self._database.transaction() as database:
+                database.execute("INSERT OR IGNORE INTO lessons SELECT * FROM set_aside")
+                database.execute("DELETE FROM set_aside")
+            self._load()
+
     def _load(self) -> None:
-        self._keywords, self._concepts = KeywordSums(), dict[str, ConceptLesson]()
+        self._keywords, self._concepts = KeywordSums(), ConceptSums()
         self._papers: set[str] = set()
         self._digest = 0
         self._corrector = None
@@ -128,11 +139,10 @@ class Learner:
         if kind == "keywords":
             table = np.frombuffer(rows, "<f4").reshape(-1, len(FEATURES) + 2)
             self._keywords.add(KeywordLesson(orjson.loads(verdicts), table), times)
-        elif times > 0:
-            stems = np.frombuffer(rows if kind == "neighbour" else b"", "<u4").reshape(-1, 2)
-            self._concepts[paper] = ConceptLesson(orjson.loads(verdicts), stems)
         else:
-            self._concepts.pop(paper, None)
+            self._concepts.add(
+                paper, ConceptLesson(orjson.loads(verdicts), rows if kind == "neighbour" else b""), times
+            )
         (self._papers.add if times > 0 else self._papers.discard)(paper)
         # XOR, so that the fingerprint depends on the standing lessons and not on their history.
         self._digest ^= int.from_bytes(hashlib.sha256(f"{paper} {kind}".encode() + verdicts + rows).digest()[:8])
@@ -144,14 +154,21 @@ def _lessons(reviews: Mapping[str, Review], annotator: Annotator) -> list[_Store
     settings = replace(
         annotator.settings, top=CANDIDATES, threshold=0, detail="scores", exclude=(), exclude_branches=()
     )
-    plain = Annotator(annotator.models, Vocabulary.load(), settings)
+
+    @cache
+    def annotations() -> dict[str, Annotation]:
+        """Most of the cost, and the first decisions on a paper do without it."""
+        plain = Annotator(annotator.models, Vocabulary.load(), settings)
+        return dict(zip(reviews, plain.annotate_all(one.document for one in reviews.values()), strict=True))
+
+    def best(paper: str) -> list[Keyword]:
+        return [keyword for keyword in annotations()[paper].keywords if keyword.source != "author"]
+
     stored = []
-    for paper, annotation in zip(reviews, plain.annotate_all(one.document for one in reviews.values()), strict=True):
-        review, batch = reviews[paper], Batch([annotation.document], annotation.language)
+    for paper, review in reviews.items():
+        batch = Batch([review.document], review.language or annotations()[paper].language)
         if review.keywords.accepted:
-            lesson = keyword_lesson(
-                batch, [one for one in annotation.keywords if one.source != "author"], review.keywords
-            )
+            lesson = keyword_lesson(batch, partial(best, paper), review.keywords)
             stored.append((paper, "keywords", _json(lesson.verdicts), lesson.rows.astype("<f4").tobytes()))
         if review.concepts.accepted:
             stems = stem_counts(batch, 0).astype("<u4").tobytes()
@@ -176,5 +193,23 @@ def load_corrector(store: str | Path) -> LearntCorrector:
 
 
 def forget(folder: Path) -> None:
-    """Delete the lessons in a store's `folder`, even if they cannot be read."""
-    (folder / FILE_NAME).unlink(missing_ok=True)
+    """Forget the lessons in a store's `folder`, even if they cannot be read.
+
+    Those of texts that are not in the store are only set aside, since no decision could teach them again.
+    """
+    if not (path := folder / FILE_NAME).exists():
+        return
+    try:
+        with closing(_database(folder)) as lessons, lessons.transaction() as database:
+            database.create_function("is_iri", 1, is_iri)
+            database.execute("REPLACE INTO set_aside SELECT * FROM lessons WHERE NOT is_iri(paper)")
+            database.execute("DELETE FROM lessons")
+            database.execute("DELETE FROM pending")
+    except ModelError as error:
+        if isinstance(error.__cause__, sqlite3.OperationalError):  # the disk is at fault, and not the file
+            raise
+        path.unlink()
+
+
+def _database(folder: Path) -> Database:
+    return Database(folder / FILE_NAME, _SCHEMA, version=FORMAT, remedy=_REMEDY, error=ModelError)

@@ -15,6 +15,7 @@ class Review:
     document: Document
     keywords: Verdicts = field(default_factory=Verdicts)
     concepts: Verdicts = field(default_factory=Verdicts)
+    language: str = ""  # the one that the annotator found, if that is known
 
 
 def review_of(paper: AnnotatedPaper, document: Document) -> Review:
@@ -22,7 +23,7 @@ def review_of(paper: AnnotatedPaper, document: Document) -> Review:
     concepts = {heading.key: heading for heading in paper.headings if heading.is_controlled}
     # An added concept speaks for the keyword that would name it.
     keywords |= {heading.label: heading for heading in concepts.values() if heading.added and not heading.phrases}
-    return Review(document, _verdicts(keywords), _verdicts(concepts))
+    return Review(document, _verdicts(keywords), _verdicts(concepts), paper.language)
 
 
 def _verdicts(headings: Mapping[str, SubjectHeading]) -> Verdicts:

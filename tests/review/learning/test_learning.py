@@ -15,7 +15,7 @@ from kw2rdf.errors import ModelError
 from kw2rdf.review.desk import Desk
 from kw2rdf.review.learning.features import FEATURES
 from kw2rdf.review.learning.keywords import GAMMA, KeywordLesson, KeywordSums
-from kw2rdf.review.learning.learner import FILE_NAME, Learner, load_corrector
+from kw2rdf.review.learning.learner import FILE_NAME, Learner, forget, load_corrector
 from kw2rdf.review.learning.lessons import Review, Verdicts
 from tests.review.library import DOCUMENT, PAPER, SVM, annotations, annotator
 
@@ -97,6 +97,16 @@ def test_learning_again_forgets_decisions_that_were_removed(desk):
     assert desk.learn_again() == 0
 
 
+def test_texts_from_outside_the_store_are_forgotten_by_a_reset_and_return_with_the_decisions(desk):
+    desk.learn({"cso 1": Review(HIVES, concepts=Verdicts({SVM: True}))})
+    desk.decide(PAPER, SVM, "rejected", "Ann")
+    before = desk.learner.corrector.fingerprint
+    desk.forget()
+    desk.forget()
+    assert desk.learner.corrector is None
+    assert desk.learn_again() == 2 and desk.learner.corrector.fingerprint == before
+
+
 def test_missing_newer_and_damaged_lessons_are_refused(tmp_path):
     with pytest.raises(ModelError, match="nothing has been learnt"):
         load_corrector(tmp_path)
@@ -107,6 +117,8 @@ def test_missing_newer_and_damaged_lessons_are_refused(tmp_path):
     (tmp_path / FILE_NAME).write_text("not a database at all")
     with pytest.raises(ModelError, match="review reset"):
         Learner(tmp_path)
+    forget(tmp_path)
+    assert not Learner(tmp_path).papers
 
 
 def scores_by(annotator, document):
