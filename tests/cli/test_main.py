@@ -19,6 +19,13 @@ def test_a_misspelt_command_gets_a_suggestion():
     assert "Did you mean 'annotate'?" in invoke("anotate", status=2).stderr
 
 
+@pytest.mark.parametrize(
+    "option", ["--threshold=nan", "--max-megabytes=nan", f"--top={10**30}", "--encoding=undefined", "--year=2020-2019"]
+)
+def test_a_senseless_value_is_wrong_usage(option):
+    assert option.partition("=")[0] in invoke("annotate", RECORDS, option, status=2).stderr
+
+
 def test_two_outputs_cannot_share_a_file(tmp_path):
     same = tmp_path / "out"
     assert "two outputs" in invoke("train", RECORDS, "-o", same, "--unresolved", same, status=2).stderr

@@ -12,7 +12,7 @@ from kw2rdf.cli.display.console import stages
 from kw2rdf.cli.display.tables import print_rows
 from kw2rdf.cli.options.annotator import semantic_option, vocabulary_options
 from kw2rdf.cli.options.reading import reading_options
-from kw2rdf.cli.options.sections import SectionedCommand
+from kw2rdf.cli.options.sections import NumberRange, SectionedCommand
 from kw2rdf.cli.options.training import Corpus, method_options, unresolved_option
 from kw2rdf.evaluation import report
 from kw2rdf.evaluation.runs import Evaluation, cross_validate, evaluate, gold_vocabulary
@@ -45,9 +45,7 @@ def _plot_path(_: click.Context, __: click.Parameter, path: Path | None) -> Path
 )
 @vocabulary_options
 @semantic_option
-@click.option(
-    "--threshold", type=click.FloatRange(0, 1), help="For the figures at the threshold.  [default: the model's]"
-)
+@click.option("--threshold", type=NumberRange(0, 1), help="For the figures at the threshold.  [default: the model's]")
 @click.option(
     "--corrector",
     "reviewed",

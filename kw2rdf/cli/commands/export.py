@@ -6,6 +6,7 @@ from pathlib import Path
 import click
 
 from kw2rdf.cli.display.flags import with_flags
+from kw2rdf.cli.options.sections import NumberRange
 from kw2rdf.export.dspace.items import DEFAULT_FIELD, MOST_ROWS, DSpace
 from kw2rdf.export.marc.catalogue import LOCAL_SOURCE, Marc
 from kw2rdf.export.policy import Policy
@@ -25,7 +26,7 @@ _INPUT = click.Path(exists=True, dir_okay=False, path_type=Path)
 )
 @click.option("--format", type=click.Choice(FORMATS), help="RDF, DSpace's, MARC or a plain CSV.  [default: turtle]")
 @click.option("--accepted-only", is_flag=True, help="Only the subjects that a reviewer has accepted.")
-@click.option("--min-score", type=click.FloatRange(0, 1), help="The accepted ones, and undecided ones with this score.")
+@click.option("--min-score", type=NumberRange(0, 1), help="The accepted ones, and undecided ones with this score.")
 @click.option("--language", metavar="TAG", help="Give concepts their labels in this language, where they have one.")
 @click.option("--dspace-field", default=DEFAULT_FIELD, show_default=True, help="The field that gets the subjects.")
 @click.option("--dspace-items", type=_INPUT, help="DSpace's metadata export, with the items' UUIDs and present values.")

@@ -5,6 +5,7 @@ import click
 from kw2rdf.cli.display.console import say
 from kw2rdf.cli.display.tables import format_option, print_rows
 from kw2rdf.cli.options.reading import year_spans
+from kw2rdf.cli.options.sections import NumberRange
 
 
 @click.command("search")
@@ -13,7 +14,7 @@ from kw2rdf.cli.options.reading import year_spans
 @click.option("--title", default="", metavar="WORDS", help="Only papers with all these words in the title.")
 @click.option("--author", default="", metavar="NAME", help="Only papers with an author who has all these names.")
 @click.option("--year", "years", multiple=True, callback=year_spans, metavar="YEARS", help="Only 2020, or 2015-2020.")
-@click.option("--min-score", type=click.FloatRange(0, 1), help="Only subjects with this score or more.")
+@click.option("--min-score", type=NumberRange(0, 1), help="Only subjects with this score or more.")
 @click.option("--limit", type=click.IntRange(min=0), default=100, show_default=True, help="The most papers; 0 for all.")
 @format_option
 def command(

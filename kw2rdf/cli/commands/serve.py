@@ -9,7 +9,7 @@ from kw2rdf.cli.display.console import say
 from kw2rdf.cli.display.flags import with_flags
 from kw2rdf.cli.options.annotator import annotator_options
 from kw2rdf.cli.options.reading import paper_options
-from kw2rdf.cli.options.sections import SectionedCommand
+from kw2rdf.cli.options.sections import NumberRange, SectionedCommand
 from kw2rdf.cli.options.store import remote_options
 from kw2rdf.namespaces import DEFAULT_GRAPH
 from kw2rdf.support.extras import needs_extra
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from kw2rdf.annotator import Annotator
     from kw2rdf.readers import ReadOptions
 
-_POSITIVE = click.FloatRange(min=0, min_open=True)
+_POSITIVE = NumberRange(min=0, min_open=True)
 
 
 @click.command("serve", cls=SectionedCommand)

@@ -9,7 +9,7 @@ import click
 from click.core import ParameterSource
 
 from kw2rdf.annotation import Detail
-from kw2rdf.cli.options.sections import Command, option_in, stacked
+from kw2rdf.cli.options.sections import Command, NumberRange, option_in, stacked
 from kw2rdf.namespaces import DEFAULT_BASE
 
 if TYPE_CHECKING:
@@ -43,10 +43,8 @@ _annotator_options = stacked(
     ),
     vocabulary_options,
     semantic_option,
-    _option("--top", type=click.IntRange(min=1), metavar="K", help="Give the K best keywords and concepts."),
-    _option(
-        "--threshold", type=click.FloatRange(0, 1), metavar="SCORE", help="The lowest score.  [default: calibrated]"
-    ),
+    _option("--top", type=click.IntRange(1, 1_000_000), metavar="K", help="Give the K best keywords and concepts."),
+    _option("--threshold", type=NumberRange(0, 1), metavar="SCORE", help="The lowest score.  [default: calibrated]"),
     _option("--no-author-keywords", is_flag=True, help="Hide the documents' own keywords."),
     _option(
         "--detail",

@@ -9,12 +9,12 @@ from typing import Any
 
 import click
 
-from kw2rdf.cli.options.sections import Command, Decorator, option_in, stacked
+from kw2rdf.cli.options.sections import Command, Decorator, NumberRange, option_in, stacked
 from kw2rdf.readers import Limits, ReadOptions, Selection
 from kw2rdf.readers.kinds import DBLP_TYPES, KINDS, kind_name
 
 _RECORD_TYPES = (*DBLP_TYPES, "inbook", "techreport", "misc", "unpublished", "manual", "booklet", "online")
-_POSITIVE = click.FloatRange(min=0, max=1_000_000, min_open=True)
+_POSITIVE = NumberRange(min=0, max=1_000_000, min_open=True)
 _option = option_in("Reading")
 
 
@@ -33,7 +33,7 @@ def year_spans(_: click.Context, __: click.Parameter, given: tuple[str, ...]) ->
 def check_encoding(_: click.Context, __: click.Parameter, name: str | None) -> str | None:
     try:
         "".encode(name or "utf-8")
-    except LookupError:
+    except (LookupError, ValueError):
         raise click.BadParameter(f"{name!r} is not an encoding, such as cp1252 or latin-1") from None
     return name and codecs.lookup(name).name
 

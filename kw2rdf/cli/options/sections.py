@@ -1,5 +1,6 @@
 """Options that several commands share, and the sections of `--help` in which they are listed."""
 
+import math
 from collections.abc import Callable
 from functools import partial
 from typing import Any, Literal, get_args
@@ -9,6 +10,15 @@ import click
 Command = Callable[..., Any]
 Decorator = Callable[[Command], Command]
 Section = Literal["Output", "Subjects", "Reading", "Limits", "Remote stores"]
+
+
+class NumberRange(click.FloatRange):
+    """Click's own range lets "nan" through, since no comparison with it holds."""
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        if math.isnan(number := super().convert(value, param, ctx)):
+            self.fail(f"{value!r} is not a number.", param, ctx)
+        return number
 
 
 class SharedOption(click.Option):

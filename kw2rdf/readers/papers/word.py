@@ -3,6 +3,7 @@
 import io
 import re
 import zipfile
+import zlib
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cache
@@ -32,6 +33,17 @@ _COPIES = ("{http://schemas.openxmlformats.org/markup-compatibility/2006}Fallbac
 _NOT_TEXT = re.compile(r"toc |index \d|table of |(?:image |table )?caption|source code")
 _HEADING_STYLE = re.compile(r"heading (\d)")
 _RAISED_MARK = re.compile(r"(?:[\d\s,*∗†‡§#–-]|\b[a-z]\b)+")
+# python-docx checks nothing, so a missing part shows as whatever error it causes.
+_DAMAGE = (
+    zipfile.BadZipFile,
+    zlib.error,
+    etree.XMLSyntaxError,
+    KeyError,
+    ValueError,
+    RuntimeError,
+    AttributeError,
+    TypeError,
+)
 _BODY_LEVEL = 9  # the outline level of what is no heading
 _LONGEST_HEADING = 150  # characters
 _LONGEST_TITLE = 350
@@ -84,11 +96,11 @@ def _read_paragraphs(source: Source, limits: Limits) -> list[_Paragraph]:
             limits.check_size(sum(member.file_size for member in archive.infolist()), source.name)
         document = docx.Document(io.BytesIO(source.data))
         body, styles = document.element.body, document.styles.element
-    except (zipfile.BadZipFile, etree.XMLSyntaxError, KeyError, ValueError, RuntimeError) as error:
+        etree.strip_elements(body, *_COPIES, with_tail=False)
+    except _DAMAGE as error:
         raise ReadError(
             f"{source.name} is not a whole Word document, or has a password; save it again as .docx"
         ) from error
-    etree.strip_elements(body, *_COPIES, with_tail=False)
     by_id = {style.get(qn("w:styleId")): style for style in styles.iterfind(qn("w:style"))}
     default = _Format().overridden(styles.find("w:docDefaults/w:rPrDefault", styles.nsmap))
 
@@ -115,7 +127,7 @@ def _value(element: Element, path: str) -> str:
 
 def _number(element: Element | None, default: int) -> int:
     value = "" if element is None else element.get(qn("w:val"), "")
-    return int(value) if value.isdecimal() else default
+    return int(value) if value.isdecimal() and len(value) < 5 else default
 
 
 def _paragraph(element: Element, style: _Format) -> _Paragraph:

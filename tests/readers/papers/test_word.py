@@ -80,6 +80,16 @@ def test_damaged_and_empty_files_are_explained():
         next(read(data=saved(docx.Document()), name="paper.docx"))
 
 
+@pytest.mark.parametrize("part", ["word/document.xml", "_rels/.rels"])
+def test_a_file_with_an_emptied_part_is_explained(part):
+    file = io.BytesIO()
+    with zipfile.ZipFile(io.BytesIO(manuscript())) as whole, zipfile.ZipFile(file, "w") as damaged:
+        for name in whole.namelist():
+            damaged.writestr(name, b"<empty/>" if name == part else whole.read(name))
+    with pytest.raises(ReadError, match="not a whole Word document"):
+        next(read(data=file.getvalue(), name="paper.docx"))
+
+
 def test_the_size_limit_holds_for_what_the_file_unpacks_to():
     file = io.BytesIO(manuscript())
     with zipfile.ZipFile(file, "a", zipfile.ZIP_DEFLATED) as archive:
