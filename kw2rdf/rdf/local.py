@@ -8,9 +8,10 @@ from kw2rdf.annotation import Concept
 from kw2rdf.language import analyser_for
 from kw2rdf.language.normalize import primary_language
 from kw2rdf.namespaces import DEFAULT_BASE
+from kw2rdf.rdf.terms import literal
 
 _NOT_IN_SLUG = re.compile(r"[^a-z0-9 ]+")
-_LOCAL_CONCEPT = re.compile(r"(.*)keyword/[a-z]{2,8}/[A-Za-z0-9%._~-]+")
+_LOCAL_CONCEPT = re.compile(r"keyword/[a-z]{2,8}/[A-Za-z0-9%._~-]+")
 
 
 def local_scheme(base: str) -> str:
@@ -35,8 +36,13 @@ def keyword_iri(text: str, language: str, base: str = DEFAULT_BASE) -> str:
     return local_concept(text, language, base).iri
 
 
-@lru_cache(maxsize=32_768)
+@lru_cache(maxsize=8192)
+def keyword_terms(text: str, language: str, base: str) -> tuple[str, str]:
+    """A keyword's literal and its local concept, as written terms."""
+    return literal(text, language), f"<{local_concept(text, language, base).iri}>"
+
+
 def base_of(concept: str) -> str | None:
     """The base that a local concept's IRI was minted under. None for any other IRI."""
-    match = _LOCAL_CONCEPT.fullmatch(concept)
-    return match[1] if match else None
+    at = concept.rfind("keyword/")
+    return concept[:at] if at >= 0 and _LOCAL_CONCEPT.fullmatch(concept, at) else None

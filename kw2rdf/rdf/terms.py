@@ -8,6 +8,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import lru_cache
+from typing import cast
 from urllib.parse import quote
 
 from kw2rdf.errors import UsageError
@@ -131,9 +132,18 @@ def read_term(written: str) -> Term:
         return Iri(written[1:-1])
     if written.startswith("_:"):
         return Blank(written[2:])
+    text, language = read_text(written)
+    return Literal(text, language, written[written.rindex('"') + 4 : -1] if written[-1] == ">" else "")
+
+
+def read_text(written: str) -> tuple[str, str]:
+    """A literal's text and language. An IRI is a text without a language."""
+    if written[0] != '"':
+        return written[1:-1], ""
     text, _, suffix = written[1:].rpartition('"')
-    text = _ESCAPE.sub(lambda match: _UNESCAPES.get(match[0], match[0]), text)
-    return Literal(text, language=suffix[1:]) if suffix.startswith("@") else Literal(text, datatype=suffix[3:-1])
+    if "\\" in text:
+        text = _ESCAPE.sub(lambda match: _UNESCAPES.get(match[0], match[0]), text)
+    return text, suffix[1:] if suffix[:1] == "@" else ""
 
 
 def to_lines(triples: Iterable[Triple]) -> str:
@@ -143,8 +153,7 @@ def to_lines(triples: Iterable[Triple]) -> str:
 
 def from_lines(lines: str) -> list[Triple]:
     """The inverse of `to_lines`."""
-    parts = (line.split(" ", 2) for line in lines.split(" .\n")[:-1])
-    return [(subject, predicate, value) for subject, predicate, value in parts]
+    return cast(list[Triple], [tuple(line.split(" ", 2)) for line in lines.split(" .\n")[:-1]])
 
 
 def in_graph(lines: str, graph: str) -> str:

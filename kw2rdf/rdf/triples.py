@@ -8,7 +8,7 @@ from kw2rdf.annotation import Annotation, Evidence, Keyword, Provenance
 from kw2rdf.document import Document, paper_iri, public_iri
 from kw2rdf.language.detection import detect
 from kw2rdf.namespaces import DC, DCTERMS, ITSRDF, KW, OA, OWL, PROV, RDF, XSD
-from kw2rdf.rdf.local import local_concept, local_scheme
+from kw2rdf.rdf.local import keyword_terms, local_scheme
 from kw2rdf.rdf.terms import Triple, decimal, integer, iri, literal
 
 # From the poorest text to the richest.
@@ -18,12 +18,6 @@ _ORIGINS = {"author": KW.Author, "extracted": KW.Extracted, "inferred": KW.Infer
 
 # Concepts and keywords recur, and writing them is a good part of the work on a bare title.
 _recurring_iri = lru_cache(maxsize=20_000)(iri)
-
-
-@lru_cache(maxsize=8192)
-def _keyword_terms(text: str, language: str, base: str) -> tuple[str, str]:
-    """A keyword's literal and its local concept."""
-    return literal(text, language), f"<{local_concept(text, language, base).iri}>"
 
 
 def paper_triples(annotation: Annotation) -> list[Triple]:
@@ -37,7 +31,7 @@ def paper_triples(annotation: Annotation) -> list[Triple]:
         if keyword.concept:
             text = literal(keyword.text, language)
         else:
-            text, concept = _keyword_terms(keyword.text, language, provenance.base)
+            text, concept = keyword_terms(keyword.text, language, provenance.base)
             concepts.append((paper, DCTERMS.subject, concept))
         triples.append((paper, DC.subject, text))
     triples += concepts
@@ -126,7 +120,7 @@ def _keyword_meaning(node: str, keyword: Keyword, annotation: Annotation) -> Ite
     yield (
         node,
         OA.hasBody,
-        _keyword_terms(keyword.text, keyword.language or annotation.language, annotation.provenance.base)[1],
+        keyword_terms(keyword.text, keyword.language or annotation.language, annotation.provenance.base)[1],
     )
     for variant in keyword.variants:
         yield node, KW.variant, literal(variant, keyword.language or annotation.language)

@@ -11,8 +11,9 @@ from kw2rdf.errors import UsageError
 from kw2rdf.retrieval.labels import NamedSubject, similar_labels, subjects_named
 from kw2rdf.stores import Store
 from kw2rdf.stores.index import Index, words
-from kw2rdf.stores.index.browsing import CONCEPT, LISTED, WITH_AUTHOR, WITH_TITLE
+from kw2rdf.stores.index.browsing import CONCEPT, WITH_AUTHOR, WITH_TITLE
 from kw2rdf.stores.index.concepts import concept_of, lineages
+from kw2rdf.stores.index.tables import LISTED
 from kw2rdf.support.database import as_json
 
 MOST_TERMS = 100  # SQLite joins only so many alternatives and arguments

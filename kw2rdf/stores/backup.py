@@ -25,7 +25,7 @@ from kw2rdf.stores import Store, is_address, open_store, texts
 from kw2rdf.stores.backends import folder as folders
 from kw2rdf.stores.backends.interface import LEDGER_PREFIX, insert
 from kw2rdf.stores.graphs import our_graphs
-from kw2rdf.stores.index import upkeep
+from kw2rdf.stores.index import file as index_file
 from kw2rdf.stores.sparql.answers import written_triples
 from kw2rdf.support.files import replacing
 from kw2rdf.version import VERSION
@@ -37,7 +37,7 @@ _ABOUT = "backup.json"
 _TRIPLES = "triples.nq"
 _UNFINISHED = ".restoring"
 # What is derived, or belongs to a process that has the store open.
-_LEFT_OUT = (folders.SNAPSHOTS, folders.HOST_FILE, "holder", "format", upkeep.FILE_NAME)
+_LEFT_OUT = (folders.SNAPSHOTS, folders.HOST_FILE, "holder", "format", index_file.FILE_NAME)
 _SENT_AT_ONCE = 50_000  # triples
 
 

@@ -31,7 +31,7 @@ def holds_triples(backend: Backend, graph: str) -> bool:
 
 def mark_as_ours(backend: Backend, graph: str) -> None:
     """Mark a graph of the user's choice as ours. One with content is the library's, which a rerun would damage."""
-    if graph in annotation_graphs(backend):
+    if graph == DEFAULT_GRAPH or graph in annotation_graphs(backend):
         return
     node = iri(graph)
     if holds_triples(backend, node):

@@ -178,7 +178,7 @@ class Store:
     def kept_document(self, paper: str) -> Document | None:
         """Only the document of `kept`, which is several times quicker."""
         packed = self._texts.get(paper, self.graph)
-        return texts.unpack_document(packed) if packed else None
+        return texts.unpack_text(packed)[0] if packed else None
 
     def find_paper(self, name: str) -> str:
         """The IRI of the paper that has this IRI, DOI, handle, record id or other identifier; empty if none has."""
@@ -284,11 +284,16 @@ class Store:
             replacement = self._plan(papers, force)
             versions = [paper.version for paper in papers]
             self.ledger.record(versions)
-            self._backend.write(replacement.steps(self._backend, iri(self.graph), self._described))
-            # Where the catalogue is in another store, the index has a title only from the kept text.
-            self._upkeep.note_changed([iri(paper.paper) for paper, _ in replacement.merged if not paper.entry])
-            self._upkeep.expect(replacement.changed, [paper.entry for paper in replacement.new if paper.entry])
-            self._texts.put(self.graph, replacement.texts_to_keep(self._texts, self.graph).items())
+            self._upkeep.write_papers(
+                replacement.steps(self._backend, iri(self.graph), self._described),
+                [paper.entry for paper in replacement.new if paper.entry],
+                lambda: self._texts.put(self.graph, [(paper.paper, paper.packed) for paper in replacement.new]),
+            )
+            merged = replacement.merged_texts(self._texts, self.graph)
+            # The index takes a few things from the kept text, which may change while the triples stay.
+            others = (paper for paper in merged if iri(paper) not in replacement.changed)
+            self._upkeep.note([iri(paper) for paper in others if merged[paper] != self._texts.get(paper, self.graph)])
+            self._texts.put(self.graph, merged.items())
         self.ledger.finish(versions)
         return replacement
 
@@ -300,7 +305,7 @@ class Store:
             described, still_described = self._described, False
             try:
                 yield
-                swept = concepts.sweep(self._backend, list(map(iri, self._annotation_graphs())))
+                swept = concepts.sweep(self._backend)
                 self._backend.flush()
                 still_described = self._backend.exclusive and not swept and described is self._described
             finally:

@@ -11,21 +11,23 @@ from isal import isal_zlib
 
 from kw2rdf.annotation import Annotation
 from kw2rdf.document import Document
-from kw2rdf.support.database import Database
+from kw2rdf.support.database import Database, execute_for_rows
 
 FILE_NAME = "papers.sqlite"
 _TABLES = """
     PRAGMA journal_mode = WAL;
     CREATE TABLE IF NOT EXISTS papers (iri, graph, annotation, UNIQUE (iri, graph));
 """
+_DOCUMENT_FIELDS = [field.name for field in fields(Document)]
+_ANNOTATION_FIELDS = [field.name for field in fields(Annotation)]
 
 
 def pack(annotation: Annotation) -> bytes:
     """The annotation as compressed JSON. Hierarchies and synonyms are left out, since the triples have them."""
-    packed = {field.name: getattr(annotation, field.name) for field in fields(annotation)}
+    packed = {name: getattr(annotation, name) for name in _ANNOTATION_FIELDS}
+    document = {name: value for name in _DOCUMENT_FIELDS if (value := getattr(annotation.document, name))}
     # A file's name may hold bytes that are not text, which JSON refuses.
-    document = replace(annotation.document, source=annotation.document.source.encode(errors="replace").decode())
-    packed["document"] = {field.name: value for field in fields(document) if (value := getattr(document, field.name))}
+    packed["document"] = document | {"source": annotation.document.source.encode(errors="replace").decode()}
     packed["keywords"] = [replace(one, narrows=()) if one.narrows else one for one in annotation.keywords]
     packed["concepts"] = [
         ((s.iri, s.label, s.concept.language, s.concept.scheme), s.score, s.evidence, (), s.similar)
@@ -39,10 +41,10 @@ def unpack(packed: bytes) -> Annotation:
     return annotation
 
 
-def unpack_document(packed: bytes) -> Document:
+def unpack_text(packed: bytes) -> tuple[Document, str]:
+    """Only the document and its language, which is several times quicker."""
     values = _values(packed)
-    document: Document = _builder(Document)(values["document"] if isinstance(values, dict) else values[0])
-    return document
+    return _builder(Document)(values["document"]), values["language"]
 
 
 def _values(packed: bytes) -> Any:
@@ -50,7 +52,7 @@ def _values(packed: bytes) -> Any:
         return orjson.loads(isal_zlib.decompress(packed))
     values = orjson.loads(packed)  # store format 1: not compressed, and a concept's four fields stand beside its score
     values[4] = [(subject[:4], *subject[4:]) for subject in values[4]]
-    return values
+    return dict(zip(("document", "iri", "language", "keywords", "concepts", "provenance"), values, strict=False))
 
 
 @cache
@@ -100,8 +102,8 @@ class TextStore:
 
     def put(self, graph: str, papers: Iterable[tuple[str, bytes]]) -> None:
         with self._database.transaction() as database:
-            rows = ((paper, graph, packed) for paper, packed in papers)
-            database.executemany("INSERT OR REPLACE INTO papers VALUES (?, ?, ?)", rows)
+            rows = [(paper, graph, packed) for paper, packed in papers]
+            execute_for_rows(database, "INSERT OR REPLACE INTO papers VALUES {}", rows)
 
     def discard(self, graph: str, papers: Iterable[str] | None) -> None:
         with self._database.transaction() as database:

@@ -4,6 +4,7 @@ import sqlite3
 import threading
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, closing, contextmanager
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +13,7 @@ import orjson
 from kw2rdf.errors import Kw2rdfError, StoreError
 
 _BUSY_SECONDS = 60  # how long to wait for another process that is writing
+_MOST_PARAMETERS = 999  # of a statement, in SQLite before 3.32
 
 
 class Database:
@@ -80,6 +82,17 @@ class Database:
                 connection.execute(f"PRAGMA user_version = {self._version}")
             on_failure.pop_all()
         return connection
+
+
+def execute_for_rows(connection: sqlite3.Connection, statement: str, rows: Sequence[Sequence[object]]) -> None:
+    """Run a statement that has `VALUES {}`, with many rows at a time. That takes a third less than `executemany`."""
+    if rows:
+        one, at_once = f"({','.join('?' * len(rows[0]))})", _MOST_PARAMETERS // len(rows[0])
+        rest = len(rows) - len(rows) % at_once
+        parts = ([*chain.from_iterable(rows[start : start + at_once])] for start in range(0, rest, at_once))
+        if rest:
+            connection.executemany(statement.format(",".join([one] * at_once)), parts)
+        connection.executemany(statement.format(one), rows[rest:])
 
 
 def as_json(value: object) -> str:

@@ -2,8 +2,8 @@
 
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future
-from contextlib import closing
+from concurrent.futures import Future, wait
+from contextlib import closing, contextmanager
 from functools import partial
 from queue import SimpleQueue
 from threading import Thread
@@ -47,6 +47,18 @@ def call_within(seconds: float, function: Callable[[], Result]) -> Result:
     """Stop waiting after `seconds` with `TimeoutError`. The call itself goes on."""
     with closing(ThreadPool(1)) as pool:
         return pool.submit(function).result(seconds)
+
+
+@contextmanager
+def beside(function: Callable[[], object]) -> Iterator[None]:
+    """Call this in another thread while the block runs. The call is waited for even if the block fails."""
+    with closing(ThreadPool(1)) as pool:
+        call = pool.submit(function)
+        try:
+            yield
+        finally:
+            wait([call])
+        call.result()
 
 
 def map_ahead(function: Callable[[Item], Result], items: Iterable[Item], at_once: int) -> Iterator[Result]:

@@ -1,16 +1,13 @@
 """Oxigraph inside this process, on disk or in memory."""
 
-import os
 import shutil
 import tempfile
 import threading
 import traceback
 import weakref
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
-from functools import partial
-from itertools import chain, groupby, islice, pairwise
+from itertools import chain, islice, takewhile
 from pathlib import Path
 from typing import IO
 
@@ -18,7 +15,7 @@ import pyoxigraph as ox
 
 from kw2rdf.errors import StoreError
 from kw2rdf.rdf.loading import load_file
-from kw2rdf.rdf.terms import Triple, read_term
+from kw2rdf.rdf.terms import Triple, in_graph, read_term
 from kw2rdf.stores.backends.evaluation import evaluate, evaluate_in_child
 from kw2rdf.stores.backends.folder import OUR_FOLDER, SNAPSHOTS, Mode, open_folder, revision_of, sync_log
 from kw2rdf.stores.backends.interface import Step, delete
@@ -27,8 +24,6 @@ from kw2rdf.stores.sparql.answers import Answer, native_term, written_triples
 from kw2rdf.stores.sparql.query_text import Query
 
 _BULK_FROM = 200_000  # characters; a transaction is quicker for less, and makes no new files
-_LEAST_SHARE = 5_000_000  # characters for each loader thread
-_MOST_LOADERS = 4
 _MOST_LOG_BYTES = 2_000_000  # then flush, since RocksDB holds in memory whatever is only in its log
 _DROPPED_AT_ONCE = 50_000  # triples; a transaction is held in memory
 
@@ -130,25 +125,20 @@ class EmbeddedBackend:
             self._database.dump(file, ox.RdfFormat.N_QUADS)
 
     def write(self, steps: Sequence[Step]) -> None:
-        """Steps that follow each other are one transaction, unless a large insertion stands between them."""
-        with self._changing():
-            for in_bulk, run in groupby((step for step in steps if step.lines), _is_bulk):
-                if in_bulk:
-                    for step in run:
-                        self._bulk_load(step)
-                else:
-                    updates = (f"{action} DATA {{ GRAPH {graph} {{ {lines} }} }}" for action, graph, lines, _ in run)
-                    self._database.update(";".join(updates))
+        """One transaction, except that large insertions at the end are loaded in bulk, all in one call.
 
-    def _bulk_load(self, step: Step) -> None:
-        """One call uses a second core only past a million triples, so each core gets a call with a share."""
-        shares = min(os.cpu_count() or 1, _MOST_LOADERS, len(step.lines) // _LEAST_SHARE or 1)
-        cuts = [step.lines.rfind("\n", 0, len(step.lines) * share // shares) + 1 for share in range(shares + 1)]
-        load = partial(
-            self._database.bulk_load, format=ox.RdfFormat.N_TRIPLES, to_graph=_node(step.graph), lenient=True
-        )
-        with ThreadPoolExecutor(shares) as loaders:
-            list(loaders.map(load, (step.lines[start:end] for start, end in pairwise(cuts))))
+        Each call makes new files that RocksDB must merge, so several calls side by side would cost more in all.
+        """
+        steps = [step for step in steps if step.lines]
+        insertions = list(takewhile(lambda step: step.action == "insert", reversed(steps)))
+        in_bulk = insertions if sum(len(step.lines) for step in insertions) >= _BULK_FROM else []
+        with self._changing():
+            if others := steps[: len(steps) - len(in_bulk)]:
+                updates = (f"{action} DATA {{ GRAPH {graph} {{ {lines} }} }}" for action, graph, lines, _ in others)
+                self._database.update(";".join(updates))
+            if in_bulk:
+                quads = b"".join([in_graph(step.lines, step.graph).encode() for step in reversed(in_bulk)])
+                self._database.bulk_load(quads, ox.RdfFormat.N_QUADS, lenient=True)
 
     def drop(self, graph: str) -> None:
         content = (triple for triple in self.triples(graph) if triple[0] != graph)
@@ -207,10 +197,6 @@ class Snapshot:
     @staticmethod
     def path_in(folder: Path, name: str) -> Path:
         return folder / SNAPSHOTS / name / "store"
-
-
-def _is_bulk(step: Step) -> bool:
-    return step.action == "insert" and len(step.lines) >= _BULK_FROM
 
 
 def _node(written: str) -> ox.NamedNode:

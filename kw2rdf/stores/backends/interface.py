@@ -24,7 +24,7 @@ class Step(NamedTuple):
     action: Literal["insert", "delete"]
     graph: str
     lines: str  # N-Triples
-    papers: Collection[str] | None = None  # those that they are about, where that is known without reading them
+    papers: Mapping[str, str] | None = None  # if known: the papers that change, with all their N-Triples afterwards
 
 
 def insert(graph: str, triples: Iterable[Triple]) -> Step:

@@ -14,13 +14,12 @@ from kw2rdf.stores.index import words
 from kw2rdf.stores.index.concepts import concept_of
 from kw2rdf.stores.index.entries import PaperSummary, unpack
 from kw2rdf.stores.index.papers import AnnotatedPaper
-from kw2rdf.stores.index.tables import AUTHOR_BITS, GROUPS
+from kw2rdf.stores.index.tables import AUTHOR_BITS, GROUPS, LISTED
 from kw2rdf.support.database import Database, as_json
 
 Order = Literal["certainty", "newest", "decided"]
 State = Literal["", "any", "waiting", "begun", "reviewed"]
 
-LISTED = "IN (SELECT value FROM json_each(?))"
 CONCEPT = "name, scheme, labels, parents"
 WITH_TITLE = "id IN (SELECT rowid FROM titles WHERE titles MATCH ?)"
 WITH_AUTHOR = f"id IN (SELECT rowid >> {AUTHOR_BITS} FROM authors WHERE authors MATCH ?)"
@@ -92,8 +91,7 @@ class Index:
                 concepts = {row[0]: row[1:] for row in database.execute(query, [as_json([*set().union(*headings)])])}
             for (*fields, _, packed), own in zip(rows, headings, strict=True):
                 summary = _summary(fields)
-                described = (concept_of(*concepts[number], language or summary.language) for number in own)
-                yield unpack(summary, packed, {concept.iri: concept for concept in described})
+                yield unpack(summary, packed, [concept_of(*concepts[n], language or summary.language) for n in own])
 
     def papers(
         self, wanted: PaperFilter | None = None, order: Order = "newest", offset: int = 0, limit: int | None = None

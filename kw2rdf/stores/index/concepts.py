@@ -11,9 +11,9 @@ import orjson
 from kw2rdf.annotation import Concept
 from kw2rdf.language import ENGLISH
 from kw2rdf.namespaces import SKOS
-from kw2rdf.rdf.terms import Literal, Triple, read_term
+from kw2rdf.rdf.terms import Triple, read_text
 from kw2rdf.stores.index.words import label_forms, label_keys, language_of, text_tokens
-from kw2rdf.support.database import as_json
+from kw2rdf.support.database import as_json, execute_for_rows
 
 PROPERTIES = (SKOS.prefLabel, SKOS.altLabel, SKOS.broader, SKOS.broadMatch, SKOS.inScheme)
 
@@ -21,91 +21,102 @@ _NAMED = "FROM json_each(?) AS wanted CROSS JOIN concepts ON name = wanted.value
 
 
 @dataclass(slots=True)
-class _Description:
+class ConceptRow:
     scheme: str = ""
     labels: set[tuple[str, str, bool]] = field(default_factory=set)  # language, text, and whether it is an alternative
     parents: set[str] = field(default_factory=set)
 
 
+def rows_from(triples: Iterable[Triple]) -> dict[str, ConceptRow]:
+    """What these triples say of each concept, by its IRI."""
+    rows: dict[str, ConceptRow] = defaultdict(ConceptRow)
+    for subject, predicate, value in triples:
+        if predicate in PROPERTIES and subject[0] == "<":
+            row = rows[subject[1:-1]]
+            if predicate in (SKOS.prefLabel, SKOS.altLabel):
+                if value[0] == '"':
+                    text, language = read_text(value)
+                    row.labels.add((language, text, predicate == SKOS.altLabel))
+            elif predicate == SKOS.inScheme:
+                row.scheme = min(row.scheme or value[1:-1], value[1:-1])
+            elif value[0] == "<":
+                row.parents.add(value[1:-1])
+    return dict(rows)
+
+
 def ids_of(database: sqlite3.Connection, names: Collection[str]) -> dict[str, int]:
     """Subjects that are new get a row. A keyword is its own label."""
-    ids, new = _rows_for(database, names)
-    keywords = {name: [(name, SKOS.prefLabel, name)] for name in new if name.startswith('"')}
-    _save(database, {ids[name]: _described(triples, _Description()) for name, triples in keywords.items()}, new=True)
+    ids = dict(database.execute(f"SELECT name, concepts.id {_NAMED}", [as_json(list(names))]))
+    new = {name: ConceptRow() for name in sorted(set(names) - ids.keys())}
+    for name, row in new.items():
+        if name[0] == '"':
+            text, language = read_text(name)
+            row.labels.add((language, text, False))
+    return ids | _insert(database, new)
+
+
+class Redescription:
+    """What it takes to add these rows to the index's, after emptying those of `afresh`."""
+
+    def __init__(self, database: sqlite3.Connection, rows: dict[str, ConceptRow], afresh: Collection[str]) -> None:
+        self.moved: list[int] = []  # the concepts with papers whose parents change
+        self._database = database
+        self._new = dict(rows)
+        self._changed: dict[int, ConceptRow] = {}
+        self._lost_links: list[tuple[str, int]] = []
+        query = f"SELECT concepts.id, name, scheme, labels, parents, papers {_NAMED}"
+        for number, name, scheme, labels, above, papers in database.execute(query, [as_json([*{*rows, *afresh}])]):
+            old = ConceptRow(scheme, set(map(tuple, orjson.loads(labels))), set(orjson.loads(above)))
+            row = self._new.pop(name, None) or ConceptRow()
+            if name not in afresh:
+                scheme = min(scheme or row.scheme, row.scheme or scheme)
+                row = ConceptRow(scheme, row.labels | old.labels, row.parents | old.parents)
+            if row != old:
+                self._changed[number] = row
+                self._lost_links += ((parent, number) for parent in old.parents - row.parents)
+                if papers and row.parents != old.parents:
+                    self.moved.append(number)
+
+    def save(self) -> None:
+        database, changed = self._database, dict(sorted(self._changed.items()))
+        update = "UPDATE concepts SET scheme = ?, labels = ?, parents = ? WHERE id = ?"
+        database.executemany(update, ((*_columns(row), number) for number, row in changed.items()))
+        database.executemany("DELETE FROM labels WHERE rowid = ?", zip(changed))
+        _index_labels(database, changed)
+        rows = changed | {number: self._new[name] for name, number in _insert(database, self._new).items()}
+        ids = ids_of(database, {parent for row in rows.values() for parent in row.parents})
+        links = [(ids[parent], child) for child, row in rows.items() for parent in row.parents]
+        execute_for_rows(database, "INSERT OR IGNORE INTO links VALUES {}", links)
+        unlink = "DELETE FROM links WHERE parent = (SELECT id FROM concepts WHERE name = ?) AND child = ?"
+        database.executemany(unlink, self._lost_links)
+
+
+def _insert(database: sqlite3.Connection, new: dict[str, ConceptRow]) -> dict[str, int]:
+    if not new:
+        return {}
+    (last,) = database.execute("SELECT coalesce(max(id), 0) FROM concepts").fetchone()
+    ids = {name: number for number, name in enumerate(sorted(new), last + 1)}
+    rows = [(number, name, *_columns(new[name])) for name, number in ids.items()]
+    execute_for_rows(database, "INSERT OR FAIL INTO concepts (id, name, scheme, labels, parents) VALUES {}", rows)
+    _index_labels(database, {number: new[name] for name, number in ids.items()})
     return ids
 
 
-def _rows_for(database: sqlite3.Connection, names: Collection[str]) -> tuple[dict[str, int], list[str]]:
-    ids = dict(database.execute(f"SELECT name, concepts.id {_NAMED}", [as_json(list(names))]))
-    new = sorted(name for name in names if name not in ids)
-    (last,) = database.execute("SELECT coalesce(max(id), 0) FROM concepts").fetchone()
-    ids.update((name, number) for number, name in enumerate(new, last + 1))
-    database.executemany("INSERT INTO concepts (name, id) VALUES (?, ?)", ((name, ids[name]) for name in new))
-    return ids, new
+def _columns(row: ConceptRow) -> tuple[str, str, str]:
+    return row.scheme, as_json(sorted(row.labels)), as_json(sorted(row.parents))
 
 
-def describe(database: sqlite3.Connection, triples: Iterable[Triple], afresh: Collection[str] = ()) -> list[int]:
-    """Add these triples to the descriptions, after emptying those of `afresh`. Gives the concepts that moved."""
-    about: dict[str, list[Triple]] = defaultdict(list, {name: [] for name in afresh})
-    for triple in triples:
-        if triple[1] in PROPERTIES and triple[0].startswith("<"):
-            about[triple[0][1:-1]].append(triple)
-    parents = {value[1:-1] for own in about.values() for _, link, value in own if _is_link(link, value)}
-    ids, _ = _rows_for(database, parents.union(about))
-    first, changed = dict[int, _Description](), dict[int, _Description]()
-    moved, gained, lost = [], list[tuple[str, int]](), list[tuple[str, int]]()
-    rows = database.execute(f"SELECT name, scheme, labels, parents, papers {_NAMED}", [as_json(list(about))])
-    for name, scheme, labels, above, papers in rows.fetchall():
-        old = _Description(scheme, set(map(tuple, orjson.loads(labels))), set(orjson.loads(above)))
-        kept = _Description() if name in afresh else _Description(scheme, set(old.labels), set(old.parents))
-        if (new := _described(about[name], kept)) != old:
-            (changed if old.labels else first)[ids[name]] = new
-            gained += ((parent, ids[name]) for parent in new.parents - old.parents)
-            lost += ((parent, ids[name]) for parent in old.parents - new.parents)
-            if papers and new.parents != old.parents:
-                moved.append(ids[name])
-    _save(database, first, new=True)
-    _save(database, changed, new=False)
-    database.executemany("INSERT INTO links VALUES (?, ?)", ((ids[parent], child) for parent, child in gained))
-    database.executemany(
-        "DELETE FROM links WHERE parent = (SELECT id FROM concepts WHERE name = ?) AND child = ?", lost
-    )
-    return moved
-
-
-def _is_link(predicate: str, value: str) -> bool:
-    return predicate in (SKOS.broader, SKOS.broadMatch) and value.startswith("<")
-
-
-def _described(triples: Iterable[Triple], description: _Description) -> _Description:
-    for _, predicate, value in triples:
-        if _is_link(predicate, value):
-            description.parents.add(value[1:-1])
-        elif predicate == SKOS.inScheme:
-            description.scheme = min(description.scheme or value[1:-1], value[1:-1])
-        elif predicate in (SKOS.prefLabel, SKOS.altLabel) and isinstance(label := read_term(value), Literal):
-            description.labels.add((label.language, label.value, predicate == SKOS.altLabel))
-    return description
-
-
-def _save(database: sqlite3.Connection, descriptions: dict[int, _Description], *, new: bool) -> None:
-    """`new` says that none of them had labels."""
-    rows, texts, languages = [], [], set()
-    for number, description in sorted(descriptions.items()):
-        labels = sorted(description.labels)
-        rows.append((description.scheme, as_json(labels), as_json(sorted(description.parents)), number))
-        keys, tokens = set[str](), set[str]()
-        for tag, text, _ in labels:
+def _index_labels(database: sqlite3.Connection, rows: dict[int, ConceptRow]) -> None:
+    texts, languages = [], set()
+    for number, row in rows.items():
+        keys, tokens = [], []
+        for tag, text, _ in row.labels:
             languages.add(language := language_of(tag))
             for form in label_forms(text):
-                key, inflected = label_keys(form, language)
-                keys.update([key], inflected)
-            tokens.update(text_tokens(text, language))
-        if labels:
+                keys += label_keys(form, language)
+            tokens.append(text_tokens(text, language))
+        if row.labels:
             texts.append((number, " ".join(keys), " ".join(tokens)))
-    database.executemany("UPDATE concepts SET scheme = ?, labels = ?, parents = ? WHERE id = ?", rows)
-    if not new:
-        database.executemany("DELETE FROM labels WHERE rowid = ?", zip(descriptions))
     database.executemany("INSERT INTO labels (rowid, keys, tokens) VALUES (?, ?, ?)", texts)
     database.executemany("INSERT OR IGNORE INTO languages VALUES (?)", zip(languages))
 

@@ -2,7 +2,7 @@
 
 from kw2rdf.stores.index.words import TOKENIZER
 
-FORMAT = 3  # raise it whenever the same triples would give other rows; an index of another format is made again
+FORMAT = 4  # raise it whenever the same triples would give other rows; an index of another format is made again
 AUTHOR_BITS = 16  # an author's row number is the paper's, followed by this many bits
 
 # The groups of annotated papers that `counts` has, in all and by language, source and year.
@@ -18,9 +18,12 @@ GROUPS = {
 # These two have the same form in every release, and tell whether the others can be trusted.
 BOOKKEEPING = """
     PRAGMA journal_mode = WAL;
+    PRAGMA synchronous = NORMAL;  -- a power cut may undo the last transactions; see `IndexFile.note`
     CREATE TABLE IF NOT EXISTS state (name PRIMARY KEY, value) WITHOUT ROWID;
     CREATE TABLE IF NOT EXISTS pending (papers, concepts);  -- JSON lists of what a write is changing
 """
+
+LISTED = "IN (SELECT value FROM json_each(?))"
 
 _FULL_TEXT = f'tokenize = "{TOKENIZER}", columnsize = 0'
 
@@ -34,8 +37,8 @@ CONTENT = f"""
     CREATE INDEX languages_of_papers ON papers (language);
     CREATE INDEX sources_of_papers ON papers (source);
     CREATE INDEX last_decided ON papers (last_decision DESC, iri) WHERE decided > 0;
-    -- `stated`, `under` and `headings` list the concepts' ids in JSON, so that a paper's rows can be found again.
-    CREATE TABLE entries (id INTEGER PRIMARY KEY, stated, under, headings, packed);
+    -- `stated` and `headings` have the concepts' ids in JSON, so that a paper's rows can be found again.
+    CREATE TABLE entries (id INTEGER PRIMARY KEY, stated, headings, packed);
     CREATE VIRTUAL TABLE titles USING fts5(tokens, {_FULL_TEXT}, detail = none);
     CREATE VIRTUAL TABLE authors USING fts5(tokens, {_FULL_TEXT}, detail = none);
 
@@ -44,8 +47,8 @@ CONTENT = f"""
         id INTEGER PRIMARY KEY, name UNIQUE, scheme DEFAULT '', labels DEFAULT '[]', parents DEFAULT '[]',
         papers DEFAULT 0, undecided DEFAULT 0
     );
-    CREATE INDEX tops ON concepts (papers DESC, name) WHERE parents = '[]';
-    CREATE INDEX most_undecided ON concepts (undecided DESC, name) WHERE undecided > 0;
+    CREATE INDEX tops ON concepts (papers) WHERE parents = '[]' AND papers > 0;
+    CREATE INDEX most_undecided ON concepts (undecided) WHERE undecided > 0;
     CREATE TABLE links (parent, child, PRIMARY KEY (parent, child)) WITHOUT ROWID;
     CREATE VIRTUAL TABLE labels USING fts5(keys, tokens, {_FULL_TEXT}, detail = column);
     CREATE TABLE languages (language PRIMARY KEY) WITHOUT ROWID;

@@ -4,20 +4,21 @@ from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from contextlib import suppress
 
+from kw2rdf.document import Document
 from kw2rdf.errors import StoreError
-from kw2rdf.namespaces import DC, DCTERMS, DECISIONS_GRAPH, ITSRDF, KW, OA
+from kw2rdf.namespaces import DC, DCTERMS, ITSRDF, KW, OA
 from kw2rdf.rdf import properties
 from kw2rdf.rdf.terms import Blank, Iri, Literal, Triple, from_lines, iri, write_term
 from kw2rdf.rdf.triples import APPLIED_TO
 from kw2rdf.stores.backends.interface import Backend
-from kw2rdf.stores.decisions import parse_decisions
+from kw2rdf.stores.decisions import by_paper, parse_decisions, stored_decisions
 from kw2rdf.stores.errors import CannotMergeError
 from kw2rdf.stores.graphs import annotation_graphs, our_graphs
 from kw2rdf.stores.index import concepts, entries
 from kw2rdf.stores.index.entries import Entry, entry_of
 from kw2rdf.stores.sparql.answers import Answer, Row, Rows, in_pages
 from kw2rdf.stores.sparql.query_text import Dataset, Query, can_name
-from kw2rdf.stores.texts import TextStore, unpack
+from kw2rdf.stores.texts import TextStore, unpack_text
 
 _TITLES = tuple(map(iri, properties.TITLES))
 # Any of these makes a resource a paper of the index, as its subject or as its value.
@@ -40,7 +41,7 @@ class TripleReader:
         self._backend = backend
         self._query = query
         self._texts = texts
-        self._graph = graph
+        self.graph = graph
 
     def library_checksum(self) -> str:
         """Tells that another program has changed a server: the number and length of the values that the index uses.
@@ -80,20 +81,19 @@ class TripleReader:
         """Those of these papers that the store says anything about. `known` has some papers' N-Triples in our graph."""
         graphs = annotation_graphs(self._backend)
         ours = self._ours([paper for paper in papers if paper not in known], Dataset(only=graphs))
-        given, elsewhere = [paper for paper in papers if paper in known], [one for one in graphs if one != self._graph]
+        given, elsewhere = [paper for paper in papers if paper in known], [one for one in graphs if one != self.graph]
         ours |= self._ours(given if elsewhere else (), Dataset(only=elsewhere))
         for paper in given:
             ours[paper] += from_lines(known[paper])
         library = self._described(papers)
-        decided = self._nodes(papers, [KW.paper], Dataset(only=[DECISIONS_GRAPH]))
-        decisions = {paper: found for paper, triples in decided.items() if (found := parse_decisions(triples))}
+        decisions = by_paper(parse_decisions(stored_decisions(self._backend, papers)))
         # A file that was exported from a store has scores and decisions, but not in graphs of ours.
         others = [paper for paper in library if paper not in ours and paper not in decisions]
         exported = self._nodes(others, [OA.hasTarget, KW.paper], _ALL_GRAPHS)
         for paper in papers:
             theirs = library[paper] + exported[paper]
             if ours[paper] or paper in decisions or any(triple[1] in PAPER_PROPERTIES for triple in theirs):
-                yield entry_of(paper, ours[paper], theirs, decisions.get(paper, ()), *self._kept(paper))
+                yield entry_of(paper, ours[paper], *self._kept(paper), theirs, decisions.get(paper, ()))
 
     def _ours(self, papers: Collection[str], graphs: Dataset) -> defaultdict[str, list[Triple]]:
         found = self._nodes(papers, [OA.hasTarget], graphs)
@@ -134,19 +134,17 @@ class TripleReader:
                 found[write_term(row["it"])].append(_triple(row, "node"))
         return found
 
-    def _kept(self, paper: str) -> tuple[str, str]:
-        """The language and the title of a paper's text."""
+    def _kept(self, paper: str) -> tuple[Document, str]:
         with suppress(StoreError):  # SQLite cannot open it in a folder that may only be read
-            if packed := self._texts.get(paper[1:-1], self._graph):
-                annotation = unpack(packed)
-                return annotation.language, annotation.document.title
-        return "", ""
+            if packed := self._texts.get(paper[1:-1], self.graph):
+                return unpack_text(packed)
+        return Document(), ""
 
     def _resources(self, patterns: Iterable[str]) -> list[str]:
         any_of = " UNION ".join(f"{{ {pattern} }}" for pattern in patterns)
         rows = self._select(f"SELECT DISTINCT ?it WHERE {{ {any_of} }}")
         found = {row["it"].value for row in rows if isinstance(row["it"], Iri)}
-        return sorted(filter(lambda name: can_name(name[1:-1]), map(iri, found)))
+        return [name for name in map(iri, found) if can_name(name[1:-1])]
 
     def _about(self, resources: Collection[str], pattern: str, graphs: Dataset = _ALL_GRAPHS) -> Iterator[Row]:
         if resources:

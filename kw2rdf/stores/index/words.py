@@ -5,9 +5,8 @@ Both sides lose case, accents and hyphens. A token holds only what a word can, s
 
 import re
 import unicodedata
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Collection, Iterable
 from functools import lru_cache
-from itertools import pairwise
 
 from kw2rdf.language import DEFAULT_LANGUAGE, ENGLISH, analyser_for
 from kw2rdf.language.normalize import fold, primary_language, words
@@ -16,9 +15,10 @@ TOKENIZER = "ascii tokenchars '+#._'"
 _LETTERS = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe"})
 _NOT_IN_TOKEN = re.compile("[\u0300-\u036f]|[^a-z0-9+#._\x80-\U0010ffff]")  # accents, and what would divide it
 _UNSPACED = re.compile("([\u3040-\u30ff\u3400-\u9fff])")  # each character of Chinese and Japanese counts as a word
-_CACHED_WORDS = 100_000
+_CACHED_WORDS = 30_000
 
 
+@lru_cache(200)
 def language_of(tag: str) -> str:
     return re.sub("[^a-z]", "", primary_language(tag)) or DEFAULT_LANGUAGE
 
@@ -30,16 +30,16 @@ def label_forms(label: str) -> set[str]:
     return {label, bare, f"{rest} {head}" if rest and "," not in rest else bare}
 
 
-def label_keys(label: str, language: str) -> tuple[str, set[str]]:
-    """What a whole label shares with its other spellings, and apart from that, with its other inflections."""
+def label_keys(label: str, language: str) -> list[str]:
+    """First what a whole label shares with its other spellings, then what it shares with its other inflections."""
     analyser, written = analyser_for(language), _words(label)
     plain = list(map(_plain, written))
     # A label of punctuation alone has no words.
     key = "".join(map(analyser.singular, plain)) or fold(label).encode(errors="replace").hex()
     if language == ENGLISH or not plain:  # English plurals are all known, and its stems would join unlike subjects
-        return f"{language}_{key}", set()
+        return [f"{language}_{key}"]
     stems = {_plain("".join(map(analyser.stem, each))) for each in (written, plain, ["".join(plain)])}
-    return f"{language}_{key}", {f"{language}__{stem}" for stem in stems}
+    return [f"{language}_{key}", *(f"{language}__{stem}" for stem in stems)]
 
 
 def matching_labels(text: str, languages: Collection[str]) -> tuple[str, str]:
@@ -49,19 +49,22 @@ def matching_labels(text: str, languages: Collection[str]) -> tuple[str, str]:
         for language in {*languages, ENGLISH}
         for spelling in {text, *analyser_for(language).spellings(fold(text))}
     ]
-    return any_of(key for key, _ in keys), any_of(stem for _, stems in keys for stem in stems)
+    return any_of(key for key, *_ in keys), any_of(stem for _, *stems in keys for stem in stems)
 
 
-def text_tokens(text: str, language: str) -> list[str]:
+def text_tokens(text: str, language: str) -> str:
     """Each word, and each pair of neighbours as one word, so that "data base" and "database" find each other."""
-    written = _words(text)
-    joined = [_root(first + second, language) for first, second in pairwise(map(_plain, written))]
-    return [form for word in written for form in _forms(word, language)] + joined
+    root, tokens, before = _root_in(language), [], ""
+    for piece in text.split():
+        for plain, forms in _forms_in_piece(piece, language):
+            tokens.append(f"{forms} {root(before + plain)}" if before else forms)
+            before = plain
+    return " ".join(tokens)
 
 
-def name_tokens(name: str) -> list[str]:
+def name_tokens(name: str) -> str:
     """Also without hyphens, for "Jin-Soo" and "Jinsoo"."""
-    return list(map(_plain, _words(f"{name} {name.replace('-', '')}" if "-" in name else name)))
+    return " ".join(map(_plain_piece, (f"{name} {name.replace('-', '')}" if "-" in name else name).split()))
 
 
 def initials(label: str) -> str:
@@ -92,12 +95,20 @@ def all_names(name: str) -> str:
 
 
 def _words(text: str) -> list[str]:
-    return [word for piece in text.split() for word in _words_of_piece(piece)]
+    if text.isascii() and text.replace(" ", "").isalnum():
+        return text.lower().split()
+    return words(_UNSPACED.sub(r" \1 ", unicodedata.normalize("NFKC", text)))
 
 
 @lru_cache(_CACHED_WORDS)
-def _words_of_piece(piece: str) -> list[str]:
-    return words(_UNSPACED.sub(r" \1 ", unicodedata.normalize("NFKC", piece)))
+def _plain_piece(piece: str) -> str:
+    return " ".join(map(_plain, _words(piece)))
+
+
+@lru_cache(_CACHED_WORDS)
+def _forms_in_piece(piece: str, language: str) -> list[tuple[str, str]]:
+    """For each word of a text without spaces, its plain form and all its tokens."""
+    return [(_plain(word), " ".join(_forms(word, language))) for word in _words(piece)]
 
 
 def _plain(word: str) -> str:
@@ -106,13 +117,13 @@ def _plain(word: str) -> str:
     return _NOT_IN_TOKEN.sub("", unicodedata.normalize("NFD", word)).translate(_LETTERS)
 
 
-def _root(word: str, language: str) -> str:
+@lru_cache(200)
+def _root_in(language: str) -> Callable[[str], str]:
     analyser = analyser_for(language)
-    return analyser.singular(word) if language == ENGLISH else analyser.stem(word)
+    return analyser.singular if language == ENGLISH else analyser.stem
 
 
-@lru_cache(_CACHED_WORDS)
-def _forms(word: str, language: str) -> tuple[str, ...]:
+def _forms(word: str, language: str) -> set[str]:
     """Stemmers expect accents, which a user may or may not type."""
-    word = word.removesuffix("'s")
-    return tuple({_plain(word), _root(_plain(word), language), _plain(_root(word, language))})
+    root, word = _root_in(language), word.removesuffix("'s")
+    return {_plain(word), root(_plain(word)), _plain(root(word))}

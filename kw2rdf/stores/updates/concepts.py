@@ -11,7 +11,7 @@ from kw2rdf.namespaces import DC, DCTERMS, KW, PROV, SKOS
 from kw2rdf.rdf.local import base_of, keyword_iri, local_scheme
 from kw2rdf.rdf.terms import Literal, Triple, from_lines, iri, read_term
 from kw2rdf.stores.backends.interface import Backend, Step, delete, insert
-from kw2rdf.stores.graphs import CONCEPTS, DECISIONS
+from kw2rdf.stores.graphs import CONCEPTS, DECISIONS, annotation_graphs
 
 _LABELS = (SKOS.prefLabel, SKOS.altLabel)
 _LINKS = (SKOS.broader, SKOS.broadMatch, SKOS.inScheme)
@@ -72,12 +72,12 @@ def _language(label: str) -> str:
     return label.rpartition('"')[2]
 
 
-def sweep(backend: Backend, graphs: Sequence[str]) -> bool:
-    """Remove what was released and is unused in these annotation graphs. Says whether anything had been released."""
+def sweep(backend: Backend) -> bool:
+    """Remove what was released and is unused. Says whether anything had been released."""
     released = {thing for _, _, thing in backend.about(CONCEPTS, [CONCEPTS])}
     if not released:
         return False
-    users = [*graphs, DECISIONS]
+    users = [*map(iri, annotation_graphs(backend)), DECISIONS]
     unused = reachable(backend, released, users)
     links = values_of((triple for triples in unused.values() for triple in triples), _LINKS)
     # A description is needed if it has more links than come from unused ones. That also frees an unused cycle.

@@ -40,7 +40,7 @@ def prepare(annotations: Sequence[Annotation], versions: Sequence[PaperVersion] 
         scheme = iri(local_scheme(annotation.provenance.base))
         entry = None
         if annotation.provenance.describe_papers:
-            entry = entry_of(iri(annotation.iri), triples, language=annotation.language)
+            entry = entry_of(iri(annotation.iri), triples, annotation.document, annotation.language)
         lines, packed = to_lines(triples), pack(annotation)
         papers.append(PreparedPaper(annotation.iri, lines, len(triples), needed, scheme, packed, version, entry))
     return papers

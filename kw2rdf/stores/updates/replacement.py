@@ -29,15 +29,16 @@ class Replacement:
     merged: list[tuple[PreparedPaper, SchemeChoice]] = field(default_factory=list)  # the others, unless poorer
     poorer: list[str] = field(default_factory=list)  # papers of which nothing was replaced
 
-    def texts_to_keep(self, texts: TextStore, graph: str) -> dict[str, bytes]:
-        packed = {prepared.paper: prepared.packed for prepared in self.new}
+    def merged_texts(self, texts: TextStore, graph: str) -> dict[str, bytes]:
+        """What is to be kept of the merged papers."""
+        merged: dict[str, bytes] = {}
         for prepared, choice in self.merged:
-            old = choice.kept and (packed.get(prepared.paper) or texts.get(prepared.paper, graph))
-            schemes = {scheme[1:-1] for scheme in choice.kept - {KEYWORDS}}
-            packed[prepared.paper] = (
-                combine(old, prepared.packed, schemes, KEYWORDS in choice.kept) if old else prepared.packed
-            )
-        return packed
+            packed = prepared.packed
+            if choice.kept and (old := merged.get(prepared.paper) or texts.get(prepared.paper, graph)):
+                schemes = {scheme[1:-1] for scheme in choice.kept - {KEYWORDS}}
+                packed = combine(old, packed, schemes, KEYWORDS in choice.kept)
+            merged[prepared.paper] = packed
+        return merged
 
     def steps(self, backend: Backend, graph: str, described: RecentDescriptions) -> list[Step]:
         """Papers go in before the descriptions that they use, so that no interruption leaves one unused."""

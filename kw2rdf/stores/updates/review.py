@@ -6,7 +6,7 @@ from kw2rdf.annotation import Concept
 from kw2rdf.namespaces import DCTERMS, ITSRDF, KW, OA
 from kw2rdf.rdf.descriptions import describe_concept, describe_keyword, describe_local_scheme
 from kw2rdf.rdf.local import base_of, keyword_iri
-from kw2rdf.rdf.terms import Triple, from_lines, iri
+from kw2rdf.rdf.terms import Triple, from_lines, iri, to_lines
 from kw2rdf.stores.backends.interface import Backend, Step, delete, insert
 from kw2rdf.stores.decisions import (
     Decision,
@@ -115,13 +115,15 @@ def _review(
         statements[home].update((paper, []) for paper in papers.difference(*statements.values()))
     grouped = by_paper(decisions)
     for graph, stored_papers in statements.items():
-        stale, additions = list[Triple](), list[Triple]()
+        stale, additions, lines = list[Triple](), list[Triple](), {}
         for paper, before in stored_papers.items():
             after = with_review(paper, without_review(before), grouped.get(paper, ()), labels, blocked)
             gone, come = difference(before, after)
             stale += gone
             additions += come
+            lines[paper] = to_lines(after)
         # A subject is marked as withheld before it goes, and unmarked as added after it has gone: none is ever lost.
         stale.sort(key=lambda triple: triple[1] == KW.added)
-        steps += [insert(iri(graph), additions), delete(iri(graph), stale)]
+        steps.append(Step("insert", iri(graph), to_lines(additions), lines))
+        steps.append(Step("delete", iri(graph), to_lines(stale), lines))
     return steps
