@@ -16,7 +16,6 @@ from kw2rdf.stores.sparql.answers import Answer as Answer
 from kw2rdf.stores.sparql.answers import Rows as Rows
 from kw2rdf.stores.sparql.answers import Triples as Triples
 from kw2rdf.stores.store import Store as Store
-from kw2rdf.stores.updates.prepared import BATCH_TRIPLES as BATCH_TRIPLES
 from kw2rdf.stores.updates.prepared import PreparedPaper as PreparedPaper
 from kw2rdf.stores.updates.prepared import prepare as prepare
 

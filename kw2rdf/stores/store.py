@@ -205,7 +205,7 @@ class Store:
         with self._admitting:
             if self.writable and not dry_run:
                 self.register.complete()
-            for papers in batches(admission.prepared(items), self._backend.batch_triples):
+            for papers in batches(admission.prepared(items), 2 * self._backend.batch_triples):
                 if dry_run:
                     replacement = self._plan(papers, force)
                     report.added += from_lines("".join(replacement.additions))

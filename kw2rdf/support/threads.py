@@ -35,30 +35,30 @@ class ThreadPool:
 
     def _serve(self) -> None:
         while (call := self._calls.get()) and not self._closed:
-            function, future = call
-            try:
-                future.set_result(function())
-            except Exception as error:
-                future.set_exception(error)
+            _call(*call)
         self._calls.put(None)  # for the next thread
 
 
 def call_within(seconds: float, function: Callable[[], Result]) -> Result:
     """Stop waiting after `seconds` with `TimeoutError`. The call itself goes on."""
-    with closing(ThreadPool(1)) as pool:
-        return pool.submit(function).result(seconds)
+    return in_background(function).result(seconds)
+
+
+def in_background(function: Callable[[], Result]) -> Future[Result]:
+    future: Future[Result] = Future()
+    Thread(target=_call, args=(function, future), daemon=True).start()
+    return future
 
 
 @contextmanager
 def beside(function: Callable[[], object]) -> Iterator[None]:
     """Call this in another thread while the block runs. The call is waited for even if the block fails."""
-    with closing(ThreadPool(1)) as pool:
-        call = pool.submit(function)
-        try:
-            yield
-        finally:
-            wait([call])
-        call.result()
+    call = in_background(function)
+    try:
+        yield
+    finally:
+        wait([call])
+    call.result()
 
 
 def map_ahead(function: Callable[[Item], Result], items: Iterable[Item], at_once: int) -> Iterator[Result]:
@@ -71,3 +71,10 @@ def map_ahead(function: Callable[[Item], Result], items: Iterable[Item], at_once
                 yield waiting.popleft().result()
         while waiting:
             yield waiting.popleft().result()
+
+
+def _call(function: Callable[[], Result], future: Future[Result]) -> None:
+    try:
+        future.set_result(function())
+    except BaseException as error:  # or whoever waits would do so for ever
+        future.set_exception(error)

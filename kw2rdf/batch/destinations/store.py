@@ -33,7 +33,7 @@ class StoreDestination(Destination):
         self._dry_run = dry_run
         self._harvests: dict[str, str] = {}
         self._has_dropped = False  # a record that was read did not get its result
-        self._lock = ExitStack()
+        self._on_close = ExitStack()
 
     @property
     def folder(self) -> Path | None:
@@ -44,10 +44,11 @@ class StoreDestination(Destination):
             self.writer: StoreWriter = DryRunWriter(self._store, vocabulary, self._dry_run, force=force)
             return
         if "://" in self._store.location:
-            lock_url(self._store.location, self._lock)
+            lock_url(self._store.location, self._on_close)
         elif self.folder:  # a server lets several commands write at once
-            lock(self.folder / "run.lock", self._store.location, self._lock)
+            lock(self.folder / "run.lock", self._store.location, self._on_close)
         self.writer = StoreWriter(self._store, vocabulary, force=force)
+        self._on_close.callback(self.writer.close)
         self.writer.begin()
 
     def last_harvest(self, key: str) -> str:
@@ -64,6 +65,7 @@ class StoreDestination(Destination):
         return None
 
     def documents(self, papers: Sequence[PaperVersion]) -> dict[str, Document]:
+        self.writer.wait_for(paper.iri for paper in papers)
         return self._store.register.documents(papers)
 
     def locate(self, resolution: Resolution) -> dict[int, Location]:
@@ -97,12 +99,12 @@ class StoreDestination(Destination):
         self.writer.finish()
 
     def close(self) -> None:
-        self._lock.close()
+        self._on_close.close()
 
 
 def _with_file_key(version: PaperVersion, finished: PieceState) -> PaperVersion:
     """The key spares the next run the reading, if the piece is this paper's file and nothing else."""
-    is_its_file = [read.file_digest for read in finished.contents.versions] == [version.file_digest]
+    is_its_file = [read.file_digest for read in finished.contents.versions[:2]] == [version.file_digest]
     if finished.key not in ("", version.file_key) and version.file_digest and is_its_file:
         return version._replace(file_key=finished.key)
     return version

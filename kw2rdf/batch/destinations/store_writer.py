@@ -1,7 +1,9 @@
 """Handing prepared papers to a store in large writes, or only telling what those would change."""
 
 import time
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from concurrent.futures import Future, wait
+from typing import NamedTuple
 
 from kw2rdf.annotation import Concept
 from kw2rdf.batch.memory import tuned_memory
@@ -10,10 +12,11 @@ from kw2rdf.identity.paper_version import PaperVersion
 from kw2rdf.namespaces import DC, DCTERMS
 from kw2rdf.rdf.descriptions import describe_concept
 from kw2rdf.rdf.terms import iri
-from kw2rdf.stores import BATCH_TRIPLES, Decision, PreparedPaper, Store
+from kw2rdf.stores import Decision, PreparedPaper, Store
 from kw2rdf.stores.history import LIBRARY, Change
 from kw2rdf.stores.texts import unpack
 from kw2rdf.stores.updates.successors import after, keyword_moves, moved_blocks, moves, moves_back, unknown_rejections
+from kw2rdf.support.threads import in_background
 from kw2rdf.vocabulary import Vocabulary
 
 _HOLD_SECONDS = 5
@@ -23,8 +26,18 @@ _SUBJECT_PREDICATES = (DC.subject, DCTERMS.subject)
 ShowChanges = Callable[[Sequence[SubjectChange]], None]
 
 
+class _Write(NamedTuple):
+    papers: set[str]
+    poorer: set[str]  # those that are known to be, before the store has said so
+    result: Future[list[str]]
+    summary: Summary
+
+
 class StoreWriter:
-    """A paper's decisions follow its vocabulary: they move to a replaced concept's successor, and get new labels."""
+    """One write at a time runs in the background, while the papers for the next are gathered.
+
+    A paper's decisions follow its vocabulary: they move to a replaced concept's successor, and get new labels.
+    """
 
     def __init__(self, store: Store, vocabulary: Vocabulary, *, force: bool) -> None:
         self._store = store
@@ -35,6 +48,7 @@ class StoreWriter:
         self._poorer: set[str] = set()  # among those held
         self._reviewed: set[str] = set()  # the papers of this run that have decisions
         self._flushed = time.monotonic()
+        self._write: _Write | None = None
 
     def begin(self) -> None:
         if not self._store.ask(f"ASK {{ GRAPH {iri(self._store.graph)} {{ ?s ?p ?o }} }}"):
@@ -52,20 +66,41 @@ class StoreWriter:
 
     def flush_if_due(self, summary: Summary) -> None:
         """A store is fastest with much at once."""
-        if self._held_triples >= BATCH_TRIPLES or time.monotonic() - self._flushed > _HOLD_SECONDS:
-            self.flush(summary)
+        if self._held_triples >= self._store.backend.batch_triples or time.monotonic() - self._flushed > _HOLD_SECONDS:
+            self._begin_write(summary)
+        elif self._write and self._write.result.done():
+            self._end_write()
 
     def flush(self, summary: Summary) -> None:
+        self._begin_write(summary)
+        self._end_write()
+
+    def wait_for(self, papers: Iterable[str]) -> None:
+        """So that none of these is read while it is half written."""
+        if self._write and not self._write.papers.isdisjoint(papers):
+            self._end_write()
+
+    def close(self) -> None:
+        if self._write:
+            wait([self._write.result])
+
+    def _begin_write(self, summary: Summary) -> None:
+        self._end_write()
         held, self._held, self._held_triples = self._held, {}, 0
         poorer, self._poorer = self._poorer, set()
         if held:
             for paper, own in self.follow(held, summary).items():
                 held[paper] = self._with_decisions(held[paper], own)
-            with tuned_memory():
-                poorer.update(self._replace(held.values()))
-            summary.annotated += len(held) - len(poorer)
-            summary.kept += len(poorer)
+            self._write = _Write(set(held), poorer, in_background(lambda: self._replace(held.values())), summary)
         self._flushed = time.monotonic()
+
+    def _end_write(self) -> None:
+        if write := self._write:
+            wait([write.result])
+            self._write = None
+            poorer = write.poorer.union(write.result.result())
+            write.summary.annotated += len(write.papers) - len(poorer)
+            write.summary.kept += len(poorer)
 
     def follow(self, papers: Mapping[str, PreparedPaper | None], summary: Summary) -> dict[str, list[Decision]]:
         """Move these papers' decisions to their concepts' successors, and give those that then stand.
@@ -94,6 +129,7 @@ class StoreWriter:
 
     def relist(self, versions: Sequence[PaperVersion]) -> None:
         """Note new names of unchanged papers."""
+        self.wait_for(version.iri for version in versions)
         self._store.ledger.record(versions)
         self._store.ledger.finish(versions)
 
@@ -110,6 +146,7 @@ class StoreWriter:
             changes += [change for change in back if change.decision not in decisions]
         return changes
 
+    @tuned_memory()
     def _replace(self, papers: Collection[PreparedPaper]) -> list[str]:
         return self._store.replace(papers, force=self._force).poorer
 
@@ -151,6 +188,10 @@ class DryRunWriter(StoreWriter):
 
     def note_harvests(self, days: dict[str, str]) -> None:
         """The real run has yet to fetch those records."""
+
+    def _begin_write(self, summary: Summary) -> None:
+        super()._begin_write(summary)
+        self._end_write()  # so that the changes are not shown amid other messages
 
     def _record(self, changes: Sequence[Change]) -> None:
         """The papers carry the decisions that they would have instead."""

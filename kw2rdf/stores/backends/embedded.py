@@ -32,7 +32,7 @@ class EmbeddedBackend:
     exclusive = True
     is_remote = False
     page_rows = 200_000
-    batch_triples = 400_000  # worth a bulk load, and small enough for memory
+    batch_triples = 200_000  # the bulk loader nears its full rate there, and takes about 700 bytes for each
 
     def __init__(self, path: Path | None = None, mode: Mode = "create", holder: str = "") -> None:
         self.location = str(path or "the store in memory")

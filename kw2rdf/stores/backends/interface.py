@@ -40,7 +40,7 @@ class Backend(Protocol):
     folder: Path | None  # for what lies beside the triples
     exclusive: bool  # whether nobody else can write while it is open
     is_remote: bool
-    batch_triples: int  # how many to write in one turn
+    batch_triples: int  # how many are worth a write; one turn takes up to twice as many
     page_rows: int  # how many sorted rows to ask for at once; each page costs a scan
 
     def query(self, query: Query) -> Answer: ...

@@ -13,10 +13,6 @@ from kw2rdf.stores.decisions import Decision
 from kw2rdf.stores.index.entries import Entry, entry_of
 from kw2rdf.stores.texts import pack
 
-# The embedded store's bulk loader writes new files at each call, and reaches its full rate at about this size
-# (see benchmarks/stores.py).
-BATCH_TRIPLES = 200_000
-
 
 class PreparedPaper(NamedTuple):
     paper: str  # its IRI
@@ -47,7 +43,7 @@ def prepare(annotations: Sequence[Annotation], versions: Sequence[PaperVersion] 
 
 
 def batches(papers: Iterable[PreparedPaper], triples: int) -> Iterator[list[PreparedPaper]]:
-    """The papers in order, in lists of about this many triples."""
+    """The papers in order, in lists of up to about this many triples."""
     batch, size = list[PreparedPaper](), 0
     for paper in papers:
         if size >= triples:

@@ -34,7 +34,7 @@ class GuestBackend:
     exclusive = False
     is_remote = False
     page_rows = EmbeddedBackend.page_rows
-    batch_triples = 4_000  # about 50 abstracts: reviewers wait for one batch at most
+    batch_triples = 2_000  # about 25 abstracts, since reviewers wait for one turn
 
     def __init__(self, path: Path, writable: bool) -> None:
         self.location = str(path)
