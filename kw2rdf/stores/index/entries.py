@@ -59,7 +59,7 @@ class Entry(NamedTuple):
     language: str
     row: tuple[object, ...]  # in the table of papers, without the id
     subjects: dict[str, float]  # those in force, whoever stated them, with their scores
-    headings: list[tuple[str, float | None, str, bool]]  # name, score, verdict, and whether a reviewer added it
+    headings: Sequence[tuple[str, float | None, str, bool]]  # name, score, verdict, and whether a reviewer added it
     packed: bytes  # the rest of its `AnnotatedPaper`
     title_tokens: str
     author_tokens: list[str]

@@ -133,7 +133,7 @@ class Upkeep:
 
     def _note(self, steps: Sequence[Step]) -> list[Triple]:
         """Gives the triples that the steps add to concepts' descriptions."""
-        write, papers, concepts, added = self._write, set[str](), set[str](), []
+        write, papers, concepts, added = self._write, set[str](), set[str](), list[Triple]()
         write.has_written |= any(step.lines for step in steps)
         if not write.is_followed:
             return []

@@ -101,8 +101,7 @@ def test_a_decision_survives_being_killed_at_once(tmp_path):
         assert store.kept(paper())
 
 
-def test_a_bulk_load_gives_the_same_triples(tmp_path, monkeypatch):
-    monkeypatch.setattr("kw2rdf.stores.backends.embedded._LEAST_SHARE", 100_000)
+def test_a_bulk_load_gives_the_same_triples(tmp_path):
     papers = [annotation(str(number), [CHAINS, f"topic {number}"]) for number in range(200)]
     with open_store(tmp_path) as store:
         store.replace(papers)

@@ -15,6 +15,7 @@ import pytest
 
 from kw2rdf import search
 from kw2rdf.annotation import Keyword, Subject
+from kw2rdf.document import Heading
 from kw2rdf.rdf.local import keyword_iri
 from kw2rdf.rdf.terms import Iri
 from kw2rdf.stores import Decision, memory_store, open_store
@@ -220,3 +221,19 @@ def test_a_hierarchy_that_is_1200_deep():
     store.replace([replace(annotation(), concepts=(Subject(chain[-1], 0.5, (), tuple(chain[:-1])),))])
     assert search(store, "level 0").total == 1
     assert all(store.index.narrower(above.iri) == [(below, 1)] for above, below in pairwise(chain[:3]))
+
+
+def test_a_record_is_found_by_its_cataloguers_headings(tmp_path):
+    def state():
+        with open_store(tmp_path) as store:
+            terms = ("Haustechnik", "Solarzelle", RICE.iri)
+            return [search(store, term).total for term in terms], store.index.totals()[:3]
+
+    for label, totals in (("Haustechnik", [1, 0, 1]), ("Solarzelle", [0, 1, 1])):
+        bare = annotation(keywords=[], concepts=[])
+        indexed = replace(bare.document, headings=(Heading(label, "(DE-588)4023725-4"),), concepts=(RICE.iri,))
+        with open_store(tmp_path) as store:
+            store.replace([replace(bare, document=indexed)], force=True)
+        assert state() == (totals, (1, 0, 0))
+    (tmp_path / "kw2rdf/index.sqlite").unlink()
+    assert state() == (totals, (1, 0, 0))
