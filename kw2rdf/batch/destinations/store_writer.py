@@ -6,7 +6,6 @@ from concurrent.futures import Future, wait
 from typing import NamedTuple
 
 from kw2rdf.annotation import Concept
-from kw2rdf.batch.memory import tuned_memory
 from kw2rdf.batch.summary import SubjectChange, Summary
 from kw2rdf.identity.paper_version import PaperVersion
 from kw2rdf.namespaces import DC, DCTERMS
@@ -16,6 +15,7 @@ from kw2rdf.stores import Decision, PreparedPaper, Store
 from kw2rdf.stores.history import LIBRARY, Change
 from kw2rdf.stores.texts import unpack
 from kw2rdf.stores.updates.successors import after, keyword_moves, moved_blocks, moves, moves_back, unknown_rejections
+from kw2rdf.support.memory import tuned_memory
 from kw2rdf.support.threads import in_background
 from kw2rdf.vocabulary import Vocabulary
 

@@ -18,7 +18,7 @@ from kw2rdf.stores.index.tables import AUTHOR_BITS, GROUPS, LISTED
 from kw2rdf.support.database import Database, as_json
 
 Order = Literal["certainty", "newest", "decided"]
-State = Literal["", "any", "waiting", "begun", "reviewed"]
+State = Literal["", "any", "without_subjects", "waiting", "begun", "reviewed"]
 
 CONCEPT = "name, scheme, labels, parents"
 WITH_TITLE = "id IN (SELECT rowid FROM titles WHERE titles MATCH ?)"
