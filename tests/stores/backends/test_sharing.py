@@ -42,7 +42,7 @@ def test_every_command_works_and_the_host_sees_it(host, tmp_path):
     assert "rejected" in invoke("review", "export", folder).stdout
     assert "invented.103" in invoke("search", folder, "--title", "handwriting").stdout
     assert "ontolog" in invoke("query", folder, "SELECT (kw:keywords('Ontology matching') AS ?k) {}").stdout
-    assert len(invoke("export", folder, "--format", "nt").stdout.splitlines()) == len(content(host))
+    assert len(invoke("export", folder, "--format", "nquads").stdout.splitlines()) == len(content(host))
     invoke("vocab", "gaps", folder)
     papers = host.index.totals().papers
     invoke("remove", folder, RECORD)
