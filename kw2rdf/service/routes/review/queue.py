@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 from functools import partial
-from typing import Annotated, Any, Literal, cast
+from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, Depends, Query, Request, Response
 from fastapi.responses import RedirectResponse
@@ -48,7 +48,7 @@ def reviewed(request: Request, desk: TheDesk, chosen: Chosen, pager: ThePager) -
 
 @router.get("/bare")
 def without_subjects(request: Request, desk: TheDesk, chosen: Chosen, pager: ThePager) -> Response:
-    values = _listing(request, desk, pager, _filter(desk, chosen, cast(State, "without_subjects")), "newest")
+    values = _listing(request, desk, pager, _filter(desk, chosen, "without_subjects"), "newest")
     title = "Papers without subjects"
     return page(request, "review/queue.html", title=title, part="Without subjects", chosen=chosen, **values)
 
