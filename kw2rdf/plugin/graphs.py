@@ -1,23 +1,26 @@
 """Enriching an rdflib graph."""
 
 import tempfile
-from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 
-from rdflib import Dataset, Graph, URIRef
+from rdflib import Dataset, Graph, Node, URIRef
 from rdflib.graph import DATASET_DEFAULT_GRAPH_ID
 
 from kw2rdf.annotation import Annotation
 from kw2rdf.annotator import Annotator, default_annotator
-from kw2rdf.rdf.graph import from_rdflib, to_graph, to_rdflib
-from kw2rdf.rdf.terms import write_term
+from kw2rdf.rdf.graph import NodeTriple, all_triples, as_nodes, bind_prefixes, from_rdflib
+from kw2rdf.rdf.terms import iri, write_term
 from kw2rdf.readers.dispatch import raising
 from kw2rdf.readers.graph import find_records, select_records
 from kw2rdf.stores import Store, memory_store
+from kw2rdf.stores.graphs import our_graphs
+from kw2rdf.support.memory import tuned_memory
 
 
+@tuned_memory()
 def enrich(graph: Graph, annotator: Annotator | None = None, *, select: str | None = None) -> Graph:
     """Add subjects to the papers in `graph`, and return the triples that are new.
 
@@ -31,10 +34,20 @@ def enrich(graph: Graph, annotator: Annotator | None = None, *, select: str | No
         if isinstance(graph, Dataset):
             store.replace(annotations)
             return _copy_our_graphs(store, graph)
-        additions = to_graph(annotations, into=Graph("SimpleMemory"))  # the quickest of rdflib's stores
-    for triple in [triple for triple in additions if triple in graph]:
-        additions.remove(triple)
-    graph += additions
+        return _add_new(as_nodes(all_triples(list(annotations))), graph)
+
+
+def _add_new(triples: Iterable[NodeTriple], graph: Graph) -> Graph:
+    @cache
+    def was_there(subject: Node) -> bool:
+        return (subject, None, None) in graph
+
+    additions = Graph("SimpleMemory")  # the quickest of rdflib's stores
+    bind_prefixes(additions, override=False)
+    for triple in triples:
+        if not (was_there(triple[0]) and triple in graph):
+            graph.add(triple)
+            additions.add(triple)
     return additions
 
 
@@ -58,13 +71,13 @@ def _as_store(graph: Graph) -> Store:
 
 
 def _copy_our_graphs(store: Store, dataset: Dataset) -> Graph:
-    ours: dict[str, Graph] = defaultdict(Graph)
-    for row in store.select("SELECT * WHERE { GRAPH ?g { ?s ?p ?o } }", scope="kw2rdf"):
-        ours[row["g"].value].add((to_rdflib(row["s"]), to_rdflib(row["p"]), to_rdflib(row["o"])))
-    additions = Graph()
-    for name, content in ours.items():
-        target = dataset.graph(URIRef(name))
-        additions += content - target
-        target -= target - content
-        target += content
+    additions = Graph("SimpleMemory")
+    for name in our_graphs(store.backend):
+        ours, target = set(as_nodes(store.backend.triples(iri(name)))), Graph(dataset.store, URIRef(name))
+        present = set(target)
+        for triple in present - ours:
+            target.remove(triple)
+        for triple in ours - present:
+            target.add(triple)
+            additions.add(triple)
     return additions

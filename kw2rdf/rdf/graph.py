@@ -1,35 +1,55 @@
 """Annotations as an rdflib graph."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
+from itertools import chain
 from typing import TYPE_CHECKING
 
 from kw2rdf.annotation import Annotation
 from kw2rdf.namespaces import PREFIXES
 from kw2rdf.rdf.descriptions import descriptions
-from kw2rdf.rdf.terms import Blank, Iri, Literal, Term, from_lines, read_term
+from kw2rdf.rdf.terms import Blank, Iri, Literal, Term, Triple, from_lines, read_term
 from kw2rdf.rdf.triples import paper_triples
+from kw2rdf.support.memory import tuned_memory
 
 if TYPE_CHECKING:
     from rdflib import Graph, Node
 
+NodeTriple = tuple["Node", "Node", "Node"]
 
+
+@tuned_memory()  # searching rdflib's many small dictionaries for cycles would take a third of the time
 def to_graph(annotations: Annotation | Iterable[Annotation], into: "Graph | None" = None) -> "Graph":
     """The same triples that a file or a store would get, in a new graph or added to `into`."""
     import rdflib
+
+    graph = rdflib.Graph() if into is None else into
+    triples = as_nodes(all_triples([annotations] if isinstance(annotations, Annotation) else list(annotations)))
+    bind_prefixes(graph, override=into is None)
+    for triple in triples:
+        graph.add(triple)
+    return graph
+
+
+def all_triples(annotations: Sequence[Annotation]) -> Iterator[Triple]:
+    """The papers, and then each description that they need."""
+    shared = dict.fromkeys(chain.from_iterable(map(descriptions, annotations)))
+    return chain.from_iterable(chain(map(paper_triples, annotations), map(from_lines, shared)))
+
+
+def as_nodes(triples: Iterable[Triple]) -> Iterator[NodeTriple]:
+    """Equal terms become one object, which rdflib then need not compare."""
 
     @cache
     def node(written: str) -> "Node":
         return to_rdflib(read_term(written))
 
-    listed = [annotations] if isinstance(annotations, Annotation) else list(annotations)
-    shared = dict.fromkeys(text for needed in map(descriptions, listed) for text in needed)
-    graph = rdflib.Graph() if into is None else into
+    return ((node(subject), node(predicate), node(value)) for subject, predicate, value in triples)
+
+
+def bind_prefixes(graph: "Graph", *, override: bool) -> None:
     for prefix, namespace in PREFIXES.items():
-        graph.bind(prefix, namespace, override=into is None)
-    for triples in (*map(paper_triples, listed), *map(from_lines, shared)):
-        graph.addN((node(subject), node(predicate), node(value), graph) for subject, predicate, value in triples)
-    return graph
+        graph.bind(prefix, namespace, override=override)
 
 
 def to_rdflib(term: Term) -> "Node":

@@ -77,3 +77,25 @@ print(*sorted(name for name in sys.modules if name.startswith(("kw2rdf", "numpy"
         "kw2rdf.plugin.sparql",
         "kw2rdf.version",
     }
+
+
+def test_a_querys_texts_are_annotated_together_with_the_results_of_single_calls(monkeypatch):
+    graph, batches, annotate = Graph(), [], kw2rdf.Annotator.annotate_batch
+    for number in range(20):
+        graph.add((URIRef(f"urn:x:{number}"), DCTERMS.title, Literal(f"Query optimization, part {number}")))
+    graph.add((ITEM, DCTERMS.title, ITEM))
+
+    def counted(annotator, documents, *rest):
+        batches.append(len(documents))
+        return annotate(annotator, documents, *rest)
+
+    monkeypatch.setattr(kw2rdf.Annotator, "annotate_batch", counted)
+    query = """PREFIX kw: <https://w3id.org/kw2rdf#> SELECT ?title ?keywords ?unbound {
+        ?paper dcterms:title ?title FILTER (kw:concepts(CONCAT(?title, ".")) != "")
+        BIND (kw:keywords(CONCAT(?title, ".")) AS ?keywords) BIND (kw:keywords(?nothing) AS ?unbound) }"""
+    rows = list(graph.query(query))
+    assert sum(batches) == len(rows) == 20
+    assert len(batches) <= 3
+    for title, keywords, unbound in rows:
+        expected = kw2rdf.Annotator().annotate(kw2rdf.Document(title=f"{title}.")).keywords
+        assert (str(keywords), unbound) == ("; ".join(keyword.text for keyword in expected), None)
