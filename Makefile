@@ -4,8 +4,9 @@ BIN := .venv/bin
 .PHONY: demo test lint
 
 demo: .venv/installed
+	$(BIN)/kw2rdf annotate examples/papers/digital-libraries.pdf --format table
 	$(BIN)/kw2rdf annotate examples/papers --store build/demo
-	$(BIN)/kw2rdf query build/demo papers-on-concept --param concept="machine learning"
+	$(BIN)/kw2rdf search build/demo "machine learning"
 	$(BIN)/kw2rdf train examples/catalogue/indexed.mrk --vocab examples/catalogue/thesaurus.ttl -o build/library.kw2rdf
 	$(BIN)/kw2rdf annotate examples/catalogue/new.mrk --model build/library.kw2rdf --format table
 
