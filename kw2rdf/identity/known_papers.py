@@ -40,7 +40,7 @@ class KnownPaper:
 
 
 class KnownPapers:
-    """For each piece: `load` the papers that it may be about, look them up and change them, and `save`."""
+    """For each piece: `load` the papers that it may be about, `note` its new ones, change the others, and `save`."""
 
     def __init__(self) -> None:
         self._database = Database(None, _SCHEMA)

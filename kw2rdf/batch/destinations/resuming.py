@@ -10,7 +10,7 @@ from kw2rdf.annotation import Annotation
 from kw2rdf.batch.destinations.folders import LocalFolder, writing
 from kw2rdf.batch.destinations.interface import Destination, Location, PieceState
 from kw2rdf.batch.destinations.losses import Failures, count_lost, richness
-from kw2rdf.batch.destinations.saved_parts import Part, SavedParts, pack, part_name
+from kw2rdf.batch.destinations.saved_parts import FORMAT, Part, SavedParts, pack, part_name
 from kw2rdf.batch.pieces import Piece
 from kw2rdf.batch.summary import LossError, Summary
 from kw2rdf.batch.task import PieceContents
@@ -32,7 +32,7 @@ _ORIGINS_KEPT = 4
 class ResumingDestination(Destination):
     def __init__(self, name: object, saved: SavedParts, format: str, graph: str) -> None:
         self.repeats = "merge" if format in RDF_FORMATS else "list"
-        self.variant = f"{format} {graph}"
+        self.variant = f"{format} {graph} {FORMAT}"
         self._name = name
         self._saved = saved
         self._origin = lru_cache(_ORIGINS_KEPT)(saved.chunk)

@@ -22,7 +22,7 @@ from kw2rdf.errors import StoreError
 from kw2rdf.identity.paper_version import PaperVersion
 from kw2rdf.rdf.writer import Chunk
 
-FORMAT = 2  # format 1 differs only in `needs`, which are not looked at, since its recipe is an older one
+FORMAT = 2  # part of the recipe, so older parts only tell which papers they had; format 1 had other `needs`
 _INDEX = "index-{}.json.gz"
 _CONTENTS = "scan-{}.json.gz"
 _LAST_RUN = "count.json.gz"
