@@ -37,7 +37,7 @@ _LEAST_CITATIONS = 3
 _LONGEST_CITATION = 600  # characters
 # MARC and PICA as catalogues display them, and Aleph's sequential format
 _CATALOGUE_DISPLAY = re.compile(
-    r"\s*(?:(?:\d{9} )?(?:LDR|LEADER|FMT)\s|(?:000\s+)?\d{5}[a-z]{2}.{13}45.*\n|00\d[@A-Z] [$ƒ\x1f])"
+    r"\s*+(?:(?:\d{9} )?(?:LDR|LEADER|FMT)\s|(?:000\s+)?\d{5}[a-z]{2}.{13}45.*\n|00\d[@A-Z] [$ƒ\x1f])"
 )
 _PUBMED_TEXT = re.compile(r"\s*1[.:] (?s:.*?)PMID: ?\d(?s:.*?)\n\n+2[.:] (?s:.*?)PMID: ?\d")
 _TABLE = re.compile(r'(?:[\w "]{1,40}+([,;])(?! )){2,}+[\w "]{1,40}\n.*?\1.*?\1')  # short headings, and a row

@@ -3,7 +3,7 @@
 import logging
 import re
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cache
 from html.entities import html5
 from typing import Any, BinaryIO, TypeAlias
@@ -71,7 +71,11 @@ def first_tags(head: bytes) -> list[str]:
     """Each element's "{namespace}name" in a file's first bytes, the root's first."""
     parser = etree.XMLPullParser(["start"], recover=True, resolve_entities=False, no_network=True)
     parser.feed(head.lstrip())
-    return [str(element.tag) for _, element in parser.read_events()]
+    tags = []
+    with suppress(UnicodeError):  # a damaged name, which the reader will report
+        for _, element in parser.read_events():
+            tags.append(str(element.tag))
+    return tags
 
 
 def root_tag(head: bytes) -> str:

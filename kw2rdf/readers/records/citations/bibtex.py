@@ -45,7 +45,7 @@ _UNUSED_FIELD = (
 _NOT_FOR_THE_PARSER = re.compile(rf"\n[ \t]*+(?:{_COMMENTED_OUT}|{_UNUSED_FIELD})")
 _SPACED_TYPE = re.compile(r"@(?<=\n@)[ \t]*([A-Za-z]+)(\s*)\{")  # BibTeX allows the spaces, and the parser does not
 # Scopus makes a key from the author's name, commas included.
-_KEY_WITH_COMMA = re.compile(r"@(?<=\n@)[A-Za-z]+\{[^\n={},%]*,[^\n={},%]*[^\s={},%][^\n={}%]*(?=,[ \t]*\n)")
+_KEY_WITH_COMMA = re.compile(r"@(?<=\n@)[A-Za-z]+\{[^\n={},%]*+,[^\S\n]*+[^\s={},%][^\n={}%]*(?=,[ \t]*\n)")
 _COMMA_IN_KEY = "\x1f"
 _BRACE_OR_COMMA = re.compile(r"[{},]")
 _STRAY_FIELD = re.compile(r"(?:^|,)[ \t]*(?:title|abstract|author|keywords|doi|year)[ \t]*=", re.I | re.MULTILINE)

@@ -13,7 +13,7 @@ def from_marc_json(item: dict[str, Any], place: str) -> ReadResult:
 
 def json_record(item: Any, place: str) -> MarcRecord:
     fields = [_json_field(tag, content) for field in item["fields"] for tag, content in field.items()]
-    return MarcRecord(item.get("leader") or "", fields, place)
+    return MarcRecord(str(item.get("leader") or ""), fields, place)
 
 
 def _json_field(tag: str, content: str | dict[str, Any]) -> Field:
