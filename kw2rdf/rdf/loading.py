@@ -5,6 +5,7 @@ import lzma
 import re
 import zlib
 from collections.abc import Callable, Iterator
+from itertools import chain, islice
 from pathlib import Path
 from typing import IO, Any
 
@@ -28,6 +29,7 @@ SYNTAXES = {
 }
 _XML_START = re.compile(rb"\s*<(?:[?!]|[\w:]+\s+[\w:]+\s*=)|\xff\xfe<|\xfe\xff\0<")
 _XML_ROOT = f"{{{PREFIXES['rdf']}}}RDF"
+_QUADS_AT_ONCE = 200_000  # the loader would hold a million in memory
 _XML_BLOCK_BYTES = 1 << 16
 # Most JSON-LD names schema.org's context, which is never fetched. Three of its entries are enough to find papers.
 _INLINE = rb'\1{"@vocab": "http://schema.org/", "id": "@id", "type": "@type"}'
@@ -68,7 +70,9 @@ def load_file(database: ox.Store, path: Path, base: str | None) -> None:
         raise ReadError(f"{path} has no extension of an RDF format; name it .ttl, .nt, .nq, .trig, .rdf or .jsonld")
     try:
         with _OPENERS.get(path.suffix.lower(), open)(path, "rb") as file:
-            database.bulk_extend(read_quads(file, str(path), base))
+            quads = read_quads(file, str(path), base)
+            for first in quads:
+                database.bulk_extend(chain([first], islice(quads, _QUADS_AT_ONCE)))
     except (OSError, EOFError, lzma.LZMAError, zlib.error) as error:
         cause = getattr(error, "strerror", None) or error
         raise ReadError(f"{path} cannot be read: {cause}; check the file") from error
