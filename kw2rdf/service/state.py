@@ -35,7 +35,7 @@ class Service:
         self.assignments = Assignments(store.folder if store else None)
         self.public_copy = PublicCopy(store) if store else None
         self.turns = Turns()
-        self.decisions = Batcher(self._decide, _are_on_different_papers, self.turns.take)
+        self.decisions = Batcher(self._decide, _are_on_different_papers, self.turns.take_second)
         self.query_slots = CapacityLimiter(_QUERIES_AT_ONCE)
         self._brief_texts = Batcher(self._annotate_together, lambda one, other: one[0] is other[0])
         self._annotator, self._projects = annotator, projects_of(annotator)

@@ -36,6 +36,14 @@ class Turns:
             timer.cancel()
             end()
 
+    @asynccontextmanager
+    async def take_second(self) -> AsyncIterator[None]:
+        """Queue twice. A reviewer waits for a page but goes on after a decision, and a larger batch costs less."""
+        async with self._lock:
+            pass
+        async with self.take():
+            yield
+
 
 def reading_in_turn(app: ASGIApp, turns: Turns) -> ASGIApp:
     """ASGI middleware."""
