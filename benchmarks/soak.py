@@ -6,13 +6,17 @@ import random
 import sys
 import time
 from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from http.client import HTTPConnection, HTTPException
 from itertools import islice
 from pathlib import Path
 from statistics import median, quantiles
 from tempfile import TemporaryDirectory
+from threading import Event
 from urllib.parse import urlencode
+
+import psutil
 
 from benchmarks.serving import fetch, running
 from benchmarks.support import KW2RDF, SHARED, print_table
@@ -35,8 +39,8 @@ class Client:
         self.waits: defaultdict[str, list[float]] = defaultdict(list)
         self.errors: list[str] = []
 
-    def work_until(self, end: float) -> None:
-        while time.monotonic() < end:
+    def work_until(self, done: Event) -> None:
+        while not done.is_set():
             try:
                 self.visit(self.random.choice(list(self.papers)))
             except (RuntimeError, OSError, HTTPException) as error:
@@ -81,7 +85,23 @@ def fill(folder: Path, count: int) -> dict[str, Document]:
     return {annotation.iri: annotation.document for annotation in annotations}
 
 
-def report(clients: list[Client], memory: list[int], made: list[int], stored: dict[tuple[str, str], str]) -> bool:
+def watch(server: psutil.Process, clients: list[Client], seconds: float, decisions: int) -> Iterator[tuple[int, int]]:
+    """For each period, the server's peak memory in MB, and the number of decisions so far."""
+    start, made = time.monotonic(), 0
+    for period in range(1, PERIODS + 1):
+        peak = server.memory_info().rss
+        while time.monotonic() - start < seconds * period / PERIODS or made < decisions * period / PERIODS:
+            time.sleep(min(1, seconds / PERIODS))
+            peak = max(peak, server.memory_info().rss)
+            made = sum(len(client.waits["decision"]) for client in clients)
+            if not server.is_running() or server.status() == psutil.STATUS_ZOMBIE:
+                raise SystemExit("the server has ended")
+        yield peak // 10**6, made
+
+
+def report(
+    clients: list[Client], memory: Sequence[int], made: Sequence[int], stored: dict[tuple[str, str], str]
+) -> bool:
     rows = []
     for kind in clients[0].waits.keys() | {"SPARQL"}:
         waits = [wait for client in clients for wait in client.waits[kind]]
@@ -95,7 +115,7 @@ def report(clients: list[Client], memory: list[int], made: list[int], stored: di
         [[f"{medians['decision'] / medians['page']:.2f}", f"{growth:+.1%}"]],
     )
     print_table(
-        ["Tenth of the run", *map(str, range(1, PERIODS + 1))], [["Memory, MB", *memory], ["Decisions so far", *made]]
+        ["Tenth of the run", *map(str, range(1, PERIODS + 1))], [["Peak memory, MB", *memory], ["Decisions so far", *made]]
     )
 
     errors = [error for client in clients for error in client.errors]
@@ -111,6 +131,7 @@ def report(clients: list[Client], memory: list[int], made: list[int], stored: di
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seconds", type=float, default=60)
+    parser.add_argument("--decisions", type=int, default=0, help="go on until there are at least this many")
     parser.add_argument("--clients", type=int, default=32)
     parser.add_argument("--papers", type=int, default=640)
     options = parser.parse_args()
@@ -118,13 +139,12 @@ def main() -> None:
         papers = list(fill(Path(folder), options.papers).items())
         with running([*KW2RDF, "serve", folder]) as (port, server), ThreadPoolExecutor(options.clients) as threads:
             clients = [Client(port, dict(papers[n :: options.clients]), f"client {n}") for n in range(options.clients)]
-            end = time.monotonic() + options.seconds
-            work = threads.map(lambda client: client.work_until(end), clients)
-            memory, made = [], []
-            for _ in range(PERIODS):
-                time.sleep(options.seconds / PERIODS)
-                memory.append(server.memory_info().rss // 10**6)
-                made.append(sum(len(client.waits["decision"]) for client in clients))
+            done = Event()
+            work = threads.map(lambda client: client.work_until(done), clients)
+            try:
+                memory, made = zip(*watch(server, clients, options.seconds, options.decisions), strict=True)
+            finally:
+                done.set()
             list(work)
             server.kill()
         with open_store(folder, mode="write") as store:

@@ -53,7 +53,8 @@ def _passages(version: Version, headings: Sequence[SubjectHeading], vocabulary: 
 
 def _names(heading: SubjectHeading, vocabulary: Vocabulary) -> set[str]:
     concept = vocabulary.get(heading.key) if heading.is_controlled else None
-    return heading.names | {concept.label, *concept.alt_labels} if concept else heading.names
+    names = heading.names | {concept.label, *concept.alt_labels} if concept else heading.names
+    return names | {name.rpartition(" (")[0] for name in names if name.endswith(")")} - {""}  # "error rate (ER)"
 
 
 def cut(text: str, mentions: set[_Mention]) -> Iterator[MarkedSpan]:
