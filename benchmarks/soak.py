@@ -115,7 +115,7 @@ def report(
         [[f"{medians['decision'] / medians['page']:.2f}", f"{growth:+.1%}"]],
     )
     print_table(
-        ["Tenth of the run", *map(str, range(1, PERIODS + 1))], [["Peak memory, MB", *memory], ["Decisions so far", *made]]
+        ["Tenth of the run", *map(str, range(1, PERIODS + 1))], [["Peak MB", *memory], ["Decisions so far", *made]]
     )
 
     errors = [error for client in clients for error in client.errors]
