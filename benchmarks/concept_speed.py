@@ -23,28 +23,32 @@ from kw2rdf.language.batch import Batch, batched
 from kw2rdf.readers import read
 from kw2rdf.vocabulary import Vocabulary
 
+OTHER_LANGUAGES = {
+    "French theses": ("theses-fr", "fr"),
+    "Spanish abstracts": ("psychology-es", "es"),
+    "German papers": ("dhd-de", "de"),
+}
+
 
 def corpus(name: str, size: int) -> list[Document]:
     path = SHARED / "corpora" / "keyphrases" / name / "dev.jsonl.gz"
     return [replace(document, keywords=()) for document in islice(read(path=path), size)]
 
 
-def mapping_row(title: str, papers: Sequence[Document]) -> list[object]:
-    model = Model.default()
-    mapper = ConceptMapper(Vocabulary.load("cso"), model)
-    groups = list(batched(papers))
-    keywords = partial(model.method.select, limit=10, threshold=model.method.threshold, evidence=False)
+def mapping_row(title: str, groups: Sequence[list[Document]], language: str = "en") -> list[object]:
+    method, mapper = Model.default().method_for(language), ConceptMapper(Vocabulary.load("cso"), Model.default())
+    keywords = partial(method.select, limit=10, threshold=method.threshold, evidence=False)
     selected: list[tuple[Batch, list[list[Keyword]]]] = []
 
     def select() -> None:
-        batches = map(Batch, groups)
+        batches = (Batch(group, language) for group in groups)
         selected[:] = [(batch, keywords(batch)) for batch in batches]
 
     def map_all() -> None:
         for batch, keywords in selected:
             mapper.map(batch, keywords, top=None, threshold=None, evidence=False)
 
-    selecting, mapping = (1e6 * seconds(job, repeats=3) / len(papers) for job in (select, map_all))
+    selecting, mapping = (1e6 * seconds(job, repeats=3) / sum(map(len, groups)) for job in (select, map_all))
     return [title, f"{selecting:.0f}", f"{mapping:.0f}", f"{mapping / selecting:.2f}"]
 
 
@@ -96,7 +100,11 @@ def main() -> None:
         "full texts": corpus("krapivin", options.documents // 25 + 1),
     }
     header = ["With CSO", "Keywords, µs a document", "Concepts, µs a document", "Concepts / keywords"]
-    print_table(header, [mapping_row(title, papers) for title, papers in sets.items()])
+    rows = [mapping_row(title, list(batched(papers))) for title, papers in sets.items()]
+    rows.append(mapping_row("abstracts, one at a time", [[paper] for paper in abstracts[:300]]))
+    for title, (name, language) in OTHER_LANGUAGES.items():
+        rows.append(mapping_row(title, list(batched(corpus(name, options.documents // 5 + 1))), language))
+    print_table(header, rows)
 
     annotator, papers = Annotator(vocabulary=vocabulary("fao-sample")), documents("fao-sample", "dev")
     rate = len(papers) / seconds(lambda: list(annotator.annotate_all(papers)), repeats=2)

@@ -83,7 +83,7 @@ class ConceptMapper:
 
         With neither `top` nor `threshold`, the calibrated threshold chooses, and a keyword brings the concept it names.
         """
-        if not self._vocabulary or not keywords:
+        if not self._vocabulary.thesauri or not keywords:
             return [(list(own), []) for own in keywords]
         text = BatchText(batch, keywords, self._model.method_for(batch.language).threshold)
         flat = [keyword for own in keywords for keyword in own]
@@ -125,7 +125,8 @@ class ConceptMapper:
         text = BatchText(Batch([Document()], language), [keywords])
         for thesaurus, is_excluded in zip(self._vocabulary.thesauri, self._excluded, strict=True):
             named, narrowed = Keywords(Labels(text, thesaurus)).links()
-            _link(keywords, named, np.where(is_excluded.take(narrowed), -1, narrowed), thesaurus, language)
+            narrowed[is_excluded[narrowed]] = -1
+            _link(keywords, named, narrowed, thesaurus, language)
         found = self.find(keywords[0].concept, language)
         return found and replace(found, score=1.0), keywords[0].narrows
 

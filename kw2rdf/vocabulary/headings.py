@@ -5,9 +5,11 @@ from collections import Counter
 from dataclasses import replace
 from pathlib import Path
 
+from kw2rdf.annotation import Concept
 from kw2rdf.document import Document, Heading
 from kw2rdf.support.files import replacing
 from kw2rdf.support.tables import csv_bytes
+from kw2rdf.vocabulary.labels import search_form
 from kw2rdf.vocabulary.vocabulary import Vocabulary
 
 logger = logging.getLogger(__name__)
@@ -77,5 +79,20 @@ class HeadingResolver:
         if heading.label:  # also where the identifier is that of the whole heading, with its subdivisions
             by_label = vocabulary.find(heading.label, heading.language or language)
             by_label = by_label or vocabulary.find(heading.label)  # headings are often not in the language of the text
-            found = by_label or found or vocabulary.by_notation(heading.label)
+            found = _unambiguous(heading.label, by_label) or found or vocabulary.by_notation(heading.label)
         return found[0].iri if found else ""
+
+
+def _unambiguous(label: str, found: list[Concept]) -> list[Concept]:
+    """The one concept of the first vocabulary that the label fits best. None, if it fits two equally."""
+    form = search_form(label)
+
+    def fit(concept: Concept) -> tuple[bool, ...]:
+        preferred = [own.label for own in concept.all_labels]
+        others = (other for own in concept.all_labels for other in own.alt_labels)
+        is_plain = not concept.label.endswith((")", ">"))  # without a qualifier
+        return label in preferred, form in map(search_form, preferred), form in map(search_form, others), is_plain
+
+    fits = {concept: fit(concept) for concept in found if concept.scheme == found[0].scheme}
+    best = [concept for concept, own in fits.items() if own == max(fits.values())]
+    return best if len(best) == 1 else []

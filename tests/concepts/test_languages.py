@@ -80,6 +80,19 @@ def test_cognates_and_names_stand_in_for_missing_labels(terms, language, title, 
     assert {subject.label for subject in found.values()} == wanted
 
 
+def test_cognates_do_not_depend_on_the_words_seen_before(terms):
+    titles = ["La psicología en América Latina", "Latina y América", "PSICOLOGÍA", "Latina América"]
+    papers = [Document(title=title, language="es") for title in titles]
+
+    def fresh():
+        return Annotator(vocabulary=terms("Psychology", "Latin America", tag="en"), settings=Settings(top=5))
+
+    together = fresh().annotate_batch(papers)
+    assert [len(own.concepts) for own in together] == [2, 0, 1, 1]
+    annotator = fresh()
+    assert [annotator.annotate(paper) for paper in reversed(papers)] == together[::-1]
+
+
 def test_a_cognate_scores_less_than_a_label_in_the_language(terms):
     paper = Document(title="Die Ursachen der Inflation", language="de")
     [own], [foreign] = (subjects(terms("Inflation", tag=tag), paper).values() for tag in ("de", "en"))

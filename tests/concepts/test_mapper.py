@@ -170,6 +170,19 @@ def test_a_concept_that_is_barely_implied_must_be_likelier_than_the_threshold(sk
     assert labels(vocabulary, "Growing cereals") == {"cereals"}
 
 
+def test_in_a_large_vocabulary_a_title_hints_at_the_labels_with_its_rare_words(terms):
+    vocabulary = terms("Empirical studies in ergonomics", *(f"Empirical studies {n}" for n in range(1000)))
+
+    def found(document, top):
+        annotator = Annotator(vocabulary=vocabulary, settings=Settings(top=top, detail="evidence"))
+        return [(own.label, own.evidence[0].quote) for own in annotator.annotate(document).concepts]
+
+    paper = Document(title="The ergonomics of standing desks")
+    assert found(paper, 5) == [("Empirical studies in ergonomics", "ergonomics")]
+    assert found(paper, None) == []
+    assert found(Document(title="Empirical work on standing desks"), 5) == []
+
+
 def test_a_broad_synonym_counts_for_less_than_an_exact_one(tmp_path):
     (tmp_path / "t.obo").write_text(
         '[Term]\nid: T:1\nname: alpha\nsynonym: "soil erosion" BROAD []\n'

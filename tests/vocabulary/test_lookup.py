@@ -3,9 +3,10 @@
 import pytest
 
 from kw2rdf.annotator import Annotator
-from kw2rdf.document import Document
+from kw2rdf.document import Document, Heading
 from kw2rdf.errors import VocabularyError
 from kw2rdf.vocabulary import Vocabulary
+from kw2rdf.vocabulary.headings import HeadingResolver
 
 EX = "https://example.org/t/"
 PREFIXES = f"""@prefix : <{EX}> . @prefix skos: <http://www.w3.org/2004/02/skos/core#> .
@@ -97,3 +98,26 @@ def test_a_hierarchy_has_a_limit_to_its_depth(tmp_path, levels):
             load(tmp_path, chain)
     else:
         assert len(load(tmp_path, chain).ancestors(EX + "c0")) == 199
+
+
+def test_many_iris_are_numbered_as_each_one_is(vocabulary):
+    [thesaurus] = vocabulary.thesauri
+    iris = [EX + "teachers", EX + "old", "urn:other", SCHOOLS, EX + "f", EX + "gone", ""]
+    for some in (iris, iris[:1], iris[2:3], []):
+        wanted = [-1 if (number := thesaurus.number(iri)) is None else number for iri in some]
+        assert thesaurus.numbers(some).tolist() == wanted
+
+
+@pytest.mark.parametrize(
+    ("label", "wanted"),
+    [("Java", None), ("Java (Island)", "island"), ("kernels", None), ("Seeds", "seeds"), ("Banks", "bank")],
+)
+def test_a_heading_that_fits_two_concepts_equally_is_unresolved(tmp_path, label, wanted):
+    body = """:island skos:prefLabel "Java (Island)" . :language skos:prefLabel "Java (Language)" .
+    :cores skos:prefLabel "Cores"; skos:altLabel "kernels", "Seeds" .
+    :seeds skos:prefLabel "Seeds"; skos:altLabel "kernels" .
+    :bank skos:prefLabel "Bank" . :a skos:prefLabel "Bank (River)" ."""
+    resolver = HeadingResolver(load(tmp_path, body))
+    example = resolver.as_example(Document(headings=(Heading(label),)))
+    assert example.concepts == ((EX + wanted,) if wanted else ())
+    assert resolver.unresolved.total() == (wanted is None)

@@ -73,9 +73,9 @@ class Labels(CandidateSource):
         self.mentioned = mentioned = Pairs(mentions.documents, mentions.concepts)
         self.size = len(mentioned) + 1
         # Titles and authors' keywords count for more in a longer text.
-        self._spreads = np.sqrt(text.lengths)[mentions.documents]
+        self._root_lengths = np.sqrt(text.lengths)[mentions.documents]
         self._is_stressed = have_any(mentions.traits, IN_TITLE | IN_KEYWORD)
-        weights = _WEIGHTS(mentions.traits) * np.maximum(self._spreads * self._is_stressed / 6, 1.0)
+        weights = _WEIGHTS(mentions.traits) * np.maximum(self._root_lengths * self._is_stressed / 6.0, 1.0)
         prominence = np.sqrt(shares(mentioned.documents, mentioned.sums(weights) + _LEAST_WEIGHT, text.size))
         self.proposed = Proposals(mentioned.documents, mentioned.numbers, prominence)
 
@@ -87,12 +87,13 @@ class Labels(CandidateSource):
         cells = np.arange(0, len(is_counted) * self.size, self.size)[:, None] + self.mentioned.rows
         table = totals(cells.ravel(), is_counted.ravel(), len(cells) * self.size).reshape(len(cells), -1)
         table = table.take(shortlist.mentioned_rows, axis=1)
-        counts = np.maximum(table[-1], 1.0)
+        preferred, whole, every = table[-3:]
+        counts = np.maximum(every, 1.0)
         return {
             **dict(zip(_COUNTS, np.log1p(table[: len(_COUNTS)]), strict=True)),
             **dict(zip(_SIGNS, np.sign(table[len(_COUNTS) : -3]), strict=True)),
-            "preferred_share": table[-3] / counts,
-            "nested_share": (table[-1] - table[-2]) / counts,
+            "preferred_share": preferred / counts,
+            "nested_share": (every - whole) / counts,
             "emphasis": self._emphasis()[shortlist.mentioned_rows],
         }
 
@@ -148,10 +149,11 @@ class Labels(CandidateSource):
     def _emphasis(self) -> Floats:
         """Prominence by position. A long text repeats most of its words, so its opening and its phrases tell more."""
         text, mentions, mentioned = self.text, self.mentions, self.mentioned
-        is_after_title = have_any(mentions.traits, IN_ABSTRACT | IN_INTRODUCTION | IN_BODY | IN_CONCLUSION)
-        is_after_title |= have(mentions.traits, DOUBTFUL, but_no=IN_KEYWORD)
-        offsets = text.offsets.take(mentions.firsts, mode="clip") * is_after_title
-        sums = self.sums(_EMPHASES(mentions.traits) * (1.0 + 10.0 * self._spreads / (offsets + constant(5))))
+        # A sure mention in the title counts as the very first word, and so does one in a keyword.
+        is_placed = have_any(mentions.traits, IN_ABSTRACT | IN_INTRODUCTION | IN_BODY | IN_CONCLUSION)
+        is_placed |= have(mentions.traits, DOUBTFUL, but_no=IN_KEYWORD)
+        offsets = text.offsets.take(mentions.firsts, mode="clip") * is_placed
+        sums = self.sums(_EMPHASES(mentions.traits) * (1.0 + 10.0 * self._root_lengths / (offsets + constant(5))))
         sums[:-1] = shares(mentioned.documents, sums[:-1], text.size)
         emphasis: Floats = np.sqrt(sums)
         return emphasis

@@ -113,6 +113,7 @@ def _fitting_senses(mentions: LabelMentions, text: BatchText, index: LabelIndex,
     exact = have_any(traits, EXACT)
     traits[(np.bincount(spans[exact], minlength=size) > constant(1))[spans]] |= constant(CONTEXTUAL)
     # A label in the text's language beats one in another; its very words beat an inflection, and that a shared stem.
+    # `LABEL` is the higher bit.
     closeness = traits & constant(LABEL | EXACT)
     if index.has_foreign:
         closeness[have(traits, LABEL, but_no=FOREIGN)] += LABEL

@@ -8,6 +8,7 @@ import numpy as np
 from kw2rdf.concepts.candidates.associations import NumberedProfiles
 from kw2rdf.concepts.candidates.gathering import BatchCandidates
 from kw2rdf.concepts.candidates.hierarchy import mentioned_children
+from kw2rdf.concepts.candidates.label_words import RarestWords
 from kw2rdf.concepts.candidates.meaning import is_semantic
 from kw2rdf.concepts.candidates.scope import Relevance
 from kw2rdf.concepts.pairs import Flags, Pairs, at_rows
@@ -68,6 +69,9 @@ class Selector:
             self._thresholds[_FULL_TEXT] = self._thresholds[_ABSTRACT:].max()
         self._strict_thresholds = np.minimum(2 * self._thresholds, 0.5).clip(self._thresholds)
         self._is_small = len(thesaurus) < _SMALL_VOCABULARY and not self._learnt
+        # In a small vocabulary every word is rare, and word profiles and meaning find such concepts better.
+        needs_hints = not (self._is_small or self._learnt or is_semantic(thesaurus, language))
+        self._hints = RarestWords if needs_hints else None
         self.threshold = float(self._thresholds[_ABSTRACT])
 
     def passes(self, scores: Scored, candidates: BatchCandidates) -> Flags:
@@ -89,7 +93,7 @@ class Selector:
         return passes
 
     def candidates(self, text: BatchText) -> BatchCandidates:
-        candidates = BatchCandidates(text, self.thesaurus, self._learnt)
+        candidates = BatchCandidates(text, self.thesaurus, self._learnt, self._hints)
         if self._field:
             candidates.relevance = Relevance(self._field, self._is_telling, candidates.labels)
         return candidates

@@ -20,10 +20,10 @@ Matches = tuple[Indices, Indices, Indices, NDArray[np.bool_]]  # first and last 
 
 # What is known of a pattern, in the bits above those of a token's flags.
 PREFERRED = 1 << 16
-LOOSE = 1 << 17  # the label is only a broader or related term
-FOREIGN = 1 << 18  # the concept has no label in this language
-NEEDS_CAPITALS = 1 << 19
-NEEDS_CONTEXT = 1 << 20
+FOREIGN = 1 << 17  # the concept has no label in this language
+NEEDS_CAPITALS = 1 << 18
+NEEDS_CONTEXT = 1 << 19
+LOOSE = 1 << 20  # the label is only a broader or related term
 
 _FORMAT = 4  # raise it whenever the same labels would give another index
 _SHORTEST_INFLECTED = 4  # letters; a shorter word with an ending is often another word, as "Bau" and "Bauer" are
@@ -77,7 +77,7 @@ class LabelIndex:
         self.concepts: Indices = arrays["concepts"].astype(np.intp)
         self.kinds: NDArray[np.int8] = arrays["kinds"]
         self.traits: Indices = (
-            np.array([PREFERRED, 0, 0, LOOSE]).take(self.kinds)
+            np.array([PREFERRED, 0, 0, LOOSE]).take(self.kinds)  # by `LabelKind`
             | arrays["is_foreign"] * FOREIGN
             | arrays["needs_capitals"] * NEEDS_CAPITALS
             | arrays["needs_context"] * NEEDS_CONTEXT
