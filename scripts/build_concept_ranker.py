@@ -20,7 +20,7 @@ from scripts.concept_models.tables import USAGE_CORPORA, cso_scope, word_usage
 if __name__ == "__main__":
     if "--tables" in sys.argv:
         tables = {language: word_usage(language).state() for language in USAGE_CORPORA}
-        save_archive(usage.PATH, usage.KIND, usage.FORMAT, tables)
+        save_archive(usage.PATH, usage.KIND, usage.FORMAT, tables, compress=False)
     scope = None if SEMANTIC else cso_scope() if "--tables" in sys.argv else shipped(semantic=False)[0].scope
     cso = replace(train_concepts(documents("cso-gold", "train"), vocabulary("cso-gold")), scope=scope)
     parts = {"general": general_model(VOCABULARIES).state(), "cso": cso.state()}

@@ -38,4 +38,4 @@ def compiled() -> dict[str, State]:
 if __name__ == "__main__":
     if len(sys.argv) > 1:
         derive_table(sys.argv[1])
-    save_archive(CSO_COMPILED, KIND, FORMAT, compiled())
+    save_archive(CSO_COMPILED, KIND, FORMAT, compiled(), compress=False)  # unpacking would slow every start
