@@ -67,7 +67,7 @@ class BatchText:
         self.language, self.size, self.text_end = batch.language, len(batch.documents), len(body)
         starts, zones, documents = batch.document_starts[:-1], batch.token_zones, batch.token_documents
         self.lengths: Indices = batch.document_starts[1:] - starts
-        self.lengths[-1] -= 1  # the separator after the batch's last text is not that document's own
+        self.lengths[-1:] -= 1  # the separator after the batch's last text is not that document's own
         self.offsets: Indices = np.arange(len(body)) - starts.take(documents)
 
         self.keyword_ids: Indices = listed.text_ids
