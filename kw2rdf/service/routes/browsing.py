@@ -40,12 +40,14 @@ def subjects(request: Request, desk: TheDesk, pager: ThePager, q: Words = "") ->
 def search(request: Request, desk: TheDesk, pager: ThePager, q: Words = "") -> Response:
     if not (q := q.strip()):
         return page(request, "search.html")
+    counted, subject = desk.papers.named(q, _MOST_FOUND), None
     papers: ListPage[Any] = pager.page(partial(desk.papers.papers, PaperFilter(words=q), "newest"))
-    if not papers.total and (
-        known := [paper for paper in desk.papers.get([desk.store.find_paper(q)]) if paper.annotated]
-    ):
+    if not papers.total and (known := [*desk.find([q]).values()]):
         papers = pager.page(lambda *_: (1, known))
-    return page(request, "search.html", q=q, page=papers, counted=desk.papers.named(q, _MOST_FOUND))
+    elif not papers.total and counted:
+        subject = counted[0][0]
+        papers = pager.page(partial(desk.papers.papers, PaperFilter(concept=subject.iri), "newest"))
+    return page(request, "search.html", q=q, page=papers, counted=counted, subject=subject)
 
 
 @router.get("/concept")

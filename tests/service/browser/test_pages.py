@@ -1,22 +1,18 @@
-"""Getting papers and files in and out, and every page for every reader."""
+"""Adding, correcting and finding papers."""
 
-import csv
-import io
 import re
+from dataclasses import replace
 
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 from rdflib import DCTERMS, Graph
 
+from kw2rdf.annotation import Keyword
+from kw2rdf.document import Document
 from tests.helpers import EXAMPLES
-from tests.review.library import DOCUMENT, HOSTILE, ITEM, PAPER, SVM, subjects
+from tests.review.library import CSO, DOCUMENT, HOSTILE, PAPER, SVM, annotator
+from tests.service.browser.files import upload
 
-RULES_OF_APPEARANCE = ["color-contrast", "link-in-text-block", "scrollable-region-focusable", "target-size"]
 ABSTRACT = "Honey bees share food sources by a dance. We track the dance with computer vision and neural netwroks."
-
-
-def upload(name, text, encoding="utf-8"):
-    return {"name": name, "mimeType": "application/octet-stream", "buffer": text.encode(encoding)}
 
 
 def paste(page, title, abstract):
@@ -50,7 +46,9 @@ def test_a_pasted_paper_is_updated_corrected_and_removed(new_site, tmp_path):
     address = paste(page, HOSTILE.title, ABSTRACT)
     page.go_back()
     expect(page.get_by_role("button", name="Add to the store")).to_be_visible()
-    assert paste(page, HOSTILE.title, ABSTRACT.replace("netwroks", "networks")) == address
+    mended = ABSTRACT.replace("netwroks", "networks")
+    assert paste(page, HOSTILE.title.replace("Query", "Querry"), ABSTRACT) == address
+    assert paste(page, HOSTILE.title, ABSTRACT) == paste(page, HOSTILE.title, mended) == address
     expect(page.locator("#text")).to_contain_text("neural networks")
     expect(page.get_by_role("heading", level=1)).to_have_text(HOSTILE.title)
     assert page.evaluate("window.hacked") is None
@@ -85,78 +83,54 @@ def test_back_from_a_sparql_answer_shows_it_again(site):
         page.goto("/sparql")
 
 
-def test_an_import_leaves_a_report_of_every_row_and_dspace_gets_its_uuids(site):
-    rows = [f"{PAPER};café culture;accepted", f"{PAPER};shelf marks;rejected"]
-    rows += [f"{PAPER};misspelt {number};rejected" for number in range(8)]
-    file = upload("decisions.csv", "\n".join(["paper;label;verdict", *rows]), "cp1252")
-    page = site.visit("/publish", "Ann")
-    page.get_by_label("A CSV file of decisions").set_input_files(file)
-    page.get_by_role("button", name="Import").click()
-    expect(page.get_by_role("alert")).to_contain_text("choose its encoding")
-    page.goto("/publish")
-    page.get_by_label("A CSV file of decisions").set_input_files(file)
-    page.get_by_label("Encoding").select_option("cp1252")
-    page.get_by_role("button", name="Import").click()
-    expect(page.locator("tbody .verdict")).to_have_text(["imported"] * 2 + ["refused"] * 8)
-    assert "café culture" in subjects(site.store) and {one.reviewer for one in site.store.decisions()} == {"Ann"}
-
-    page.goto("/publish")
-    items = f"id,dc.identifier.doi,dc.subject.other[en]\n{ITEM[:-1]}0,10.5555/svm,Cataloguing\n"
-    page.get_by_label("DSpace's metadata export").set_input_files(upload("items.csv", items))
-    with page.expect_download() as download:
-        page.get_by_role("button", name="Download for DSpace").click()
-    table = list(csv.reader(io.StringIO(download.value.path().read_text(encoding="utf-8-sig"))))
-    assert table[1:] == [[f"{ITEM[:-1]}0", "Cataloguing||café culture"]]
+def test_two_corrections_of_different_fields_both_hold(site):
+    ann, bob = (site.visit(f"/paper/correct?iri={PAPER}", name) for name in ("Ann", "Bob"))
+    for page, field, value in [(ann, "Title", "Sorting Shelves"), (bob, "Year", "1999")]:
+        page.get_by_label(field, exact=True).fill(value)
+        page.get_by_role("button", name="Save").click()
+        page.wait_for_url("**/paper?*")
+    expect(bob.locator(".heading")).to_contain_text(re.compile("Sorting Shelves.*1999", re.DOTALL))
 
 
-def test_every_page_passes_axe_and_fits_a_phone(new_site, tmp_path):
-    site = new_site.start(tmp_path / "store", public=True, token="sesame")
-    site.desk.decide(PAPER, SVM, "accepted", "Bob")
-    site.desk.decide(PAPER, "shelf marks", "rejected", "Bob")
-    site.desk.block(site.desk.paper(HOSTILE.iri).headings[-1].key, "Bob")
-    page, faults = site.visit(f"/paper?iri={PAPER}"), []
-
-    def check():
-        for scheme, width, rules in [("light", 1200, None), ("dark", 340, RULES_OF_APPEARANCE)]:
-            page.emulate_media(color_scheme=scheme)
-            page.set_viewport_size({"width": width, "height": 700})
-            faults.extend((page.url, scheme, one["id"], one["nodes"][0]["html"]) for one in axe_violations(page, rules))
-            if page.evaluate("document.documentElement.scrollWidth") > width:
-                faults.append((page.url, "wider than", width))
-
-    check()
-    page.goto("/review")
-    expect(page.get_by_role("dialog")).to_be_visible()
-    check()
-    for text, key in [("Ann", "Tab"), ("sesame", "Enter")]:
-        page.keyboard.type(text)
-        page.keyboard.press(key)
-    expect(page.get_by_role("heading", level=1)).to_have_text("Review queue")
-    review = [f"/review{part}" for part in ("", "/subjects", "/skipped", "/done", "/history", "/learnt")]
-    with_iri = [
-        f"/paper?iri={PAPER}",
-        f"/paper/correct?iri={PAPER}",
-        f"/concept?iri={SVM}",
-        f"/review/subject?iri={SVM}",
-    ]
-    others = ["/subjects", "/search?q=text", "/report", "/publish", "/sparql?query=ASK{}", "/docs", "/nowhere"]
-    for path in (*review, *with_iri, *others, f"/reconcile/preview?id={SVM}", "/"):
-        page.goto(path)
-        check()
-    page.get_by_label("Abstract").fill(DOCUMENT.abstract)
-    page.get_by_role("button", name="Find subjects").click()
-    check()
-    page.goto("/publish")
-    page.get_by_label("A CSV file of decisions").set_input_files(upload("d.csv", f"paper,label,verdict\n{PAPER},x,y"))
-    page.get_by_role("button", name="Import").click()
-    check()
-    assert not faults
+def test_the_search_finds_a_subject_in_any_spelling_and_whole_words_first(new_site, tmp_path):
+    subjects_of = {"One": ("wireless networks",), "Two": ("wireless networks", "IR sensors"), "": ("neural networks",)}
+    papers = [Document(title=title, abstract="No more is known.", keywords=own) for title, own in subjects_of.items()]
+    page = new_site.start(tmp_path / "store", annotator().annotate_batch(papers)).visit("/")
+    for words, subject, paper in [("neural-network", "neural networks", "Untitled paper"), ("IR", "ir sensor", "Two")]:
+        page.get_by_role("searchbox").fill(words)
+        page.keyboard.press("Enter")
+        expect(page.locator(".list.tight a").first).to_have_text(subject)
+        expect(page.locator(".list .title")).to_have_text([paper])
+        expect(page.get_by_role("main")).not_to_contain_text("wireless")
 
 
-def axe_violations(page, rules):
-    page.wait_for_load_state()
-    if not page.evaluate("'axe' in window"):
-        page.evaluate(Axe().axe_script)
-    return page.evaluate("rules => axe.run({resultTypes: ['violations'], runOnly: rules ?? undefined})", rules)[
-        "violations"
-    ]
+def test_long_lists_tell_their_length_and_every_subject_of_a_paper_leads_to_it(new_site, tmp_path):
+    letters = [a + b for a in "bcdfg" for b in "aeiouy"]
+    papers = [Document(title=f"On {a}", keywords=tuple(f"{a}{b} lore" for b in letters[:4])) for a in letters]
+    lone = Keyword("Mobile handsets", 0.3, concept=CSO + "mobile_phones")  # without that concept
+    annotated = [replace(annotator().annotate(DOCUMENT), keywords=(lone,)), *annotator().annotate_batch(papers)]
+    page = new_site.start(tmp_path / "store", annotated).visit("/review")
+    page.get_by_role("link", name="Next →").click()
+    expect(page.get_by_role("navigation", name="Pages")).to_contain_text("Page 2 of 2")
+
+    page.goto("/subjects")
+    page.get_by_role("link", name="show a longer list").click()
+    expect(page.get_by_role("link", name=re.compile(" lore$"))).to_have_count(120)
+    expect(page.get_by_role("link", name="Mobile handsets")).to_be_visible()
+    page.goto(f"/paper?iri={PAPER}")
+    page.get_by_role("link", name="All papers on Mobile handsets").click()
+    expect(page.get_by_role("link", name=DOCUMENT.title)).to_be_visible()
+
+
+def test_the_reference_has_the_parameters_that_the_routes_read(site):
+    page = site.visit("/docs")
+    for route, names in {
+        "post /annotate": "file title abstract text record format top threshold detail",
+        "post /papers": "file title abstract text record",
+        "get /paper": "iri format",
+        "get /sparql": "query default-graph-uri named-graph-uri format",
+        "post /decisions.csv": "file encoding reviewer",
+        "post /v1/projects/{project_id}/suggest": "project_id limit threshold language text metadata_title",
+    }.items():
+        entry = page.locator("details", has_text=re.compile(rf"^\s*{re.escape(route)}\s"))
+        expect(entry.locator("td:first-child")).to_have_text(names.split())

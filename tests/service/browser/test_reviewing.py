@@ -7,7 +7,8 @@ from urllib.parse import parse_qs, urlsplit
 from playwright.sync_api import expect
 
 from kw2rdf.annotation import Keyword
-from kw2rdf.document import Section
+from kw2rdf.annotator import Settings
+from kw2rdf.document import Document, Heading, Section
 from tests.review.library import CSO, DOCUMENT, PAPER, SVM, UNRELATED, annotations, annotator, subjects
 
 PAGE = f"/paper?iri={PAPER}"
@@ -116,6 +117,27 @@ def test_adding_a_concept_or_a_keyword_and_finding_the_evidence(new_site, tmp_pa
     assert {UNRELATED, "ontologies"} <= subjects(site.store) and CSO + "ontology" not in subjects(site.store)
     page.keyboard.press("u")
     expect(page.locator(".subject.keyword.accepted")).to_have_count(0)
+
+
+def test_a_page_says_why_and_what_the_record_has_and_another_what_was_learnt(new_site, tmp_path):
+    papers = [replace(DOCUMENT, headings=(Heading("Shelving", scheme="lcsh"),)), Document(title="On it")]
+    site = new_site.start(tmp_path / "store", annotator().using(settings=Settings(top=12)).annotate_batch(papers))
+    page = site.visit(PAGE, "Ann")
+    expect(page.locator(".chip")).to_have_text(["Shelving (lcsh)"])
+    expect(page.locator(".why").first).to_contain_text("implied by")
+    page.keyboard.press("u")
+    expect(page.get_by_role("status")).to_have_text("Not undone: Ann has nothing to undo here")
+    page.get_by_role("button", name="Accept shelf marks").click()
+    page.locator(f"[data-key='{SVM}'] .reject").click()
+    expect(page.locator(".subject.rejected")).to_have_count(1)
+
+    page.goto("/review/learnt")
+    expect(page.locator(".card.accepted")).to_contain_text("shelf marks")
+    expect(page.locator(".card.rejected")).to_contain_text("support vector machine")
+    page.get_by_role("link", name="Recent decisions").click()
+    expect(page.locator(".history .verdict")).to_have_text(["rejected", "accepted"])
+    page.get_by_role("link", name="Without subjects").click()
+    expect(page.locator(".list .title")).to_have_text(["On it"])
 
 
 def test_reviewing_by_subject_and_blocking_it(site):

@@ -41,12 +41,12 @@ async function showAll(papers) {
 let pending = Promise.resolve();
 const waiting = new Set(); // the lists of decisions that are not saved yet
 
-function send(url, content, onSaved) {
+function send(url, content, failure, onSaved) {
   const decisions = content.decisions ?? [];
   waiting.add(decisions);
   pending = pending.then(async () => {
     if (!waiting.has(decisions)) return;
-    const response = await write(url, () => asJson("POST", { ...content, reviewer: reviewer() }));
+    const response = await write(url, () => asJson("POST", { ...content, reviewer: reviewer() }), { failure });
     if (!response) return waiting.clear(); // those behind it were meant for a page that has changed
     const answer = await response.json();
     // Each waiting decision names what its reviewer saw when they made it. Their own changes since do not make it stale.
@@ -56,7 +56,7 @@ function send(url, content, onSaved) {
     }
     await showAll(answer.papers);
     waiting.delete(decisions);
-    if (answer.refused.length) announce(`Not saved:\n${answer.refused.join("\n")}`, { error: true });
+    if (answer.refused.length) announce(`${failure}:\n${answer.refused.join("\n")}`, { error: true });
     else onSaved(answer);
     return !answer.refused.length;
   }).catch((error) => announce(String(error), { error: true })).finally(() => waiting.delete(decisions));
@@ -64,7 +64,7 @@ function send(url, content, onSaved) {
 
 /** `decisions` are objects with paper, subject, verdict and seen. They are one action, and one undo takes them back. */
 export function decide(decisions, confirmation, then) {
-  send("/decisions/batch", { decisions }, (answer) => {
+  send("/decisions/batch", { decisions }, "Not saved", (answer) => {
     announce(confirmation);
     then?.(answer);
   });
@@ -79,7 +79,7 @@ function decideRows(chosen, verdict) {
 function undo() {
   const { paper, subject } = panel().dataset;
   const papers = paper ? [paper] : rows().map((row) => row.dataset.paper);
-  send("/decisions/undo", { papers, subject }, ({ changed }) => {
+  send("/decisions/undo", { papers, subject }, "Not undone", ({ changed }) => {
     rowOf(changed[0].paper, changed[0].subject)?.focus();
     announce(`Undone: ${changed.length === 1 ? changed[0].label : `${changed.length} decisions`}`);
   });
@@ -109,7 +109,7 @@ addEventListener("keydown", (event) => {
     step(row, 1);
   } else if (verdict && rows().length) {
     step(null, 0);
-    announce(`Chosen: ${document.activeElement.dataset.name}. Press ${key} again to decide.`);
+    announce(`Chosen: ${document.activeElement.dataset.name}. Press “${key}” again to decide.`);
   } else if (key === "x" && row?.dataset.seen) decideRows([row], "");
   else if (key === "u") undo();
   else return;

@@ -59,16 +59,16 @@ async function problemOf(response) {
  * Send a change. Gives the response once the server has it on disk, or else says why not and gives nothing.
  * `request` makes the options of `fetch`, anew after a sign-in, since the name may have changed.
  */
-export async function write(url, request, { named = true } = {}) {
-  if (named && !reviewer() && !(await signIn())) return announce("Not saved: a decision needs your name.", { error: true });
+export async function write(url, request, { named = true, failure = "Not saved" } = {}) {
+  const fail = (cause) => announce(`${failure}: ${cause}`, { error: true });
+  if (named && !reviewer() && !(await signIn())) return fail("a decision needs your name.");
   const response = await fetch(url, request()).catch(() => null);
   if (response?.ok) return response;
   if (response?.status === 401 && fields.token) {
     fields.token.parentElement.hidden = false;
-    if (await signIn()) return write(url, request);
-    return announce("Not saved: this needs the server's token.", { error: true });
+    return (await signIn()) ? write(url, request, { failure }) : fail("this needs the server's token.");
   }
-  return announce(`Not saved: ${response ? await problemOf(response) : "the server does not answer."}`, { error: true });
+  return fail(response ? await problemOf(response) : "the server does not answer.");
 }
 
 // A form that changes something goes through `write`, which can ask for the name and the token.
@@ -79,6 +79,8 @@ for (const form of document.querySelectorAll("form[data-write]")) {
     const named = "signed" in form.dataset;
     const request = () => {
       const body = new FormData(form);
+      // Only what was changed, so that a colleague's correction of another field stays.
+      if (form.dataset.write === "PATCH") for (const { name, value, defaultValue } of form.elements) if (value === defaultValue) body.delete(name);
       if (named) body.set("reviewer", reviewer());
       return { method: form.dataset.write, body };
     };
