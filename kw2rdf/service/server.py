@@ -1,8 +1,6 @@
 """Running the application."""
 
-import ctypes
 import gc
-import platform
 import socket
 from collections.abc import Callable
 from contextlib import nullcontext, suppress
@@ -19,7 +17,6 @@ from kw2rdf.service.app import create_app
 from kw2rdf.service.guard import Access, is_loopback
 from kw2rdf.stores import Store
 
-_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD, _M_ARENA_MAX = -1, -3, -8  # from glibc's malloc.h
 _WARM_UP = Document(title="The subjects of a digital library")
 
 
@@ -34,7 +31,6 @@ def serve(
     announce: Callable[[str], None],
 ) -> None:
     """Answer requests until the process is interrupted. `open_store` is given the `holder`, which names the port."""
-    _keep_the_heap_compact()
     with _listen(host, port) as listener:
         url = _address(listener)
         access = replace(access, public=access.public or not is_loopback(listener.getsockname()[0]))
@@ -80,14 +76,3 @@ def _run(app: FastAPI, listener: socket.socket) -> None:
     )
     with suppress(KeyboardInterrupt):
         uvicorn.Server(config).run([listener])
-
-
-def _keep_the_heap_compact() -> None:
-    """Call it before threads start.
-
-    glibc would give each thread a heap, whose free space no other can use. It would also put ever larger blocks on the
-    heap, such as RocksDB's write buffers. Small, lasting ones split the holes that those leave, so the heap grows.
-    """
-    if platform.libc_ver()[0] == "glibc":
-        for setting, value in {_M_ARENA_MAX: 1, _M_MMAP_THRESHOLD: 256 << 10, _M_TRIM_THRESHOLD: 16 << 20}.items():
-            ctypes.CDLL(None).mallopt(setting, value)

@@ -6,7 +6,8 @@ from contextlib import contextmanager, suppress
 from functools import cache
 
 _OBJECTS_BETWEEN_COLLECTIONS = 200_000
-_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3  # see mallopt(3)
+_USUAL_THRESHOLDS = gc.get_threshold()
+_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD, _M_ARENA_MAX = -1, -3, -8  # see mallopt(3)
 _LARGEST_ARRAY_BYTES = 30 << 20  # just under the most that M_MMAP_THRESHOLD may be
 
 
@@ -28,12 +29,25 @@ def tuned_memory() -> Iterator[None]:
             gc.set_threshold(*usual)
 
 
+def stay_compact() -> None:
+    """For a process that runs for months. Call it before any thread starts, as some do when a store is opened.
+
+    glibc would give threads heaps of their own. RocksDB's caches then wander between them, and each heap grows to hold
+    them all.
+    """
+    gc.set_threshold(*_USUAL_THRESHOLDS)
+    _mallopt({_M_ARENA_MAX: 1})
+
+
 @cache
 def _keep_freed_pages() -> None:
     """Otherwise each batch's arrays go back to the system, and the next batch has to fault them in again."""
+    _mallopt({_M_MMAP_THRESHOLD: _LARGEST_ARRAY_BYTES, _M_TRIM_THRESHOLD: 2 * _LARGEST_ARRAY_BYTES})
+
+
+def _mallopt(settings: dict[int, int]) -> None:
     import ctypes
 
     with suppress(AttributeError, OSError, TypeError):  # a C library without mallopt
-        mallopt = ctypes.CDLL(None).mallopt
-        mallopt(_M_MMAP_THRESHOLD, _LARGEST_ARRAY_BYTES)
-        mallopt(_M_TRIM_THRESHOLD, 2 * _LARGEST_ARRAY_BYTES)
+        for setting, value in settings.items():
+            ctypes.CDLL(None).mallopt(setting, value)

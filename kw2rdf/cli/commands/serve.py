@@ -1,7 +1,7 @@
 """`kw2rdf serve`."""
 
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -13,6 +13,7 @@ from kw2rdf.cli.options.sections import NumberRange, SectionedCommand
 from kw2rdf.cli.options.store import remote_options
 from kw2rdf.namespaces import DEFAULT_GRAPH
 from kw2rdf.support.extras import needs_extra
+from kw2rdf.support.memory import stay_compact
 
 if TYPE_CHECKING:
     from kw2rdf.annotator import Annotator
@@ -21,7 +22,13 @@ if TYPE_CHECKING:
 _POSITIVE = NumberRange(min=0, min_open=True)
 
 
-@click.command("serve", cls=SectionedCommand)
+class _ServingCommand(SectionedCommand):
+    def invoke(self, ctx: click.Context) -> Any:
+        stay_compact()  # before the options open the store for its set-up
+        return super().invoke(ctx)
+
+
+@click.command("serve", cls=_ServingCommand)
 @click.argument("location", metavar="[STORE]", required=False)
 @click.option("--port", type=click.IntRange(0, 65535), default=8000, show_default=True, help="0 takes any free port.")
 @click.option("--host", default="127.0.0.1", show_default=True, help="The address to listen on.")
