@@ -60,6 +60,17 @@ def repeated(data: bytes, size: int, first: bytes = b"", end: bytes = b"") -> by
     return data[:start] + (data[start:stop] + b"\n") * max(1, size // (stop - start)) + data[stop:]
 
 
+def graph(records: bytes, size: int) -> bytes:
+    """Titles and abstracts in Dublin Core, as N-Triples."""
+    triples = b"".join(
+        b"<urn:example:%d> <http://purl.org/dc/terms/%b> %b .\n" % (number, field.encode(), orjson.dumps(record[field]))
+        for number, record in enumerate(map(orjson.loads, records.splitlines()))
+        for field in ("title", "abstract")
+        if record.get(field)
+    )
+    return triples[: triples.rindex(b"\n", 0, size) + 1]
+
+
 def exports(size: int) -> Iterator[tuple[str, str, bytes, str]]:
     """Each export's description, file name, content and bare parser."""
     abstracts = gzip.decompress((SHARED / "corpora/keyphrases/acm/dev.jsonl.gz").read_bytes())
@@ -68,6 +79,7 @@ def exports(size: int) -> Iterator[tuple[str, str, bytes, str]]:
     turtle = sample("dblp/records-b.ttl")
     copies = (turtle.replace(b"/rec/", b"/rec/%d/" % number) for number in range(size // len(turtle)))
     yield "dblp RDF", "a.ttl", b"".join(copies), "pyoxigraph"
+    yield "RDF graph", "a.nt", graph(abstracts, size), "pyoxigraph"
     for name in ("dblp", "acm", "scopus", "wos"):
         yield f"BibTeX ({name})", "a.bib", repeated(sample(f"bibtex/{name}.bib"), size), "bibtexparser"
     for name in ("zotero", "scopus"):

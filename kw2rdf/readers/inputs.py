@@ -26,6 +26,7 @@ _BLOCK_BYTES = 1 << 16
 _MEMORY_BYTES = 1 << 23
 _FOLDER_MARKERS = frozenset(kind.folder_marker for kind in KINDS.values())
 _HIDDEN = re.compile(r"\.|~\$|(?:Thumbs\.db|desktop\.ini|__MACOSX)$")  # "~$" begins the name of Office's lock files
+_OWN_RESULTS = re.compile(rb'id,iri,title,kind,subject,|\{"id":.*?,"keywords":\[(?:\{"text":|\],"concepts":)')
 _NOT_PAPERS = frozenset({"readme", "license", "licence", "changelog"})
 # The files that belong to a paper of the same name, best first: GROBID's TEI, and Annif's subjects.
 _COMPANIONS = {".pdf": (".grobid.tei.xml", ".tei.xml", ".pdf.tei.xml", ".tei", ".xml"), ".txt": (".tsv", ".key")}
@@ -64,6 +65,8 @@ def _sources_of(given: str | Path, options: ReadOptions) -> Iterable[Source | Fa
     if not given:
         raise ReadError("an input's name is empty; give a file, a folder, a URL or -")
     path = Path(given)
+    if _is_store(path):
+        raise ReadError(f"{given} is a store; name the papers to read, or use reindex or export")
     if path.is_dir():
         return _from_folder(path, options)
     if path.is_file():
@@ -129,12 +132,13 @@ def _from_folder(folder: Path, options: ReadOptions) -> Iterator[Source | Failur
 
 
 def _identified(source: Source, options: ReadOptions) -> Source | Failure:
-    """A folder's file with its kind, or without one if it is no paper and holds no records."""
+    """A folder's file with its kind, or without one if it is no paper, holds no records, or is our own output."""
     try:
         if plain_name(source.name).stem.lower() in _NOT_PAPERS:
             return source
         found = identify(source, options, in_folder=True)
-        return source if kind_of(found).only_if_named and not options.kind else found
+        is_ours = found.kind in ("csv", "jsonl") and _OWN_RESULTS.match(found.head(4096))
+        return source if (kind_of(found).only_if_named or is_ours) and not options.kind else found
     except UnknownKindError:
         return source
     except ReadError as error:
@@ -142,8 +146,8 @@ def _identified(source: Source, options: ReadOptions) -> Source | Failure:
 
 
 def _walk(folder: Path, visited: set[Path]) -> Iterator[Source | Failure]:
-    """The files below a folder in sorted order, without hidden ones. Links are followed, but never in a circle."""
-    if folder.resolve() in visited:
+    """The files below a folder in sorted order, without hidden ones and stores. No link is followed twice."""
+    if folder.resolve() in visited or _is_store(folder):
         return
     visited.add(folder.resolve())
     try:
@@ -164,6 +168,11 @@ def _walk(folder: Path, visited: set[Path]) -> Iterator[Source | Failure]:
             yield from _walk(path, visited)
         elif str(path) not in taken and (path.is_file() or not path.exists()):  # a broken link is reported
             yield Source(str(path), path.absolute(), companion=companions.get(path))
+
+
+def _is_store(folder: Path) -> bool:
+    """RocksDB, on which a store rests, keeps these two files."""
+    return (folder / "CURRENT").is_file() and (folder / "IDENTITY").is_file()
 
 
 def _companions(paths: list[Path]) -> dict[Path, Source]:

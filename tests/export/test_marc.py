@@ -158,3 +158,12 @@ def test_a_blocked_concept_leaves_too(store, tmp_path):
     before = merge(store, BOOKS, tmp_path / "a.mrc")
     block(store, "sparql")
     assert headings(before) - headings(merge(store, before, tmp_path / "b.mrc")) == {("b1004", "SPARQL")}
+
+
+def test_a_keyword_does_not_keep_out_its_concept(tmp_path):
+    source = tmp_path / "a.mrk"
+    source.write_text("=LDR  00000nam a2200000 i 4500\n=001  1\n=245  00$aOn learning\n=653  \\0$aNeural networks\n")
+    store = annotate(source, tmp_path / "store")
+    [record] = records(once := merge(store, source, tmp_path / "once.mrk"))
+    assert [field.tag for field in record.fields if field.first("a") == "Neural networks"] == ["650", "653"]
+    assert merge(store, once, tmp_path / "twice.mrk").read_bytes() == once.read_bytes()

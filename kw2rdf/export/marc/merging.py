@@ -14,23 +14,33 @@ from kw2rdf.readers.records.catalogues.marc.subjects import PROGRAM, heading_lab
 from kw2rdf.stores.index import SubjectHeading
 
 _OUR_SUBFIELDS = frozenset("8a2019")  # catalogues add $1 and $9 when they link a heading to an authority record
+_NO_HEADINGS = ("653", "655")  # keywords and genres, which do not stand in for a concept of the same name
 _GND = re.compile(r"\(DE-588\)|d-nb\.info/gnd/")
 
 
 def merged(record: MarcRecord, publication: Publication, source_code: str) -> MarcRecord:
     record = _with_decisions(record, publication)
-    present = {key for field in record.fields if field.tag.startswith("6") for key in _keys(field)}
-    terms = one_line(" ".join(field.content for field in record.tagged("653"))).casefold()
+    fields = [field for field in record.fields if field.tag.startswith("6") and field.tag not in _NO_HEADINGS]
+    present = {key for field in fields for key in _keys(field)}
+    terms = [_label_key(term) for field in record.tagged(*_NO_HEADINGS) for term in field.all("a")]
     numbers = _free_link_numbers(record)
     subjects = []
     for heading in publication.paper.headings:
-        if is_authors(heading) and _label_key(heading.label) in terms:  # one $a may list several keywords
+        if not heading.is_controlled and _is_among(heading, terms):
             continue
         if present.isdisjoint(keys := _heading_keys(heading)):
             present |= keys
             link = f"{next(numbers)}\\p"
             subjects.append([subject_field(heading, link, source_code), provenance_field(heading, link)])
     return with_subjects(record, subjects, record.place)
+
+
+def _is_among(keyword: SubjectHeading, terms: list[str]) -> bool:
+    """An author's keyword may be one of several in one term."""
+    label = _label_key(keyword.label)
+    if label in terms or not is_authors(keyword):
+        return label in terms
+    return re.search(rf"(?<!\w){re.escape(label)}(?!\w)", ";".join(terms)) is not None
 
 
 def _with_decisions(record: MarcRecord, publication: Publication) -> MarcRecord:

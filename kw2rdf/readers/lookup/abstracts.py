@@ -1,6 +1,5 @@
 """Adding abstracts to bare records, by DOI."""
 
-import sqlite3
 import time
 from collections.abc import Iterator
 from dataclasses import replace
@@ -10,10 +9,12 @@ from pathlib import Path
 from kw2rdf.document import Document
 from kw2rdf.errors import Failure
 from kw2rdf.readers.lookup.abstract_services import SERVICES, AbstractService
-from kw2rdf.readers.lookup.local_texts import local_texts, open_cache
+from kw2rdf.readers.lookup.cache import open_cache
+from kw2rdf.readers.lookup.local_texts import local_texts
 from kw2rdf.readers.records.tidying import tidy_abstract
 from kw2rdf.readers.source import ReadOptions
 from kw2rdf.support import net
+from kw2rdf.support.database import Database
 
 _Results = Iterator[Document | Failure]
 
@@ -54,8 +55,8 @@ def _with_fetched_abstracts(results: _Results, name: str) -> _Results:
             for result in chain(results, [None]):
                 held += filter(None, [result])
                 if result and (doi := _wanted_doi(result)):
-                    if row := cache.execute(query, (doi, recently)).fetchone():
-                        abstracts[doi] = row[0]
+                    if rows := cache.rows(query, (doi, recently)):
+                        abstracts[doi] = rows[0][0]
                     else:
                         unknown[doi] = None
                 if not result or len(unknown) in (0, service.batch_size) or len(held) == _MOST_HELD_BACK:
@@ -64,9 +65,9 @@ def _with_fetched_abstracts(results: _Results, name: str) -> _Results:
                     held, abstracts, unknown = [], {}, {}
 
 
-def _fetch(dois: list[str], service: AbstractService, cache: sqlite3.Connection) -> dict[str, str]:
+def _fetch(dois: list[str], service: AbstractService, cache: Database) -> dict[str, str]:
     abstracts = {doi: tidy_abstract(abstract) for doi, abstract in service.abstracts(dois).items()}
-    with cache:
+    with cache.transaction() as sql:
         rows = [(doi, abstracts.get(doi, ""), time.time()) for doi in dois]
-        cache.executemany("INSERT OR REPLACE INTO abstracts VALUES (?, ?, ?)", rows)
+        sql.executemany("INSERT OR REPLACE INTO abstracts VALUES (?, ?, ?)", rows)
     return abstracts

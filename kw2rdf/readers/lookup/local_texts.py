@@ -1,12 +1,9 @@
 """An index of the user's own abstracts and full texts, kept in the cache so that each file is read once."""
 
-import hashlib
 import logging
-import os
 import re
-import sqlite3
 from collections.abc import Iterable, Iterator
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import unquote
@@ -14,18 +11,18 @@ from urllib.parse import unquote
 import orjson
 
 from kw2rdf.document import PUBLIC_IRI_PREFIXES, Document
-from kw2rdf.errors import Failure, ServiceError, UsageError
+from kw2rdf.errors import Failure, UsageError
 from kw2rdf.readers.documents import documents_in
 from kw2rdf.readers.fields import find_doi
 from kw2rdf.readers.inputs import find_sources
+from kw2rdf.readers.lookup.cache import open_cache
 from kw2rdf.readers.records.document_json import from_json, to_json
 from kw2rdf.readers.source import ReadOptions, Source
-from kw2rdf.support.files import cache_folder
+from kw2rdf.support.database import Database
 from kw2rdf.version import VERSION
 
 logger = logging.getLogger(__name__)
 
-_CACHE_FORMAT = 1  # part of each file's name, so that no other version opens it
 _SCHEMA = """
     CREATE TABLE IF NOT EXISTS files (stamp TEXT PRIMARY KEY);
     CREATE TABLE IF NOT EXISTS documents (id INTEGER PRIMARY KEY, stamp REFERENCES files ON DELETE CASCADE, json BLOB);
@@ -43,7 +40,7 @@ _updated_for: dict[Path, ReadOptions] = {}
 
 @dataclass(frozen=True, slots=True)
 class LocalTexts:
-    _cache: sqlite3.Connection
+    _cache: Database
 
     def with_doi(self, doi: str) -> Iterator[Document]:
         return self._find([f"doi {doi}"])
@@ -60,7 +57,7 @@ class LocalTexts:
     def _find(self, keys: Iterable[str]) -> Iterator[Document]:
         query = "SELECT json FROM keys JOIN documents ON id = document WHERE key = ? ORDER BY stamp, id"
         for key in keys:
-            for (text,) in self._cache.execute(query, (key,)).fetchall():
+            for (text,) in self._cache.rows(query, (key,)):
                 yield from_json(orjson.loads(text))
 
 
@@ -74,22 +71,9 @@ def local_texts(path: Path, options: ReadOptions) -> Iterator[LocalTexts]:
         yield LocalTexts(cache)
 
 
-@contextmanager
-def open_cache(origin: str, schema: str) -> Iterator[sqlite3.Connection]:
-    """The database for the texts of one service, file or folder."""
-    path = cache_folder("texts") / f"{hashlib.sha256(os.fsencode(origin)).hexdigest()[:16]}.v{_CACHE_FORMAT}.sqlite"
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with closing(sqlite3.connect(path, timeout=60, check_same_thread=False)) as cache:
-            cache.executescript(schema)
-            yield cache
-    except sqlite3.Error as error:
-        raise ServiceError(f"the cache {path} failed ({error}); delete it, or set KW2RDF_CACHE elsewhere") from error
-
-
-def _update(cache: sqlite3.Connection, path: Path, options: ReadOptions) -> None:
+def _update(cache: Database, path: Path, options: ReadOptions) -> None:
     """Read the new and changed files, and forget those that are gone."""
-    gone = {stamp for (stamp,) in cache.execute("SELECT stamp FROM files")}
+    gone = {stamp for (stamp,) in cache.rows("SELECT stamp FROM files")}
     for source in find_sources([path], options):
         if isinstance(source, Failure):
             logger.warning("%s", source.message)
@@ -97,9 +81,9 @@ def _update(cache: sqlite3.Connection, path: Path, options: ReadOptions) -> None
             gone.remove(stamp)
         else:
             _add(cache, stamp, source, options)
-    with cache:
-        cache.executemany("DELETE FROM files WHERE stamp = ?", [(stamp,) for stamp in gone])
-    if not cache.execute("SELECT 1 FROM keys").fetchone():
+    with cache.transaction() as sql:
+        sql.executemany("DELETE FROM files WHERE stamp = ?", [(stamp,) for stamp in gone])
+    if not cache.rows("SELECT 1 FROM keys LIMIT 1"):
         raise UsageError(f"{path} has no text to add to records; give full texts, or abstracts with their DOIs")
 
 
@@ -110,16 +94,16 @@ def _stamp(source: Source, options: ReadOptions) -> str:
     return ascii((versions or source.digest(), options, VERSION))
 
 
-def _add(cache: sqlite3.Connection, stamp: str, source: Source, options: ReadOptions) -> None:
-    with cache:
-        cache.execute("DELETE FROM files WHERE stamp = ?", (stamp,))
-        cache.execute("INSERT INTO files VALUES (?)", (stamp,))
+def _add(cache: Database, stamp: str, source: Source, options: ReadOptions) -> None:
+    with cache.transaction() as sql:
+        sql.execute("DELETE FROM files WHERE stamp = ?", (stamp,))
+        sql.execute("INSERT INTO files VALUES (?)", (stamp,))
         for result in documents_in(source, options):
             if isinstance(result, Failure):
                 logger.warning("%s", result.message)
             elif keys := _keys(result):
-                row = cache.execute("INSERT INTO documents VALUES (NULL, ?, ?)", (stamp, orjson.dumps(to_json(result))))
-                cache.executemany("INSERT INTO keys VALUES (?, ?)", [(key, row.lastrowid) for key in keys])
+                row = sql.execute("INSERT INTO documents VALUES (NULL, ?, ?)", (stamp, orjson.dumps(to_json(result))))
+                sql.executemany("INSERT INTO keys VALUES (?, ?)", [(key, row.lastrowid) for key in keys])
 
 
 def _keys(document: Document) -> set[str]:

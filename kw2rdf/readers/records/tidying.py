@@ -34,7 +34,7 @@ _NOTICE_CUES = {
     **dict.fromkeys(("(c)", "(C)", "reserved", "permission", "Published by"), 280),
 }
 _LONGEST_LEAD_IN = 32  # from a notice's start to its cue
-_APA_NOTICE = re.compile(r" ?\( ?Psyc\w+ Database Record(?: \( ?c\))?[^)]{0,60}\)?")  # a translation may follow it
+_APA_NOTICE = re.compile(r"\( ?Psyc\w+ Database Record(?: \( ?c\))?[^)]{0,60}\)?\.? ?")  # more may follow it
 _COMMA_BETWEEN_HEADINGS = re.compile(r", ?\*|/[^,/]*,")  # before a MeSH heading's star, or after its qualifier
 # Five terms, or three that begin with two phrases, unlike "Microscopy, Electron, Scanning".
 _LIST = re.compile(r"(?:[^,/\[*]{1,60},){4}|(?: ?[^,/\[*\s]++ [^,/\[*]{1,60},){2} ?[^\W\d]")
@@ -72,7 +72,7 @@ def tidy_abstract(text: str) -> str:
     """The abstract without markup, and without the rights notice that a database appends."""
     text = without_markup(text)
     if "Database Record" in text:
-        text = _APA_NOTICE.sub("", text)
+        text = _APA_NOTICE.sub("", text).rstrip()
     cues = [text.find(cue, -reach) for cue, reach in _NOTICE_CUES.items() if cue in text[-reach:]]
     if cues and (notice := _NOTICE.search(text, min(cues) - _LONGEST_LEAD_IN)):
         text = text[: notice.start()].rstrip()

@@ -10,6 +10,7 @@ from kw2rdf.document import Heading
 from kw2rdf.export.marc.syntaxes import write_records
 from kw2rdf.readers.graph import as_input
 from kw2rdf.readers.records.catalogues.marc.record import MarcRecord, data_field
+from tests.helpers import invoke
 from tests.readers.helpers import attempt, documents, from_inputs, titles
 
 RIS = "TY  - BOOK\nTI  - Bees\n{}ER  - \n"
@@ -52,6 +53,26 @@ def test_a_folder_has_no_copies_and_lock_files_read(tmp_path, caplog):
     found, failures = from_inputs(tmp_path)
     assert (titles(found), failures) == (["Bees"], [])
     assert "(1 .bak, 1 .epub); for .epub, convert it" in caplog.text
+
+
+def test_a_folder_has_no_stores_and_results_read(tmp_path):
+    (tmp_path / "a.ris").write_text(RIS.format(""))
+    for output in (("--store", tmp_path / "library"), ("-o", tmp_path / "out.csv"), ("-o", tmp_path / "out.jsonl")):
+        invoke("annotate", tmp_path / "a.ris", "--vocab", "none", "--workers", 1, *output)
+    found, failures = from_inputs(tmp_path)
+    assert (titles(found), failures) == (["Bees"], [])
+    assert "is a store" in from_inputs(tmp_path / "library")[1][0]
+
+
+def test_an_uncontrolled_term_may_name_its_thesaurus():
+    terms = ("(stw)Armut", "(Produktform (spezifisch))Paperback", "(S)-ibuprofen", "(non)linear maps")
+    document = documents("a.mrc", marc("marc", "a", ("245", "Bees"), *(("653", term) for term in terms)))[0]
+    assert (document.headings, document.keywords) == ((Heading("Armut", scheme="stw"),), terms[2:])
+
+
+def test_odd_input_neither_hangs_nor_crashes():
+    assert titles(documents("a.bib", "@article{a," + "b" * 200_000 + "\n title={Bees}}")) == ["Bees"]
+    assert attempt("a.xml", '<a xmlns="&#xD800;"><b/></a>')[1]
 
 
 @pytest.mark.parametrize("top", ["00000nam a2200000 i 4500\n001 1", "LDR  00000nam a2200000 i 4500", "003@ $0123"])

@@ -47,7 +47,7 @@ def _is_wanted(name: str) -> bool:
 def from_dim(element: Element, place: str) -> Document:
     item = Item()
     for field in element:
-        get = dict(field.items()).get
+        get = field.get
         if _is_wanted(name := _field_name(get("mdschema"), get("element"), get("qualifier"))):
             item.add(name, field.text or "", get("lang", ""), get("authority", ""), get("confidence", ""))
     return item.document(place)

@@ -30,7 +30,6 @@ _TOTAL = re.compile(
 _NUMBERS = re.compile(r"[\W\d]*(?:records|papers|items|rows)?|=.*")
 _GROUPED_YEAR = re.compile(r"^([12])[,.'\s](\d{3})$")
 _DAY_ZERO = date(1899, 12, 30)  # from which spreadsheets count
-_BETWEEN_HEADINGS = re.compile(r"[;|\n]| , ")  # the last is ProQuest's
 _EMTREE_TERM = re.compile(r"\s*([^,(]+)(?:\([^)]*\))?")  # between commas, with its qualifiers in brackets
 # Cells of the other fields are taken as they are.
 _SPECIAL_FIELDS = frozenset({"title", "other_title", "abstract", "authors", *SUBJECT_FIELDS})
@@ -180,7 +179,11 @@ def _add_subjects(record: Record, column: Column, cell: str) -> None:
         for line in cell.splitlines():
             record.add("keywords", line, column.language)
         return
-    for term in _EMTREE_TERM.findall(cell) if column.scheme == "emtree" else _BETWEEN_HEADINGS.split(cell):
+    if column.scheme == "emtree":
+        terms = _EMTREE_TERM.findall(cell)
+    else:
+        terms = cell.replace("|", ";").replace("\n", ";").replace(" , ", ";").split(";")  # the last is ProQuest's
+    for term in terms:
         record.add_subject(column.field, term, scheme=column.scheme, language=column.language)
 
 

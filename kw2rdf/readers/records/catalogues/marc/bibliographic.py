@@ -10,6 +10,7 @@ from kw2rdf.language.detection import detect
 from kw2rdf.readers.records.catalogues.marc.record import UNIMARC, Field, MarcRecord
 from kw2rdf.readers.records.catalogues.marc.subjects import (
     PROGRAM,
+    THESAURUS_CODES,
     heading_identifier,
     heading_label,
     heading_source,
@@ -29,6 +30,8 @@ _OTHER_TYPES = {
 _HEADING_TAGS = frozenset({"600", "610", "611", "630", "647", "650", "651", "689", "690"})
 _CLASSIFICATIONS = {"050": "lcc", "060": "nlm", "080": "udc", "082": "ddc", "083": "ddc", "084": "", "090": "lcc"}
 _AUTHOR_ROLE = re.compile(r"\b(?:aut|cre\b|creator|dis\b|verf|tekijä|kirjoittaja|författare|forfatter)", re.IGNORECASE)
+# The German National Library's 653 may name a thesaurus or a publisher's list: "(stw)Armut", "(Produktform)Paperback".
+_WITH_SOURCE = re.compile(r"\((stw|gnd|[A-Za-z][\w -]{3,}(?:\(\w+\))?)\)([^\s-].*)")
 _IN_HOST = {
     "volume": re.compile(r"\b(?:vol(?:ume)?|v|bd|band|jg)[.:]? ?(\d+)", re.IGNORECASE),
     "issue": re.compile(r"\b(?:no|nr|number|issue|h|heft)[.:]? ?(\d+)", re.IGNORECASE),
@@ -148,8 +151,10 @@ def _add_subject(record: Record, field: Field, by_machine: bool) -> None:
         for term in field.all("a") if field.indicators[1] != "6" else ():  # 6: a genre
             if by_machine:
                 record.add_subject("machine_subjects", plain(term))
-            elif not re.match(r"\([A-Za-z][\w -]{3,}\)\S", term):  # a publisher's code, as in "(Produktform)Paperback"
+            elif not (sourced := _WITH_SOURCE.fullmatch(term)):
                 record.add("keywords", term)
+            elif sourced[1] in THESAURUS_CODES:
+                record.add_subject("headings", sourced[2], scheme=sourced[1])
     elif field.tag != "689" or field.first("A") not in ("f", "z"):  # a chain's form or period
         target = "machine_subjects" if by_machine else "headings"
         record.add_subject(target, heading_label(field), heading_identifier(field), *heading_source(field))

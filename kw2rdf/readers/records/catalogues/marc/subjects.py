@@ -23,6 +23,7 @@ _THESAURI = {
     "www.yso.fi/onto/yso/": "yso",
     "zbw.eu/stw/": "stw",
 }
+THESAURUS_CODES = frozenset(_THESAURI.values())
 _NAME_TAGS = ("00", "10", "11", "30")  # persons, bodies, meetings and works, whose names span several subfields
 # Around an article that sorting skips, and around text that runs from right to left
 _MARKS = re.compile(r"[\x88\x89\x98\x9c\u200e\u200f\u202a-\u202e]|<<|>>")
