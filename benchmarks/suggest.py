@@ -1,11 +1,12 @@
 """Requests a second of `suggest` on one abstract, beside Annif's MLLM with the same vocabulary.
 
-Each server is one uvicorn process, and they are measured in turns. Annif needs an environment of its own, with
-NLTK's punkt_tab data: give that folder as --annif.
+Each server is one uvicorn process, and they are measured in turns. Annif needs an environment of its own: give that
+folder as --annif.
 """
 
 import argparse
 import json
+import os
 import subprocess
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -15,7 +16,9 @@ from statistics import median
 from tempfile import TemporaryDirectory
 from urllib.parse import urlencode
 
+import nltk
 import psutil
+from nltk.tokenize.punkt import PunktTrainer, save_punkt_params
 
 from benchmarks.serving import fetch, running
 from benchmarks.support import KW2RDF, SHARED, print_table
@@ -32,6 +35,15 @@ backend=mllm
 analyzer=snowball(english,token_min_length=2)
 vocab=cso
 """
+
+
+def train_sentence_splitter(folder: Path) -> None:
+    """Annif would download NLTK's."""
+    abstracts = (paper.abstract for paper in read(path=SHARED / "corpora/keyphrases/inspec/train.jsonl.gz"))
+    (parent := folder / "tokenizers/punkt_tab").mkdir(parents=True)
+    nltk.data.path.append(str(folder))
+    save_punkt_params(PunktTrainer("\n\n".join(abstracts)).get_params(), str(parent / "english"))
+    os.environ["NLTK_DATA"] = str(folder)
 
 
 def train_annif(programs: Path, folder: Path) -> None:
@@ -72,6 +84,7 @@ def main() -> None:
 
     rows = []
     with TemporaryDirectory() as folder:
+        train_sentence_splitter(Path(folder))
         train_annif(programs, Path(folder))
         uvicorn = [str(programs / "uvicorn"), "--factory", "annif:create_app", "--log-level", "warning"]
         with running([*KW2RDF, "serve"]) as ours, running(uvicorn, cwd=folder) as theirs:

@@ -102,6 +102,19 @@ class Document:
     source: str = field(default="", compare=False)  # where it was read, for messages
 
     @property
+    def length(self) -> int:
+        """The characters of all its texts and names."""
+        length = len(self.title) + len(self.abstract) + len(self.text)
+        length += len("".join(self.keywords)) + len("".join(self.authors))
+        for section in self.sections:
+            length += len(section.heading) + len(section.text)
+        for version in self.translations:
+            length += len(version.title) + len(version.abstract) + sum(map(len, version.keywords))
+        for heading in self.headings:
+            length += len(heading.label)
+        return length
+
+    @property
     def extent(self) -> Literal["title", "abstract", "fulltext"]:
         """The richest kind of text that the document has."""
         if self.text or self.sections:

@@ -45,15 +45,7 @@ class Limits:
             )
 
     def check_document(self, document: Document, name: str = "") -> None:
-        length = len(document.title) + len(document.abstract) + len(document.text)
-        length += len("".join(document.keywords)) + len("".join(document.authors))
-        for section in document.sections:
-            length += len(section.heading) + len(section.text)
-        for version in document.translations:
-            length += len(version.title) + len(version.abstract) + sum(map(len, version.keywords))
-        for heading in document.headings:
-            length += len(heading.label)
-        if length > self.characters:
+        if (length := document.length) > self.characters:
             self.check_length(length, name or document.source or document.id or "the document")
 
     def past_time(self, name: str) -> LimitError:

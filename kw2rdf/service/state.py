@@ -53,7 +53,7 @@ class Service:
 
     async def annotate(self, annotator: Annotator, documents: Sequence[Document]) -> list[Annotation]:
         """As the library's reviewers have taught it. The brief texts of simultaneous calls make one batch."""
-        if sum(map(length_of, documents)) > _BRIEF:
+        if sum(document.length for document in documents) > _BRIEF:
             return await to_thread.run_sync(self._annotate, annotator, documents)
         return await self._brief_texts.submit((annotator, documents))
 
@@ -73,11 +73,6 @@ class Service:
         requests = [request for action in actions for request in action]
         results = iter(await to_thread.run_sync(self.required_desk().decide_each, requests))
         return [list(islice(results, len(action))) for action in actions]
-
-
-def length_of(document: Document) -> int:
-    parts = (document.title, document.abstract, document.text, *(section.text for section in document.sections))
-    return sum(map(len, parts))
 
 
 async def run(work: Callable[[], Result], length: float) -> Result:

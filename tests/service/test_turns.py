@@ -3,6 +3,22 @@ import asyncio
 from kw2rdf.service.turns import Turns
 
 
+def test_decisions_let_the_pages_go_first_that_come_while_they_first_wait():
+    async def run():
+        turns, order = Turns(), []
+
+        async def work(name, turn):
+            async with turn():
+                order.append(name)
+                await asyncio.sleep(0)
+
+        ways = {"first page": turns.take, "decisions": turns.take_second, "second page": turns.take}
+        await asyncio.gather(*map(work, ways, ways.values()))
+        return order
+
+    assert asyncio.run(run()) == ["first page", "second page", "decisions"]
+
+
 def test_turns_go_in_order_and_a_long_one_holds_up_nobody():
     async def run():
         turns, events, others_done = Turns(), [], asyncio.Event()

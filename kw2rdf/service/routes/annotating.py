@@ -38,7 +38,7 @@ from kw2rdf.service.responses import (
     status_of,
     wants_page,
 )
-from kw2rdf.service.state import Service, TheDesk, TheService, length_of, run, service_of
+from kw2rdf.service.state import Service, TheDesk, TheService, run, service_of
 
 router = APIRouter(tags=["Annotating"])
 
@@ -65,13 +65,13 @@ class Fields(PaperFields):
 
 async def _document(service: Service, fields: Fields, file: Source | None) -> Document:
     source = file or _record(fields)
+    length = len(source.data or b"")
+    source = await run(partial(identify, source, service.reading), length)
     # Any other kind may be slow to read, however small the file is.
-    length = len(source.data) if source.data and source.data.startswith(b"{") else inf
-    return await run(partial(_read, source, service.reading), length)
+    return await run(partial(_read, source, service.reading), length if source.kind in ("json", "jsonl") else inf)
 
 
 def _read(source: Source, reading: ReadOptions) -> Document:
-    source = identify(source, reading)
     if not kind_of(source).is_safe:
         raise ReadError(f"{source.name} is of a kind that the server does not read; send a PDF, a text or a record")
     documents = list(islice(read(data=source.data, name=source.name, kind=source.kind, options=reading), 2))
@@ -128,7 +128,7 @@ async def annotate(request: Request) -> Response:
     if format == "json":
         return json_response(result(annotation))
     headers = attachment(f"subjects{EXTENSIONS[format]}") if wants_page(request) else None
-    content = await run(partial(serialize, annotation, format), length_of(annotation.document))
+    content = await run(partial(serialize, annotation, format), annotation.document.length)
     return Response(content, headers=headers, media_type=MEDIA_TYPES[format])
 
 
