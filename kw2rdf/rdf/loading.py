@@ -60,7 +60,9 @@ def read_quads(file: IO[bytes], name: str, base: str | None = None) -> Iterator[
         raise LimitError(f"{name} has a value of over 16 MB, the limit of the RDF parser; take it out") from error
     except SyntaxError as error:  # lxml's errors are of this type too
         if "remote context" in error.msg:
-            raise ReadError(f"{name} names its @context by an address, which is never fetched; paste it in") from error
+            raise ReadError(
+                f"{name} names its @context by an address, which is never fetched; paste it in, or get it as Turtle"
+            ) from error
         cause = " ".join(error.msg.split())
         raise ReadError(f"{name} is not valid {syntax.name}: {cause}; mend it or fetch it again") from error
 

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from kw2rdf.annotation import Concept
 from kw2rdf.document import Document, Heading
+from kw2rdf.readers.subjects.headings import authority_iri
 from kw2rdf.support.files import replacing
 from kw2rdf.support.tables import csv_bytes
 from kw2rdf.vocabulary.labels import search_form
@@ -73,7 +74,8 @@ class HeadingResolver:
 
     def _look_up(self, heading: Heading, language: str) -> str:
         vocabulary = self._vocabulary
-        found = vocabulary.by_identifier(heading.identifier) if heading.identifier else []
+        identifiers = filter(None, (heading.identifier, authority_iri(heading.identifier)))
+        found = next(filter(None, map(vocabulary.by_identifier, identifiers)), [])
         if found and "--" not in found[0].label:
             return found[0].iri
         if heading.label:  # also where the identifier is that of the whole heading, with its subdivisions

@@ -138,6 +138,20 @@ def test_real_files(name, size, synonym, label):
     assert (len(vocabulary), vocabulary.find(synonym)[0].label) == (size, label)
 
 
+@pytest.mark.parametrize(
+    ("number", "iri"),
+    [
+        ("(OCoLC)fst00829687", "http://id.worldcat.org/fast/829687"),
+        ("(DLC)sh 85012345", "http://id.loc.gov/authorities/subjects/sh85012345"),
+        ("(DNLM)D001516Q000502", MESH + "D001516"),
+        ("https://id.nlm.nih.gov/mesh/2024/D001516", MESH + "D001516"),
+    ],
+)
+def test_an_authoritys_number_finds_its_iri(load, number, iri):
+    resolver = HeadingResolver(load("t.tsv", f"<{iri}>\tBees\n<urn:x:1>\tAnts\n<urn:x:2>\tWasps\n"))
+    assert resolver.concepts(Document(headings=(Heading("Abeilles", number),))) == (iri,)
+
+
 def test_a_sparql_answer_is_read_as_triples(load):
     def row(predicate, **value):
         return {"s": {"type": "uri", "value": "urn:x:1"}, "p": {"type": "uri", "value": predicate}, "o": value}

@@ -11,11 +11,11 @@ from kw2rdf.export.policy import Publication, is_authors
 from kw2rdf.readers.fields import one_line
 from kw2rdf.readers.records.catalogues.marc.record import Field, MarcRecord
 from kw2rdf.readers.records.catalogues.marc.subjects import PROGRAM, heading_label, links
+from kw2rdf.readers.subjects.headings import authority_iri
 from kw2rdf.stores.index import SubjectHeading
 
 _OUR_SUBFIELDS = frozenset("8a2019")  # catalogues add $1 and $9 when they link a heading to an authority record
 _NO_HEADINGS = ("653", "655")  # keywords and genres, which do not stand in for a concept of the same name
-_GND = re.compile(r"\(DE-588\)|d-nb\.info/gnd/")
 
 
 def merged(record: MarcRecord, publication: Publication, source_code: str) -> MarcRecord:
@@ -94,4 +94,4 @@ def _label_key(label: str) -> str:
 
 @lru_cache(maxsize=32_768)
 def _identifier_key(identifier: str) -> str:
-    return _GND.sub("gnd:", identifier.strip().rpartition("://")[2])
+    return (authority_iri(identifier) or identifier.strip()).rpartition("://")[2]

@@ -26,6 +26,14 @@ _QUALIFIED = (  # compiled at first use, which takes milliseconds
 )
 _MAJOR_TOPIC = re.compile(r"^\*(?=\w)|(?<=[a-z]{3})\*$")  # but not "A*" or "*-algebra"
 _LONGEST_HEADING = 400
+# How records write the numbers of public authorities, each with the start of its IRI.
+_AUTHORITIES = {
+    r"\(DE-588\)([\dX-]+)": "https://d-nb.info/gnd/",
+    r"\(DLC\)(s[hp]\d+)": "http://id.loc.gov/authorities/subjects/",
+    r"\(DLC\)(n[a-z]?\d+)": "http://id.loc.gov/authorities/names/",
+    r"(?:\(DNLM\)|https?://id\.nlm\.nih\.gov/mesh/(?:\d{4}/)?)(D\d+)(?:Q\d+)?": "http://id.nlm.nih.gov/mesh/",
+    r"(?:\(OCoLC\))?fst0*(\d+)": "http://id.worldcat.org/fast/",
+}
 
 
 def without_qualifiers(term: str) -> str:
@@ -39,6 +47,13 @@ def without_qualifiers(term: str) -> str:
 def heading(label: str, identifier: str = "", scheme: str = "", language: str = "") -> Heading:
     """An indexer's heading, without its subdivisions and qualifiers."""
     return Heading(without_qualifiers(label.partition("--")[0].rstrip()), identifier, scheme, language)
+
+
+def authority_iri(number: str) -> str:
+    """The IRI for a number such as "(OCoLC)fst00829687", or "". A MeSH qualifier is left out."""
+    number = number.replace(" ", "")
+    matches = ((re.fullmatch(pattern, number), start) for pattern, start in _AUTHORITIES.items())
+    return next((start + match[1] for match, start in matches if match), "")
 
 
 def are_headings(terms: tuple[str, ...]) -> bool:

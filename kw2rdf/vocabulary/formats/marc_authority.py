@@ -1,6 +1,5 @@
 """Reading MARC 21 authority records in any syntax (https://www.loc.gov/marc/authority/)."""
 
-import re
 from urllib.parse import quote
 
 from kw2rdf.errors import Failure, ReadError
@@ -10,19 +9,11 @@ from kw2rdf.readers.records.catalogues.marc.reading import marc_records
 from kw2rdf.readers.records.catalogues.marc.record import Field, MarcRecord
 from kw2rdf.readers.records.catalogues.marc.subjects import heading_label, heading_source, plain
 from kw2rdf.readers.source import ReadOptions, Source
-from kw2rdf.vocabulary.formats.mesh import MESH
+from kw2rdf.readers.subjects.headings import authority_iri
 from kw2rdf.vocabulary.listing import FormatError, Label, LabelKind, ListedConcept, Listing
 
 # A tag's last two digits: persons, bodies, meetings, works, events, periods, topics, places and genres
 _HEADINGS = frozenset({"00", "10", "11", "30", "47", "48", "50", "51", "55"})
-# The authorities whose control numbers make public IRIs
-_PUBLIC_IRIS = {
-    re.compile(r"\(DE-588\)([\dX-]+)"): "https://d-nb.info/gnd/",
-    re.compile(r"\(DLC\)(s[hp]\d+)"): "http://id.loc.gov/authorities/subjects/",
-    re.compile(r"\(DLC\)(n[a-z]?\d+)"): "http://id.loc.gov/authorities/names/",
-    re.compile(r"\(DNLM\)(D\d+)"): MESH,
-    re.compile(r"\(OCoLC\)fst0*(\d+)"): "http://id.worldcat.org/fast/",
-}
 _BROADER = {"g", "obal", "obge", "obin", "obpa"}  # in $w, or the GND's codes in $4
 _DELETED = "dosx"  # position 5 of the leader
 
@@ -87,10 +78,8 @@ def _control_numbers(record: MarcRecord) -> list[str]:
 
 def _iri(record: MarcRecord, numbers: list[str], base: str | None) -> str:
     """A public authority's IRI, else the one that the record states, else one from its control number."""
-    for number in numbers:
-        for pattern, namespace in _PUBLIC_IRIS.items():
-            if match := pattern.fullmatch(number):
-                return namespace + match[1]
+    if public := next(filter(None, map(authority_iri, numbers)), ""):
+        return public
     for field in record.tagged("024"):
         if field.first("2") == "uri" and "://" in field.first("a"):
             return field.first("a").strip()
