@@ -66,10 +66,10 @@ class Thesaurus:
         return cls(state.settings["name"], state)
 
     def embed(self) -> None:
-        from kw2rdf.vocabulary.semantic import label_vectors
+        from kw2rdf.vocabulary.semantic import ENGLISH_ENCODER
 
         if self.vectors is None:
-            self.vectors = label_vectors(self.labels.preferred(ENGLISH), self.name)
+            self.vectors = ENGLISH_ENCODER.label_vectors(self.labels.preferred(ENGLISH), self.name)
             self.fingerprint += "+semantic"
 
     def index(self, language: str) -> LabelIndex:

@@ -9,7 +9,7 @@ from kw2rdf.concepts.text import BatchText
 from kw2rdf.language import ENGLISH
 from kw2rdf.learners.kernel import Floats
 from kw2rdf.support.keys import ranks
-from kw2rdf.vocabulary.semantic import text_vector
+from kw2rdf.vocabulary.semantic import ENGLISH_ENCODER
 from kw2rdf.vocabulary.thesaurus import Thesaurus
 
 _NEAREST = 10
@@ -28,7 +28,7 @@ class NearestLabels(CandidateSource):
             [own.text for own in keywords if own.source == "author"] + [own.text[:_CHARACTERS] for own in passages[:3]]
             for keywords, passages in zip(text.keywords, text.batch.passages, strict=True)
         ]
-        self._vectors = np.array([text_vector(" ".join(parts)[:_CHARACTERS]) for parts in openings])
+        self._vectors = np.array([ENGLISH_ENCODER.text_vector(" ".join(parts)[:_CHARACTERS]) for parts in openings])
 
     def proposals(self) -> dict[str, Proposals]:
         documents = np.flatnonzero([bool(passages[0].text.strip()) for passages in self._text.batch.passages])
