@@ -29,6 +29,7 @@ from kw2rdf.vocabulary.headings import HeadingResolver
 logger = logging.getLogger(__name__)
 
 _FEWEST_SCORED = 30  # indexed records
+_FEWEST_BESIDE_CATALOGUE = 200  # documents with keywords; fewer are mostly strays, such as a publisher's "Paperback"
 _HOLD_BACK_ONE_IN = 10
 _FEWEST_HELD_BACK, _MOST_HELD_BACK = 3, 500
 _NEGLIGIBLE_SHARE = 0.02  # of held-back documents, too few to be worth a second training
@@ -91,12 +92,13 @@ def train_and_score(
     fit = partial(train_keywords, method=method, language=language, options=options, progress=progress)
     is_named = vocabulary is not None
     if vocabulary is None:
-        # Another vocabulary's headings would name concepts of CSO by chance.
-        vocabulary = Vocabulary.load("cso")
-        documents = (replace(document, headings=(), class_marks=()) for document in documents)
+        vocabulary, documents = Vocabulary.load("cso"), _without_headings(documents)
     with Spool[Document]() as indexed:
         with_keywords, unlabelled = _sort_out(documents, vocabulary, indexed, unresolved, is_named=is_named)
         if not (start_from or from_scratch) and method == "cascade":
+            if is_named and indexed and 0 < len(with_keywords) < _FEWEST_BESIDE_CATALOGUE:
+                logger.warning("no keywords are learnt, since only %d documents have any", len(with_keywords))
+                with_keywords = []
             start_from = _built_in_start(with_keywords)
         model, learnt, scores, start_scores = start_from or Model.default(), list[Document](), Scores([]), None
         if with_keywords:
@@ -109,6 +111,16 @@ def train_and_score(
                     model, learnt = fit(with_keywords, start_from=start_from), with_keywords
         model, concept_scores = _with_catalogues(model, indexed, vocabulary, progress)
     return Training(model, start_from, learnt, unlabelled, Evaluation(scores, concept_scores), start_scores)
+
+
+def _without_headings(documents: Iterable[Document]) -> Iterator[Document]:
+    """Where no vocabulary is named, since another one's headings would name concepts of CSO by chance."""
+    count = 0
+    for document in documents:
+        count += bool(document.headings)
+        yield replace(document, headings=(), class_marks=()) if document.headings or document.class_marks else document
+    if count:
+        logger.warning("%s documents have subject headings; to learn those, name their `vocabulary`", f"{count:,}")
 
 
 def _sort_out(

@@ -62,7 +62,7 @@ def details(scores: Scores, *, publishable: bool = True) -> dict[str, str]:
     }
     for percent in PRECISIONS if publishable else ():
         reached = scores.publishable(percent / 100)
-        shown = f"{reached.share:.1f}, from the score {reached.threshold:g}" if reached else "none"
+        shown = f"{reached.share:.1f}% of the subjects, from the score {reached.threshold:g}" if reached else "none"
         found[f"Publishable at {percent}% precision"] = shown
     return found
 

@@ -15,6 +15,7 @@ from kw2rdf.evaluation.report import details
 from kw2rdf.evaluation.runs import unseen
 from kw2rdf.keywords.model import Model
 from kw2rdf.keywords.registry import method_class
+from kw2rdf.language import LANGUAGES
 from kw2rdf.readers import ReadOptions
 from kw2rdf.training import Training, train_and_score
 
@@ -77,7 +78,8 @@ def command(
 
     if training.with_keywords:
         origin = f"starting from {start_from or 'the built-in model'}" if training.start else "from scratch"
-        say(f"Wrote {output}: {model.method.name} ({', '.join(model.languages)}), {origin}.")
+        languages = " and ".join(LANGUAGES[language].name.title() for language in model.languages)
+        say(f"Wrote {output}: keywords in {languages} by the method {model.method.name}, {origin}.")
     else:
         say(f"Wrote {output}. Its keywords are those of {start_from or 'the built-in model'}.")
     _report_sources(training)
@@ -98,7 +100,7 @@ def _report_sources(training: Training) -> None:
         concepts, records = catalogue.size
         say(f"Learnt {concepts:,} concepts of {catalogue.thesaurus.name} from {records:,} documents.")
     if known := len(training.with_keywords) - len(new):
-        say(f"Passed over the keywords of {known:,} documents that the starting model knows.")
+        say(f"Passed over the keywords of {known:,} documents that had been learnt before.")
     if training.unlabelled:
         say(f"Passed over {training.unlabelled:,} documents that have nothing to learn from.")
 
