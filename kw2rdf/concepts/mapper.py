@@ -62,6 +62,9 @@ class ConceptMapper:
         self._catalogues = [
             next(filter(None, (one.for_thesaurus(own) for one in catalogues)), None) for own in vocabulary.thesauri
         ]
+        for own, catalogue in zip(vocabulary.thesauri, self._catalogues, strict=True):
+            if own.is_semantic and not catalogue:
+                _ = own.vectors  # now, and not in each worker
         if self._trained:
             self._selectors(model.language)  # a model that does not fit the vocabulary is refused now
 

@@ -18,7 +18,8 @@ class Bert:
     """From the safetensors and JSON files that the `transformers` package saves for a `BertModel`."""
 
     def __init__(self, weights: str, config: str, options: onnxruntime.SessionOptions) -> None:
-        file, shape = safe_open(weights, "numpy"), json.loads(Path(config).read_bytes())
+        file: Any = safe_open(weights, "numpy")
+        shape = json.loads(Path(config).read_bytes())
         # The words' vectors are most of the file, and stay on disk.
         self._words = file.get_slice("embeddings.word_embeddings.weight")
         self._places = file.get_tensor("embeddings.position_embeddings.weight")

@@ -10,12 +10,12 @@ from kw2rdf.support.archive import State
 
 # Chosen on held-out records of the train parts of the concept corpora, from 30 records to 90,000.
 _UNITS = (96, 32)
-_PASSES = 7
+_PASSES = 12
 _FEWEST_STEPS = 300
 _STEP_ROWS = 1024
 _SAMPLE_ROWS = 200_000  # for the features' means and spreads
 _STEP_SIZE = 0.005
-_PENALTY, _LINEAR_PENALTY = 50.0, 80.0  # on the squared weights, against the summed loss
+_PENALTY, _LINEAR_PENALTY = 150.0, 250.0  # on the squared weights, against the summed loss
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,15 +25,19 @@ class Network:
 
     @classmethod
     def fit(cls, X: Numbers, right: Numbers, importance: Numbers) -> Self:
-        """Minimise the log loss on X (n_rows, n_features) by Adam's rule. `right` and `importance` are (n_rows,)."""
+        """Minimise the log loss on X (n_rows, n_features) by Adam's rule.
+
+        `right` and `importance` are (n_rows,). The latter says how many examples each row counts for.
+        """
         random = np.random.default_rng(0)
         sample = X[:: len(X) // _SAMPLE_ROWS + 1]
         mean, spread = sample.mean(axis=0, dtype=np.float64), sample.std(axis=0, dtype=np.float64)
         ranges = np.array([X.min(axis=0), X.max(axis=0), mean, np.where(spread > 1e-6, spread, 1)])
         scaling = ranges.astype(X.dtype)
+        total, share_right = float(importance.sum()), float(np.average(right, weights=importance))
         right, importance = right.astype(np.float32), (importance / importance.mean()).astype(np.float32)
-        weights = _initial_weights(X.shape[1], float(right.mean()), random)
-        penalties = np.array([_PENALTY, 0, _PENALTY, 0, _PENALTY, _LINEAR_PENALTY, 0], np.float32) / len(X)
+        weights = _initial_weights(X.shape[1], share_right, random)
+        penalties = np.array([_PENALTY, 0, _PENALTY, 0, _PENALTY, _LINEAR_PENALTY, 0], np.float32) / total
         moments = [np.zeros((2, *values.shape), np.float32) for values in weights]
         steps = max(_PASSES * len(X) // _STEP_ROWS, _FEWEST_STEPS)
         for step in range(1, steps + 1):
@@ -42,9 +46,9 @@ class Network:
             gradients = _gradients(weights, inputs, right.take(rows), importance.take(rows))
             step_size = _STEP_SIZE * min(step / 30, 1 - step / steps) * (1 - 0.99**step) ** 0.5
             for values, gradient, penalty, (drift, power) in zip(weights, gradients, penalties, moments, strict=True):
-                total = gradient + penalty * values
-                drift += 0.1 * (total - drift)
-                power += 0.01 * (total**2 - power)
+                slope = gradient + penalty * values
+                drift += 0.1 * (slope - drift)
+                power += 0.01 * (slope**2 - power)
                 values -= step_size * drift / (np.sqrt(power) + 1e-8)
                 values[np.abs(values) < 1e-12] = 0  # subnormal numbers would slow every product
         return cls(ranges, weights)

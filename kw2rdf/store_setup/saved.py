@@ -99,4 +99,4 @@ def vocabulary_copies(vocabulary: Vocabulary) -> dict[str, Vocabulary]:
 
 
 def is_semantic(vocabulary: Vocabulary) -> bool:
-    return any(thesaurus.vectors is not None for thesaurus in vocabulary.thesauri)
+    return any(thesaurus.is_semantic for thesaurus in vocabulary.thesauri)

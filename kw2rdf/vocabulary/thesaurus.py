@@ -43,7 +43,7 @@ class Thesaurus:
         self.is_subject: NDArray[np.bool_] = arrays["is_subject"]
         self.broader = Links.from_arrays(arrays, "broader")
         self.related = Links.from_arrays(arrays, "related")
-        self.vectors: NDArray[np.float32] | None = None  # (n_concepts, n_dimensions), after `embed`
+        self.is_semantic = False
         self._tables, self._built = tables, indexes or {}
         self._aliases = StringMap.from_arrays(arrays, "aliases")
         self._indexes: dict[str, LabelIndex] = {}
@@ -65,12 +65,17 @@ class Thesaurus:
             raise ValueError(f"its vocabulary has format {found}, and this release reads format {FORMAT}")
         return cls(state.settings["name"], state)
 
-    def embed(self) -> None:
+    def use_meanings(self) -> None:
+        if not self.is_semantic:
+            self.is_semantic = True
+            self.fingerprint += "+semantic"
+
+    @cached_property
+    def vectors(self) -> NDArray[np.float32]:
+        """(n_concepts, n_dimensions): the meanings of the English labels."""
         from kw2rdf.vocabulary.semantic import ENGLISH_ENCODER
 
-        if self.vectors is None:
-            self.vectors = ENGLISH_ENCODER.label_vectors(self.labels.preferred(ENGLISH), self.name)
-            self.fingerprint += "+semantic"
+        return ENGLISH_ENCODER.label_vectors(self.labels.preferred(ENGLISH), self.name)
 
     def index(self, language: str) -> LabelIndex:
         """The labels as a text in this language would write them. It is built or loaded on first use."""

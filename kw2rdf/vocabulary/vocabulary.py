@@ -51,7 +51,7 @@ class Vocabulary:
         thesauri = list({thesaurus.fingerprint: thesaurus for thesaurus in loaded}.values())
         if semantic:
             for thesaurus in thesauri:
-                thesaurus.embed()
+                thesaurus.use_meanings()
         return cls(thesauri, language)
 
     def save(self, path: str | PathLike[str]) -> None:

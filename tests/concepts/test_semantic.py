@@ -12,6 +12,7 @@ from kw2rdf.errors import MissingExtraError, ServiceError, UsageError
 from kw2rdf.keywords.model import Model
 from kw2rdf.language.batch import Batch
 from kw2rdf.vocabulary import Vocabulary
+from kw2rdf.vocabulary.semantic import ENGLISH_ENCODER
 from scripts.concept_models.profiles import train_concepts
 from tests.helpers import EXAMPLES
 
@@ -22,9 +23,10 @@ PAPER = Document(title="Keeping old file formats readable in long-term archives"
 @pytest.fixture(scope="module")
 def vocabulary():
     try:
-        return Vocabulary.load(THESAURUS, semantic=True)
+        ENGLISH_ENCODER.load()
     except (MissingExtraError, ServiceError) as error:
         pytest.skip(str(error))
+    return Vocabulary.load(THESAURUS, semantic=True)
 
 
 def test_it_finds_a_concept_that_shares_no_word_with_the_text(vocabulary):

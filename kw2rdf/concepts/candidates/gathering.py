@@ -59,7 +59,7 @@ class BatchCandidates:
             self._sources.append(self.extra)
         if learnt:
             self._sources.append(AssociatedWords(text, learnt))
-        if is_semantic(thesaurus, text.language):
+        if is_semantic(thesaurus, text.language) and not extra:  # a catalogue has meanings of its own
             self._sources.append(NearestLabels(text, thesaurus))
         self.pool = Pool({kind: own for source in self._sources for kind, own in source.proposals().items()})
         self.shortlist = self._shortlist()

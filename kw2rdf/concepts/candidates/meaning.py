@@ -18,12 +18,12 @@ _CHARACTERS = 1500  # about as much as the model reads
 
 def is_semantic(thesaurus: Thesaurus, language: str) -> bool:
     """Whether texts in this language are compared with the thesaurus by meaning."""
-    return thesaurus.vectors is not None and language == ENGLISH
+    return thesaurus.is_semantic and language == ENGLISH
 
 
 class NearestLabels(CandidateSource):
     def __init__(self, text: BatchText, thesaurus: Thesaurus) -> None:
-        self._text, self._labels = text, np.asarray(thesaurus.vectors)
+        self._text, self._labels = text, thesaurus.vectors
         openings = [
             [own.text for own in keywords if own.source == "author"] + [own.text[:_CHARACTERS] for own in passages[:3]]
             for keywords, passages in zip(text.keywords, text.batch.passages, strict=True)

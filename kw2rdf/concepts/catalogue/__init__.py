@@ -40,7 +40,7 @@ def vocabulary_for(
     if catalogues and not names:
         for catalogue in catalogues:
             if semantic or catalogue.is_semantic:
-                catalogue.thesaurus.embed()
+                catalogue.thesaurus.use_meanings()
         thesauri = {catalogue.thesaurus.fingerprint: catalogue.thesaurus for catalogue in catalogues}
         return Vocabulary(list(thesauri.values()), language)
     vocabulary = Vocabulary.load(*names or ["cso"], base=base, language=language, semantic=semantic)

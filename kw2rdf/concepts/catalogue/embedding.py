@@ -1,55 +1,51 @@
-"""A large catalogue's terms and concepts as dense vectors.
+"""A large catalogue's terms as dense vectors, with the space that they span.
 
 Neighbours need words in common. These vectors also join words that only go with the same concepts, as synonyms and
 translations do.
 """
 
-from dataclasses import dataclass
-from typing import Self
+from dataclasses import dataclass, replace
+from itertools import pairwise
+from typing import TYPE_CHECKING, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from kw2rdf.learners.kernel import Floats, Numbers
+from kw2rdf.concepts.catalogue.space import Points, Space, as_points
+from kw2rdf.learners.kernel import Numbers
 from kw2rdf.support.archive import State
 from kw2rdf.support.keys import Indices, positions_in
 from kw2rdf.support.links import Links
 
-BYTE = 127
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
 
 
 @dataclass(frozen=True)
 class Embedding:
+    """A text's point is the sum of its terms' vectors and, with the sentence encoder, a projection of its meaning."""
+
+    space: Space
     columns: Indices  # of the terms that have a vector, in order
     term_vectors: NDArray[np.int8]  # (n_columns, n_dimensions)
-    concepts: Indices  # that have one, in order
-    concept_vectors: NDArray[np.int8]  # (n_concepts, n_dimensions), of the length `BYTE`
+    projection: NDArray[np.int32]  # (n_dimensions of a meaning, or 0, n_dimensions)
 
-    def of_text(self, columns: Numbers, weights: Numbers) -> Floats:
-        rows = positions_in(self.columns, columns.astype(np.intp))
-        return unit((weights * (rows >= 0)).astype(np.float64) @ self.term_vectors.take(rows, axis=0))
-
-    def of_concepts(self, concepts: Indices) -> Floats:
-        """(n_concepts, n_dimensions): of unit length, or 0 for a concept without a vector."""
-        rows = positions_in(self.concepts, concepts)
-        vectors: Floats = self.concept_vectors.take(rows, axis=0) * ((rows >= 0) / BYTE)[:, None]
-        return vectors
+    def of_texts(self, texts: "csr_array", meanings: Points) -> Points:
+        """In whole numbers, so that a text's point does not depend on its batch."""
+        rows = positions_in(self.columns, texts.indices.astype(np.intp))
+        weights = (texts.data * (rows >= 0)).astype(np.float64)
+        entries = (slice(*bounds) for bounds in pairwise(texts.indptr.tolist()))
+        sums = np.array([weights[own] @ self.term_vectors.take(rows[own], axis=0) for own in entries])
+        return as_points(sums + meanings @ self.projection.astype(np.float64))
 
     def renumbered(self, columns: Numbers, successors: Links) -> "Embedding":
-        """With each old column's new one. A concept that succeeds several takes the first one's vector."""
-        rows, concepts = successors.follow(self.concepts)
-        concepts, firsts = np.unique(concepts, return_index=True)
-        moved = columns.take(self.columns).astype(np.intp)
-        return Embedding(moved, self.term_vectors, concepts, self.concept_vectors[rows[firsts]])
+        """With each old column's new one."""
+        return replace(self, space=self.space.renumbered(successors), columns=columns[self.columns].astype(np.intp))
 
     def state(self) -> State:
-        return State(arrays=vars(self))
+        arrays = {name: value for name, value in vars(self).items() if name != "space"}
+        return State.join({"space": self.space.state(), "terms": State(arrays=arrays)})
 
     @classmethod
     def from_state(cls, state: State) -> Self:
-        return cls(**state.arrays)
-
-
-def unit(vector: Floats) -> Floats:
-    scaled: Floats = vector / (np.sqrt(vector @ vector) + 1e-9)
-    return scaled
+        return cls(Space.from_state(state.part("space")), **state.part("terms").arrays)

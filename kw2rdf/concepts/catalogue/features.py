@@ -1,11 +1,12 @@
 """What a catalogue says about one document's candidates. Every column is (n_candidates,), or one number for all."""
 
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
 
-from kw2rdf.concepts.catalogue.embedding import unit
-from kw2rdf.concepts.catalogue.neighbourhood import Neighbourhood
+from kw2rdf.concepts.catalogue.neighbourhood import DenseNeighbourhood, Neighbourhood
+from kw2rdf.concepts.catalogue.space import unit
 from kw2rdf.concepts.catalogue.terms import KINDS, LETTERS
 from kw2rdf.concepts.catalogue.vectors import UNIT
 from kw2rdf.concepts.pairs import Flags, totals
@@ -22,11 +23,15 @@ _KIND_NAMES = ("stems", "pairs", "letters")
 _LEADERS = 5  # the candidates with the best local scores, which the others may go together with
 
 
-def describe(near: Neighbourhood, concepts: Indices, is_named: Flags, kernel: LinearKernel) -> dict[str, Any]:
+def describe(
+    near: Neighbourhood,
+    dense: Mapping[str, DenseNeighbourhood],
+    concepts: Indices,
+    is_named: Flags,
+    kernel: LinearKernel,
+) -> dict[str, Any]:
     """`concepts` are in order, and `is_named` says which of them the text mentions."""
-    has = np.zeros((len(concepts) + 1, len(near.rows)))
-    has[positions_in(concepts, near.link_concepts), near.link_neighbours] = 1
-    has = has[:-1]  # (n_candidates, n_neighbours), without the row -1 of the other concepts
+    has = near.having(concepts)
     scores = has @ near.weights
     # (n_candidates, n_left_out), the same for the records that are treated as absent
     absent = np.zeros((len(concepts) + 1, len(near.left_out)), np.intp)
@@ -35,13 +40,15 @@ def describe(near: Neighbourhood, concepts: Indices, is_named: Flags, kernel: Li
         absent[positions_in(concepts, own), rows] = 1
     absent = absent[:-1]
     uses = near.index.uses.take(concepts) - absent.sum(axis=1)
-    return (
+    columns = (
         _from_neighbours(near, has, scores, uses)
         | _from_terms(near, has, uses)
-        | _from_embedding(near, concepts, scores, uses)
         | _from_usage(near, concepts, absent, is_named, scores, uses)
         | _from_labels(near, concepts, scores.clip(0), kernel)
     )
+    for space, nearby in dense.items():
+        columns |= {f"{space}_{name}": column for name, column in _from_space(nearby, concepts, scores, uses).items()}
+    return columns
 
 
 def _from_neighbours(near: Neighbourhood, has: Floats, scores: Floats, uses: Indices) -> dict[str, Any]:
@@ -81,7 +88,10 @@ def _from_terms(near: Neighbourhood, has: Floats, uses: Indices) -> dict[str, An
     is_word = lexicon.kinds(query.strong_terms) != LETTERS
     in_title = query.in_title.take(query.terms.searchsorted(query.strong_terms))
     squares = query.weights.astype(np.float64) ** 2
+    same_title = squares * in_title @ near.has_term / (squares @ in_title + 1)  # (n_neighbours,)
     columns = {
+        "same_title": (has * same_title).max(axis=1, initial=0),
+        "same_title_votes": np.sqrt(has @ same_title**6 / ((same_title**6).sum() + 0.01)),
         "text_in_its_records": squares @ (together > 0) / UNIT**2,
         "title_in_its_records": squares * in_title @ (together > 0) / (squares @ in_title + 1),
     }
@@ -93,15 +103,19 @@ def _from_terms(near: Neighbourhood, has: Floats, uses: Indices) -> dict[str, An
     return columns
 
 
-def _from_embedding(near: Neighbourhood, concepts: Indices, scores: Floats, uses: Indices) -> dict[str, Any]:
-    if (embedding := near.index.embedding) is None:
-        return {}
-    vectors = embedding.of_concepts(concepts) * (uses > 0)[:, None]
-    cosines = vectors @ embedding.of_text(near.query.strong_terms, near.query.weights)
+def _from_space(near: DenseNeighbourhood, concepts: Indices, scores: Floats, uses: Indices) -> dict[str, Any]:
+    vectors, has, votes = near.space.of_concepts(concepts), near.having(concepts), near.similarities**2.5
+    if near.space is not near.index.meanings:
+        vectors[uses == 0] = 0  # only the absent records have taught these
+    cosines = vectors @ near.point
     return {
-        "embedded_cosine": cosines,
-        "embedded_gap": cosines - cosines.max(),
-        "embedded_like_leaders": vectors @ unit(scores.clip(0) ** 2 @ vectors),
+        "cosine": cosines,
+        "gap": cosines - cosines.max(),
+        "like_leaders": vectors @ unit(scores.clip(0) ** 2 @ vectors),
+        "score": _root(has @ near.weights),
+        "votes": np.sqrt(has @ votes / (votes.sum() + 1e-12)),
+        "nearest_with": np.sqrt((has * near.similarities).max(axis=1, initial=0)),
+        "nearest": np.sqrt(near.similarities.max(initial=0)),
     }
 
 

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from kw2rdf.annotation import SimilarRecord
 from kw2rdf.concepts.catalogue.embedding import Embedding
+from kw2rdf.concepts.catalogue.space import Space
 from kw2rdf.concepts.catalogue.vectors import Lexicon, row_of_entries
 from kw2rdf.learners.kernel import Numbers
 from kw2rdf.support.archive import State
@@ -55,6 +56,7 @@ class CatalogueIndex:
     postings: "csr_array"  # (n_terms, n_rows): the strongest entries of `vectors`, for searching
     concepts: Links  # of each row; the labels are in the order of their concepts
     mentions: NDArray[np.int32]  # (2, n_concepts): how many records name the concept, and how many of those have it
+    meanings: Space | None = None  # by the sentence encoder
     embedding: Embedding | None = None
     _uses_by_language: dict[str, Indices] = field(default_factory=dict, init=False)
 
@@ -122,6 +124,7 @@ class CatalogueIndex:
                 "postings": _sparse_state(self.postings),
                 "concepts": State(arrays=self.concepts.arrays("of_rows") | {"mentions": self.mentions}),
             }
+            | ({"meanings": self.meanings.state()} if self.meanings else {})
             | ({"embedding": self.embedding.state()} if self.embedding else {})
         )
 
@@ -135,6 +138,7 @@ class CatalogueIndex:
             _sparse(state.part("postings")),
             Links.from_arrays(concepts, "of_rows"),
             concepts["mentions"],
+            Space.from_state(state.part("meanings")) if "meanings" in state.settings else None,
             Embedding.from_state(state.part("embedding")) if "embedding" in state.settings else None,
         )
 
@@ -148,11 +152,16 @@ def incidence(links: Links, n_targets: int) -> "csr_array":
 
 
 def _sparse_state(matrix: "csr_array") -> State:
-    return State({"shape": matrix.shape}, {name: getattr(matrix, name) for name in ("data", "indices", "indptr")})
+    """The columns are half of a model's file, and three bytes hold each as a rule."""
+    high = (matrix.indices >> 16).astype(np.min_scalar_type(matrix.shape[1] >> 16))
+    arrays = {"data": matrix.data, "low": matrix.indices.astype(np.uint16), "high": high, "starts": matrix.indptr}
+    return State({"shape": matrix.shape}, arrays)
 
 
 def _sparse(state: State) -> "csr_array":
     from scipy.sparse import csr_array
 
     arrays = state.arrays
-    return csr_array((arrays["data"], arrays["indices"], arrays["indptr"]), tuple(state.settings["shape"]))
+    columns = np.left_shift(arrays["high"], 16, dtype=np.int32)
+    columns |= arrays["low"]
+    return csr_array((arrays["data"], columns, arrays["starts"]), tuple(state.settings["shape"]))

@@ -11,6 +11,7 @@ from scipy.sparse import csr_array, vstack
 
 from kw2rdf.concepts.candidates.labels import Labels
 from kw2rdf.concepts.catalogue.index import CatalogueIndex, Records, incidence
+from kw2rdf.concepts.catalogue.meanings import meaning_space, text_meanings
 from kw2rdf.concepts.catalogue.neighbours import named_in_text
 from kw2rdf.concepts.catalogue.records import IndexedRecord, assigned_pairs, main_languages, text_of
 from kw2rdf.concepts.catalogue.terms import HASH_BITS, KINDS, Terms, document_terms, label_terms
@@ -47,7 +48,7 @@ def build_index(
     concept_vectors = unit_rows(incidence(labels.of_concepts(len(thesaurus)), len(labels.concepts)) @ label_vectors)
 
     mentions = np.zeros((2, len(thesaurus)), np.int32)
-    blocks, plain, kept = [], [], list[tuple[int, str, tuple[int, ...], bytes]]()
+    blocks, plain, meanings, kept = [], [], [], list[tuple[int, str, tuple[int, ...], bytes]]()
     for records in batches:
         text = text_of(records)
         own = incidence(Links.from_lists([record.concepts for record in records]), len(thesaurus))
@@ -56,6 +57,8 @@ def build_index(
         blocks.append(
             as_bytes(strongest(vectors + _LABELS_IN_RECORD * unit_rows(own @ concept_vectors), _RECORD_TERMS))
         )
+        if thesaurus.is_semantic:
+            meanings.append(text_meanings(text.batch))
         if records[0].language in main:
             named = named_in_text(Labels(text, thesaurus))
             np.add.at(mentions[0], named.numbers, 1)
@@ -73,6 +76,8 @@ def build_index(
     vectors = vstack(blocks, "csr")[order]
     del blocks
     index = _assembled(lexicon, table, vectors, Links.from_lists(concepts), mentions, label_vectors, labels.concepts)
+    if meanings:
+        index = replace(index, meanings=meaning_space(np.concatenate(meanings)[order], thesaurus, main))
     return index, vstack(plain, "csr")[order]
 
 
@@ -80,7 +85,7 @@ def renumbered(index: CatalogueIndex, successors: Links, thesaurus: Thesaurus) -
     """The index for a thesaurus in which its concepts have these `successors`, and with that one's labels."""
     old, size = index.lexicon, len(index.records)
     counts = dict(zip(index.records.languages, np.bincount(index.records.language_of).tolist(), strict=True))
-    labels = _LabelTerms(thesaurus, main_languages(counts))
+    labels = _LabelTerms(thesaurus, main := main_languages(counts))
     lexicon = old.with_labels(labels.terms())
     vectors = index.vectors[:size]
     columns = lexicon.terms.searchsorted(old.terms).astype(np.int32)
@@ -90,7 +95,10 @@ def renumbered(index: CatalogueIndex, successors: Links, thesaurus: Thesaurus) -
     mentions = np.zeros((2, len(thesaurus)), np.int32)
     np.add.at(mentions.T, successors.targets, index.mentions.T[successors.sources])
     moved = _assembled(lexicon, index.records, vectors, assigned, mentions, labels.vectors(lexicon), labels.concepts)
-    return replace(moved, embedding=index.embedding and index.embedding.renumbered(columns, successors))
+    meanings = index.meanings and meaning_space(index.meanings.records, thesaurus, main)
+    return replace(
+        moved, meanings=meanings, embedding=index.embedding and index.embedding.renumbered(columns, successors)
+    )
 
 
 class _LabelTerms:

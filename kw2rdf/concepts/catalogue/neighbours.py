@@ -12,7 +12,9 @@ from kw2rdf.concepts.candidates.labels import Labels
 from kw2rdf.concepts.candidates.source import CandidateSource, Columns, Pool, Proposals, Shortlisted, Spans
 from kw2rdf.concepts.catalogue.features import describe
 from kw2rdf.concepts.catalogue.index import CatalogueIndex
-from kw2rdf.concepts.catalogue.neighbourhood import Neighbourhood, Query
+from kw2rdf.concepts.catalogue.meanings import text_meanings
+from kw2rdf.concepts.catalogue.neighbourhood import DenseNeighbourhood, Neighbourhood, Query
+from kw2rdf.concepts.catalogue.space import Points, Space
 from kw2rdf.concepts.catalogue.terms import document_terms, stem_terms
 from kw2rdf.concepts.catalogue.vectors import as_bytes, strongest
 from kw2rdf.concepts.pairs import Flags, Pairs
@@ -73,11 +75,25 @@ class Neighbours(CandidateSource):
                 document in without_editions,
             )
             self._neighbourhoods.append(Neighbourhood(index, query, *found, self._kernel))
-        best = [neighbourhood.best_concepts() for neighbourhood in self._neighbourhoods]
+        self._dense: list[dict[str, DenseNeighbourhood]] = [{} for _ in range(size)]
+        meanings = np.zeros((size, 0), np.int8)
+        if index.meanings:
+            self._search("meaning", index.meanings, meanings := text_meanings(labels.text.batch))
+        if index.embedding:
+            self._search("embedded", index.embedding.space, index.embedding.of_texts(vectors, meanings))
+        best = [
+            np.concatenate([near.best_concepts(), *(own.best_concepts() for own in dense.values())])
+            for near, dense in zip(self._neighbourhoods, self._dense, strict=True)
+        ]
         documents, concepts = np.arange(size).repeat([len(own) for own in best]), np.concatenate(best)
         if asked is not None:
             documents, concepts = np.append(documents, asked.documents), np.append(concepts, asked.numbers)
         self._proposed = Proposals(documents, concepts, np.ones(len(concepts)))
+
+    def _search(self, name: str, space: Space, points: Points) -> None:
+        for document, products in enumerate(space.search(points)):
+            near = self._neighbourhoods[document]
+            self._dense[document][name] = DenseNeighbourhood(near, space, points[document], *products)
 
     def proposals(self) -> dict[str, Proposals]:
         return {"neighbours": self._proposed}
@@ -89,9 +105,9 @@ class Neighbours(CandidateSource):
         is_named = named_in_text(self._labels).find(shortlist.documents, shortlist.concepts) >= 0
         bounds = shortlist.documents.searchsorted(np.arange(len(self._neighbourhoods) + 1)).tolist()
         columns: Columns = defaultdict(lambda: np.zeros(len(is_named)))
-        for near, (start, end) in zip(self._neighbourhoods, pairwise(bounds), strict=True):
+        for near, dense, (start, end) in zip(self._neighbourhoods, self._dense, pairwise(bounds), strict=True):
             if start < end:
-                own = describe(near, shortlist.concepts[start:end], is_named[start:end], self._kernel)
+                own = describe(near, dense, shortlist.concepts[start:end], is_named[start:end], self._kernel)
                 for name, values in own.items():
                     columns[name][start:end] = values
         return columns | {
@@ -100,7 +116,7 @@ class Neighbours(CandidateSource):
 
     def similar(self, document: int, concept: int) -> tuple[SimilarRecord, ...]:
         """The most similar records that have the concept."""
-        found = (self._index.records.similar(*one) for one in self._neighbourhoods[document].records_with(concept))
+        found = (self._index.records.similar(*one) for one in self._records_with(document, concept))
         distinct: dict[tuple[str, str], SimilarRecord] = {}
         for record in found:
             distinct.setdefault((record.iri, record.id), record)
@@ -108,7 +124,7 @@ class Neighbours(CandidateSource):
 
     def evidence(self, document: int, concept: int) -> Iterator[Spans]:
         """The document's words that weigh most in those records."""
-        rows = [row for row, _ in self._neighbourhoods[document].records_with(concept)[:_MOST_REASONS]]
+        rows = [row for row, _ in self._records_with(document, concept)[:_MOST_REASONS]]
         entries = SparseRows.of(self._index.vectors, np.array(rows, np.intp))
         terms, term_of = np.unique(self._index.lexicon.terms.take(entries.columns), return_inverse=True)
         text = self._labels.text
@@ -116,3 +132,8 @@ class Neighbours(CandidateSource):
         shared: Indices = positions_in(terms.astype(np.intp), stem_terms(stems))
         weights = np.bincount(term_of, entries.values).take(shared[shared >= 0])
         yield text.first_uses(document, stems[shared >= 0].take((-weights).argsort(kind="stable")))
+
+    def _records_with(self, document: int, concept: int) -> list[tuple[int, float]]:
+        """Those that share words with the document, or else those that are near it in a dense space."""
+        neighbourhoods = self._neighbourhoods[document], *self._dense[document].values()
+        return next(filter(None, (near.records_with(concept) for near in neighbourhoods)), [])

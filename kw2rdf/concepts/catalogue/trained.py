@@ -17,18 +17,19 @@ from kw2rdf.concepts.pairs import Flags
 from kw2rdf.concepts.ranking.selection import Scored
 from kw2rdf.concepts.text import BatchText
 from kw2rdf.document import Document
-from kw2rdf.errors import ModelError, UsageError
+from kw2rdf.errors import ModelError
 from kw2rdf.learners.kernel import Floats
 from kw2rdf.learners.network import Network
 from kw2rdf.learners.ranker import CalibratedRanker, load_parts
 from kw2rdf.support.archive import State
 from kw2rdf.support.keys import run_starts
 from kw2rdf.support.links import Links
+from kw2rdf.vocabulary.semantic import MULTILINGUAL_ENCODER
 from kw2rdf.vocabulary.thesaurus import Thesaurus
 
 logger = logging.getLogger(__name__)
 
-FORMAT = 1  # raise it whenever a term or a feature changes
+FORMAT = 2  # raise it whenever a term or a feature changes
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,7 +45,7 @@ class Catalogue:
 
     @property
     def is_semantic(self) -> bool:
-        return "similarity" in self.features
+        return self.index.meanings is not None
 
     @property
     def size(self) -> tuple[int, int]:
@@ -73,11 +74,9 @@ class Catalogue:
         """This catalogue for its own thesaurus or for another release of it. None for a different vocabulary."""
         if thesaurus.fingerprint not in self._releases:
             self._releases[thesaurus.fingerprint] = self._moved_to(thesaurus)
-        found = self._releases[thesaurus.fingerprint]
-        if found and self.is_semantic != (thesaurus.vectors is not None):
-            manner = "with" if self.is_semantic else "without"
-            raise UsageError(f"the model learnt {thesaurus.name} {manner} `semantic`; use it {manner} it too")
-        return found
+        if self.is_semantic:
+            MULTILINGUAL_ENCODER.load()
+        return self._releases[thesaurus.fingerprint]
 
     def _moved_to(self, thesaurus: Thesaurus) -> "Catalogue | None":
         if thesaurus.fingerprint.partition("+")[0] == self.thesaurus.fingerprint.partition("+")[0]:

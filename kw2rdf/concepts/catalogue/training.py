@@ -1,50 +1,37 @@
-"""Training on a catalogue. The ranker learns from records that are each left out of their own neighbours."""
+"""Training on a catalogue: its index, its embedding if it is large, and its ranker."""
 
-from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import partial
 from heapq import nsmallest
-from itertools import chain, groupby, pairwise
+from itertools import chain, pairwise
 from typing import NamedTuple
 
 import numpy as np
 
 from kw2rdf.annotation import Subject
-from kw2rdf.concepts.candidates.gathering import BatchCandidates
-from kw2rdf.concepts.candidates.source import Columns
 from kw2rdf.concepts.catalogue.embedder import Embedder
-from kw2rdf.concepts.catalogue.features import BLURRED
-from kw2rdf.concepts.catalogue.index import CatalogueIndex
+from kw2rdf.concepts.catalogue.examples import Examples, examples_of, views_of
 from kw2rdf.concepts.catalogue.indexing import build_index
-from kw2rdf.concepts.catalogue.neighbours import Neighbours
-from kw2rdf.concepts.catalogue.records import (
-    IndexedRecord,
-    assigned_pairs,
-    indexed_records,
-    main_languages,
-    record_batches,
-    text_of,
-)
-from kw2rdf.concepts.catalogue.trained import Catalogue, feature_table
+from kw2rdf.concepts.catalogue.records import IndexedRecord, indexed_records, main_languages, record_batches
+from kw2rdf.concepts.catalogue.trained import Catalogue
 from kw2rdf.concepts.pairs import Flags
-from kw2rdf.concepts.ranking.views import views
 from kw2rdf.document import Document
 from kw2rdf.errors import ModelError
 from kw2rdf.keywords.model import Model
 from kw2rdf.learners.calibration import Calibrator
-from kw2rdf.learners.kernel import Floats, Numbers
+from kw2rdf.learners.kernel import Floats
 from kw2rdf.learners.network import Network
 from kw2rdf.learners.ranker import CalibratedRanker, f1_by_document, held_out_scores
-from kw2rdf.support.keys import Indices
 from kw2rdf.support.progress import Progress, silent
 from kw2rdf.support.spool import Spool
+from kw2rdf.vocabulary.semantic import MULTILINGUAL_ENCODER
 from kw2rdf.vocabulary.thesaurus import Thesaurus
 
 FEWEST_RECORDS = 5
 
 _MOST_EXAMPLES = 16_000  # records for the ranker, which has few weights; the index has them all
-_MOST_SHORTENED = 1500  # of those, that are also shown as a bare title or an abstract
 _FEWEST_EMBEDDED = 4000  # other records; fewer teach word vectors little
 _FOLDS = 5
 _HELD_BACK = 2000  # enough to calibrate and score on; further folds would only take time
@@ -58,16 +45,6 @@ class HeldBack(NamedTuple):
     subjects: list[Subject]  # the best first
 
 
-class _Examples(NamedTuple):
-    """The candidates of views of records, ordered by view."""
-
-    names: tuple[str, ...]
-    features: Numbers  # (n_candidates, n_names)
-    views: Indices  # (n_candidates,), as the next two
-    concepts: Indices
-    is_right: Flags
-
-
 def train_catalogue(
     documents: Iterable[Document], thesaurus: Thesaurus, model: Model, progress: Progress = silent
 ) -> tuple[Catalogue, list[HeldBack]]:
@@ -75,6 +52,8 @@ def train_catalogue(
 
     Raises `ModelError` if too few have concepts of the thesaurus.
     """
+    if thesaurus.is_semantic:
+        MULTILINGUAL_ENCODER.load()
     with Spool[list[IndexedRecord]]() as batches:
         languages = Counter[str]()
         for records in record_batches(indexed_records(documents, thesaurus, model)):
@@ -91,102 +70,76 @@ def train_catalogue(
             )
         index, texts = build_index(batches, languages, thesaurus, progress)
 
-    shown = _views(sample)
     # The sample is the index's first rows. The embedding learns from those only after they have been described.
     unsampled = index.records.rows_of(sample[-1].key).stop
     embedder = Embedder(index, texts) if len(index.records) - unsampled >= _FEWEST_EMBEDDED else None
     if embedder:
         progress("Learning word vectors", 0, None)
         index = replace(index, embedding=embedder.learn(slice(unsampled, None)))
-    examples = _examples(shown, index, thesaurus, model, progress)
+    held, rest = _held_back(views_of(sample))
+
+    def report(before: int, done: int) -> None:
+        progress("Learning concepts", before + done, len(held) + len(rest))
+
+    parts = list(examples_of(held, index, thesaurus, model, partial(report, 0)))
+    if sum(len(np.unique(part.views[part.is_right])) for part in parts) < FEWEST_RECORDS - 1:
+        raise ModelError("no concept of these documents can be told from their text; train on more documents")
+    examples, thinned = Examples.joined(parts), []
+    del parts
+    rough = examples.only(examples.views % 2 == 0).fit() if rest else None
+    if rough:
+        thinned = [
+            part.thinned(rough) for part in examples_of(rest, index, thesaurus, model, partial(report, len(held)))
+        ]
     if embedder:
         index = replace(index, embedding=embedder.learn(slice(unsampled)))
     del texts, embedder
-    if len(np.unique(examples.views[examples.is_right])) < FEWEST_RECORDS - 1:
-        raise ModelError("no concept of these documents can be told from their text; train on more documents")
-    progress("Fitting the ranker", 0, 1)
-    wanted = np.array([len(view.concepts) for view in shown])
-    # A record's candidates weigh as they do in nDCG, where one with many subjects counts no more than one with few.
-    importance = 1 / np.cumsum(1 / np.log2(np.arange(2, 7))).take(wanted - 1, mode="clip").take(examples.views)
+
+    progress("Fitting the ranker", 0, None)
+    # Where many other records are there to learn from, the held-back ones can be one fold.
+    folds = np.unique([view.key for view in held], return_inverse=True)[1] % (1 if len(rest) > len(held) else _FOLDS)
 
     def fit(rows: Flags) -> Network:
-        return Network.fit(examples.features[rows], examples.is_right[rows], importance[rows])
+        own = examples.only(rows)
+        return Examples.joined([own.thinned(rough) if rough else own, *thinned]).fit()
 
-    folds = _folds([view.key for view in shown])
     scores = held_out_scores(fit, examples.features, folds.take(examples.views))
-    is_scored = np.array([one.view == "plain" for one in shown]) & (folds >= 0)
-    scored = is_scored.take(examples.views)
+    is_plain = np.array([view.view == "plain" for view in held])
+    scored = is_plain.take(examples.views)
     calibrator = Calibrator.fit(scores[scored], examples.is_right[scored])
     probabilities = calibrator.predict(scores).round(3)
+    wanted = np.array([len(view.concepts) for view in held])
     # For calibrated scores, F1 is greatest at a threshold of half that F1 (Lipton, Elkan and Naryanaswamy, 2014).
     best_f1 = max(
-        f1_by_document(probabilities >= threshold, examples.is_right, examples.views, wanted)[is_scored].mean()
+        f1_by_document(probabilities >= threshold, examples.is_right, examples.views, wanted)[is_plain].mean()
         for threshold in np.arange(0.05, 0.9, 0.05)
     )
     ranker = CalibratedRanker(fit(np.ones(len(scores), np.bool_)), calibrator)
     catalogue = Catalogue(thesaurus, index, examples.names, ranker, round(max(float(best_f1), 0.1) / 2, 3))
-    bounds = pairwise(examples.views.searchsorted(np.arange(len(shown) + 1)))
-    return catalogue, [
-        HeldBack(view, _best(thesaurus, examples.concepts[start:end], probabilities[start:end]))
-        for view, is_held, (start, end) in zip(shown, is_scored, bounds, strict=True)
-        if is_held
+    return catalogue, _with_subjects(held, examples, probabilities, thesaurus)
+
+
+def _held_back(shown: Sequence[IndexedRecord]) -> tuple[list[IndexedRecord], list[IndexedRecord]]:
+    """The views of the records that are scored, and those that are only learnt from. Each is ordered by language."""
+    last = sorted({view.key for view in shown})[:_HELD_BACK][-1]
+    shown = sorted(shown, key=lambda view: view.language)
+    return [view for view in shown if view.key <= last], [view for view in shown if view.key > last]
+
+
+def _with_subjects(
+    held: Sequence[IndexedRecord], examples: Examples, probabilities: Floats, thesaurus: Thesaurus
+) -> list[HeldBack]:
+    """A record in several languages has the best of its scores, as it has when it is annotated."""
+    records: dict[int, IndexedRecord] = {}
+    scores = defaultdict[int, Counter[int]](Counter)
+    for view, (start, end) in zip(held, pairwise(examples.views.searchsorted(np.arange(len(held) + 1))), strict=True):
+        if view.view == "plain":
+            records.setdefault(view.key, view)
+            own = zip(examples.concepts[start:end].tolist(), probabilities[start:end].tolist(), strict=True)
+            scores[view.key] |= dict(own)
+    return [
+        HeldBack(
+            record, [Subject(thesaurus.concept(number), score) for number, score in scores[key].most_common(_BEST)]
+        )
+        for key, record in records.items()
     ]
-
-
-def _views(sample: Sequence[IndexedRecord]) -> list[IndexedRecord]:
-    """Each record as it is, ordered by language. Some are also shortened, and also shown without their editions.
-
-    In a catalogue that has each book in print and online, the ranker would else learn only to copy from the twin.
-    """
-    found = []
-    for position, record in enumerate(sample):
-        plain, *others = views(record.document)
-        found.append(record._replace(document=plain, view="plain"))
-        if position % -(-len(sample) // _MOST_SHORTENED):
-            found += [record] if record.document.keywords else []
-        else:
-            found += [record._replace(document=view) for view in others] + [record._replace(view="without editions")]
-    return sorted(found, key=lambda one: one.language)
-
-
-def _folds(keys: Sequence[int]) -> Indices:
-    """Each view's fold, or -1 if it is only learnt from. The views of one record stay together."""
-    distinct, records = np.unique(keys, return_inverse=True)
-    size = min(-(-len(distinct) // _FOLDS), _HELD_BACK)
-    return np.where(records // size * size < _HELD_BACK, records // size, -1)
-
-
-def _examples(
-    shown: Sequence[IndexedRecord], index: CatalogueIndex, thesaurus: Thesaurus, model: Model, progress: Progress
-) -> _Examples:
-    blocks: list[Columns] = []
-    rows, done = [], 0
-    for records in _in_order(shown):
-        alone = {position for position, record in enumerate(records) if record.view == "without editions"}
-        neighbours = partial(Neighbours, index=index, own_keys=[one.key for one in records], without_editions=alone)
-        candidates = BatchCandidates(text_of(records, model), thesaurus, extra=neighbours)
-        documents, concepts = candidates.shortlist.documents, candidates.shortlist.concepts
-        blocks.append({name: column.astype(np.float32) for name, column in candidates.features().items()})
-        rows.append((documents + done, concepts, assigned_pairs(records).find(documents, concepts) >= 0))
-        progress("Learning concepts", done := done + len(records), len(shown))
-    names = tuple(sorted({name for block in blocks for name in block}))
-    view_of, concepts, is_right = map(np.concatenate, zip(*rows, strict=True))
-    features, end = np.zeros((len(concepts), len(names)), np.float32), len(concepts)
-    while blocks:  # from the last, freeing each, so that they are never in memory twice
-        table = feature_table(blocks.pop(), names)
-        features[end - len(table) : end], end = table, end - len(table)
-    random = np.random.default_rng(0)
-    for column, name in enumerate(names):
-        if name in BLURRED:
-            features[:, column] += random.normal(0, BLURRED[name], len(features)) * (features[:, column] > 0)
-    return _Examples(names, features, view_of, concepts, is_right)
-
-
-def _in_order(records: Sequence[IndexedRecord]) -> Iterator[list[IndexedRecord]]:
-    for _, own in groupby(records, lambda record: record.language):
-        yield from record_batches(own)
-
-
-def _best(thesaurus: Thesaurus, concepts: Indices, probabilities: Floats) -> list[Subject]:
-    order = (-probabilities).argsort(kind="stable")[:_BEST]
-    return [Subject(thesaurus.concept(int(concepts[row])), float(probabilities[row])) for row in order]

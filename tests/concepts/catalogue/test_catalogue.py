@@ -169,6 +169,7 @@ def test_keywords_that_are_all_labels_are_the_indexing(vocabulary):
 def test_a_large_catalogue_learns_word_vectors_that_survive_saving_and_a_new_release(vocabulary, monkeypatch, tmp_path):
     monkeypatch.setattr("kw2rdf.concepts.catalogue.training._MOST_EXAMPLES", 40)
     monkeypatch.setattr("kw2rdf.concepts.catalogue.training._FEWEST_EMBEDDED", 40)
+    monkeypatch.setattr("kw2rdf.concepts.catalogue.training._HELD_BACK", 16)
     train(CATALOGUE, vocabulary=vocabulary).save(tmp_path / "model")
     release = scheme(tmp_path / "classes.ttl", {"00": "Aardvarks"} | LABELS)
     [catalogue] = catalogues_of(Model.load(tmp_path / "model"))
@@ -176,3 +177,6 @@ def test_a_large_catalogue_learns_word_vectors_that_survive_saving_and_a_new_rel
     candidates = moved.candidates(BatchText(Batch(NEW), [[] for _ in NEW]))
     nearest = candidates.shortlist.concepts[candidates.features()["embedded_gap"] == 0]
     assert [(moved.thesaurus.iris[concept],) for concept in nearest] == [document.concepts for document in NEW]
+    annotator = Annotator(Model.load(tmp_path / "model"), release, Settings(top=1))
+    assert given(annotator, NEW) == [document.concepts for document in NEW]
+    assert annotator.annotate_batch(NEW) == [annotator.annotate(document) for document in NEW]
