@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from itertools import groupby
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
@@ -41,7 +41,8 @@ class Examples(NamedTuple):
         return cls(names[0], *map(np.concatenate, columns))
 
     def only(self, rows: Flags) -> Self:
-        return self._make([self.names, *(column[rows] for column in self[1:])])
+        columns: tuple[Any, ...] = self[1:]
+        return type(self)(self.names, *(column[rows] for column in columns))
 
     def fit(self) -> Network:
         return Network.fit(self.features, self.is_right, self.importance)
