@@ -2,7 +2,7 @@
 
     python scripts/build_model.py ../shared english others general
 
-docs/model.md describes the corpora. Inspec is left out: it serves to measure how well a model adapts.
+docs/keywords.md describes the corpora. Inspec is left out: it serves to measure how well a model adapts.
 The concept ranker sees the English model's scores, so run build_concept_ranker.py after changing that.
 """
 
