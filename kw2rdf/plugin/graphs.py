@@ -1,17 +1,18 @@
 """Enriching an rdflib graph."""
 
 import tempfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
-from functools import cache
 from pathlib import Path
+from typing import Any
 
-from rdflib import Dataset, Graph, Node, URIRef
+from rdflib import Dataset, Graph, URIRef
 from rdflib.graph import DATASET_DEFAULT_GRAPH_ID
+from rdflib.plugins.stores.memory import SimpleMemory
 
 from kw2rdf.annotation import Annotation
 from kw2rdf.annotator import Annotator, default_annotator
-from kw2rdf.rdf.graph import NodeTriple, all_triples, as_nodes, bind_prefixes, from_rdflib
+from kw2rdf.rdf.graph import NodeTriple, add_nodes, all_triples, as_nodes, bind_prefixes, from_rdflib
 from kw2rdf.rdf.terms import iri, write_term
 from kw2rdf.readers.dispatch import raising
 from kw2rdf.readers.graph import find_records, select_records
@@ -33,22 +34,31 @@ def enrich(graph: Graph, annotator: Annotator | None = None, *, select: str | No
         annotations = _annotations(store, annotator, select)
         if isinstance(graph, Dataset):
             store.replace(annotations)
-            return _copy_our_graphs(store, graph)
-        return _add_new(as_nodes(all_triples(list(annotations))), graph)
+            return _graph_of(_copy_our_graphs(store, graph))
+        subjects, triples = set(graph.subjects()), as_nodes(all_triples(list(annotations)))
+        new = [triple for triple in triples if triple[0] not in subjects or triple not in graph]
+    add_nodes(graph, new)
+    return _graph_of(new)
 
 
-def _add_new(triples: Iterable[NodeTriple], graph: Graph) -> Graph:
-    @cache
-    def was_there(subject: Node) -> bool:
-        return (subject, None, None) in graph
+def _graph_of(triples: list[NodeTriple]) -> Graph:
+    graph = Graph(_IndexedLate(triples))
+    bind_prefixes(graph, override=False)
+    return graph
 
-    additions = Graph("SimpleMemory")  # the quickest of rdflib's stores
-    bind_prefixes(additions, override=False)
-    for triple in triples:
-        if not (was_there(triple[0]) and triple in graph):
-            graph.add(triple)
-            additions.add(triple)
-    return additions
+
+class _IndexedLate(SimpleMemory):
+    """Indexes its triples when they are first read. Callers often ignore them, and it takes a fifth of the time."""
+
+    def __init__(self, triples: list[NodeTriple]) -> None:
+        super().__init__()
+        self._waiting = triples
+
+    def triples(self, triple_pattern: Any, context: Any = None) -> Any:
+        for triple in self._waiting:
+            self.add(triple, context)
+        self._waiting = []
+        return super().triples(triple_pattern, context)
 
 
 def _annotations(store: Store, annotator: Annotator, select: str | None) -> Iterator[Annotation]:
@@ -70,14 +80,14 @@ def _as_store(graph: Graph) -> Store:
         return memory_store(path)
 
 
-def _copy_our_graphs(store: Store, dataset: Dataset) -> Graph:
-    additions = Graph("SimpleMemory")
+def _copy_our_graphs(store: Store, dataset: Dataset) -> list[NodeTriple]:
+    """Gives the triples that are new."""
+    additions: list[NodeTriple] = []
     for name in our_graphs(store.backend):
         ours, target = set(as_nodes(store.backend.triples(iri(name)))), Graph(dataset.store, URIRef(name))
         present = set(target)
         for triple in present - ours:
             target.remove(triple)
-        for triple in ours - present:
-            target.add(triple)
-            additions.add(triple)
+        add_nodes(target, new := ours - present)
+        additions += new
     return additions

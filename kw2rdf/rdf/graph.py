@@ -26,8 +26,7 @@ def to_graph(annotations: Annotation | Iterable[Annotation], into: "Graph | None
     graph = rdflib.Graph() if into is None else into
     triples = as_nodes(all_triples([annotations] if isinstance(annotations, Annotation) else list(annotations)))
     bind_prefixes(graph, override=into is None)
-    for triple in triples:
-        graph.add(triple)
+    add_nodes(graph, triples)
     return graph
 
 
@@ -45,6 +44,15 @@ def as_nodes(triples: Iterable[Triple]) -> Iterator[NodeTriple]:
         return to_rdflib(read_term(written))
 
     return ((node(subject), node(predicate), node(value)) for subject, predicate, value in triples)
+
+
+def add_nodes(graph: "Graph", triples: Iterable[NodeTriple]) -> None:
+    """Straight into the graph's store, since `Graph.add` would check the type of each node."""
+    # A `Dataset` and the older `ConjunctiveGraph` have different names for their default graph.
+    context = getattr(graph, "default_graph" if hasattr(graph, "default_graph") else "default_context", graph)
+    add = graph.store.add
+    for triple in triples:
+        add(triple, context, False)
 
 
 def bind_prefixes(graph: "Graph", *, override: bool) -> None:

@@ -2,7 +2,7 @@ import subprocess
 import sys
 
 import pytest
-from rdflib import DC, DCTERMS, Dataset, Graph, Literal, URIRef
+from rdflib import DC, DCTERMS, ConjunctiveGraph, Dataset, Graph, Literal, URIRef
 from rdflib.compare import isomorphic
 
 import kw2rdf
@@ -31,6 +31,13 @@ def test_parsing_takes_data_and_an_annotator():
     annotator = kw2rdf.Annotator(vocabulary=kw2rdf.Vocabulary.load("none"), settings=kw2rdf.Settings(top=1))
     graph = Graph().parse(data='{"title": "Query optimization"}', format="kw2rdf", kind="jsonl", annotator=annotator)
     assert list(graph.objects(None, DC.subject)) == [Literal("query optimization", "en")]
+
+
+@pytest.mark.filterwarnings("ignore::DeprecationWarning")
+@pytest.mark.parametrize("kind", [ConjunctiveGraph, Dataset])
+def test_triples_go_to_the_default_graph_of_one_that_has_several(kind):
+    annotation = kw2rdf.Annotator().annotate(kw2rdf.Document(title="Query optimization"))
+    assert set(kw2rdf.to_graph(annotation, into=kind()).default_context) == set(kw2rdf.to_graph(annotation))
 
 
 def test_enriching_a_graph_only_adds_and_a_second_call_adds_nothing():

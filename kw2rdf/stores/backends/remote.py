@@ -1,6 +1,5 @@
 """A SPARQL server as a store."""
 
-import itertools
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager
 from functools import cached_property
@@ -126,11 +125,15 @@ class RemoteBackend:
             yield from self._select_triples(f"VALUES ?s {{ {values} }} {_within(graph)}")
 
     def links_to(self, graph: str, predicates: Collection[str], objects: Collection[str]) -> Iterator[Triple]:
-        # One query for each predicate, or Virtuoso reads through the whole graph.
-        for values, predicate in itertools.product(_portions(objects), predicates):
-            pattern = f"VALUES ?o {{ {values} }} GRAPH {graph} {{ ?s {predicate} ?o }}"
-            for row in self._endpoint.select_all("?s ?o", pattern):
-                yield write_term(row["s"]), predicate, write_term(row["o"])
+        for values in _portions(objects):
+            if len(predicates) > 1 and self._endpoint.product == "oxigraph":  # others may read the whole graph for it
+                wanted = f"FILTER (?p IN ({', '.join(predicates)}))"
+                yield from self._select_triples(f"VALUES ?o {{ {values} }} {_within(graph)} {wanted}")
+                continue
+            for predicate in predicates:
+                pattern = f"VALUES ?o {{ {values} }} GRAPH {graph} {{ ?s {predicate} ?o }}"
+                for row in self._endpoint.select_all("?s ?o", pattern):
+                    yield write_term(row["s"]), predicate, write_term(row["o"])
 
     def linked(self, graph: str, predicates: Sequence[str], objects: Mapping[str, int]) -> set[str]:
         links = dict.fromkeys(objects, 0)
