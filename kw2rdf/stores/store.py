@@ -274,19 +274,21 @@ class Store:
         """Withdraw the decisions on these subjects, whatever their verdicts, and restore what the annotator said."""
         self.record(Change(d.paper, "withdrawn", d.concept, d.keyword, d.language, reviewer) for d in decisions)
 
-    def _plan(self, papers: list[PreparedPaper], force: bool) -> Replacement:
+    def _plan(self, papers: list[PreparedPaper], force: bool, absent: Collection[str] = ()) -> Replacement:
         reviewed = graphs.holds_triples(self._backend, graphs.DECISIONS)
-        return plan(self._backend, iri(self.graph), papers, force, reviewed)
+        return plan(self._backend, iri(self.graph), papers, force, reviewed, absent)
 
     def _replace(self, papers: list[PreparedPaper], force: bool) -> Replacement:
         with self._writing():
             graphs.mark_as_ours(self._backend, self.graph)
-            replacement = self._plan(papers, force)
+            unknown = self._upkeep.unknown([iri(paper.paper) for paper in papers])
+            # On a server, another program may have written to our graph unnoticed.
+            replacement = self._plan(papers, force, () if self.backend.is_remote else unknown)
             versions = [paper.version for paper in papers]
             self.ledger.record(versions)
             self._upkeep.write_papers(
                 replacement.steps(self._backend, iri(self.graph), self._described),
-                [paper.entry for paper in replacement.new if paper.entry],
+                [paper.entry for paper in replacement.new if paper.entry and f"<{paper.entry.iri}>" in unknown],
                 lambda: self._texts.put(self.graph, [(paper.paper, paper.packed) for paper in replacement.new]),
             )
             merged = replacement.merged_texts(self._texts, self.graph)

@@ -15,7 +15,7 @@ import pyoxigraph as ox
 
 from kw2rdf.errors import StoreError
 from kw2rdf.rdf.loading import load_file
-from kw2rdf.rdf.terms import Triple, in_graph, read_term
+from kw2rdf.rdf.terms import Triple, read_term
 from kw2rdf.stores.backends.evaluation import evaluate, evaluate_in_child
 from kw2rdf.stores.backends.folder import OUR_FOLDER, SNAPSHOTS, Mode, open_folder, revision_of, sync_log
 from kw2rdf.stores.backends.interface import Step, delete
@@ -32,7 +32,7 @@ class EmbeddedBackend:
     exclusive = True
     is_remote = False
     page_rows = 200_000
-    batch_triples = 200_000  # the bulk loader nears its full rate there, and takes about 700 bytes for each
+    batch_triples = 120_000  # larger batches save a twentieth of the time at most, and each triple takes 2 kB meanwhile
 
     def __init__(self, path: Path | None = None, mode: Mode = "create", holder: str = "") -> None:
         self.location = str(path or "the store in memory")
@@ -137,8 +137,7 @@ class EmbeddedBackend:
                 updates = (f"{action} DATA {{ GRAPH {graph} {{ {lines} }} }}" for action, graph, lines, _ in others)
                 self._database.update(";".join(updates))
             if in_bulk:
-                quads = b"".join([in_graph(step.lines, step.graph).encode() for step in reversed(in_bulk)])
-                self._database.bulk_load(quads, ox.RdfFormat.N_QUADS, lenient=True)
+                self._database.bulk_load(_as_trig(reversed(in_bulk)), ox.RdfFormat.TRIG, lenient=True)
 
     def drop(self, graph: str) -> None:
         content = (triple for triple in self.triples(graph) if triple[0] != graph)
@@ -197,6 +196,10 @@ class Snapshot:
     @staticmethod
     def path_in(folder: Path, name: str) -> Path:
         return folder / SNAPSHOTS / name / "store"
+
+
+def _as_trig(steps: Iterable[Step]) -> str:
+    return "".join([part for step in steps for part in (step.graph, " {\n", step.lines, "}\n")])
 
 
 def _node(written: str) -> ox.NamedNode:

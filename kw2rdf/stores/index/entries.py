@@ -163,9 +163,15 @@ def _first_texts(sources: Iterable[Facts], predicates: Iterable[str]) -> list[tu
 
 def _year(facts: Facts) -> int | None:
     for name in filter(facts.__contains__, DATES):
-        if years := [int(match[0]) for value in facts[name] if (match := _YEAR.search(value.rpartition('"')[0]))]:
-            return min(years)
+        if year := min(filter(None, map(_year_in, facts[name])), default=None):
+            return year
     return None
+
+
+@lru_cache(2048)
+def _year_in(written: str) -> int:
+    match = _YEAR.search(written.rpartition('"')[0])
+    return int(match[0]) if match else 0
 
 
 def _score(node: Facts) -> float | None:

@@ -105,12 +105,20 @@ class Upkeep:
             if not write.is_followed:
                 self._checked = None
 
+    def unknown(self, papers: Collection[str]) -> set[str]:
+        """During a write: those of these written IRIs that the index is sure no graph says anything about."""
+        if not self._write.is_followed:
+            return set()
+        query = f"SELECT '<' || iri || '>' FROM papers WHERE iri {tables.LISTED}"
+        known = self._file.rows(query, [as_json([paper[1:-1] for paper in papers])])
+        return set(papers).difference([paper for (paper,) in known])
+
     def write(self, steps: Sequence[Step]) -> None:
         self._note(steps)
         self._backend.write(steps)
 
     def write_papers(self, steps: Sequence[Step], new: Sequence[Entry], meanwhile: Callable[[], None]) -> None:
-        """Like `write`. While the backend is busy, the `new` papers get their rows, and `meanwhile` is called."""
+        """Like `write`. While the backend is busy, `unknown` papers get their `new` rows, and `meanwhile` is called."""
         described = self._note(steps)
         with beside(lambda: self._backend.write(steps)):
             meanwhile()
@@ -154,10 +162,6 @@ class Upkeep:
 
     def _add(self, new: Sequence[Entry], described: list[Triple], deletions: Sequence[Step]) -> None:
         """What is only added need not be read back."""
-        query = f"SELECT iri FROM papers WHERE iri {tables.LISTED}"
-        # The index may have a paper that is new to our graph, from the library's graphs.
-        known = {paper for (paper,) in self._file.rows(query, [as_json([entry.iri for entry in new])])}
-        new = [entry for entry in new if entry.iri not in known]
         with self._file.transaction() as database:
             writing.describe(database, described)
             writing.add(database, new)

@@ -1,6 +1,6 @@
 """Works out, by reading alone, what a batch of annotations changes in a store."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from itertools import chain
 
@@ -62,13 +62,16 @@ class Replacement:
         ]
 
 
-def plan(backend: Backend, graph: str, papers: Sequence[PreparedPaper], force: bool, reviewed: bool) -> Replacement:
-    """`reviewed` says whether the store has any decisions."""
+def plan(
+    backend: Backend, graph: str, papers: Sequence[PreparedPaper], force: bool, reviewed: bool, absent: Collection[str]
+) -> Replacement:
+    """`reviewed` says whether the store has any decisions. Papers that are known to be `absent` are not looked up."""
     versions: dict[str, list[PreparedPaper]] = {}
     for prepared in papers:
         versions.setdefault(iri(prepared.paper), []).append(prepared)
-    stored = read_statements(backend, graph, versions)
-    decisions = by_paper(parse_decisions(stored_decisions(backend, versions))) if reviewed else {}
+    wanted = [paper for paper in versions if paper not in absent]
+    stored = read_statements(backend, graph, wanted)
+    decisions = by_paper(parse_decisions(stored_decisions(backend, wanted))) if reviewed else {}
     decisions.update((iri(prepared.paper), list(prepared.supposed)) for prepared in papers if prepared.supposed)
     blocked = set(map(iri, blocks(backend))) if reviewed else set()
     replacement = Replacement()
