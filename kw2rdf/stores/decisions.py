@@ -8,9 +8,8 @@ from typing import Literal
 
 from kw2rdf.errors import UsageError
 from kw2rdf.namespaces import DC, DCTERMS, DEFAULT_BASE, ITSRDF, KW, OA, RDF, XSD
-from kw2rdf.rdf import terms
 from kw2rdf.rdf.local import base_of, local_concept
-from kw2rdf.rdf.terms import Triple, iri, is_iri, literal, read_term
+from kw2rdf.rdf.terms import Triple, iri, is_iri, literal, read_text
 from kw2rdf.rdf.triples import mint
 from kw2rdf.stores.backends.interface import Backend
 from kw2rdf.stores.graphs import DECISIONS
@@ -32,8 +31,24 @@ def in_utc(time: str) -> str:
         raise UsageError(f"{time!r} is not a time; write it like 2027-01-31T12:00:00Z") from error
 
 
+class OnSubject:
+    """Something that is about one subject of one paper."""
+
+    __slots__ = ()
+    paper: str
+    concept: str
+    keyword: str
+    language: str
+
+    @property
+    def node(self) -> str:
+        """The written IRI of the decision on that subject, whatever its verdict."""
+        subject = iri(self.concept) if self.concept else local_concept(self.keyword, self.language).label
+        return mint(DEFAULT_BASE, "decision", iri(self.paper), subject)
+
+
 @dataclass(frozen=True, slots=True)
-class Decision:
+class Decision(OnSubject):
     """A verdict on a paper's concept, its keyword, or both. It replaces an earlier one on the same subject."""
 
     paper: str
@@ -50,15 +65,6 @@ class Decision:
         if not is_iri(self.paper) or not (is_iri(self.concept) if self.concept else self.keyword.strip()):
             raise UsageError("a decision needs the IRI of a paper, and a keyword or the IRI of a concept")
         object.__setattr__(self, "time", in_utc(self.time))
-
-    @property
-    def node(self) -> str:
-        return decision_node(self.paper, self.concept, self.keyword, self.language)
-
-
-def decision_node(paper: str, concept: str, keyword: str, language: str) -> str:
-    subject = iri(concept) if concept else local_concept(keyword, language).label
-    return mint(DEFAULT_BASE, "decision", iri(paper), subject)
 
 
 def decision_triples(decision: Decision) -> list[Triple]:
@@ -97,12 +103,11 @@ def parse_decisions(triples: Iterable[Triple]) -> list[Decision]:
 
 def _decision(fields: Mapping[str, str]) -> Decision:
     paper, concept, reviewer, time = (
-        read_term(fields.get(predicate, '""')).value
-        for predicate in (KW.paper, KW.concept, DC.creator, DCTERMS.created)
+        read_text(fields.get(predicate, '""'))[0] for predicate in (KW.paper, KW.concept, DC.creator, DCTERMS.created)
     )
-    keyword = _text(fields.get(KW.keyword, '""'))
+    keyword, language = read_text(fields.get(KW.keyword, '""'))
     verdict: Literal["accepted", "rejected"] = "accepted" if fields[KW.verdict] == KW.Accepted else "rejected"
-    return Decision(paper, verdict, concept, keyword.value, keyword.language, reviewer, time)
+    return Decision(paper, verdict, concept, keyword, language, reviewer, time)
 
 
 def by_paper(decisions: Iterable[Decision]) -> dict[str, list[Decision]]:
@@ -170,15 +175,9 @@ def _same_subject(
 def _key(subject: str) -> str:
     """What a keyword has in common with its other spellings and with its local concept, under any base."""
     if subject.startswith('"'):
-        text = _text(subject)
-        return local_concept(text.value, text.language or "en").iri.rpartition("/")[2]
+        text, language = read_text(subject)
+        return local_concept(text, language or "en").iri.rpartition("/")[2]
     return subject[1:-1].rpartition("/")[2] if base_of(subject[1:-1]) else subject
-
-
-def _text(written: str) -> terms.Literal:
-    term = read_term(written)
-    assert isinstance(term, terms.Literal)
-    return term
 
 
 def _predicate_for(value: str) -> str:

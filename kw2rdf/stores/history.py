@@ -10,11 +10,10 @@ from dataclasses import dataclass, field
 from typing import Literal, Self, get_args
 
 from kw2rdf.namespaces import DC, DCTERMS, DEFAULT_BASE, KW, RDF, XSD
-from kw2rdf.rdf import terms
-from kw2rdf.rdf.terms import Triple, iri, literal, read_term
+from kw2rdf.rdf.terms import Triple, iri, literal, read_text
 from kw2rdf.rdf.triples import mint
 from kw2rdf.stores.backends.interface import Backend
-from kw2rdf.stores.decisions import Decision, decision_node, in_utc, now, parse_decisions, stored_decisions
+from kw2rdf.stores.decisions import Decision, OnSubject, in_utc, now, parse_decisions, stored_decisions
 
 Action = Literal["accepted", "rejected", "withdrawn", "undone", "blocked", "unblocked"]
 LIBRARY = "urn:kw2rdf:library"  # stands in the place of the paper when a concept is blocked for all papers
@@ -24,7 +23,7 @@ _ACTIONS = {term: action for action, term in _TERMS.items()}
 
 
 @dataclass(frozen=True, slots=True)
-class Change:
+class Change(OnSubject):
     """One step on one subject. "withdrawn" leaves it undecided, and "undone" restores what the last step replaced."""
 
     paper: str
@@ -44,11 +43,6 @@ class Change:
         if self.action != "accepted" and self.action != "rejected":
             return None
         return Decision(self.paper, self.action, self.concept, self.keyword, self.language, self.reviewer, self.time)
-
-    @property
-    def node(self) -> str:
-        """That of the decision which it changes, and so the same for all changes to one subject of one paper."""
-        return decision_node(self.paper, self.concept, self.keyword, self.language)
 
 
 def change_triples(change: Change) -> list[Triple]:
@@ -82,15 +76,12 @@ def parse_history(triples: Iterable[Triple]) -> list[Change]:
 
 
 def _change(fields: Mapping[str, str]) -> Change:
-    paper, concept, reviewer, time, keyword = (
-        read_term(fields.get(predicate, '""'))
-        for predicate in (KW.changeOf, KW.concept, DC.creator, DCTERMS.created, KW.keyword)
+    paper, concept, reviewer, time = (
+        read_text(fields.get(predicate, '""'))[0]
+        for predicate in (KW.changeOf, KW.concept, DC.creator, DCTERMS.created)
     )
-    assert isinstance(keyword, terms.Literal)
-    action = _ACTIONS[fields[KW.action]]
-    return Change(
-        paper.value, action, concept.value, keyword.value, keyword.language, reviewer.value, in_utc(time.value)
-    )
+    keyword, language = read_text(fields.get(KW.keyword, '""'))
+    return Change(paper, _ACTIONS[fields[KW.action]], concept, keyword, language, reviewer, in_utc(time))
 
 
 def not_undone(history: Iterable[Change]) -> dict[str, list[Change]]:

@@ -14,6 +14,7 @@ from kw2rdf.identity.paper_version import PaperVersion, source_name
 from kw2rdf.identity.resolver import Resolution
 from kw2rdf.readers import Source
 from kw2rdf.stores import Store, prepare
+from kw2rdf.stores.backends.server.companion import usual_spelling
 from kw2rdf.support.locks import lock, lock_url
 from kw2rdf.vocabulary import Vocabulary
 
@@ -43,8 +44,8 @@ class StoreDestination(Destination):
         if self._dry_run:
             self.writer: StoreWriter = DryRunWriter(self._store, vocabulary, self._dry_run, force=force)
             return
-        if "://" in self._store.location:
-            lock_url(self._store.location, self._on_close)
+        if self._store.backend.is_remote:
+            lock_url(usual_spelling(self._store.location), self._on_close)
         elif self.folder:  # a server lets several commands write at once
             lock(self.folder / "run.lock", self._store.location, self._on_close)
         self.writer = StoreWriter(self._store, vocabulary, force=force)

@@ -9,7 +9,7 @@ from uuid import uuid4
 from kw2rdf.namespaces import PREFIXES
 from kw2rdf.rdf.terms import Triple, iri, write_term
 from kw2rdf.stores.backends.interface import LEDGER_PREFIX, REVISION_GRAPH, Step, ledger_graph
-from kw2rdf.stores.backends.server.companion import Turns, companion_folder
+from kw2rdf.stores.backends.server.companion import companion_folder
 from kw2rdf.stores.backends.server.endpoint import Endpoint, Parameters
 from kw2rdf.stores.backends.server.graph_ledger import GraphLedger
 from kw2rdf.stores.backends.server.products import (
@@ -18,6 +18,7 @@ from kw2rdf.stores.backends.server.products import (
     QLEVER_DEFAULT_GRAPH,
     VIRTUOSO_GRAPHS,
 )
+from kw2rdf.stores.backends.server.write_lock import WriteLock
 from kw2rdf.stores.errors import CannotMergeError, CutResultError
 from kw2rdf.stores.ledger import Ledger
 from kw2rdf.stores.sparql import query_text
@@ -40,7 +41,7 @@ class RemoteBackend:
         self.location = self._endpoint.location
         self.page_rows = 10_000 if self._endpoint.product == "virtuoso" else 50_000  # Virtuoso sorts no more
         self.folder = companion_folder(self.location)
-        self._turns = Turns(self.folder)
+        self._write_lock = WriteLock(self.folder)
         self._has_dropped = False
 
     def close(self) -> None:
@@ -185,7 +186,7 @@ class RemoteBackend:
             self._endpoint.write(step)
 
     def turn(self) -> AbstractContextManager[object]:
-        return self._turns.take()
+        return self._write_lock.take()
 
     def revision(self) -> str:
         return " ".join(sorted(row["o"].value for row in self._endpoint.select_all("?o", _within(iri(REVISION_GRAPH)))))

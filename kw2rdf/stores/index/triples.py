@@ -44,7 +44,7 @@ class TripleReader:
         self.graph = graph
 
     def library_checksum(self) -> str:
-        """Tells that another program has changed a server: the number and length of the values that the index uses.
+        """Tells that another program has changed a server: the number and hashes of the triples that the index uses.
 
         Our own graphs are left out once the revision covers them. A folder's revision covers everything.
         """
@@ -52,19 +52,21 @@ class TripleReader:
             return ""
         covered, ours = self._backend.revision(), our_graphs(self._backend)
         try:
-            return str(self._sizes(Dataset(without=ours if covered else ())))
+            return str(self._sums(Dataset(without=ours if covered else ())))
         except CannotMergeError:
-            whole, own = self._sizes(Dataset()), self._sizes(Dataset(only=ours))
+            whole, own = self._sums(Dataset()), self._sums(Dataset(only=ours))
             return str([total - part for total, part in zip(whole, own, strict=True)])
 
-    def _sizes(self, dataset: Dataset) -> list[int]:
+    def _sums(self, dataset: Dataset) -> list[int]:
         predicates = (*PAPER_PROPERTIES, *entries.AUTHORS, *entries.DATES, *concepts.PROPERTIES, KW.verdict)
         patterns = " UNION ".join(f"{{ ?s {name} ?o }}" for name in predicates)
-        length = "SUM(IF(isBlank(?o), 0, STRLEN(STR(?o))))"
-        query = Query(f"SELECT (COUNT(*) AS ?values) ({length} AS ?length) WHERE {{ {patterns} }}", dataset)
+        text = 'CONCAT(IF(isBlank(?s), "", STR(?s)), IF(isBlank(?o), "", STR(?o)))'
+        # SPARQL cannot read hexadecimal, so a hash gives its first decimal digits.
+        hashes = f'SUM(xsd:integer(SUBSTR(REPLACE(MD5({text}), "[a-f]", ""), 1, 5)))'
+        query = Query(f"SELECT (COUNT(*) AS ?values) ({hashes} AS ?hashes) WHERE {{ {patterns} }}", dataset)
         rows = self._query(query) if dataset == Dataset() else self._backend.query(query)
         assert isinstance(rows, Rows)
-        return [sum(int(row[name].value) for row in rows if name in row) for name in ("values", "length")]
+        return [sum(int(row[name].value) for row in rows if name in row) for name in ("values", "hashes")]
 
     def papers(self) -> list[str]:
         patterns = [f"?it {name} ?other" for name in PAPER_PROPERTIES]

@@ -8,8 +8,8 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 
 from kw2rdf.namespaces import DC, DCTERMS, KW, PROV, SKOS
-from kw2rdf.rdf.local import base_of, keyword_iri, local_scheme
-from kw2rdf.rdf.terms import Literal, Triple, from_lines, iri, read_term
+from kw2rdf.rdf.local import base_of, keyword_terms, local_scheme
+from kw2rdf.rdf.terms import Triple, from_lines, iri, read_text
 from kw2rdf.stores.backends.interface import Backend, Step, delete, insert
 from kw2rdf.stores.graphs import CONCEPTS, DECISIONS, annotation_graphs
 
@@ -132,5 +132,4 @@ def _unused_spellings(backend: Backend, concepts: set[str], users: Sequence[str]
 
 
 def _spells(label: str, concept: str, bases: Mapping[str, str]) -> bool:
-    text = read_term(label)
-    return isinstance(text, Literal) and f"<{keyword_iri(text.value, text.language, bases[concept])}>" == concept
+    return keyword_terms(*read_text(label), bases[concept])[1] == concept

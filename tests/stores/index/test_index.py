@@ -28,6 +28,7 @@ from tests.stores.test_contract import Interrupted, interrupt_after
 NAMES = [f"topic {letter}" for letter in "abcdef"]
 KEYWORDS = ["bee hives", "honey", "mites"]
 SUBJECTS = [topic(name).iri for name in NAMES] + [keyword_iri(text, "en") for text in KEYWORDS]
+TITLE = "http://purl.org/dc/terms/title"
 SCORES = """SELECT ?paper (MAX(COALESCE(?sure, ?score, 1)) AS ?best) {
     ?subject (skos:broader|skos:broadMatch)* $concept . ?paper dcterms:subject ?subject
     OPTIONAL { ?node oa:hasTarget ?paper ; oa:hasBody ?subject ; itsrdf:taConfidence ?score }
@@ -165,6 +166,11 @@ def test_a_servers_index_follows_other_machines_and_the_library(server, tmp_path
     assert found(server.url, "svm")[0] == "urn:theirs"
     server.empty()
     assert found(server.url, "svm") == []
+    for year in (2019, 2020):  # an edit that changes neither the number of triples nor their length
+        server.empty()
+        server.load(f'<urn:theirs> <{TITLE}> "Bées" . <urn:theirs> <http://purl.org/dc/terms/issued> "{year}" .')
+        with open_store(server.url, mode="read") as store:
+            assert [hit.year for hit in search(store, title="bees").hits] == [year]
 
 
 def test_pages_and_the_queue():

@@ -44,21 +44,21 @@ class Host:
             if self._file.stat().st_gid != triples.st_gid:
                 os.chown(self._file, -1, triples.st_gid)
             self._file.chmod(triples.st_mode & 0o444 | 0o200)
-        self._doorman = threading.Thread(target=self._admit, daemon=True)
-        self._doorman.start()
+        self._accepting = threading.Thread(target=self._accept, daemon=True)
+        self._accepting.start()
 
     def close(self) -> None:
         self._file.unlink(missing_ok=True)
         self._closing = True
         socket.create_connection(self._listener.getsockname()).close()  # nothing else ends `accept` on every system
-        self._doorman.join()
+        self._accepting.join()
         self._listener.close()
         for thread, guest in list(self._visits.items()):
             with suppress(OSError):
                 guest.shutdown(socket.SHUT_RDWR)
             thread.join()
 
-    def _admit(self) -> None:
+    def _accept(self) -> None:
         while not self._closing:
             with suppress(OSError):
                 guest, _ = self._listener.accept()
