@@ -42,7 +42,7 @@ def descriptions(annotation: Annotation) -> tuple[str, ...]:
 def _with_ancestors(concept: Concept, ancestors: tuple[Concept, ...]) -> tuple[str, ...]:
     # Cached by IRI, since `lru_cache` would hash every ancestor. Comparing is quick: they are the same objects.
     known = _cached_ancestry.get(concept.iri)
-    if known is None or known[:2] != (concept, ancestors):
+    if known is None or known[0] is not concept or known[1] != ancestors:
         if len(_cached_ancestry) >= _CACHED_CONCEPTS:
             _cached_ancestry.clear()
         known = _cached_ancestry[concept.iri] = concept, ancestors, tuple(map(describe_concept, (concept, *ancestors)))

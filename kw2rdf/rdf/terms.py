@@ -100,7 +100,6 @@ def _tag(language: str) -> str:
     return f"@{tag}" if _LANGUAGE_TAG.fullmatch(tag) else ""
 
 
-@lru_cache(maxsize=2048)
 def decimal(number: float) -> str:
     """Write a number without trailing zeros, as stores return it."""
     return f'"{Decimal(str(number)).normalize():f}"^^{XSD.decimal}'

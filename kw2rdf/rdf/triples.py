@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 from hashlib import blake2b
 
-from kw2rdf.annotation import Annotation, Evidence, Keyword, Provenance
+from kw2rdf.annotation import Annotation, Evidence, Provenance
 from kw2rdf.document import Document, paper_iri, public_iri
 from kw2rdf.language.detection import detect
 from kw2rdf.namespaces import DC, DCTERMS, ITSRDF, KW, OA, OWL, PROV, RDF, XSD
@@ -81,49 +81,49 @@ def _record(paper: str, document: Document) -> list[Triple]:
     return triples
 
 
-def _annotation_nodes(paper: str, annotation: Annotation) -> Iterator[Triple]:
-    provenance = annotation.provenance
-    annotator = annotator_iri(provenance)
-
-    def score_and_evidence(node: str, score: float, evidence: tuple[Evidence, ...]) -> Iterator[Triple]:
-        yield node, ITSRDF.taConfidence, decimal(round(score, 3))
-        yield node, PROV.wasAttributedTo, annotator
-        if provenance.detail == "evidence":
-            yield from _evidence(node, paper, evidence, provenance.base)
-
+def _annotation_nodes(paper: str, annotation: Annotation) -> list[Triple]:
+    base, with_evidence = annotation.provenance.base, annotation.provenance.detail == "evidence"
+    annotator, triples = annotator_iri(annotation.provenance), list[Triple]()
     for subject in annotation.concepts:
         concept = _recurring_iri(subject.concept.iri)
-        node = mint(provenance.base, "annotation", paper, concept)
-        yield node, OA.hasTarget, paper
-        yield node, RDF.type, OA.Annotation
-        yield node, OA.hasBody, concept
-        yield from score_and_evidence(node, subject.score, subject.evidence)
-        if provenance.detail == "evidence":
-            for record in subject.similar:
-                yield node, KW.similarRecord, iri(paper_iri(Document(iri=record.iri), provenance.base))
+        node = mint(base, "annotation", paper, concept)
+        triples += (
+            (node, OA.hasTarget, paper),
+            (node, RDF.type, OA.Annotation),
+            (node, OA.hasBody, concept),
+            (node, ITSRDF.taConfidence, _score(subject.score)),
+            (node, PROV.wasAttributedTo, annotator),
+        )
+        if with_evidence:
+            triples += _evidence(node, paper, subject.evidence, base)
+            triples += [(node, KW.similarRecord, iri(paper_iri(Document(iri=r.iri), base))) for r in subject.similar]
     for keyword in annotation.keywords:
-        text = literal(keyword.text, keyword.language or annotation.language)
-        node = mint(provenance.base, "annotation", paper, text)
-        yield node, OA.hasTarget, paper
-        yield from _keyword_meaning(node, keyword, annotation)
-        yield node, KW.keyword, text
-        yield node, KW.origin, _ORIGINS[keyword.source]
-        yield from score_and_evidence(node, keyword.score, keyword.evidence)
+        language = keyword.language or annotation.language
+        text = literal(keyword.text, language)
+        node = mint(base, "annotation", paper, text)
+        triples.append((node, OA.hasTarget, paper))
+        if keyword.concept:  # not `oa:hasBody`, which would make this score that of the concept
+            concept = _recurring_iri(keyword.concept)
+            triples += ((node, RDF.type, KW.KeywordAnnotation), (node, ITSRDF.taIdentRef, concept))
+        else:
+            concept = keyword_terms(keyword.text, language, base)[1]
+            triples += ((node, RDF.type, OA.Annotation), (node, OA.hasBody, concept))
+            for variant in keyword.variants:
+                triples.append((node, KW.variant, literal(variant, language)))
+        triples += (
+            (node, KW.keyword, text),
+            (node, KW.origin, _ORIGINS[keyword.source]),
+            (node, ITSRDF.taConfidence, _score(keyword.score)),
+            (node, PROV.wasAttributedTo, annotator),
+        )
+        if with_evidence:
+            triples += _evidence(node, paper, keyword.evidence, base)
+    return triples
 
 
-def _keyword_meaning(node: str, keyword: Keyword, annotation: Annotation) -> Iterator[Triple]:
-    if keyword.concept:  # not `oa:hasBody`, which would make this score that of the concept
-        yield node, RDF.type, KW.KeywordAnnotation
-        yield node, ITSRDF.taIdentRef, iri(keyword.concept)
-        return
-    yield node, RDF.type, OA.Annotation
-    yield (
-        node,
-        OA.hasBody,
-        keyword_terms(keyword.text, keyword.language or annotation.language, annotation.provenance.base)[1],
-    )
-    for variant in keyword.variants:
-        yield node, KW.variant, literal(variant, keyword.language or annotation.language)
+@lru_cache(maxsize=2048)
+def _score(score: float) -> str:
+    return decimal(round(score, 3))
 
 
 def _evidence(node: str, paper: str, mentions: tuple[Evidence, ...], base: str) -> Iterator[Triple]:
