@@ -11,6 +11,7 @@ import random
 import re
 import subprocess
 import tempfile
+from functools import cache
 from itertools import islice, pairwise
 from pathlib import Path
 from typing import Any
@@ -72,12 +73,12 @@ def command(*arguments: object) -> tuple[float, float]:
     return usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1e6
 
 
-def ours(train: list[Record], dev: list[Record], vocabulary: Path, folder: Path) -> list[object]:
+def ours(train: list[Record], dev: list[Record], vocabulary: Path, folder: Path, *more: str) -> list[object]:
     model, results = folder / "tib.kw2rdf", folder / "results.jsonl"
     results.unlink(missing_ok=True)
     (folder / "train.jsonl").write_bytes(b"\n".join(map(orjson.dumps, train)))
     (folder / "dev.jsonl").write_bytes(b"\n".join(orjson.dumps(record | {"concepts": []}) for record in dev))
-    training, memory = command("train", folder / "train.jsonl", "--vocab", vocabulary, "-o", model)
+    training, memory = command("train", folder / "train.jsonl", "--vocab", vocabulary, "-o", model, *more)
     options = ("--model", model, "--top", 5, "--workers", 1, "--force", "-o", results)
     annotating, _ = command("annotate", folder / "dev.jsonl", *options)
     found = {own["id"]: own["concepts"] for own in map(orjson.loads, results.read_bytes().splitlines())}
@@ -92,9 +93,11 @@ def omikuji(train: list[Record], dev: list[Record], folder: Path) -> list[object
     from omikuji import Model as Bonsai
     from sklearn.feature_extraction.text import TfidfVectorizer
 
+    stem = cache(lambda word, language: analyser_for(language).stem(word))
+
     def terms(record: Record) -> list[str]:
         words = re.findall(r"\w{3,}", f"{record['title']} {record['abstract']}".lower())
-        stems = list(map(analyser_for(record["language"]).stem, words))
+        stems = [stem(word, record["language"]) for word in words]
         return stems + list(map(" ".join, pairwise(stems)))
 
     def entries(vector: Any) -> list[tuple[int, float]]:
@@ -127,6 +130,7 @@ if __name__ == "__main__":
     parser.add_argument("--dev", type=int, help="score on the first so many, of 8,000")
     parser.add_argument("--times", type=int, help="also train on this many times the records, generated")
     parser.add_argument("--german-labels", action="store_true", help="also train without the English labels")
+    parser.add_argument("--semantic", action="store_true", help="also train with the encoder; 20 minutes more")
     parser.add_argument("--no-omikuji", action="store_true")
     given = parser.parse_args()
     train, dev = records("train", given.records), records("dev", given.dev)
@@ -135,6 +139,8 @@ if __name__ == "__main__":
         rows = [["kw2rdf", *ours(train, dev, VOCABULARY, folder)]]
         if given.german_labels:
             rows.append(["kw2rdf, German labels alone", *ours(train, dev, without_english(folder), folder)])
+        if given.semantic:
+            rows.append(["kw2rdf --semantic", *ours(train, dev, VOCABULARY, folder, "--semantic")])
         if given.times:
             larger = multiplied(train, given.times)
             rows.append([f"kw2rdf, {len(larger):,} records", *ours(larger, dev, VOCABULARY, folder)])

@@ -11,7 +11,7 @@ from kw2rdf.concepts.catalogue.terms import KINDS, LETTERS
 from kw2rdf.concepts.catalogue.vectors import UNIT
 from kw2rdf.concepts.pairs import Flags, totals
 from kw2rdf.learners.kernel import Floats, Numbers
-from kw2rdf.learners.local import LinearKernel, SparseRows
+from kw2rdf.learners.local import SparseRows
 from kw2rdf.support.keys import Indices, positions_in, run_starts
 from kw2rdf.support.links import expand
 
@@ -20,31 +20,21 @@ from kw2rdf.support.links import expand
 BLURRED = {"uses": 0.15, "neighbours_with": 0.15, "times_named": 0.15, "uses_in_language": 0.02, "used_if_named": 0.03}
 
 _KIND_NAMES = ("stems", "pairs", "letters")
-_LEADERS = 5  # the candidates with the best local scores, which the others may go together with
 
 
 def describe(
-    near: Neighbourhood,
-    dense: Mapping[str, DenseNeighbourhood],
-    concepts: Indices,
-    is_named: Flags,
-    kernel: LinearKernel,
+    near: Neighbourhood, dense: Mapping[str, DenseNeighbourhood], concepts: Indices, is_named: Flags
 ) -> dict[str, Any]:
     """`concepts` are in order, and `is_named` says which of them the text mentions."""
     has = near.having(concepts)
     scores = has @ near.weights
-    # (n_candidates, n_left_out), the same for the records that are treated as absent
-    absent = np.zeros((len(concepts) + 1, len(near.left_out)), np.intp)
-    if len(near.left_out):
-        rows, own = near.index.concepts.follow(near.left_out)
-        absent[positions_in(concepts, own), rows] = 1
-    absent = absent[:-1]
-    uses = near.index.uses.take(concepts) - absent.sum(axis=1)
+    n_absent = near.absent_uses(concepts)
+    uses = near.index.uses.take(concepts) - n_absent
     columns = (
         _from_neighbours(near, has, scores, uses)
         | _from_terms(near, has, uses)
-        | _from_usage(near, concepts, absent, is_named, scores, uses)
-        | _from_labels(near, concepts, scores.clip(0), kernel)
+        | _from_usage(near, concepts, n_absent, is_named, uses)
+        | _from_labels(near, concepts)
     )
     for space, nearby in dense.items():
         columns |= {f"{space}_{name}": column for name, column in _from_space(nearby, concepts, scores, uses).items()}
@@ -88,10 +78,7 @@ def _from_terms(near: Neighbourhood, has: Floats, uses: Indices) -> dict[str, An
     is_word = lexicon.kinds(query.strong_terms) != LETTERS
     in_title = query.in_title.take(query.terms.searchsorted(query.strong_terms))
     squares = query.weights.astype(np.float64) ** 2
-    same_title = squares * in_title @ near.has_term / (squares @ in_title + 1)  # (n_neighbours,)
     columns = {
-        "same_title": (has * same_title).max(axis=1, initial=0),
-        "same_title_votes": np.sqrt(has @ same_title**6 / ((same_title**6).sum() + 0.01)),
         "text_in_its_records": squares @ (together > 0) / UNIT**2,
         "title_in_its_records": squares * in_title @ (together > 0) / (squares @ in_title + 1),
     }
@@ -120,30 +107,23 @@ def _from_space(near: DenseNeighbourhood, concepts: Indices, scores: Floats, use
 
 
 def _from_usage(
-    near: Neighbourhood, concepts: Indices, absent: Indices, is_named: Flags, scores: Floats, uses: Indices
+    near: Neighbourhood, concepts: Indices, n_absent: Indices, is_named: Flags, uses: Indices
 ) -> dict[str, Any]:
     """How the whole catalogue uses each concept. A record that is left out is taken off every count."""
-    index, n_absent = near.index, absent.sum(axis=1)
+    index = near.index
     in_language = (index.uses_in(near.query.language).take(concepts) - n_absent).clip(0)
     named = (index.mentions[0].take(concepts) - len(near.left_out)).clip(0)
     named_and_used = (index.mentions[1].take(concepts) - n_absent).clip(0, named)
-
-    leaders = (-scores).argsort(kind="stable")[:_LEADERS]
-    together = index.uses_together(concepts[leaders, None], concepts) - absent[leaders] @ absent.T
-    together[np.arange(len(leaders)), leaders] = 0
-    pull = scores.take(leaders).clip(0)
     return {
         "uses": np.log1p(uses),
         "uses_in_language": (in_language + 0.5) / (uses + 1),
-        "follows_leaders": np.sqrt(pull / (uses.take(leaders) + 1) @ together),
-        "leads_to_leaders": np.sqrt(pull @ together / (uses + 1)),
         "used_if_named": is_named * np.sqrt((named_and_used + 0.3) / (named + 2)),
         "times_named": is_named * np.log1p(named),
     }
 
 
-def _from_labels(near: Neighbourhood, concepts: Indices, scores: Floats, kernel: LinearKernel) -> dict[str, Any]:
-    """How much of each concept's best label is in the text, and how the candidates' labels overlap."""
+def _from_labels(near: Neighbourhood, concepts: Indices) -> dict[str, Any]:
+    """How much of each concept's best label is in the text."""
     index, query = near.index, near.query
     owners, rows = expand(index.label_starts, concepts)
     entries = SparseRows.of(index.vectors, rows)
@@ -164,15 +144,10 @@ def _from_labels(near: Neighbourhood, concepts: Indices, scores: Floats, kernel:
     weights[query.terms.searchsorted(query.strong_terms)] = query.weights
     similarities = np.bincount(entries.rows, weights.take(in_query) * entries.values, len(rows)) / UNIT**2
 
-    overlaps = kernel(entries, len(rows)) * (owners[:, None] != owners) / UNIT**2
-    label_scores = scores.take(owners)
     of_labels = {
         "label_similarity": np.sqrt(similarities),
         "label_similarity_share": similarities / (similarities.max(initial=0) + 1e-6),
         "label_words": np.log1p(np.bincount(blocks, minlength=len(rows) * len(KINDS))[:: len(KINDS)]),
-        "like_likely_labels": np.sqrt(overlaps @ label_scores),
-        "like_nearer_label": (overlaps * (similarities > similarities[:, None])).max(axis=1, initial=0),
-        "like_likelier_label": (overlaps * (label_scores > label_scores[:, None] + 1e-9)).max(axis=1, initial=0),
     }
     measures = {
         "in_text": covered,

@@ -12,10 +12,10 @@ from numpy.typing import NDArray
 from kw2rdf.annotation import SimilarRecord
 from kw2rdf.concepts.catalogue.embedding import Embedding
 from kw2rdf.concepts.catalogue.space import Space
-from kw2rdf.concepts.catalogue.vectors import Lexicon, row_of_entries
+from kw2rdf.concepts.catalogue.vectors import Lexicon
 from kw2rdf.learners.kernel import Numbers
 from kw2rdf.support.archive import State
-from kw2rdf.support.keys import Indices, group, paired, positions_in
+from kw2rdf.support.keys import Indices, group
 from kw2rdf.support.links import Links
 
 if TYPE_CHECKING:
@@ -99,20 +99,6 @@ class CatalogueIndex:
             concepts = self.assigned.targets[is_own.repeat(self.assigned.counts)]
             self._uses_by_language[language] = np.bincount(concepts, minlength=self.n_concepts)
         return self._uses_by_language[language]
-
-    def uses_together(self, firsts: Indices, seconds: Indices) -> Numbers:
-        """How many records have both concepts, for arrays that broadcast against each other."""
-        pairs, counts = self._pairs
-        wanted = paired(firsts, seconds)
-        return counts.take(positions_in(pairs, wanted.ravel())).reshape(wanted.shape)
-
-    @cached_property
-    def _pairs(self) -> tuple[Indices, Numbers]:
-        """The pairs of concepts that records have, in order, and their counts, with a 0 at the end for the others."""
-        table = incidence(self.assigned, self.n_concepts)
-        together = (table.T @ table).tocsr()
-        together.sort_indices()
-        return paired(row_of_entries(together), together.indices.astype(np.intp)), np.append(together.data, 0)
 
     def state(self) -> State:
         records = {name: value for name, value in vars(self.records).items() if name != "languages"}

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,9 +18,11 @@ from kw2rdf.concepts.catalogue.records import IndexedRecord, assigned_pairs, mai
 from kw2rdf.concepts.catalogue.terms import HASH_BITS, KINDS, Terms, document_terms, label_terms
 from kw2rdf.concepts.catalogue.vectors import Lexicon, as_bytes, strongest, unit_rows
 from kw2rdf.language.normalize import primary_language
+from kw2rdf.learners.kernel import Numbers
 from kw2rdf.support.keys import Indices
 from kw2rdf.support.links import Links
 from kw2rdf.support.progress import Progress
+from kw2rdf.support.spool import Spool
 from kw2rdf.vocabulary.thesaurus import Thesaurus
 
 _RECORD_TERMS = 110
@@ -30,55 +33,72 @@ _LABELS_IN_RECORD = 0.2  # a record's vector gains this much of its concepts' la
 _BLOCK = 8192
 
 
+class _Entry(NamedTuple):
+    key: int
+    language: str
+    concepts: tuple[int, ...]
+    name: str  # its IRI, a space and its id
+
+
 def build_index(
     batches: Iterable[Sequence[IndexedRecord]], languages: Counter[str], thesaurus: Thesaurus, progress: Progress
 ) -> tuple[CatalogueIndex, csr_array]:
     """The index, and its records' vectors without their concepts' labels.
 
-    Reads the batches twice. `languages` counts their records. The result does not depend on their order.
+    `languages` counts the batches' records. The result does not depend on their order.
     """
-    frequencies = np.zeros(len(KINDS) << HASH_BITS, np.int32)
-    n_records, main, done = languages.total(), main_languages(languages), 0
-    for records in batches:
-        np.add.at(frequencies, document_terms(text_of(records)).terms, np.int32(1))
-        progress("Counting words", done := done + len(records), n_records)
-    labels = _LabelTerms(thesaurus, main)
-    lexicon = Lexicon.of(frequencies, n_records).with_labels(labels.terms())
-    label_vectors = labels.vectors(lexicon)
-    concept_vectors = unit_rows(incidence(labels.of_concepts(len(thesaurus)), len(labels.concepts)) @ label_vectors)
+    n_records, main = languages.total(), main_languages(languages)
+    frequencies, mentions = np.zeros(len(KINDS) << HASH_BITS, np.int32), np.zeros((2, len(thesaurus)), np.int32)
+    entries, meanings = list[_Entry](), []
+    with Spool[tuple[list[Numbers], Links]]() as counted:
+        for records in batches:
+            text = text_of(records)
+            terms = document_terms(text)
+            np.add.at(frequencies, terms.terms, np.int32(1))
+            narrow = [column.astype(np.min_scalar_type(column.max(initial=0))) for column in terms]
+            counted.append((narrow, Links.from_lists([record.concepts for record in records])))
+            if records[0].language in main:
+                named = named_in_text(Labels(text, thesaurus))
+                is_assigned = assigned_pairs(records).find(named.documents, named.numbers) >= 0
+                np.add.at(mentions[0], named.numbers, 1)
+                np.add.at(mentions[1], named.numbers[is_assigned], 1)
+            if thesaurus.is_semantic:
+                meanings.append(text_meanings(text.batch))
+            entries += [_Entry(one.key, one.language, one.concepts, f"{one.iri} {one.document.id}") for one in records]
+            progress("Counting words", len(entries), n_records)
+        labels = _LabelTerms(thesaurus, main)
+        lexicon = Lexicon.of(frequencies, n_records).with_labels(labels.terms())
+        label_vectors = labels.vectors(lexicon)
+        of_concepts = unit_rows(incidence(labels.of_concepts(len(thesaurus)), len(labels.concepts)) @ label_vectors)
+        plain, labelled = [], []
+        for narrow, assigned in counted:
+            terms = Terms(*(column.astype(np.intp) for column in narrow))
+            vectors = lexicon.vectors(lexicon.known(terms), len(assigned))
+            own_labels = unit_rows(incidence(assigned, len(thesaurus)) @ of_concepts)
+            plain.append(as_bytes(strongest(vectors, _RECORD_TERMS)))
+            labelled.append(as_bytes(strongest(vectors + _LABELS_IN_RECORD * own_labels, _RECORD_TERMS)))
+            progress("Indexing records", len(plain) * n_records // len(counted), n_records)
 
-    mentions = np.zeros((2, len(thesaurus)), np.int32)
-    blocks, plain, meanings, kept = [], [], [], list[tuple[int, str, tuple[int, ...], bytes]]()
-    for records in batches:
-        text = text_of(records)
-        own = incidence(Links.from_lists([record.concepts for record in records]), len(thesaurus))
-        vectors = lexicon.vectors(lexicon.known(document_terms(text)), len(records))
-        plain.append(as_bytes(strongest(vectors, _RECORD_TERMS)))
-        blocks.append(
-            as_bytes(strongest(vectors + _LABELS_IN_RECORD * unit_rows(own @ concept_vectors), _RECORD_TERMS))
-        )
-        if thesaurus.is_semantic:
-            meanings.append(text_meanings(text.batch))
-        if records[0].language in main:
-            named = named_in_text(Labels(text, thesaurus))
-            np.add.at(mentions[0], named.numbers, 1)
-            np.add.at(mentions[1], named.numbers[assigned_pairs(records).find(named.documents, named.numbers) >= 0], 1)
-        kept += [(one.key, one.language, one.concepts, f"{one.iri} {one.document.id}".encode()) for one in records]
-        progress("Indexing records", len(kept), n_records)
-
-    order = sorted(range(len(kept)), key=kept.__getitem__)
-    keys, tags, concepts, names = zip(*(kept[at] for at in order), strict=True)
-    language_of = np.searchsorted(sorted(languages), tags).astype(np.uint8)
-    name_starts = np.cumsum([0, *map(len, names)])
-    table = Records(
-        np.array(keys), sorted(languages), language_of, np.frombuffer(b"".join(names), np.uint8), name_starts
-    )
-    vectors = vstack(blocks, "csr")[order]
-    del blocks
-    index = _assembled(lexicon, table, vectors, Links.from_lists(concepts), mentions, label_vectors, labels.concepts)
+    order = sorted(range(n_records), key=entries.__getitem__)
+    entries = [entries[at] for at in order]
+    vectors, assigned = vstack(labelled, "csr")[order], Links.from_lists([entry.concepts for entry in entries])
+    del labelled
+    index = _assembled(lexicon, _table(entries), vectors, assigned, mentions, label_vectors, labels.concepts)
     if meanings:
         index = replace(index, meanings=meaning_space(np.concatenate(meanings)[order], thesaurus, main))
     return index, vstack(plain, "csr")[order]
+
+
+def _table(entries: Sequence[_Entry]) -> Records:
+    languages, language_of = np.unique([entry.language for entry in entries], return_inverse=True)
+    names = [entry.name.encode() for entry in entries]
+    return Records(
+        np.array([entry.key for entry in entries]),
+        languages.tolist(),
+        language_of.astype(np.uint8),
+        np.frombuffer(b"".join(names), np.uint8),
+        np.cumsum([0, *map(len, names)]),
+    )
 
 
 def renumbered(index: CatalogueIndex, successors: Links, thesaurus: Thesaurus) -> CatalogueIndex:

@@ -85,6 +85,13 @@ class Neighbourhood(Nearest):
         super().__init__(index, rows, products / UNIT**2, gram / UNIT**2)
         self.has_term: Flags = (shared > 0) & self.is_record  # (n_strong_terms, n_neighbours)
 
+    def absent_uses(self, concepts: Indices) -> Indices:
+        """How many of the records that are left out have each concept."""
+        if not len(self.left_out):
+            return np.zeros(len(concepts), np.intp)
+        counts: Indices = (concepts[:, None] == self.index.concepts.follow(self.left_out)[1]).sum(axis=1)
+        return counts
+
     def best_concepts(self) -> Indices:
         """Those worth scoring. Some may repeat."""
         by_score, by_votes = self.leading(self.weights, _BY_LOCAL_SCORE), self.leading(self.similarities**2, _BY_VOTES)
@@ -100,11 +107,11 @@ class DenseNeighbourhood(Nearest):
         self.space, self.point = space, point / BYTE
         with_records[near.left_out] = 0
         rows = _greatest(with_records, _DENSE_NEIGHBOURS)
-        self._nearest_concepts = space.concepts.take(_greatest(with_concepts, _BY_COSINE))
-        if len(near.left_out) and space is not near.index.meanings:
+        concepts = space.concepts.take(_greatest(with_concepts, _BY_COSINE))
+        if space is not near.index.meanings:
             # A concept of the absent records alone would have no learnt point, and would give the answer away.
-            own, uses = np.unique(near.index.concepts.follow(near.left_out)[1], return_counts=True)
-            self._nearest_concepts = np.setdiff1d(self._nearest_concepts, own[near.index.uses[own] == uses])
+            concepts = concepts[near.index.uses.take(concepts) > near.absent_uses(concepts)]
+        self._nearest_concepts = concepts
         points = space.records.take(rows, axis=0).astype(np.float32)
         super().__init__(near.index, rows, _dense_kernel(with_records.take(rows)), _dense_kernel(points @ points.T))
 

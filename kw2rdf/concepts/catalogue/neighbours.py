@@ -53,7 +53,7 @@ class Neighbours(CandidateSource):
         asked: Pairs | None = None,
         without_editions: Container[int] = (),
     ) -> None:
-        self._labels, self._index, self._kernel = labels, index, LinearKernel(len(index.lexicon))
+        self._labels, self._index, kernel = labels, index, LinearKernel(len(index.lexicon))
         size, left_out = labels.text.size, bool(own_keys)
         known = index.lexicon.known(document_terms(labels.text), left_out=left_out)
         vectors = as_bytes(strongest(index.lexicon.vectors(known, size, left_out=left_out), _QUERY_TERMS))
@@ -74,7 +74,7 @@ class Neighbours(CandidateSource):
                 index.records.rows_of(own_keys[document]) if left_out else range(0),
                 document in without_editions,
             )
-            self._neighbourhoods.append(Neighbourhood(index, query, *found, self._kernel))
+            self._neighbourhoods.append(Neighbourhood(index, query, *found, kernel))
         self._dense: list[dict[str, DenseNeighbourhood]] = [{} for _ in range(size)]
         meanings = np.zeros((size, 0), np.int8)
         if index.meanings:
@@ -107,7 +107,7 @@ class Neighbours(CandidateSource):
         columns: Columns = defaultdict(lambda: np.zeros(len(is_named)))
         for near, dense, (start, end) in zip(self._neighbourhoods, self._dense, pairwise(bounds), strict=True):
             if start < end:
-                own = describe(near, dense, shortlist.concepts[start:end], is_named[start:end], self._kernel)
+                own = describe(near, dense, shortlist.concepts[start:end], is_named[start:end])
                 for name, values in own.items():
                     columns[name][start:end] = values
         return columns | {

@@ -16,6 +16,7 @@ from kw2rdf.keywords.author import with_author_keywords
 from kw2rdf.keywords.model import Model
 from kw2rdf.language import LANGUAGES
 from kw2rdf.language.batch import Batch
+from kw2rdf.language.normalize import primary_language
 from kw2rdf.language.versions import versions
 from kw2rdf.support.links import Links
 from kw2rdf.vocabulary import Vocabulary
@@ -71,7 +72,7 @@ def indexed_records(documents: Iterable[Document], thesaurus: Thesaurus, model: 
         if numbers := tuple(sorted({number for iri in document.concepts for number in number_of(iri)})):
             key, iri = record_key(document), paper_iri(document)
             for version in versions(document):
-                if version.has_text and version.language in LANGUAGES:
+                if version.has_text:
                     yield IndexedRecord(key, iri, model.analyser_tag(version.language), version.document, numbers)
 
 
@@ -95,7 +96,7 @@ def record_batches(records: Iterable[IndexedRecord]) -> Iterator[list[IndexedRec
 def text_of(records: Sequence[IndexedRecord], model: Model | None = None) -> BatchText:
     """With the authors' keywords, and with those that the model selects if one is given."""
     batch = Batch([record.document for record in records], records[0].language)
-    if model is None:
+    if model is None or primary_language(batch.language) not in LANGUAGES:
         return BatchText(batch, with_author_keywords(batch, [[] for _ in records], evidence=False))
     method = model.method_for(batch.language)
     selected = method.select(batch, limit=_KEYWORDS, threshold=method.threshold, evidence=False)

@@ -1,6 +1,7 @@
 """Texts as counts of hashed terms: stems, pairs of stems, and the runs of five letters in each word.
 
-The runs of letters let compounds meet their parts, and a word its cognates in other languages.
+The runs of letters let compounds meet their parts, and a word its cognates in other languages. Chinese and Japanese
+have no spaces, and most of their words have two characters, so there a run has two.
 """
 
 import re
@@ -22,6 +23,7 @@ HASH_BITS = 23  # a term is its kind, followed by this many bits of its hash
 TERM_BITS = HASH_BITS + 2
 
 _RUN = 5
+_FIRST_IDEOGRAPH = 0x2E80  # kana follow, and Hangul is decomposed into letters before it
 _MOST_TOKENS = 5000  # the opening of a long text says enough about which records are like it
 _ACCENTS = re.compile("[\u0300-\u036f]")
 
@@ -87,10 +89,15 @@ def _runs_of_letters(tokens: Tokens, words: Indices) -> Links:
     letters = np.frombuffer(plain.encode("utf-32-le", "replace"), "<u4").astype(np.uint64)
     is_break = letters == ord("\n")
     breaks = np.append(0, is_break.cumsum())
-    starts = (breaks[:-_RUN] == breaks[_RUN:]).nonzero()[0]
-    keys = letters.take(starts)
-    for offset in range(1, _RUN):
-        keys = extend(keys, letters.take(starts + offset))
+    is_ideograph = letters >= _FIRST_IDEOGRAPH
+    is_pair = np.append(is_ideograph[:-1] & is_ideograph[1:], False)
+    is_start = is_pair.copy()
+    is_start[: 1 - _RUN] |= (breaks[:-_RUN] == breaks[_RUN:]) & ~is_ideograph[: 1 - _RUN]
+    starts = is_start.nonzero()[0]
+    keys = pairs = extend(letters.take(starts), letters.take(starts + 1))
+    for offset in range(2, _RUN):
+        keys = extend(keys, letters.take(starts + offset, mode="clip"))
+    keys = np.where(is_pair.take(starts), pairs, keys)
     return Links(breaks.take(starts).searchsorted(np.arange(len(words) + 1)), _terms(LETTERS, keys))
 
 

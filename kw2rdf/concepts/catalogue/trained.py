@@ -73,7 +73,9 @@ class Catalogue:
     def for_thesaurus(self, thesaurus: Thesaurus) -> "Catalogue | None":
         """This catalogue for its own thesaurus or for another release of it. None for a different vocabulary."""
         if thesaurus.fingerprint not in self._releases:
-            self._releases[thesaurus.fingerprint] = self._moved_to(thesaurus)
+            found = self._releases[thesaurus.fingerprint] = self._moved_to(thesaurus)
+            if found and thesaurus.is_semantic and not self.is_semantic:
+                logger.warning("the model learnt %s without `semantic`; to use that, train with it", thesaurus.name)
         if self.is_semantic:
             MULTILINGUAL_ENCODER.load()
         return self._releases[thesaurus.fingerprint]

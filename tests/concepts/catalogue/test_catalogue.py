@@ -180,3 +180,19 @@ def test_a_large_catalogue_learns_word_vectors_that_survive_saving_and_a_new_rel
     annotator = Annotator(Model.load(tmp_path / "model"), release, Settings(top=1))
     assert given(annotator, NEW) == [document.concepts for document in NEW]
     assert annotator.annotate_batch(NEW) == [annotator.annotate(document) for document in NEW]
+
+
+@pytest.mark.parametrize(
+    ("language", "joint", "topics"),
+    [
+        ("ja", "と", ["恒星 銀河 惑星 望遠鏡 軌道 彗星 星雲", "裁判所 契約 判事 訴訟 弁護士 法律 憲法"]),
+        ("uk", " і ", ["зірка галактика планета телескоп орбіта", "суддя договір позов адвокат конституція"]),
+    ],
+)
+def test_a_language_needs_no_stemmer_and_no_spaces(vocabulary, language, joint, topics):
+    def titled(number):
+        words = random.Random(number).sample(topics[number % 2].split(), 4)
+        return Document(id=str(number), title=joint.join(words), language=language, concepts=(f"{CLASS}{number % 2}",))
+
+    annotator, new = Annotator(train(map(titled, range(20)), vocabulary=vocabulary)), list(map(titled, range(50, 54)))
+    assert given(annotator, new) == [document.concepts for document in new]
