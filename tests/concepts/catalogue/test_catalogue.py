@@ -154,7 +154,10 @@ def test_from_marc_headings_in_two_languages_to_new_subjects_and_a_sheet(tmp_pat
     assert ("missing", "1048", "History") in [(row["finding"], row["id"], row["heading"]) for row in rows]
     assert "does not fit" in invoke("annotate", EXAMPLE / "new.mrk", "--model", path, "--vocab", "cso").stderr
     assert "is an input" in invoke("check", indexed, "--model", path, "-o", path, status=2).stderr
-    assert "--vocab" in invoke("train", indexed, "-o", path, status=1).stderr
+    assert (
+        "48 documents have subject headings; to learn those, name their --vocab"
+        in invoke("train", indexed, "-o", path, status=1).stderr
+    )
 
 
 def test_keywords_that_are_all_labels_are_the_indexing(vocabulary):
@@ -196,3 +199,9 @@ def test_a_language_needs_no_stemmer_and_no_spaces(vocabulary, language, joint, 
 
     annotator, new = Annotator(train(map(titled, range(20)), vocabulary=vocabulary)), list(map(titled, range(50, 54)))
     assert given(annotator, new) == [document.concepts for document in new]
+
+
+def test_stray_keywords_leave_the_built_in_keywords_alone(vocabulary, caplog):
+    strays = [replace(one, keywords=(one.title.split()[1], "Paperback")) for one in CATALOGUE[:12]]
+    assert not train_and_score([*strays, *CATALOGUE[12:24]], vocabulary=vocabulary).model.languages
+    assert "only 12 documents have any" in caplog.text
