@@ -12,7 +12,7 @@ from typing import Protocol
 import orjson
 
 from kw2rdf.identity.paper_version import PaperVersion
-from kw2rdf.support.database import Database, as_json
+from kw2rdf.support.database import Database, as_json, execute_for_rows
 
 FORMAT = 2
 FILE_NAME = "ledger.v2.sqlite"  # format 1 knew too few identifiers, and is made up for from the store itself
@@ -69,9 +69,9 @@ class FileLedger:
             self._delete(database, latest)
             (last,) = database.execute("SELECT coalesce(max(serial), 0) FROM papers").fetchone()
             numbered = list(enumerate(latest.values(), last + 1))
-            papers = ((serial, self._graph, version.iri, encode(version)) for serial, version in numbered)
-            database.executemany("INSERT INTO papers VALUES (?, ?, ?, '', ?)", papers)
-            database.executemany("INSERT INTO names VALUES (?, ?)", sorted(_names(numbered)))
+            papers = ((serial, self._graph, version.iri, "", encode(version)) for serial, version in numbered)
+            execute_for_rows(database, "INSERT OR FAIL INTO papers VALUES {}", papers)
+            execute_for_rows(database, "INSERT OR FAIL INTO names VALUES {}", sorted(_names(numbered)))
 
     def finish(self, versions: Sequence[PaperVersion]) -> None:
         with self._database.transaction() as database:

@@ -2,9 +2,9 @@
 
 import sqlite3
 import threading
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, closing, contextmanager
-from itertools import chain
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
@@ -84,15 +84,16 @@ class Database:
         return connection
 
 
-def execute_for_rows(connection: sqlite3.Connection, statement: str, rows: Sequence[Sequence[object]]) -> None:
+def execute_for_rows(connection: sqlite3.Connection, statement: str, rows: Iterable[Sequence[object]]) -> None:
     """Run a statement that has `VALUES {}`, with many rows at a time. That takes a third less than `executemany`."""
-    if rows:
-        one, at_once = f"({','.join('?' * len(rows[0]))})", _MOST_PARAMETERS // len(rows[0])
-        rest = len(rows) - len(rows) % at_once
-        parts = ([*chain.from_iterable(rows[start : start + at_once])] for start in range(0, rest, at_once))
-        if rest:
-            connection.executemany(statement.format(",".join([one] * at_once)), parts)
-        connection.executemany(statement.format(one), rows[rest:])
+    remaining = iter(rows)
+    for first in remaining:
+        one, at_once = f"({','.join('?' * len(first))})", _MOST_PARAMETERS // len(first)
+        some = [first, *islice(remaining, at_once - 1)]
+        if len(some) == at_once:
+            connection.execute(statement.format(",".join([one] * at_once)), [*chain.from_iterable(some)])
+        else:  # a statement of yet another length would have to be compiled
+            connection.executemany(statement.format(one), some)
 
 
 def as_json(value: object) -> str:
