@@ -75,10 +75,14 @@ def _record(number: int, title: str) -> str:
     )
 
 
-def annotate(dump: Path, records: int, *options: object, kill_after: float = float("inf")) -> Run:
+def annotate(
+    dump: Path, records: int, *options: object, kill_after: float = float("inf"), code: Path | None = None
+) -> Run:
+    """With the kw2rdf in the folder `code`, or else this one."""
+    environment = {**os.environ, "PYTHONPATH": str(code)} if code else None
     command = [*KW2RDF, "annotate", str(dump), "--detail", "subjects", *map(str, options)]
     start, peak = time.perf_counter(), 0
-    with tempfile.TemporaryFile() as log, psutil.Popen(command, stderr=log) as process:
+    with tempfile.TemporaryFile() as log, psutil.Popen(command, stderr=log, cwd=code, env=environment) as process:
         while True:
             with suppress(psutil.NoSuchProcess):
                 peak = max(peak, sum(one.memory_info().rss for one in [process, *process.children(recursive=True)]))
@@ -114,7 +118,7 @@ def _digest(path: Path) -> bytes:
         return hashlib.file_digest(file, "sha256").digest()
 
 
-def measure(folder: Path, records: int) -> Iterator[tuple[str, Run | None, str]]:
+def measure(folder: Path, records: int, release: Path | None) -> Iterator[tuple[str, Run | None, str]]:
     texts = list(islice(titles(), records))
     count = min(records, SAMPLE)
 
@@ -143,6 +147,12 @@ def measure(folder: Path, records: int) -> Iterator[tuple[str, Run | None, str]]
     yield "Dask, 2 workers, to parts", parts, ceiling
     store = annotate(sample, count, "--store", folder / "store", "--workers", 2)
     yield "embedded store, 2 workers", store, f"{store.rate / two.rate:.2f} × the file"
+    if release:
+        other = annotate(sample, count, "--store", folder / "other", "--workers", 2, code=release.resolve())
+        ratios = (
+            f"{store.seconds / other.seconds:.2f} × its time and {store.megabytes / other.megabytes:.2f} × its memory"
+        )
+        yield "the same with the other release", other, f"this one takes {ratios}"
     again = annotate(sample, count, "--store", folder / "store", "--workers", 2)
     yield "the store again, unchanged", again, f"{again.rate / store.rate:.1f} × its first run"
 
@@ -179,12 +189,14 @@ def main() -> None:
     parser.add_argument("--records", type=int, default=50_000, help="a million need about 6 GB of disk")
     parser.add_argument("--folder", type=Path, help="where to work; by default the system's temporary folder")
     parser.add_argument("--rate-only", action="store_true", help="only the first row: the whole dump beside YAKE")
+    parser.add_argument("--release", type=Path, help="a checkout of another release, to fill a store with as well")
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory(dir=arguments.folder) as folder:
         rows = (
             [name, *([f"{run.records:,}", f"{run.rate:,.0f}", f"{run.megabytes:,.0f}"] if run else ["", "", ""]), note]
             for name, run, note in islice(
-                measure(Path(folder).absolute(), arguments.records), 1 if arguments.rate_only else None
+                measure(Path(folder).absolute(), arguments.records, arguments.release),
+                1 if arguments.rate_only else None,
             )
         )
         print_table(["Run", "Records", "Records a second", "Peak MB", "Compared"], rows)

@@ -10,6 +10,7 @@ from kw2rdf.stores import open_store
 from tests.batch.helpers import exported, lines, record, write
 from tests.helpers import EXAMPLES
 from tests.readers.papers.grobid_stand_in import TEI, stand_in
+from tests.stores.test_contract import Interrupted, interrupt_after
 
 A = Document(iri="https://example.org/1", title="Lexical chains for digital libraries")
 B = replace(A, title="Query optimisation with genetic algorithms")
@@ -105,3 +106,16 @@ def test_two_versions_give_the_same_triples_whenever_the_store_is_written(tmp_pa
             into(store, [source], annotator)
             results.append(lines(exported(store)))
     assert results[0] == results[1]
+
+
+@pytest.mark.parametrize("triples", [0, 25])
+def test_a_write_that_fails_in_the_background_ends_the_run_and_is_made_up_for(tmp_path, dump, annotator, triples):
+    with open_store(tmp_path / "whole") as whole, open_store(tmp_path / "cut") as cut:
+        into(whole, [dump], annotator)
+        cut.backend.batch_triples = 50
+        interrupt_after(cut, triples)
+        with pytest.raises(Interrupted):
+            into(cut, [dump], annotator)
+        into(cut, [dump], annotator)
+        assert lines(exported(cut)) == lines(exported(whole))
+        assert cut.index.papers() == whole.index.papers()
