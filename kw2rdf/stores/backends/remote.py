@@ -27,6 +27,7 @@ from kw2rdf.stores.sparql.query_text import MOST_GRAPHS_TO_MERGE, Query
 
 _VALUE = iri(PREFIXES["rdf"] + "value")
 _TERMS_PER_QUERY = 150
+_TERMS_FOR_OXIGRAPH = 1_000  # which has no limit of its own on a query's length
 _MOST_LISTED = 200_000  # characters of graphs' names; sent twice and encoded, they fit in the usual 1 MB
 _NO_GRAPH = "urn:kw2rdf:nothing"  # an empty list would mean all graphs
 
@@ -122,11 +123,11 @@ class RemoteBackend:
         return bool(self._endpoint.answer(f"ASK {{ {_within(graph)} }}", {}))
 
     def about(self, graph: str, subjects: Collection[str]) -> Iterator[Triple]:
-        for values in _portions(subjects):
+        for values in self._portions(subjects):
             yield from self._select_triples(f"VALUES ?s {{ {values} }} {_within(graph)}")
 
     def links_to(self, graph: str, predicates: Collection[str], objects: Collection[str]) -> Iterator[Triple]:
-        for values in _portions(objects):
+        for values in self._portions(objects):
             if len(predicates) > 1 and self._endpoint.product == "oxigraph":  # others may read the whole graph for it
                 wanted = f"FILTER (?p IN ({', '.join(predicates)}))"
                 yield from self._select_triples(f"VALUES ?o {{ {values} }} {_within(graph)} {wanted}")
@@ -139,7 +140,7 @@ class RemoteBackend:
     def linked(self, graph: str, predicates: Sequence[str], objects: Mapping[str, int]) -> set[str]:
         links = dict.fromkeys(objects, 0)
         for predicate in predicates:
-            for values in _portions([value for value, count in links.items() if count <= objects[value]]):
+            for values in self._portions([value for value, count in links.items() if count <= objects[value]]):
                 pattern = f"VALUES ?o {{ {values} }} GRAPH {graph} {{ ?s {predicate} ?o }}"
                 counted = f"{{ SELECT ?o (COUNT(*) AS ?links) WHERE {{ {pattern} }} GROUP BY ?o }}"
                 for row in self._endpoint.select_all("?o ?links", counted):
@@ -171,6 +172,10 @@ class RemoteBackend:
             yield triple
         if missing > 0:
             raise CutResultError(f"{self.location} left out {missing:,} triples of a graph; raise the server's limit")
+
+    def _portions(self, terms: Collection[str]) -> Iterator[str]:
+        listed, size = sorted(terms), _TERMS_FOR_OXIGRAPH if self._endpoint.product == "oxigraph" else _TERMS_PER_QUERY
+        return (" ".join(listed[start : start + size]) for start in range(0, len(listed), size))
 
     def _select_triples(self, pattern: str) -> Iterator[Triple]:
         for row in self._endpoint.select_all("?s ?p ?o", pattern):
@@ -214,11 +219,6 @@ class RemoteBackend:
 
 def _within(graph: str | None) -> str:
     return f"GRAPH {graph} {{ ?s ?p ?o }}" if graph else "?s ?p ?o"
-
-
-def _portions(terms: Collection[str]) -> Iterator[str]:
-    listed = sorted(terms)
-    return (" ".join(listed[start : start + _TERMS_PER_QUERY]) for start in range(0, len(listed), _TERMS_PER_QUERY))
 
 
 def _listing(merged: Sequence[str], named: Sequence[str] | None = None) -> Parameters:
