@@ -1,11 +1,15 @@
 import asyncio
 
+import pytest
+
 from kw2rdf.service.turns import Turns
 
 
-def test_decisions_let_the_pages_go_first_that_come_while_they_first_wait():
+@pytest.mark.parametrize(("saving_seconds", "last"), [(0, "decisions"), (60, "second page")])
+def test_pages_go_before_decisions_unless_those_are_slow_to_save(saving_seconds, last):
     async def run():
         turns, order = Turns(), []
+        turns._saving_seconds = saving_seconds
 
         async def work(name, turn):
             async with turn():
@@ -16,7 +20,7 @@ def test_decisions_let_the_pages_go_first_that_come_while_they_first_wait():
         await asyncio.gather(*map(work, ways, ways.values()))
         return order
 
-    assert asyncio.run(run()) == ["first page", "second page", "decisions"]
+    assert asyncio.run(run())[::2] == ["first page", last]
 
 
 def test_turns_go_in_order_and_a_long_one_holds_up_nobody():
