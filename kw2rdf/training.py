@@ -187,7 +187,7 @@ def _with_catalogues(
         for record, subjects in held if len(held) >= _FEWEST_SCORED else []:
             gold = Document(concepts=tuple(thesaurus.iris[concept] for concept in record.concepts))
             chosen = [subject for subject in subjects if subject.score >= catalogue.threshold]
-            results.append(judge_concepts(gold, subjects, chosen, primary_language(record.language)))
+            results.append(judge_concepts(gold, subjects, chosen, record.language))
     if len(errors) == len(vocabulary.thesauri):
         raise errors[0]
     for problem in errors:

@@ -82,7 +82,7 @@ def _certainty(doubt: Doubt) -> tuple[float, int, str, str]:
 
 def _doubts(documents: Sequence[Document], catalogue: Catalogue, model: Model) -> Iterator[Doubt]:
     """A record in several languages has the best of its scores, as it has when it is annotated."""
-    records = list(indexed_records(documents, catalogue.thesaurus, model))
+    records = list(indexed_records(documents, catalogue.thesaurus))
     best: dict[tuple[int, int], tuple[float, Doubt | None]] = {}
     for is_learnt in (True, False):
         chosen = (record for record in records if bool(catalogue.index.records.rows_of(record.key)) == is_learnt)

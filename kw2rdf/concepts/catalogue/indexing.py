@@ -17,7 +17,6 @@ from kw2rdf.concepts.catalogue.neighbours import named_in_text
 from kw2rdf.concepts.catalogue.records import IndexedRecord, assigned_pairs, main_languages, text_of
 from kw2rdf.concepts.catalogue.terms import HASH_BITS, KINDS, Terms, document_terms, label_terms
 from kw2rdf.concepts.catalogue.vectors import Lexicon, as_bytes, strongest, unit_rows
-from kw2rdf.language.normalize import primary_language
 from kw2rdf.learners.kernel import Numbers
 from kw2rdf.support.keys import Indices
 from kw2rdf.support.links import Links
@@ -126,7 +125,7 @@ class _LabelTerms:
 
     def __init__(self, thesaurus: Thesaurus, languages: Sequence[str]) -> None:
         taken = np.zeros(len(thesaurus), np.bool_)
-        found = {language: thesaurus.labels.rows_for(primary_language(language)) for language in languages}
+        found = {language: thesaurus.labels.rows_for(language) for language in languages}
         for own in found.values():
             taken[own.concepts[~own.is_foreign]] = True
         self._blocks: list[tuple[Terms, int]] = []

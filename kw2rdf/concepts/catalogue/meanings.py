@@ -7,7 +7,6 @@ import numpy as np
 from kw2rdf.concepts.catalogue.space import Points, Space, as_points
 from kw2rdf.concepts.ranking.views import summary
 from kw2rdf.language.batch import Batch
-from kw2rdf.language.normalize import primary_language
 from kw2rdf.vocabulary.semantic import MULTILINGUAL_ENCODER
 from kw2rdf.vocabulary.thesaurus import Thesaurus
 
@@ -23,7 +22,7 @@ def text_meanings(batch: Batch) -> Points:
 def meaning_space(records: Points, thesaurus: Thesaurus, languages: Sequence[str]) -> Space:
     """A concept lies between its preferred labels in the catalogue's languages."""
     concepts = np.flatnonzero(thesaurus.is_subject)
-    by_language = [thesaurus.labels.preferred(primary_language(language)) for language in languages]
+    by_language = [thesaurus.labels.preferred(language) for language in languages]
     labels, rows = np.unique(np.array(by_language, object)[:, concepts], return_inverse=True)
     vectors = MULTILINGUAL_ENCODER.label_vectors(labels.tolist(), thesaurus.name)
     return Space(records, concepts, as_points(np.sum([vectors[own] for own in rows], axis=0)))

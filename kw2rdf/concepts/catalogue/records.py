@@ -16,7 +16,6 @@ from kw2rdf.keywords.author import with_author_keywords
 from kw2rdf.keywords.model import Model
 from kw2rdf.language import LANGUAGES
 from kw2rdf.language.batch import Batch
-from kw2rdf.language.normalize import primary_language
 from kw2rdf.language.versions import versions
 from kw2rdf.support.links import Links
 from kw2rdf.vocabulary import Vocabulary
@@ -34,7 +33,7 @@ class IndexedRecord(NamedTuple):
 
     key: int  # which its other languages share
     iri: str
-    language: str  # the tag of its analyser
+    language: str
     document: Document
     concepts: tuple[int, ...]
     view: Literal["", "plain", "without editions"] = ""  # in training; "plain" is the whole text, without keywords
@@ -65,7 +64,7 @@ def keywords_as_headings(documents: Sequence[Document], vocabulary: Vocabulary) 
     return [replace(own, keywords=(), headings=tuple(map(Heading, terms(own)))) for own in documents]
 
 
-def indexed_records(documents: Iterable[Document], thesaurus: Thesaurus, model: Model) -> Iterator[IndexedRecord]:
+def indexed_records(documents: Iterable[Document], thesaurus: Thesaurus) -> Iterator[IndexedRecord]:
     """The documents that have concepts of this thesaurus. The others say nothing about it."""
     number_of = cache(thesaurus.successors)
     for document in documents:
@@ -73,7 +72,7 @@ def indexed_records(documents: Iterable[Document], thesaurus: Thesaurus, model: 
             key, iri = record_key(document), paper_iri(document)
             for version in versions(document):
                 if version.has_text:
-                    yield IndexedRecord(key, iri, model.analyser_tag(version.language), version.document, numbers)
+                    yield IndexedRecord(key, iri, version.language, version.document, numbers)
 
 
 def main_languages(counts: Mapping[str, int]) -> list[str]:
@@ -96,10 +95,12 @@ def record_batches(records: Iterable[IndexedRecord]) -> Iterator[list[IndexedRec
 def text_of(records: Sequence[IndexedRecord], model: Model | None = None) -> BatchText:
     """With the authors' keywords, and with those that the model selects if one is given."""
     batch = Batch([record.document for record in records], records[0].language)
-    if model is None or primary_language(batch.language) not in LANGUAGES:
+    if model is None or batch.language not in LANGUAGES:
         return BatchText(batch, with_author_keywords(batch, [[] for _ in records], evidence=False))
     method = model.method_for(batch.language)
-    selected = method.select(batch, limit=_KEYWORDS, threshold=method.threshold, evidence=False)
+    tag = model.analyser_tag(batch.language)  # an older model's may differ
+    own = batch if tag == batch.language else Batch(batch.documents, tag)
+    selected = method.select(own, limit=_KEYWORDS, threshold=method.threshold, evidence=False)
     return BatchText(batch, with_author_keywords(batch, selected, evidence=False), method.threshold)
 
 

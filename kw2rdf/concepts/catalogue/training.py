@@ -56,7 +56,7 @@ def train_catalogue(
         MULTILINGUAL_ENCODER.load()
     with Spool[list[IndexedRecord]]() as batches:
         languages = Counter[str]()
-        for records in record_batches(indexed_records(documents, thesaurus, model)):
+        for records in record_batches(indexed_records(documents, thesaurus)):
             batches.append(records)
             languages[records[0].language] += len(records)
             progress("Finding languages", languages.total(), None)
