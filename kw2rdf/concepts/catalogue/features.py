@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from kw2rdf.concepts.catalogue.neighbourhood import DenseNeighbourhood, Neighbourhood
-from kw2rdf.concepts.catalogue.space import unit
+from kw2rdf.concepts.catalogue.space import BYTE, unit
 from kw2rdf.concepts.catalogue.terms import KINDS, LETTERS
 from kw2rdf.concepts.catalogue.vectors import UNIT
 from kw2rdf.concepts.pairs import Flags, totals
@@ -38,6 +38,9 @@ def describe(
     )
     for space, nearby in dense.items():
         columns |= {f"{space}_{name}": column for name, column in _from_space(nearby, concepts, scores, uses).items()}
+    if near.index.meanings and near.query.title_meaning is not None:
+        cosines = near.index.meanings.of_concepts(concepts) @ near.query.title_meaning / BYTE
+        columns |= {"title_meaning": cosines, "title_meaning_gap": cosines - cosines.max()}
     return columns
 
 
@@ -94,10 +97,12 @@ def _from_space(near: DenseNeighbourhood, concepts: Indices, scores: Floats, use
     vectors, has, votes = near.space.of_concepts(concepts), near.having(concepts), near.similarities**2.5
     if near.space is not near.index.meanings:
         vectors[uses == 0] = 0  # only the absent records have taught these
-    cosines = vectors @ near.point
+    cosines, centred = vectors @ near.point, unit(near.summed_points(concepts) + vectors) @ near.point
     return {
         "cosine": cosines,
         "gap": cosines - cosines.max(),
+        "centre_cosine": centred,
+        "centre_gap": centred - centred.max(),
         "like_leaders": vectors @ unit(scores.clip(0) ** 2 @ vectors),
         "score": _root(has @ near.weights),
         "votes": np.sqrt(has @ votes / (votes.sum() + 1e-12)),

@@ -59,6 +59,7 @@ class CatalogueIndex:
     meanings: Space | None = None  # by the sentence encoder
     embedding: Embedding | None = None
     _uses_by_language: dict[str, Indices] = field(default_factory=dict, init=False)
+    _sums_by_space: dict[Space, tuple[Indices, Numbers]] = field(default_factory=dict, init=False)
 
     @property
     def n_concepts(self) -> int:
@@ -99,6 +100,15 @@ class CatalogueIndex:
             concepts = self.assigned.targets[is_own.repeat(self.assigned.counts)]
             self._uses_by_language[language] = np.bincount(concepts, minlength=self.n_concepts)
         return self._uses_by_language[language]
+
+    def summed_points(self, space: Space, concepts: Indices) -> Numbers:
+        """(n_concepts, n_dimensions): the sum of the points of the records that have each."""
+        if space not in self._sums_by_space:
+            used = np.flatnonzero(self.uses)
+            sums = incidence(self.assigned, self.n_concepts)[:, used].T @ space.records
+            self._sums_by_space[space] = used, np.vstack([sums, np.zeros_like(sums[:1])])  # the last is for the unused
+        used, sums = self._sums_by_space[space]
+        return sums.take(positions_in(used, concepts), axis=0)
 
     def state(self) -> State:
         records = {name: value for name, value in vars(self.records).items() if name != "languages"}

@@ -16,7 +16,7 @@ from kw2rdf.concepts.catalogue.meanings import meaning_space, text_meanings
 from kw2rdf.concepts.catalogue.neighbours import named_in_text
 from kw2rdf.concepts.catalogue.records import IndexedRecord, assigned_pairs, main_languages, text_of
 from kw2rdf.concepts.catalogue.terms import HASH_BITS, KINDS, Terms, document_terms, label_terms
-from kw2rdf.concepts.catalogue.vectors import Lexicon, as_bytes, strongest, unit_rows
+from kw2rdf.concepts.catalogue.vectors import RECORD_TERMS, Lexicon, as_bytes, strongest, unit_rows
 from kw2rdf.learners.kernel import Numbers
 from kw2rdf.support.keys import Indices
 from kw2rdf.support.links import Links
@@ -24,7 +24,6 @@ from kw2rdf.support.progress import Progress
 from kw2rdf.support.spool import Spool
 from kw2rdf.vocabulary.thesaurus import Thesaurus
 
-_RECORD_TERMS = 110
 _SEARCHED_TERMS = 60  # of each record
 _MOST_POSTINGS = 600  # of each term, which bounds the cost of a search however large the catalogue is
 _LABEL_LENGTH = 0.35
@@ -74,8 +73,8 @@ def build_index(
             terms = Terms(*(column.astype(np.intp) for column in narrow))
             vectors = lexicon.vectors(lexicon.known(terms), len(assigned))
             own_labels = unit_rows(incidence(assigned, len(thesaurus)) @ of_concepts)
-            plain.append(as_bytes(strongest(vectors, _RECORD_TERMS)))
-            labelled.append(as_bytes(strongest(vectors + _LABELS_IN_RECORD * own_labels, _RECORD_TERMS)))
+            plain.append(as_bytes(strongest(vectors, RECORD_TERMS)))
+            labelled.append(as_bytes(strongest(vectors + _LABELS_IN_RECORD * own_labels, RECORD_TERMS)))
             progress("Indexing records", len(plain) * n_records // len(counted), n_records)
 
     order = sorted(range(n_records), key=entries.__getitem__)

@@ -31,6 +31,7 @@ class Query(NamedTuple):
     weights: Numbers  # (n_strong_terms,)
     own_rows: range  # if it is itself a record of the catalogue
     without_editions: bool  # whether records that are nearly the same are then left out too
+    title_meaning: Points | None
 
 
 class Nearest:
@@ -104,7 +105,7 @@ class DenseNeighbourhood(Nearest):
     def __init__(
         self, near: Neighbourhood, space: Space, point: Points, with_records: Numbers, with_concepts: Numbers
     ) -> None:
-        self.space, self.point = space, point / BYTE
+        self.space, self.point, self._left_out = space, point / BYTE, near.left_out
         with_records[near.left_out] = 0
         rows = _greatest(with_records, _DENSE_NEIGHBOURS)
         concepts = space.concepts.take(_greatest(with_concepts, _BY_COSINE))
@@ -117,6 +118,13 @@ class DenseNeighbourhood(Nearest):
 
     def best_concepts(self) -> Indices:
         return np.append(self.leading(self.weights, _BY_DENSE_SCORE), self._nearest_concepts)
+
+    def summed_points(self, concepts: Indices) -> Numbers:
+        """(n_concepts, n_dimensions): of the records that have each, in unit lengths, without those left out."""
+        sums = self.index.summed_points(self.space, concepts)
+        for row in self._left_out.tolist():
+            sums[np.isin(concepts, self.index.concepts[row])] -= self.space.records[row]
+        return sums / BYTE
 
 
 def _dense_kernel(products: Numbers) -> Floats:

@@ -12,11 +12,11 @@ from kw2rdf.concepts.candidates.labels import Labels
 from kw2rdf.concepts.candidates.source import CandidateSource, Columns, Pool, Proposals, Shortlisted, Spans
 from kw2rdf.concepts.catalogue.features import describe
 from kw2rdf.concepts.catalogue.index import CatalogueIndex
-from kw2rdf.concepts.catalogue.meanings import text_meanings
+from kw2rdf.concepts.catalogue.meanings import text_meanings, title_meanings
 from kw2rdf.concepts.catalogue.neighbourhood import DenseNeighbourhood, Neighbourhood, Query
 from kw2rdf.concepts.catalogue.space import Points, Space
 from kw2rdf.concepts.catalogue.terms import document_terms, stem_terms
-from kw2rdf.concepts.catalogue.vectors import as_bytes, strongest
+from kw2rdf.concepts.catalogue.vectors import RECORD_TERMS, as_bytes, strongest
 from kw2rdf.concepts.pairs import Flags, Pairs
 from kw2rdf.learners.local import LinearKernel, SparseRows
 from kw2rdf.support.keys import Indices, positions_in
@@ -56,7 +56,9 @@ class Neighbours(CandidateSource):
         self._labels, self._index, kernel = labels, index, LinearKernel(len(index.lexicon))
         size, left_out = labels.text.size, bool(own_keys)
         known = index.lexicon.known(document_terms(labels.text), left_out=left_out)
-        vectors = as_bytes(strongest(index.lexicon.vectors(known, size, left_out=left_out), _QUERY_TERMS))
+        whole = index.lexicon.vectors(known, size, left_out=left_out)
+        vectors = as_bytes(strongest(whole, _QUERY_TERMS))
+        titles = title_meanings(labels.text.batch) if index.meanings else None
         term_starts = known.texts.searchsorted(np.arange(size + 1))
         self._neighbourhoods = []
         for document, found in enumerate(index.search(vectors)):
@@ -73,6 +75,7 @@ class Neighbours(CandidateSource):
                 vectors.data[strong],
                 index.records.rows_of(own_keys[document]) if left_out else range(0),
                 document in without_editions,
+                None if titles is None else titles[document],
             )
             self._neighbourhoods.append(Neighbourhood(index, query, *found, kernel))
         self._dense: list[dict[str, DenseNeighbourhood]] = [{} for _ in range(size)]
@@ -80,7 +83,8 @@ class Neighbours(CandidateSource):
         if index.meanings:
             self._search("meaning", index.meanings, meanings := text_meanings(labels.text.batch))
         if index.embedding:
-            self._search("embedded", index.embedding.space, index.embedding.of_texts(vectors, meanings))
+            points = index.embedding.of_texts(as_bytes(strongest(whole, RECORD_TERMS)), meanings)
+            self._search("embedded", index.embedding.space, points)
         best = [
             np.concatenate([near.best_concepts(), *(own.best_concepts() for own in dense.values())])
             for near, dense in zip(self._neighbourhoods, self._dense, strict=True)

@@ -19,7 +19,7 @@ BYTE = 127
 _QUERIES, _ROWS = 64, 8192  # that are multiplied at a time
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Space:
     records: Points
     concepts: Indices  # that have a point, in order

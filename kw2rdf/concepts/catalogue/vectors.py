@@ -16,6 +16,7 @@ from kw2rdf.support.keys import Indices, KeyIndex, Keys, group, ranks
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
 
+RECORD_TERMS = 110  # the most that a record's vector keeps
 UNIT = 255  # a stored vector has this length, so that each weight is a byte
 
 # For stems, pairs and runs of letters: how many of a text's count, and their length in the vector, with the title's.
