@@ -15,7 +15,7 @@ from kw2rdf.concepts.catalogue.space import Space
 from kw2rdf.concepts.catalogue.vectors import Lexicon
 from kw2rdf.learners.kernel import Numbers
 from kw2rdf.support.archive import State
-from kw2rdf.support.keys import Indices, group
+from kw2rdf.support.keys import Indices, group, positions_in
 from kw2rdf.support.links import Links
 
 if TYPE_CHECKING:
