@@ -53,13 +53,14 @@ def without_english(folder: Path) -> Path:
 
 
 def accuracy(dev: list[Record], ranked: list[list[str]]) -> list[str]:
-    """nDCG@5 for all records, and by their stated language."""
+    """nDCG@5 for all records with its interval, and by their stated language."""
     found = []
     for language in ("", "de", "en"):
         chosen = [at for at, record in enumerate(dev) if language in ("", record["language"])]
         gold = [Document(concepts=tuple(dev[at]["concepts"])) for at in chosen]
         given = [[Subject(Concept(iri, ""), 1) for iri in ranked[at]] for at in chosen]
-        found.append(f"{score_concepts(gold, given, 0).figure('nDCG@5').mean:.1f}")
+        estimate = score_concepts(gold, given, 0).figure("nDCG@5")
+        found.append(f"{estimate.mean:.1f}" if language else str(estimate))
     return found
 
 

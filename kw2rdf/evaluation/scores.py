@@ -45,7 +45,7 @@ class Estimate:
 class Publishable(NamedTuple):
     """What can be published unreviewed at some precision."""
 
-    threshold: float  # the lowest score at which the precision holds
+    threshold: float  # the score that finds most while the precision holds
     share: float  # of the documents' own subjects that are then found, in percent
 
 
@@ -100,7 +100,10 @@ class Scores:
         thresholds, recalls, precisions = self.curve()
         found = recalls * sum(result.gold for result in self.results)
         reached = np.flatnonzero((precisions >= precision) & (found >= _FEWEST_PUBLISHED * precisions - 1e-9))
-        return Publishable(float(thresholds[reached[-1]]), 100 * float(recalls[reached[-1]])) if len(reached) else None
+        if not len(reached):
+            return None
+        best = reached[recalls[reached].argmax()]  # a still lower score would only add wrong answers
+        return Publishable(float(thresholds[best]), 100 * float(recalls[best]))
 
     def _fractions(self, names: Sequence[str]) -> tuple[Floats, Floats]:
         """Numerators and denominators, each (n_documents, n_names)."""

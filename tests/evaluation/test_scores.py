@@ -93,4 +93,5 @@ def test_the_publishable_share_is_at_the_lowest_threshold_that_keeps_the_precisi
     answers = [(0.9, True)] * 12 + [(0.7, True), (0.7, False)] * 4 + [(0.2, False)] * 9
     scores = Scores([Result({}, tuple(answers), 40)])
     assert (scores.publishable(0.9), scores.publishable(0.8)) == ((0.9, 30), (0.7, 40))
+    assert scores.publishable(0.5) == (0.7, 40)
     assert Scores([Result({}, ((0.9, True),), 1)]).publishable(0.8) is None
