@@ -6,6 +6,7 @@ _NAMESPACES = {prefix: (namespace,) for prefix, namespace in PREFIXES.items()} |
     "bf": ("http://id.loc.gov/ontologies/bibframe/",),
     "bibo": ("http://purl.org/ontology/bibo/",),
     "dblp": ("https://dblp.org/rdf/schema#",),
+    "dcam": ("http://purl.org/dc/dcam/",),
     "fabio": ("http://purl.org/spar/fabio/",),
     "foaf": ("http://xmlns.com/foaf/0.1/",),
     "frbr": ("http://purl.org/vocab/frbr/core#",),
@@ -65,6 +66,8 @@ PAPER_PROPERTIES = (
 NODE_TEXTS = _iris("bf:mainTitle rdf:value madsrdf:authoritativeLabel rdfs:label schema:name")
 NODE_LINKS = _iris("schema:contentUrl fabio:hasURL rss:link rdf:value")
 NODE_FORMATS = _iris("schema:encodingFormat dcterms:format dc:format rss:type")
+NODE_SCHEMES = _iris("dcam:memberOf")
+CLASSIFICATIONS = _iris("dcterms:DDC dcterms:LCC dcterms:NLM dcterms:UDC")
 
 COPIES = _iris("bf:Item fabio:Item frbr:Item")  # elsewhere, as in Omeka, every record is an Item
 # Other classes go by their local names, which most schemas share.

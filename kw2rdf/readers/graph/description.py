@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 
-from kw2rdf.document import Document, Heading, Translation
+from kw2rdf.document import ClassMark, Document, Heading, Translation
 from kw2rdf.language.normalize import primary_language
 from kw2rdf.rdf import properties as known
 from kw2rdf.rdf.terms import Blank, Iri, Literal, Term, iri
@@ -22,7 +22,15 @@ _LEAST_ARTICLE_ABSTRACT_WORDS = 5  # articles seldom have such notes
 # Unlike "Rice, Wild" and "Bach, Johann Sebastian, 1685-1750".
 _LIST = re.compile(r"[^,;\d]+(?:,[^,;\d]+){2,}")
 
-_INNER = (known.TYPE, *known.NODE_TEXTS, *known.NODE_LINKS, *known.NODE_FORMATS, *known.SUBTITLES, *known.TITLES)
+_INNER = (
+    known.TYPE,
+    *known.NODE_TEXTS,
+    *known.NODE_LINKS,
+    *known.NODE_FORMATS,
+    *known.NODE_SCHEMES,
+    *known.SUBTITLES,
+    *known.TITLES,
+)
 
 
 @dataclass(slots=True)
@@ -71,12 +79,16 @@ class Description:
         document = as_document(self.resource, titles, abstracts, self._keywords(indexing), language, self._pdf())
         subtitles = _in_language(self._subtitles(), document.language or language) if document.title else []
         subjects = self.all((*known.SUBJECTS, *known.TOPICS)) if indexing else []
+        marks = {value: scheme for value in subjects if (scheme := self._classification_of(value))}
         return replace(
             document,
             title=": ".join([document.title, *subtitles[:1]]),
             language=document.language or self._stated_language(),
             concepts=tuple(dict.fromkeys(value.value for value in subjects if isinstance(value, Iri))),
-            headings=tuple(dict.fromkeys(found for value in subjects for found in self._headings_of(value))),
+            headings=tuple(
+                dict.fromkeys(found for value in subjects if value not in marks for found in self._headings_of(value))
+            ),
+            class_marks=tuple(ClassMark(text.value, marks[value]) for value in marks for text in self._texts_of(value)),
         )
 
     def _headings_of(self, subject: Term) -> list[Heading]:
@@ -84,6 +96,11 @@ class Description:
             return []
         identifier = subject.value if isinstance(subject, Iri) else ""
         return [heading(one_line(text.value), identifier, "", text.language) for text in self._texts_of(subject)[:1]]
+
+    def _classification_of(self, subject: Term) -> str:
+        """The scheme of a subject that says it is a class mark, as in Project Gutenberg's RDF."""
+        schemes = self.nodes[subject].all(known.NODE_SCHEMES) if subject in self.nodes else []
+        return next((one.value[-3:].lower() for one in schemes if one.value in known.CLASSIFICATIONS), "")
 
     def _texts_of(self, value: Term) -> list[Literal]:
         if isinstance(value, Literal):
@@ -118,6 +135,7 @@ class Description:
     def _keywords(self, indexing: bool) -> list[Literal]:
         # A subject with an IRI of its own is controlled already, and not free text.
         free = [value for value in self.all(known.SUBJECTS) if not isinstance(value, Iri)] + self.all(known.TOPICS)
+        free = [value for value in free if not self._classification_of(value)]
         if indexing:
             free = [value for value in free if not self._headings_of(value)]
         headings = [text for value in free for text in self._texts_of(value) if "://" not in text.value]

@@ -1,9 +1,11 @@
 import pytest
 
+from kw2rdf.document import ClassMark
 from kw2rdf.errors import ReadError, UsageError
+from kw2rdf.readers import read
 from kw2rdf.readers.graph import find_records, select_records
 from kw2rdf.stores import memory_store
-from tests.helpers import SHARED, needs_shared
+from tests.helpers import SHARED, invoke, needs_shared
 
 PREFIXES = """
 @prefix : <https://example.org/> . @prefix bf: <http://id.loc.gov/ontologies/bibframe/> .
@@ -156,3 +158,16 @@ def test_json_ld_may_name_the_context_of_schema_org_and_no_other(tmp_path):
 @pytest.mark.parametrize(("name", "papers"), [("gutenberg-book.rdf", 1), ("lobid-catalogue.nt", 68), ("zotero.rdf", 4)])
 def test_real_graphs(name, papers):
     assert len(list(find_records(memory_store(SHARED / "samples/rdf" / name)))) == papers
+
+
+def test_a_subject_of_a_classification_is_a_class_mark(tmp_path):
+    path = tmp_path / "book.ttl"
+    path.write_text(
+        """@prefix dcterms: <http://purl.org/dc/terms/> . @prefix dcam: <http://purl.org/dc/dcam/> .
+        @prefix rdf: <http://www.w3.org/1999/02/22-rdf-syntax-ns#> .
+        <https://example.org/book> dcterms:title "Maps of the moon" ; dcterms:subject
+            [ rdf:value "QB" ; dcam:memberOf dcterms:LCC ], [ rdf:value "Moon" ; dcam:memberOf dcterms:LCSH ] ."""
+    )
+    [book] = read(path=path)
+    assert (book.class_marks, [heading.label for heading in book.headings]) == ((ClassMark("QB", "lcc"),), ["Moon"])
+    assert "QB" not in invoke("enrich", path, "--vocab", "none", "--format", "table").stdout
