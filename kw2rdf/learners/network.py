@@ -15,9 +15,10 @@ _FEWEST_STEPS = 300
 _STEP_ROWS = 1024
 _SAMPLE_ROWS = 200_000  # for the features' means and spreads
 _STEP_SIZE = 0.005
-_PENALTY, _LINEAR_PENALTY = 0.015, 0.025  # on the squared weights, against the mean loss of so many examples:
+_PENALTY, _LINEAR_PENALTY = 0.015, 0.025  # on the squared weights, against the mean loss of `_USUAL_EXAMPLES`
 _USUAL_EXAMPLES = 10_000
-_PENALTY_FALL = 1.25  # the power by which it falls with more
+# With more examples the penalties fall by this power. With fewer they rise in proportion, up to this factor.
+_PENALTY_FALL, _MOST_PENALTY_RISE = 1.25, 2
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,7 +41,7 @@ class Network:
         right, importance = right.astype(np.float32), (importance / importance.mean()).astype(np.float32)
         weights = _initial_weights(X.shape[1], share_right, random)
         penalties = np.array([_PENALTY, 0, _PENALTY, 0, _PENALTY, _LINEAR_PENALTY, 0], np.float32)
-        penalties *= min((_USUAL_EXAMPLES / total) ** _PENALTY_FALL, _USUAL_EXAMPLES / total)
+        penalties *= min((_USUAL_EXAMPLES / total) ** _PENALTY_FALL, _USUAL_EXAMPLES / total, _MOST_PENALTY_RISE)
         moments = [np.zeros((2, *values.shape), np.float32) for values in weights]
         steps = max(_PASSES * len(X) // _STEP_ROWS, _FEWEST_STEPS)
         for step in range(1, steps + 1):
