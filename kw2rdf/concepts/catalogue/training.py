@@ -107,6 +107,8 @@ def train_catalogue(
     is_plain = np.array([view.view == "plain" for view in held])
     scored = is_plain.take(examples.views)
     calibrator = Calibrator.fit(scores[scored], examples.is_right[scored])
+    # The scores are nearly probabilities. Where all were alike, a slightly lower one must not fall to nothing.
+    calibrator.scores[[0, -1]] = min(calibrator.scores[0], 0), max(calibrator.scores[-1], 1)
     probabilities = calibrator.predict(scores).round(3)
     wanted = np.array([len(view.concepts) for view in held])
     # For calibrated scores, F1 is greatest at a threshold of half that F1 (Lipton, Elkan and Naryanaswamy, 2014).
