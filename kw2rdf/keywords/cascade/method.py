@@ -60,9 +60,9 @@ class Cascade:
     def select(self, batch: Batch, *, limit: int, threshold: float, evidence: bool) -> list[list[Keyword]]:
         pool = CandidatePool(batch, self.database)
         first, of_present, of_absent = zip(*self.rankers, strict=True)
-        shortlist = PhraseShortlist(pool, first)
-        present = pool.by_extent(StageRanker.rate, of_present, shortlist.present.features, shortlist.present.documents)
-        absent = pool.by_extent(StageRanker.rate, of_absent, shortlist.absent.features, shortlist.absent.documents)
+        shortlist = PhraseShortlist(pool, pool.probabilities(first, pool.rows))
+        present = pool.probabilities(of_present, shortlist.present)
+        absent = pool.probabilities(of_absent, shortlist.absent)
         return keywords(pool, shortlist, present, absent, limit=limit, threshold=threshold, evidence=evidence)
 
     def state(self) -> State:

@@ -1,6 +1,6 @@
 """All the candidates of a batch, with what the first ranker sees of them. Training and selecting both start here."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -56,19 +56,13 @@ class CandidatePool:
         features = first_features(candidates, ids, self.counts)
         self.rows = PhraseRows.of(ids, candidates.keys.take(ids), candidates.documents.take(ids), features)
 
-    def by_extent(
-        self,
-        method: Callable[[StageRanker, Values], Values],
-        rankers: Sequence[StageRanker],
-        values: Values,
-        documents: Indices,
-    ) -> Values:
-        """For each row of `values` (..., n_rows), what the ranker for its document's extent makes of it."""
+    def probabilities(self, rankers: Sequence[StageRanker], rows: PhraseRows) -> Values:
+        """Each row's, from the ranker for its document's extent."""
         extents = set(self.words.extents.tolist())
         if len(extents) == 1:
-            return method(rankers[extents.pop()], values)
-        results, row_extents = np.empty(len(documents), np.float32), self.words.extents.take(documents)
+            return rankers[int(extents.pop())].rate(rows.features)
+        found, row_extents = np.empty(len(rows.ids), np.float32), self.words.extents.take(rows.documents)
         for extent in extents:
             own = (row_extents == extent).nonzero()[0]
-            results[own] = method(rankers[extent], values.take(own, axis=-1))
-        return results
+            found[own] = rankers[extent].rate(rows.features.take(own, axis=1))
+        return found

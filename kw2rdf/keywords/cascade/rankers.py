@@ -19,16 +19,9 @@ class StageRanker(CalibratedRanker[LearntKernelSVM]):
 
     def rate(self, features: Values) -> Values:
         """The probabilities (n_rows,) for features (n_features, n_rows)."""
-        return self.calibrated(self.scores(features))
-
-    def scores(self, features: Values) -> Values:
-        """In the order of the probabilities, and cheaper."""
         lowest, highest = self.bounds
         known = features[: len(lowest)]  # an older ranker knows fewer features
-        return self.learner.predict(known.clip(lowest, highest).T)
-
-    def calibrated(self, scores: Values) -> Values:
-        return self.calibrator.predict(scores).astype(np.float32)
+        return self.probabilities(known.clip(lowest, highest).T).astype(np.float32)
 
     def state(self) -> State:
         state = State.join(self.parts())

@@ -1,7 +1,5 @@
 """The best candidates of a batch and the absent keywords that they suggest, as the second rankers see them."""
 
-from collections.abc import Sequence
-
 import numpy as np
 
 from kw2rdf.keywords.cascade.candidates import CandidatePhrases
@@ -16,7 +14,6 @@ from kw2rdf.keywords.cascade.features import (
     word_features,
 )
 from kw2rdf.keywords.cascade.pool import CandidatePool, PhraseRows
-from kw2rdf.keywords.cascade.rankers import StageRanker
 from kw2rdf.keywords.cascade.votes import Votes
 from kw2rdf.support.keys import Indices, ranks
 
@@ -29,14 +26,11 @@ _CUES = 24  # the best phrases, which vote
 class PhraseShortlist:
     """The candidates with the best first scores, and the absent keywords that they suggest."""
 
-    def __init__(self, pool: CandidatePool, rankers: Sequence[StageRanker]) -> None:
-        """`rankers` has the first ranker of each extent."""
+    def __init__(self, pool: CandidatePool, first_scores: Values) -> None:
         candidates, rows = pool.candidates, pool.rows
-        first_scores = pool.by_extent(StageRanker.scores, rankers, rows.features, rows.documents)
         places = ranks(rows.documents, first_scores)
         kept = (places < _SHORTLIST.take(pool.words.extents).take(rows.documents)).nonzero()[0]
-        ids, documents, places = rows.ids.take(kept), rows.documents.take(kept), places.take(kept)
-        scores = pool.by_extent(StageRanker.calibrated, rankers, first_scores.take(kept), documents)
+        ids, scores, places = rows.ids.take(kept), first_scores.take(kept), places.take(kept)
 
         is_cue = places < _CUES
         votes = Votes(pool, ids[is_cue], scores[is_cue])
@@ -50,7 +44,7 @@ class PhraseShortlist:
             **votes.present_features(ids),
             **setting_features(candidates, ids, mentions),  # last, as the rankers of format 1 lack them
         }
-        self.present = PhraseRows.of(ids, rows.keys.take(kept), documents, features)
+        self.present = PhraseRows.of(ids, rows.keys.take(kept), rows.documents.take(kept), features)
         self.is_fragment = are_fragments(features)
 
         pairs, absent_places = votes.absent(_ABSENT.take(pool.words.extents))

@@ -92,7 +92,7 @@ def _train_extent(
 
     present_rows, absent_rows = [], []
     for pool, gold, wanted in pools(_LATER_DOCUMENTS):
-        shortlist = PhraseShortlist(pool, [first] * len(EXTENTS))
+        shortlist = PhraseShortlist(pool, first.rate(pool.rows.features))
         present_rows.append(_examples(shortlist.present, gold, wanted))
         absent_rows.append(_examples(shortlist.absent, gold, wanted))
     progress(stage, 3, 5)
