@@ -1,5 +1,6 @@
 """Which language a text is in: fastText's identifier, weighed with what is known beforehand."""
 
+import re
 from collections.abc import Mapping
 from functools import cache
 from importlib.util import find_spec
@@ -20,6 +21,7 @@ _LEAST_PROBABILITY = 0.002  # the identifier's smaller ones are noise
 # Before that they are raised to a power, which is 1 for a text of this many characters and grows with its length.
 _TELLING_LENGTH, _MOST_TRUST = 36, 2.5
 
+_LATIN_OR_CYRILLIC = re.compile(r"[a-zA-Z\u0400-\u04ff]")
 _UNSTATED = ("", "und", "mul", "zxx")
 _SAMPLE = 150  # characters from each of three places
 _SURE, _TELLING_COUNT = 0.9, 3  # a sample's probability, and how many of that language's function words bear it out
@@ -57,9 +59,10 @@ def stated_weight(language: str) -> dict[str, float]:
 
 def likeliest(text: str, weights: Mapping[str, float]) -> str:
     """The language of a text, given that those in `weights` are so many times likelier than they usually are."""
-    found = dict.fromkeys([*weights, DEFAULT_LANGUAGE], _LEAST_PROBABILITY) | probabilities(text)
+    is_latin = _is_latin(text[:_SAMPLE])
+    found = dict.fromkeys([*weights, DEFAULT_LANGUAGE if is_latin else "und"], _LEAST_PROBABILITY) | probabilities(text)
     # A few words may be names or loans, so they count for less against the weights. Another script counts for more.
-    trust = min(sqrt(len(text) / _TELLING_LENGTH), _MOST_TRUST) if _is_latin(text[:_SAMPLE]) else _MOST_TRUST
+    trust = min(sqrt(len(text) / _TELLING_LENGTH), _MOST_TRUST) if is_latin else _MOST_TRUST
 
     def odds(language: str) -> float:
         usual = _USUAL_WEIGHTS.get(language, _OTHER_WEIGHT if language in LANGUAGES else _UNHANDLED_WEIGHT)
@@ -94,7 +97,13 @@ def probabilities(text: str) -> dict[str, float]:
 
 def _identified(sample: str) -> dict[str, float]:
     answers = zip(*_identifier().predict(sample, k=8, threshold=_LEAST_PROBABILITY), strict=True)
-    return {primary_language(label.removeprefix("__label__")): float(score) for label, score in [*answers][::-1]}
+    found = {primary_language(label.removeprefix("__label__")): float(score) for label, score in [*answers][::-1]}
+    if _LATIN_OR_CYRILLIC.search(sample):  # some languages are written in either
+        return found
+    from langcodes import Language
+
+    # It takes a few Japanese words that it does not know for English or French.
+    return {language: score for language, score in found.items() if Language.make(language).maximize().script != "Latn"}
 
 
 def is_plainly_default(text: str) -> bool:

@@ -80,6 +80,15 @@ def test_training_gets_each_version_with_text_and_an_analyser():
     assert [(language, len(own)) for language, own in found.items()] == [("de", 2), ("en", 1)]
 
 
+@pytest.mark.parametrize("title", ["契約と訴訟", "恒星と惑星"])
+def test_a_title_without_latin_letters_gets_no_language_that_has_them(title):
+    record = Document(
+        title=title, abstract="本書は契約と訴訟について解説するものである。日本の法律を詳しく説明します。"
+    )
+    assert {version.language for version in versions(record)} <= {"ja", "zh"}
+    assert detect(title) in ("ja", "zh", "und")
+
+
 TEXTS = st.sampled_from(["", " ", GERMAN, ENGLISH, "图像分析", "x\ud800\0\n"]) | st.text(max_size=20)
 KEYWORDS = st.lists(TEXTS.filter(bool), max_size=3).map(tuple)
 TAGS = st.sampled_from(["", "en", "de-CH", "und", "zh", "no tag"])
