@@ -33,6 +33,8 @@ def test_a_dropped_paper_is_shown_and_a_bad_file_gets_advice_that_a_visitor_can_
         expect(page.get_by_role("alert")).not_to_contain_text(re.compile("--|`|kw2rdf"))
         page.goto("/")
     page.set_input_files("input[type=file]", EXAMPLES / "papers" / "digital-libraries.pdf")
+    page.locator(".subject").first.wait_for()
+    page.wait_for_load_state()  # the list appears before the script that lights its marks
     page.locator(".subject").first.focus()
     expect(page.locator("mark.lit").first).to_be_attached()
     with page.expect_download() as download:
