@@ -105,11 +105,11 @@ def test_only_a_guest_that_has_shown_that_it_may_write_can_write(host):
 @pytest.mark.skipif(sys.platform != "linux" or os.getuid() != 0, reason="only root can become another user")
 def test_another_user_may_do_what_the_folders_permissions_allow(tmp_path):
     code = """if True:
-        import os, sys, kw2rdf.stores.backends.sharing.guest, kw2rdf.stores.index.words as words
+        import os, platformdirs, kw2rdf.stores.backends.sharing.guest, kw2rdf.stores.index.words
         from kw2rdf import open_store, search
         from kw2rdf.errors import StoreError
         with open_store("store", mode="read") as store:
-            search(store, "svm")  # imports all that it needs
+            search(store, "svm")  # imports the rest now, as the other user may be unable to read the checkout
         os.setuid(65534)
         for mode in ("read", "write"):
             try:
