@@ -11,6 +11,7 @@ from kw2rdf.document import Document
 from tests.helpers import EXAMPLES
 from tests.review.library import CSO, DOCUMENT, HOSTILE, PAPER, SVM, annotator
 from tests.service.browser.files import upload
+from tests.service.browser.navigation import click_through
 
 ABSTRACT = "Honey bees share food sources by a dance. We track the dance with computer vision and neural netwroks."
 
@@ -19,7 +20,7 @@ def paste(page, title, abstract):
     page.goto("/")
     page.get_by_label("Title", exact=True).fill(title)
     page.get_by_label("Abstract").fill(abstract)
-    page.get_by_role("button", name="Find subjects").click()
+    click_through(page.get_by_role("button", name="Find subjects"))
     page.get_by_role("button", name="Add to the store").click()
     page.wait_for_url("**/paper?*")
     return page.url
@@ -32,9 +33,8 @@ def test_a_dropped_paper_is_shown_and_a_bad_file_gets_advice_that_a_visitor_can_
         expect(page.get_by_role("alert")).to_contain_text(re.compile(f"{file['name']}|past the limit"))
         expect(page.get_by_role("alert")).not_to_contain_text(re.compile("--|`|kw2rdf"))
         page.goto("/")
-    page.set_input_files("input[type=file]", EXAMPLES / "papers" / "digital-libraries.pdf")
-    page.locator(".subject").first.wait_for()
-    page.wait_for_load_state()  # the list appears before the script that lights its marks
+    with page.expect_navigation():
+        page.set_input_files("input[type=file]", EXAMPLES / "papers" / "digital-libraries.pdf")
     page.locator(".subject").first.focus()
     expect(page.locator("mark.lit").first).to_be_attached()
     with page.expect_download() as download:
@@ -57,7 +57,7 @@ def test_a_pasted_paper_is_updated_corrected_and_removed(new_site, tmp_path):
 
     page.keyboard.type("jr")
     expect(page.locator(".subject.rejected")).to_have_count(1)
-    page.get_by_role("link", name="Correct").click()
+    click_through(page.get_by_role("link", name="Correct"))
     page.get_by_label("Title", exact=True).fill("The Dance of the Bees")
     page.get_by_label("Authors, one").fill("Frisch, Karl\nLindauer, Martin")
     page.get_by_role("button", name="Save").click()
@@ -65,7 +65,7 @@ def test_a_pasted_paper_is_updated_corrected_and_removed(new_site, tmp_path):
     expect(page.locator(".subject.rejected")).to_have_count(1)
     page.get_by_role("searchbox").fill("lindauer")
     page.keyboard.press("Enter")
-    page.get_by_role("link", name="The Dance of the Bees").click()
+    click_through(page.get_by_role("link", name="The Dance of the Bees"))
 
     page.once("dialog", lambda dialog: dialog.accept())
     page.get_by_role("button", name="Remove").click()

@@ -10,6 +10,7 @@ from kw2rdf.annotation import Keyword
 from kw2rdf.annotator import Settings
 from kw2rdf.document import Document, Heading, Section
 from tests.review.library import CSO, DOCUMENT, PAPER, SVM, UNRELATED, annotations, annotator, subjects
+from tests.service.browser.navigation import click_through
 
 PAGE = f"/paper?iri={PAPER}"
 MAY_LEAVE = "dispatchEvent(new Event('beforeunload', {cancelable: true}))"
@@ -81,11 +82,11 @@ def test_next_never_returns_to_a_skipped_paper_and_keeps_the_filter(site):
 
     elsewhere = site.visit("/review/skipped", "Ann")
     expect(elsewhere.locator(".list .title")).to_have_count(len(seen))
-    elsewhere.get_by_role("button", name="Put them back").click()
+    click_through(elsewhere.get_by_role("button", name="Put them back"))
     elsewhere.get_by_label("Subject", exact=True).fill("support vector machines")
     elsewhere.get_by_label("Year").fill("2021")
     elsewhere.get_by_role("button", name="Filter").click()
-    elsewhere.get_by_role("link", name="Start reviewing").click()
+    click_through(elsewhere.get_by_role("link", name="Start reviewing"))
     assert shown(elsewhere) == PAPER
     elsewhere.get_by_role("button", name="Accept the rest").click()
     press_next(elsewhere)
@@ -144,7 +145,7 @@ def test_reviewing_by_subject_and_blocking_it(site):
     for number in range(3):
         site.desk.add(replace(DOCUMENT, identifiers={"doi": f"10.5555/svm.{number}"}, keywords=(), id=""))
     page = site.visit("/review/subjects", "Ann")
-    page.get_by_role("link", name="support vector machine", exact=True).click()
+    click_through(page.get_by_role("link", name="support vector machine", exact=True))
     expect(page.locator(".excerpt mark").first).to_have_text(re.compile("support vector machine", re.IGNORECASE))
     uses = [row.get_attribute("data-paper") for row in page.locator(".subject").all()]
     assert len(uses) >= 4
@@ -153,7 +154,7 @@ def test_reviewing_by_subject_and_blocking_it(site):
     assert [standing(site, paper).get(SVM) for paper in uses[:3]] == [("accepted", "Ann"), ("rejected", "Ann"), None]
 
     page.once("dialog", lambda dialog: dialog.accept())
-    page.get_by_role("button", name="Block for the library").click()
+    click_through(page.get_by_role("button", name="Block for the library"))
     expect(page.get_by_text("Blocked by Ann")).to_be_visible()
     assert [paper for paper in uses if SVM in subjects(site.store, paper)] == uses[:1]
     page.get_by_role("button", name="Unblock").click()
@@ -182,7 +183,7 @@ def test_the_token_is_asked_once_and_a_waiting_decision_gets_the_new_name(new_si
 def test_the_pages_work_on_a_real_oxigraph_server(new_site, oxigraph_server):
     site = new_site.start(oxigraph_server.url)
     page = site.visit("/search?q=support-vector", "Ann")
-    page.get_by_role("link", name=DOCUMENT.title).click()
+    click_through(page.get_by_role("link", name=DOCUMENT.title))
     page.locator(f"[data-key='{SVM}']").focus()
     expect(page.locator("#text mark.lit").first).to_be_visible()
     page.keyboard.type("rau")

@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 
 from tests.review.library import DOCUMENT, HOSTILE, ITEM, PAPER, SVM, UNRELATED, subjects
 from tests.service.browser.files import upload
+from tests.service.browser.navigation import click_through
 
 
 def downloaded(page, control):
@@ -19,7 +20,7 @@ def downloaded(page, control):
 def send(page, file, encoding=""):
     page.get_by_label("A CSV file of decisions").set_input_files(file)
     page.get_by_label("Encoding").select_option(encoding)
-    page.get_by_role("button", name="Import").click()
+    click_through(page.get_by_role("button", name="Import"))
 
 
 def test_an_import_asks_for_the_encoding_and_leaves_a_report_of_every_row(site):
