@@ -5,6 +5,7 @@ from playwright.sync_api import expect
 
 from tests.review.library import DOCUMENT, HOSTILE, ITEM, PAPER, SVM
 from tests.service.browser.files import upload
+from tests.service.browser.navigation import click_through
 
 RULES_OF_APPEARANCE = ["color-contrast", "link-in-text-block", "scrollable-region-focusable", "target-size"]
 
@@ -78,8 +79,7 @@ def test_every_page_passes_axe_and_fits_a_phone(new_site, tmp_path):
     for items in ("nonsense", f"id,collection\n{ITEM},1"):  # an error in its form, and the papers without a row
         page.get_by_label("DSpace's metadata export").set_input_files(upload("items.csv", items))
         page.get_by_label("Which").last.select_option("0")
-        with page.expect_navigation():
-            page.get_by_role("button", name="Download for DSpace").click()
+        click_through(page.get_by_role("button", name="Download for DSpace"))
         check()
     assert not faults
 
